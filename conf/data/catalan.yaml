@@ -1,0 +1,7 @@
+defaults: [ud, _self_]
+
+name: catalan
+treebank: UD_Catalan-AnCora
+corpus:
+  folder: corpora/catalan
+  licence: CC BY 4.0

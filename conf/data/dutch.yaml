@@ -1,0 +1,7 @@
+defaults: [ud, _self_]
+
+name: dutch
+treebank: UD_Dutch-Alpino
+corpus:
+  folder: corpora/dutch
+  licence: CC BY-SA 4.0

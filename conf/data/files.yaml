@@ -1,0 +1,28 @@
+# Your own files. Every other data config starts from this one.
+name: files
+train: null # each of these is a file or a [list,of,files]
+dev: null # without one, a seeded tenth of train is held out
+test: null
+words: null # simple words with their lemmas, to mix in
+word_ratio: 1.0 # simple words in an epoch, for each expression; 0 leaves them out
+extra_sources: [] # names of other data configs, or mappings with the keys of this one
+
+unit: auto # auto: by the format; types: expressions, split by lemma; tokens: expressions, split by row
+ignore_case: false # in scoring
+format: null # see docs/formats.md; null tells it from the file
+encoding: utf-8
+skip_malformed: false
+form_column: null # a name, or a number counted from 1
+lemma_column: null
+sheet: null
+
+word_tags_column: null # for the attention head
+tagger: null # a UDPipe model that predicts word tags instead
+tagger_features: false # use its morphological features too
+
+raw_text: null # for fastText vectors, and as evidence for the ranker
+headwords: null # evidence for the ranker: a lemma on each line
+dictionary: null # evidence for the ranker: forms with their lemmas
+
+root: null # searched first for named data
+corpus: null # where named data lies, and where it comes from

@@ -1,0 +1,7 @@
+defaults: [ud, _self_]
+
+name: hindi
+treebank: UD_Hindi-HDTB
+corpus:
+  folder: corpora/hindi
+  licence: CC BY-NC-SA 4.0

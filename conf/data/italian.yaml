@@ -1,0 +1,7 @@
+defaults: [ud, _self_]
+
+name: italian
+treebank: UD_Italian-ISDT
+corpus:
+  folder: corpora/italian
+  licence: CC BY-NC-SA 3.0

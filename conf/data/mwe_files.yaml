@@ -1,0 +1,5 @@
+# Your own expressions.
+defaults: [files, _self_]
+
+name: mwe_files
+unit: types

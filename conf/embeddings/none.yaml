@@ -1,0 +1,2 @@
+part:
+  _target_: lemmaflow.nn.NoEmbeddings

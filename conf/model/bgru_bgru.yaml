@@ -1,0 +1,24 @@
+# Chakrabarty, Pandit & Garain (2017), with GRUs.
+defaults:
+  - char_encoder: gru
+  - context_encoder: gru
+  - head: edit_tree
+  - _self_
+  - override /embeddings@_global_.embeddings: fasttext
+
+name: ${hydra:runtime.choices.model}
+sizes: # read by whichever encoders are chosen
+  char_embedding: 10
+  char_hidden: 64
+  char_backward: null
+  char_masking: 0.0
+  context_hidden: 64
+  context_bidirectional: true
+dropout: 0.2
+word_size: null
+separator_size: 0
+udpipe_baseline: false
+training:
+  batch_words: 400
+  epochs: {at_10k_words: 45, fewest: 4, most: 60}
+  optimizer: {name: adam, lr: 0.006, beta2: 0.999, weight_decay: 0.0, warmup: 0.0, decay: 0.4}

@@ -1,0 +1,4 @@
+_target_: lemmaflow.nn.RecurrentContextEncoder
+cell: lstm
+hidden_size: ${model.sizes.context_hidden}
+bidirectional: ${model.sizes.context_bidirectional}

@@ -1,0 +1,8 @@
+_target_: lemmaflow.nn.RankerHead
+candidates: 14 # for each form
+finalists: 6 # of those, judged in context
+candidate_size: 64
+hidden_size: 128
+name_buckets: 16384
+dropout: 0.2
+tag_weight: 0.5 # of predicting the corpus's tags as a side task; 0 switches it off

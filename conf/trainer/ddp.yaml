@@ -1,0 +1,4 @@
+defaults: [gpu, _self_]
+
+devices: auto
+strategy: ddp

@@ -1,0 +1,4 @@
+defaults: [auto, _self_]
+
+accelerator: gpu
+precision: 16-mixed

@@ -1,0 +1,20 @@
+"""A trainable lemmatizer for words in context and for multiword expressions."""
+
+from typing import TYPE_CHECKING, Any
+
+from lemmaflow.errors import LemmaflowError
+
+if TYPE_CHECKING:
+    from lemmaflow.runtime.lemmatizer import Lemmatizer, ScoredLemma, Token
+
+__version__ = "0.1.0"
+__all__ = ["LemmaflowError", "Lemmatizer", "ScoredLemma", "Token", "__version__"]
+
+
+def __getattr__(name: str) -> Any:
+    # Imported on first use, so that `lemmaflow --help` does not wait for numpy and onnxruntime.
+    if name in __all__:
+        from lemmaflow.runtime import lemmatizer
+
+        return getattr(lemmatizer, name)
+    raise AttributeError(f"module 'lemmaflow' has no attribute {name!r}")

@@ -1,0 +1,105 @@
+"""`train` and `evaluate`, the commands that Hydra configures."""
+
+import difflib
+import os
+import re
+import sys
+import time
+import uuid
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from lemmaflow.cli.failures import plain_failures
+from lemmaflow.errors import LemmaflowError
+
+_PACKAGE = Path(__file__).resolve().parent.parent
+CONFIG_FOLDER = _PACKAGE / "conf" if (_PACKAGE / "conf" / "train.yaml").exists() else _PACKAGE.parent / "conf"
+_TEXT_KEYS = re.compile(
+    r"\+{0,2}(ckpt|init|resume|output_dir|embeddings\.vectors\.path|data\.(train|dev|test|words|root|tagger|dictionary"
+    r"|headwords|raw_text|sheet|form_column|lemma_column|word_tags_column))"
+)
+
+
+def quote_paths(arguments: list[str]) -> list[str]:
+    """Hydra's grammar stumbles over `=`, accents and brackets, so any ordinary path is quoted for it."""
+    from hydra.core.override_parser.types import Quote, QuotedString
+
+    def quoted(text: str) -> str:
+        return QuotedString(re.sub(r"(\\*)\$\{", r"\1\1\\${", text), Quote.single).with_quotes()
+
+    def rewrite(argument: str) -> str:
+        key, _, value = argument.partition("=")
+        if not _TEXT_KEYS.fullmatch(key) or value in ("", "null") or (key == "resume" and value.lower() in ("true", "false")):
+            return argument
+        if not os.path.exists(os.path.expanduser(value)):
+            if value[0] == value[-1] in "'\"" or (value.startswith("${") or "${" in value and key == "output_dir"):
+                return argument
+            if value[0] + value[-1] == "[]":
+                return argument if "'" in value or '"' in value else f"{key}=[{','.join(quoted(v.strip()) for v in value[1:-1].split(','))}]"
+            if sweeping and key != "output_dir":
+                return f"{key}={','.join(map(quoted, value.split(',')))}"
+        return f"{key}={quoted(os.path.expanduser(value))}"
+
+    sweeping = "-m" in arguments or "--multirun" in arguments
+    return [rewrite(argument) for argument in arguments]
+
+
+def _explain(error: Exception, name: str) -> str:
+    """Hydra's advice on an unknown key is to add it with `+`, which would hide the misspelling."""
+    message = str(error).split("Config search path")[0].split("    full_key")[0].strip()
+    if unknown := re.match(r"Could not override '([^']+)'", message):
+        known = re.findall(r"(?m)^\s*([a-z_]+):", "\n".join(path.read_text("utf-8") for path in CONFIG_FOLDER.rglob("*.yaml")))
+        close = difflib.get_close_matches(re.split(r"[./]", unknown[1])[-1], set(known), 1)
+        hint = f" Did you mean {close[0]!r}?" if close and not unknown[1].endswith(close[0]) else ""
+        return f"Unknown config key {unknown[1]!r}.{hint} `lemmaflow {name} --cfg job` lists the keys."
+    if missing := re.search(r"Missing mandatory value: (\S+)", message):
+        return f"{missing[1]} is not set. Add {missing[1]}=... to the command."
+    return " ".join(message.replace("\n\t", ", ").replace(":,", ":").split())
+
+
+def run_job(name: str, composed: Any) -> float | None:
+    """One job of a sweep, or the only one. Returns the dev score, for sweepers."""
+    from lemmaflow.cli.closing_table import print_results
+    from lemmaflow.cli.job_config import resolve
+
+    config = resolve(composed, CONFIG_FOLDER)
+    from lemmaflow.training import runs, trainers
+
+    metrics = getattr(runs, name)(config)
+    if trainers.is_main_process():
+        print_results(metrics, Path(config["output_dir"]))
+    return metrics.get("dev", {}).get("accuracy")
+
+
+def _main(name: str, skipped: int) -> None:
+    """`skipped` counts the leading arguments that are not Hydra's."""
+    import hydra
+    from hydra.errors import HydraException
+    from omegaconf.errors import OmegaConfBaseException
+
+    os.environ["HYDRA_FULL_ERROR"] = "1"  # Hydra then hands its errors on, and does not print them
+    # In the environment, so that DDP's other processes agree on the folder.
+    os.environ.setdefault("LEMMAFLOW_RUN", f"{time.strftime('%Y-%m-%d_%H-%M-%S')}_{uuid.uuid4().hex[:4]}")
+    typed = sys.argv[: 1 + skipped] + quote_paths(sys.argv[1 + skipped :])
+
+    def job(composed: Any) -> float | None:
+        sys.argv = typed  # DDP starts its other processes from these
+        return run_job(name, composed)
+
+    sys.argv = [typed[0], *typed[1 + skipped :]]
+    entry: Callable[[], Any] = hydra.main(str(CONFIG_FOLDER), name, version_base="1.3")(job)
+    try:
+        entry()
+    except (HydraException, OmegaConfBaseException) as error:
+        raise LemmaflowError(_explain(error, name)) from None
+
+
+def train(skipped: int = 0) -> None:
+    with plain_failures():
+        _main("train", skipped)
+
+
+def evaluate(skipped: int = 0) -> None:
+    with plain_failures():
+        _main("evaluate", skipped)

@@ -1,0 +1,36 @@
+"""One message and an exit code, in place of a traceback."""
+
+import logging
+import os
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from lemmaflow.errors import LemmaflowError
+
+
+@contextmanager
+def plain_failures() -> Iterator[None]:
+    log = logging.getLogger("lemmaflow")
+    if not log.handlers:
+        log.addHandler(logging.StreamHandler())
+        log.setLevel(logging.INFO if os.environ.get("LOCAL_RANK", "0") == "0" else logging.ERROR)
+        log.propagate = False
+    try:
+        yield
+        sys.stdout.flush()
+    except LemmaflowError as error:
+        sys.exit(f"error: {error}")
+    except KeyboardInterrupt:
+        print("Interrupted.", file=sys.stderr)
+        sys.exit(128 + signal.SIGINT)
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # or Python would fail again as it flushes at exit
+        if isinstance(error, BrokenPipeError):
+            sys.exit(141)
+        sys.exit(f"error: {f'{error.filename}: ' if error.filename else ''}{error.strerror or error}.")
+    except MemoryError:
+        sys.exit("error: out of memory.")
+    except ModuleNotFoundError as error:
+        sys.exit(f"error: this needs {error.name}, which is not installed. The slim install only lemmatizes; see docs/serving.md.")

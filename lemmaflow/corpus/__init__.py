@@ -1,0 +1,1 @@
+"""Records, and the files that they come from. Nothing here imports torch."""

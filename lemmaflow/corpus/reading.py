@@ -1,0 +1,160 @@
+"""Reading any supported file into records."""
+
+import itertools
+import logging
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from difflib import SequenceMatcher
+from pathlib import Path
+
+from lemmaflow.corpus import conllu, dela, tables, word_lines
+from lemmaflow.corpus.formats import Source, open_source
+from lemmaflow.corpus.records import Record, expression, gold_lemma, nfc, split_expression, tidy
+from lemmaflow.corpus.text import ReadOptions
+from lemmaflow.errors import LemmaflowError, error_at
+
+log = logging.getLogger(__name__)
+
+_COLUMN_REMEDY = (
+    "Say which is which, by name or number: data.form_column=2 data.lemma_column=1, or --form-column 2 --lemma-column 1."
+)
+
+
+@dataclass
+class Reading:
+    records: list[Record]
+    format: str
+    skipped_lines: list[int]
+
+
+def read_records(path: Path, options: ReadOptions, as_entries: bool = False) -> Reading:
+    """`as_entries` takes each row as an expression, also where the rows could be the words of sentences."""
+    source = open_source(path, options)
+    records = [record for record in _records(source, as_entries) if record.words]
+    if skipped := source.malformed.lines:
+        log.warning("%s: skipped %d malformed lines, the first at line %d", path, len(skipped), skipped[0])
+    return Reading(records, source.format, skipped)
+
+
+def read_labelled(path: Path, options: ReadOptions, as_entries: bool = False) -> list[Record]:
+    """Records to train or score on: the file must have lemmas, and have them in the right column."""
+    reading = read_records(path, options, as_entries)
+    pairs = [pair for record in reading.records for pair in record.pairs()]
+    if not reading.records:
+        raise LemmaflowError(f"{path} has no words (or, if it is a review sheet, no corrections).")
+    if not pairs:
+        raise LemmaflowError(
+            f"{path} has no lemmas (read as {reading.format}). Give CoNLL-U with its LEMMA column filled, lines of "
+            "word<TAB>lemma, or a table with the columns form and lemma."
+        )
+    if reading.format in ("words", "pairs") and not (options.form_column or options.lemma_column):
+        _check_unnamed_columns(path, reading.records, pairs)
+    return [record for record in reading.records if record.is_sentence or record.lemma]
+
+
+def read_dictionary(path: Path, options: ReadOptions) -> dict[str, str]:
+    """Each form's lemma. A form with several gets its commonest, and among equals the last."""
+    counts: dict[str, Counter[str]] = defaultdict(Counter)
+    for record in reversed(read_labelled(path, options, as_entries=True)):
+        for form, lemma in record.pairs():
+            counts[form][lemma] += 1
+    return {form: lemmas.most_common(1)[0][0] for form, lemmas in counts.items()}
+
+
+def _records(source: Source, as_entries: bool) -> Iterator[Record]:
+    if source.format == "cupt" and as_entries:
+        return conllu.read_marked_expressions(source.lines, source.malformed)
+    if source.format in ("conllu", "cupt"):
+        return conllu.read_sentences(source.lines, source.conllu_columns, source.malformed)
+    if source.format == "dela":
+        return dela.read_entries(source.lines, source.malformed)
+    if source.format == "text":
+        return (Record(tuple(nfc(line).split()), line=number) for number, line in enumerate(source.lines, 1))
+    if source.format == "words" and not as_entries:
+        return word_lines.read_sentences(source.lines, *source.word_columns(), source.malformed)
+    return _table_records(source, as_entries)
+
+
+def _table_records(source: Source, as_entries: bool) -> Iterator[Record]:
+    table = source.table()
+    rows = list(table.rows)
+    correction = table.column("correction")
+    lemma = table.lemma if correction is None else correction  # the other column holds mere proposals
+    if table.header and lemma is None and source.options.lemma_column:
+        raise _missing_column(table, source.options.lemma_column)
+    runs = [list(run) for filled, run in itertools.groupby(rows, lambda row: any(map(str.strip, row[1]))) if filled]
+    if not as_entries and correction is None and _are_sentences(runs, table.form):
+        for run in runs:
+            cells = [(tables.cell(row, table.form), tables.cell(row, lemma)) for _, row in run]
+            cells = [pair for pair in cells if pair[0]]
+            forms, lemmas = tuple(nfc(form) for form, _ in cells), tuple(itertools.starmap(gold_lemma, cells))
+            yield Record(forms, lemmas=lemmas, line=run[0][0])
+        return
+    pos, tags = table.column("pos"), None
+    if name := source.options.word_tags_column:
+        if (tags := table.column(name)) is None:
+            raise _missing_column(table, name)
+    for line, row in itertools.chain.from_iterable(runs):
+        form = tables.cell(row, table.form)
+        if correction is not None and not tables.cell(row, correction):
+            continue
+        if table.header and table.delimiter != "\t" and any(map(str.strip, row[len(table.header) :])):
+            source.malformed(line, f"more cells than the header's {len(table.header)}; is a quote missing?")
+            continue
+        record = expression(form, gold_lemma(form, tables.cell(row, lemma)), tables.cell(row, pos), line)
+        if correction is not None:
+            record = replace(record, corrected=True)
+        if word_tags := tables.cell(row, tags).split():
+            record = replace(record, word_tags=_spread_tags(form, word_tags, table.name, line))
+        yield record
+
+
+def _missing_column(table: tables.Table, name: str) -> LemmaflowError:
+    return LemmaflowError(f"{table.name}: no column is named {name!r}; found: {', '.join(map(repr, table.header))}.")
+
+
+def _are_sentences(runs: Sequence[list[tables.Row]], form: int) -> bool:
+    """Single words, with an empty row after every few of them."""
+    count = sum(map(len, runs))
+    spaced = sum(" " in tables.cell(row, form) for run in runs for _, row in run)
+    return len(runs) > 2 and count < 100 * len(runs) and spaced < 0.05 * count
+
+
+def _spread_tags(form: str, tags: list[str], name: str, line: int) -> tuple[str, ...]:
+    """A column has a tag for each word, or for each space-separated token."""
+    words, separators = split_expression(form)
+    if len(tags) == len(words):
+        return tuple(tags)
+    if len(tags) != len(tidy(form).split()):
+        raise error_at(name, line, f"{len(tags)} word tags for {len(words)} words. Give one for each word.")
+    tokens = itertools.accumulate((separator.count(" ") for separator in separators), initial=0)
+    return tuple(tags[token] for token in tokens)
+
+
+def look_swapped(pairs: Sequence[tuple[str, str]]) -> bool:
+    """A lemma has many forms and a form few lemmas; where neither repeats, forms tend to be the longer."""
+    distinct = {(form.casefold(), lemma.casefold()) for form, lemma in pairs}
+    extra_forms = len(distinct) - len({lemma for _, lemma in distinct})
+    extra_lemmas = len(distinct) - len({form for form, _ in distinct})
+    if extra_lemmas >= 3 and extra_lemmas > 2 * extra_forms:
+        return True
+    longer = sum(len(lemma) > len(form) for form, lemma in distinct)
+    shorter = sum(len(lemma) < len(form) for form, lemma in distinct)
+    return extra_lemmas >= extra_forms and longer >= 4 and longer > 2 * shorter
+
+
+def resemblance(form: str, lemma: str) -> float:
+    return SequenceMatcher(None, form[:100].casefold(), lemma[:100].casefold()).ratio()
+
+
+def _check_unnamed_columns(path: Path, records: Sequence[Record], pairs: Sequence[tuple[str, str]]) -> None:
+    if look_swapped(pairs):
+        raise LemmaflowError(f"{path}: the first column looks like lemmas, and the second like forms. {_COLUMN_REMEDY}")
+    alike = [resemblance(*pair) >= 0.5 for pair in pairs[:200]]
+    if len(alike) >= 20 and sum(alike) < 0.1 * len(alike):
+        raise LemmaflowError(f"{path}: the second column does not look like lemmas of the first. {_COLUMN_REMEDY}")
+    if not records[0].is_sentence and len(alike) > 1 and not alike[0] and sum(alike) >= 0.9 * (len(alike) - 1):
+        if " " in "".join(form for form, _ in pairs[1:200]):
+            cause = f"this looks like a header, and the columns found are {pairs[0][0]!r} and {pairs[0][1]!r}."
+            raise error_at(path, records[0].line, f"{cause} {_COLUMN_REMEDY}")

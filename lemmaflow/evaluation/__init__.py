@@ -1,0 +1,1 @@
+"""Scores and reports, on lemma strings. Nothing here imports torch."""

@@ -1,0 +1,132 @@
+"""Accuracies as counts that add up; division comes last."""
+
+import statistics
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from lemmaflow.corpus.records import Record, nfc, plain_separator, split_expression
+from lemmaflow.evaluation.memory import TrainingMemory
+from lemmaflow.morphology.arrays import Array
+
+Scores = dict[str, Any]
+
+_GROUPS = ("", "seen_", "unseen_", "ambiguous_", "unseen_lemma_", "lookup_", "lookup_unseen_", "copy_")
+_EXPRESSION_GROUPS = ("word_", "unseen_word_", "word_by_word_", "lemma_is_form_", "lemma_is_word_lemmas_", "lemma_is_other_")
+GROUPS = (*_GROUPS, *_EXPRESSION_GROUPS)
+_CALIBRATION_BINS = 15
+
+
+@dataclass(frozen=True, slots=True)
+class Prediction:
+    """For a record: a lemma and its probability for each word of a sentence, or one for an expression."""
+
+    lemmas: list[str]
+    probabilities: list[float]
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    """One scored word or expression."""
+
+    record: Record
+    place: int
+    form: str
+    gold: str
+    predicted: str
+    probability: float
+    right: bool
+
+
+def same(lemma: str, gold: str, ignore_case: bool) -> bool:
+    return lemma == gold or (nfc(lemma.lower()) == nfc(gold.lower()) if ignore_case else nfc(lemma) == nfc(gold))
+
+
+def outcomes(records: Sequence[Record], predictions: Sequence[Prediction], ignore_case: bool) -> Iterator[Outcome]:
+    for record, prediction in zip(records, predictions, strict=True):
+        forms, golds = (record.words, record.lemmas) if record.is_sentence else ([record.text], [record.lemma])
+        for place, (form, gold) in enumerate(zip(forms, golds, strict=False)):
+            if gold:
+                lemma, probability = prediction.lemmas[place], prediction.probabilities[place]
+                yield Outcome(record, place, form, gold, lemma, probability, same(lemma, gold, ignore_case))
+
+
+def _judgements(outcome: Outcome, memory: TrainingMemory, ignore_case: bool) -> Iterator[tuple[str, bool]]:
+    def is_gold(lemma: str) -> bool:
+        return same(lemma, outcome.gold, ignore_case)
+
+    unseen, looked_up = outcome.form not in memory.form_counts, is_gold(memory.lookup(outcome.form))
+    yield from (("", outcome.right), ("unseen_" if unseen else "seen_", outcome.right))
+    yield from (("lookup_", looked_up), ("copy_", is_gold(outcome.form)))
+    if unseen:
+        yield "lookup_unseen_", looked_up
+    if outcome.form in memory.ambiguous:
+        yield "ambiguous_", outcome.right
+    if outcome.gold not in memory.lemmas:
+        yield "unseen_lemma_", outcome.right
+    if outcome.record.is_sentence:
+        return
+    by_word = is_gold(memory.word_by_word(outcome.record))
+    yield "word_by_word_", by_word
+    subclasses = ["lemma_is_form_"] * is_gold(outcome.form) + ["lemma_is_word_lemmas_"] * by_word
+    yield from ((name, outcome.right) for name in subclasses or ["lemma_is_other_"])
+    words = split_expression(plain_separator(outcome.predicted))[0]
+    for place, gold in enumerate(split_expression(plain_separator(outcome.gold))[0]):
+        right = place < len(words) and same(words[place], gold, ignore_case)
+        yield from ((name, right) for name in ("word_", "unseen_word_")[: 1 + unseen])
+
+
+def tally(scored: Sequence[Outcome], memory: TrainingMemory, ignore_case: bool) -> list[list[int]]:
+    """[right, all] for each of `GROUPS`."""
+    counts = {group: [0, 0] for group in GROUPS}
+    for outcome in scored:
+        for group, right in _judgements(outcome, memory, ignore_case):
+            counts[group][0] += right
+            counts[group][1] += 1
+    return list(counts.values())
+
+
+def percentage(right: float, count: int) -> float | None:
+    return 100 * right / count if count else None
+
+
+def accuracies(counts: Sequence[Sequence[int]]) -> Scores:
+    by_group = dict(zip(GROUPS, counts, strict=True))
+    scores: Scores = {}
+    for group in GROUPS if by_group["word_"][1] else _GROUPS:
+        scores[f"{group}accuracy"], scores[f"{group}count"] = percentage(*by_group[group]), by_group[group][1]
+    return scores
+
+
+def errors_caught(scored: Sequence[Outcome]) -> Array:
+    """The share of all errors that lie among the n least confident outcomes, for n from 1."""
+    order = np.argsort([outcome.probability for outcome in scored], kind="stable")
+    caught = np.cumsum([not scored[place].right for place in order])
+    return caught / caught[-1] if caught[-1] else np.ones(len(caught))
+
+
+def confidence_scores(scored: Sequence[Outcome]) -> Scores:
+    """Expected calibration error over equal-width bins, and the errors that a review of a tenth would find."""
+    probabilities = np.array([outcome.probability for outcome in scored])
+    bins = np.minimum(probabilities * _CALIBRATION_BINS, _CALIBRATION_BINS - 1).astype(int)
+    gaps = np.bincount(bins, probabilities - [outcome.right for outcome in scored])
+    return {
+        "calibration_error": float(np.abs(gaps).sum() / len(scored)),
+        "errors_in_least_confident_tenth": float(100 * errors_caught(scored)[max(len(scored) // 10 - 1, 0)]),
+    }
+
+
+def mean_and_deviation(runs: Sequence[Mapping[str, Any]]) -> tuple[Scores, Scores]:
+    """Counts are summed, so that they stay the number scored; all else is averaged."""
+    means: Scores = {}
+    deviations: Scores = {}
+    for key in runs[0]:
+        values = [run[key] for run in runs if run.get(key) is not None]
+        if key.endswith("count"):
+            means[key] = sum(values)
+        else:
+            means[key] = statistics.fmean(values) if values else None
+            deviations[key] = statistics.stdev(values) if len(values) > 1 else None
+    return means, deviations

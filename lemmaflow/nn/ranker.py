@@ -1,0 +1,115 @@
+"""Ranks a form's candidate lemmas: first by the form alone, which leaves a few finalists, and then in context."""
+
+import torch
+from torch import Tensor, nn
+
+from lemmaflow.morphology.casing import CASINGS, SHAPES
+from lemmaflow.morphology.features import FEATURES
+from lemmaflow.nn.encoders import pick
+from lemmaflow.nn.head import IGNORED, Head, Sizes, Tensors
+from lemmaflow.runtime.codecs import RankerCodec
+from lemmaflow.runtime.codecs.ranker import BLOCKED
+
+# Counts are few, and must hold their own against a network that can learn forms by heart.
+_FEATURE_GAIN = 4.0
+_PRIOR_LOSS_WEIGHT = 0.3
+
+
+class RankerHead(Head):
+    codec_class = RankerCodec
+
+    def __init__(
+        self,
+        *,
+        codec: RankerCodec,
+        sizes: Sizes,
+        candidate_size: int = 64,
+        hidden_size: int = 128,
+        dropout: float = 0.2,
+        tag_weight: float = 1.0,
+    ) -> None:
+        super().__init__()
+        self.finalists = min(codec.options["finalists"], codec.options["candidates"])
+        self.shape = nn.Embedding(len(SHAPES), sizes.word)
+        self.names = nn.EmbeddingBag(codec.options["name_buckets"], candidate_size, mode="sum", padding_idx=0)
+        self.features = nn.Linear(FEATURES, candidate_size)
+        self.stem_end = nn.Linear(sizes.character_state, candidate_size, bias=False) if sizes.character_state else None
+        self.form = nn.Linear(sizes.word, candidate_size, bias=False)
+        self.key = nn.Linear(candidate_size, candidate_size)
+        self.prior = nn.Linear(candidate_size, len(CASINGS))
+        self.direct = nn.Linear(FEATURES, 1, bias=False)
+        self.summary = nn.Linear(candidate_size, sizes.word, bias=False)
+        self.hidden = nn.Linear(sizes.context + sizes.word, hidden_size)
+        self.query = nn.Linear(hidden_size, 2 * candidate_size)
+        self.verdict = nn.Linear(candidate_size, len(CASINGS))
+        self.none = nn.Linear(hidden_size, 1)
+        self.action = nn.Linear(hidden_size, len(codec.actions)) if len(codec.actions) > 1 else None
+        tags = len(codec.assets["tags"]) if tag_weight else 0
+        self.tags = nn.Linear(hidden_size, tags) if tags else None
+        self.dropout, self.tag_weight = nn.Dropout(dropout), tag_weight
+        nn.init.normal_(self.shape.weight, std=0.1)
+        nn.init.zeros_(self.names.weight)
+        nn.init.zeros_(self.direct.weight)
+        with torch.no_grad():
+            self.direct.weight[0, :2] = torch.tensor([0.75, 0.25])  # trust the form's own lemmas, then known ones
+            self.none.bias.fill_(-2.0)
+            if self.tags is not None:
+                self.tags.bias.fill_(-3.0)
+
+    def _embed_names(self, names: Tensor) -> Tensor:
+        if self.training:
+            return self.names(names.flatten(0, 1).long()).unflatten(0, names.shape[:2])
+        # EmbeddingBag would be exported as a loop.
+        columns = [nn.functional.embedding(column, self.names.weight) for column in names.long().unbind(dim=2)]
+        return sum(columns[1:], columns[0])
+
+    def encode_forms(self, inputs: Tensors, states: Tensor, vectors: Tensor) -> Tensors:
+        """features [forms, candidates, FEATURES] -> keys [forms, finalists, width], priors [forms, finalists, casings]."""
+        vectors = vectors + self.shape(inputs["shapes"])
+        features = inputs["features"].float()
+        hidden = self.features(features) + self._embed_names(inputs["names"]) + self.form(vectors)[:, None]
+        if self.stem_end is not None:
+            hidden = hidden + pick(self.stem_end(self.dropout(states)), inputs["stem_ends"].long())
+        hidden = hidden.relu()
+        priors = (self.prior(hidden) + self.direct(features) * _FEATURE_GAIN).float()
+        priors = priors.masked_fill(~inputs["casings"], BLOCKED)
+        shares = priors.flatten(1).softmax(dim=1).reshape_as(priors).sum(dim=2)
+        vectors = vectors + self.summary(torch.bmm(shares.detach()[:, None].to(hidden.dtype), hidden)[:, 0])
+        if self.training:
+            return {"vector": vectors, "keys": self.key(hidden), "priors": priors}
+        finalists = priors.amax(dim=2).topk(self.finalists, dim=1).indices
+        keys = self.key(pick(hidden, finalists))
+        return {"vector": vectors, "keys": keys, "priors": pick(priors, finalists), "finalists": finalists}
+
+    def _judge(self, words: Tensors) -> tuple[Tensor, Tensor]:
+        """Scores [words, candidates x casings + 1], the last for "none of these"; and each word's hidden state."""
+        hidden = self.dropout(self.hidden(torch.cat([words["context"], words["vector"]], dim=1)).relu())
+        added, multiplied = self.query(hidden).chunk(2, dim=1)
+        keys = words["keys"]
+        scores = self.verdict((keys + added[:, None]).relu()) + torch.bmm(keys, multiplied[:, :, None].to(keys.dtype))
+        return torch.cat([(scores + words["priors"]).flatten(1), self.none(hidden)], dim=1).float(), hidden
+
+    def score(self, words: Tensors) -> Tensors:
+        scores, hidden = self._judge(words)
+        actions = scores[:, :1] if self.action is None else self.action(hidden).float()
+        return {"probabilities": scores.softmax(dim=1), "actions": actions.log_softmax(dim=1)}
+
+    def loss(self, words: Tensors) -> Tensor:
+        scores, hidden = self._judge(words)
+        right, labelled = words["right"].flatten(1), words["labelled"]
+        reached = right.any(dim=1)
+        total = (_surprise(scores, torch.cat([right, ~reached[:, None]], dim=1)) * labelled).sum()
+        total = total + _PRIOR_LOSS_WEIGHT * (_surprise(words["priors"].flatten(1), right) * reached).sum()
+        if self.action is not None:
+            actions = self.action(hidden).float()
+            total = total + nn.functional.cross_entropy(actions, words["action"], ignore_index=IGNORED, reduction="sum")
+        if self.tags is not None:
+            tags = words["tags"].float()
+            errors = nn.functional.binary_cross_entropy_with_logits(self.tags(hidden).float(), tags, reduction="none")
+            total = total + self.tag_weight * (errors.sum(dim=1) * tags.any(dim=1)).sum()
+        return total / len(scores)
+
+
+def _surprise(scores: Tensor, right: Tensor) -> Tensor:
+    """Minus the log of the summed probability of all right answers."""
+    return scores.logsumexp(dim=1) - scores.masked_fill(~right, BLOCKED).logsumexp(dim=1)

@@ -1,0 +1,1 @@
+"""Running a trained model with numpy and onnxruntime. Training prepares and decodes text with this code too."""

@@ -1,0 +1,56 @@
+"""Plain data, arrays and byte strings as one ZIP archive. Nothing in it is ever executed or unpacked to disk."""
+
+import io
+import json
+import zipfile
+from typing import IO, Any
+
+import numpy as np
+
+from lemmaflow.errors import LemmaflowError
+from lemmaflow.files import check_unpacked_size
+
+_MEMBER = "$member"
+
+
+def write_archive(file: IO[bytes], parts: dict[str, Any]) -> None:
+    """Each part becomes a JSON member, so that it can be read without the others."""
+    with zipfile.ZipFile(file, "w") as archive:
+
+        def add(name: str, content: bytes) -> None:
+            # Weights hardly shrink, and inflating them would slow every start.
+            method = zipfile.ZIP_STORED if name.endswith(".onnx") else zipfile.ZIP_DEFLATED
+            archive.writestr(zipfile.ZipInfo(name), content, method)
+
+        def store(value: Any) -> dict[str, str]:
+            if isinstance(value, bytes):
+                add(name := f"{len(archive.filelist)}.onnx", value)
+            else:
+                np.save(buffer := io.BytesIO(), value, allow_pickle=False)
+                add(name := f"{len(archive.filelist)}.npy", buffer.getvalue())
+            return {_MEMBER: name}
+
+        for part, content in parts.items():
+            add(f"{part}.json", json.dumps(content, default=store, ensure_ascii=False).encode())
+
+
+class Archive:
+    def __init__(self, content: bytes, name: object) -> None:
+        self._zip = zipfile.ZipFile(io.BytesIO(content))
+        check_unpacked_size(self._zip, name)
+
+    def read(self, part: str) -> Any:
+        def restore(value: dict[str, Any]) -> Any:
+            if _MEMBER not in value:
+                return value
+            content = self._zip.read(name := value[_MEMBER])
+            return np.load(io.BytesIO(content), allow_pickle=False) if name.endswith(".npy") else content
+
+        return json.loads(self._zip.read(f"{part}.json"), object_hook=restore)
+
+
+def check_format(found: object, newest: int, name: object) -> None:
+    if not isinstance(found, int) or found < 1:
+        raise ValueError("no format version")
+    if found > newest:
+        raise LemmaflowError(f"{name} has format {found}, and this lemmaflow reads up to {newest}. Upgrade lemmaflow.")

@@ -1,0 +1,112 @@
+"""What a codec offers."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, ClassVar
+
+import numpy as np
+
+from lemmaflow.corpus.records import Record, join_words
+from lemmaflow.morphology.alphabet import Alphabet
+from lemmaflow.morphology.arrays import Array, Arrays
+
+# Runs one named stage of the network, in torch or in onnxruntime.
+RunStage = Callable[[str, Arrays], Arrays]
+
+
+@dataclass
+class Ranked:
+    """Distinct lemmas, best first: [items, n_best]. Unused places hold None and probability 0."""
+
+    lemmas: Array
+    probabilities: Array
+    extra: Arrays = field(default_factory=dict)  # by word, for `Codec.assemble`
+
+    @classmethod
+    def empty(cls, items: int, n_best: int) -> "Ranked":
+        return cls(np.empty((items, n_best), object), np.zeros((items, n_best)))
+
+    @classmethod
+    def from_lists(cls, choices: Sequence[Sequence[tuple[str, float]]], n_best: int) -> "Ranked":
+        ranked = cls.empty(len(choices), n_best)
+        for item, found in enumerate(choices):
+            for place, (lemma, probability) in enumerate(found[:n_best]):
+                ranked.lemmas[item, place], ranked.probabilities[item, place] = lemma, probability
+        return ranked
+
+    def choices(self, item: int) -> list[tuple[str, float]]:
+        found = zip(self.lemmas[item].tolist(), self.probabilities[item].tolist(), strict=True)
+        return [(lemma, probability) for lemma, probability in found if lemma is not None]
+
+    def part(self, start: int, stop: int) -> "Ranked":
+        extra = {name: values[start:stop] for name, values in self.extra.items()}
+        return Ranked(self.lemmas[start:stop], self.probabilities[start:stop], extra)
+
+
+@dataclass
+class Words:
+    """Words to decode. `table` holds what is known of each form, and `rows` says which form each word is."""
+
+    table: Arrays
+    rows: Array
+    inputs: Arrays  # by word: the context, and the codec's `word_inputs`
+
+    def gather(self, *names: str) -> Arrays:
+        return {name: self.table[name].take(self.rows, axis=0) for name in names}
+
+
+def summed(choices: Sequence[tuple[str, float]]) -> list[tuple[str, float]]:
+    """Distinct lemmas, best first, each with the probability of all the ways to spell it."""
+    totals: dict[str, float] = {}
+    for lemma, probability in choices:
+        totals[lemma] = totals.get(lemma, 0.0) + probability
+    return sorted(totals.items(), key=lambda choice: -choice[1])
+
+
+def best_combinations(words: Ranked, kept: Sequence[bool], n_best: int) -> list[tuple[tuple[str, ...], float]]:
+    beam: list[tuple[tuple[str, ...], float]] = [((), 1.0)]
+    for word, keep in enumerate(kept):
+        options = words.choices(word) if keep else [("", 1.0)]
+        beam = [((*lemmas, lemma), before * probability) for lemmas, before in beam for lemma, probability in options]
+        beam = sorted(beam, key=lambda choice: -choice[1])[:n_best]
+    return beam
+
+
+class Codec(ABC):
+    name: ClassVar[str]
+    # The keys of the head's config that belong to its codec, with their defaults.
+    default_options: ClassVar[dict[str, Any]]
+
+    def __init__(self, assets: dict[str, Any]) -> None:
+        self.assets = assets
+        self.options: dict[str, Any] = assets["options"]
+        self.alphabet = Alphabet(assets["alphabet"])
+
+    def normalize(self, form: str) -> str:
+        """The form as a learned word embedding knows it."""
+        return form
+
+    @abstractmethod
+    def form_inputs(self, forms: Sequence[str]) -> tuple[Arrays, Arrays]:
+        """The network's inputs for distinct forms, with `characters` and `lengths`; and what `decode` needs later."""
+
+    def notes_after(self, notes: Arrays, encoded: Arrays) -> Arrays:
+        """What to keep of each form, once the network has encoded it."""
+        return {**notes, **encoded}
+
+    def word_inputs(self, lengths: Array, records: Sequence[Record] | None) -> Arrays:
+        """Inputs for each word of sequences with these lengths. There are no records for plain sentences."""
+        return {}
+
+    @abstractmethod
+    def decode(self, run: RunStage, words: Words, n_best: int) -> Ranked: ...
+
+    def assemble(self, record: Record, words: Ranked, n_best: int) -> list[tuple[str, float]]:
+        """An expression's lemmas, from those of its words."""
+        combinations = best_combinations(words, [True] * len(record.words), n_best)
+        return summed([(join_words(lemmas, record.separators), probability) for lemmas, probability in combinations])
+
+    def reaches(self, forms: Sequence[str], lemmas: Sequence[str]) -> Array:
+        """Whether the head could give each lemma at all."""
+        return np.ones(len(forms), bool)
