@@ -20,5 +20,5 @@ separator_size: 0
 udpipe_baseline: false
 training:
   batch_words: 400
-  epochs: {at_10k_words: 45, fewest: 4, most: 60}
+  epochs: {at_10k_words: 30, fewest: 4, most: 40}
   optimizer: {name: adam, lr: 0.006, beta2: 0.999, weight_decay: 0.0, warmup: 0.0, decay: 0.4}

@@ -19,5 +19,5 @@ separator_size: 0
 udpipe_baseline: true # on expressions, if the udpipe extra is installed
 training:
   batch_words: 200
-  epochs: {at_10k_words: 16, fewest: 2, most: 40}
+  epochs: {at_10k_words: 10, fewest: 2, most: 40}
   optimizer: {name: adam, lr: 0.005, beta2: 0.98, weight_decay: 0.0, warmup: 0.02, decay: 0.9}

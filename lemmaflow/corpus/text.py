@@ -67,7 +67,7 @@ class TextFile:
             b"\0\0\0\0".decode(encoding)  # codecs also knows things that are no text encodings
         except LookupError:
             raise LemmaflowError(f"Unknown encoding {encoding!r}. Use a name like utf-8 or cp1250.") from None
-        self.has_bom = False
+        self.byte_order_mark: str | None = None  # the encoding that it names
         self._rest = itertools.chain.from_iterable(self._read())
         self.head = list(itertools.islice(self._rest, _HEAD_LINES))
 
@@ -83,7 +83,7 @@ class TextFile:
                     file = stack.enter_context(open_binary(self.path))
                 blocks = iter(lambda: file.read(1 << 18), b"")
                 texts, encoding = webencodings.iter_decode(blocks, self._encoding, errors="strict")
-                self.has_bom = encoding is not self._encoding
+                self.byte_order_mark = None if encoding is self._encoding else encoding.name
                 for text in texts:
                     # Not splitlines(): a form may hold U+2028.
                     lines = io.StringIO(pending + text, newline="").readlines()

@@ -78,6 +78,11 @@ class Packed:
         self._starts = np.cumsum(self.lengths + 1) - self.lengths - 1 + TAIL
         self.tails = self._eights[self._starts + self.lengths - TAIL] & LAST[np.minimum(self.lengths + 1, TAIL)]
 
+    @property
+    def heads(self) -> Array:
+        """Like `tails`, for the first eight characters: the first is highest."""
+        return self._eights[self._starts].byteswap() & LAST[np.minimum(self.lengths + 1, TAIL)]
+
     def ending(self, length: Array | int, rows: Array | slice = slice(None)) -> Array:
         return self.tails[rows] & LAST[np.minimum(length, TAIL)]
 

@@ -16,6 +16,7 @@ from lemmaflow.morphology.neighbours import find_neighbours
 _CERTAIN = 15.0
 _KNOWN_BONUS = 5.0
 _MIN_SHARE = 0.002
+_ANY_CUTS = 8
 _NOTES = {
     "share": np.float32,
     "tree_key": np.uint64,
@@ -81,6 +82,15 @@ def _by_trees(forms: Forms, lexicon: Lexicon) -> Candidates:
     return Candidates(rows, objects(lemmas), ids_of(lemmas, lexicon.ids), priority, notes)
 
 
+def _by_any_cut(forms: Forms, lexicon: Lexicon) -> Candidates:
+    """The corpus's usual ending, wherever an unknown form might be cut: suffixes stack in ways never seen."""
+    cuts = forms.packed.lengths[:, None] - np.arange(1, _ANY_CUTS + 1)
+    rows, places = np.nonzero((cuts > 2) & (forms.ids == 0)[:, None])
+    ending = lexicon.assets["usual_ending"]
+    lemmas = [forms.strings[row][:cut] + ending for row, cut in zip(rows.tolist(), cuts[rows, places].tolist(), strict=True)]
+    return Candidates(rows, objects(lemmas), ids_of(lemmas, lexicon.ids), 2.5 - 0.1 * places)
+
+
 def _by_neighbours(forms: Forms, lexicon: Lexicon) -> Candidates:
     found = find_neighbours(lexicon.tables, forms.strings)
     priority = np.maximum(7 - 0.6 * found.form_rest - 0.3 * found.neighbour_rest + 0.1 * found.shared, 0)
@@ -112,14 +122,15 @@ def attested(forms: Forms, lexicon: Lexicon, evidence: Evidence) -> list[Candida
 
 
 def guessed(forms: Forms, lexicon: Lexicon, evidence: Evidence) -> list[Candidates]:
-    rules, trees = by_ending_rules(forms, lexicon), _by_trees(forms, lexicon)
-    for guesses in (rules, trees):
+    rules, trees, cuts = by_ending_rules(forms, lexicon), _by_trees(forms, lexicon), _by_any_cut(forms, lexicon)
+    for guesses in (rules, trees, cuts):
         known = lexicon.is_lemma[guesses.ids]
         if not evidence.is_empty:
             known |= evidence.find(guesses.lemmas.tolist()) > 0
         guesses.priority += _KNOWN_BONUS * known
-    likely = (rules.notes["share"] >= _MIN_SHARE) | (rules.priority > 6 - 0.4 * rank_in_group(rules.rows) + 1)
-    return [rules.where(likely), trees, _by_neighbours(forms, lexicon)]
+        if guesses is rules:
+            likely = known | (rules.notes["share"] >= _MIN_SHARE)
+    return [rules.where(likely), trees, cuts, _by_neighbours(forms, lexicon)]
 
 
 def merge(proposals: Sequence[Candidates], limit: int) -> Candidates:

@@ -60,20 +60,20 @@ def longest_known_ending(table: Arrays, tails: Array) -> tuple[Array, Array]:
     return at[np.arange(len(tails)), depth], depth
 
 
-def tabulate_lemma_endings(tails: Array) -> Arrays:
+def tabulate_shared(name: str, tails: Array) -> Arrays:
     tails = np.sort(tails)
     counts = np.zeros((len(tails), TAIL), np.float16)
     for length in range(1, TAIL + 1):
         _, group, sizes = np.unique(tails & LAST[length], return_inverse=True, return_counts=True)
         counts[:, length - 1] = np.log1p(sizes[group])
-    return {"lemma_tails": tails, "lemma_tail_counts": counts}
+    return {name: tails, f"{name}_counts": counts}
 
 
-def lemma_ending_counts(table: Arrays, tails: Array) -> Array:
-    """log(1 + the number of known lemmas that share the last 1, 2... 8 characters), [tails, 8]."""
-    known = table["lemma_tails"]
+def count_shared(table: Arrays, name: str, tails: Array) -> Array:
+    """log(1 + the number of tabulated tails, or heads, that share 1, 2... 8 characters), [tails, 8]."""
+    known = table[name]
     after = np.minimum(np.searchsorted(known, tails), len(known) - 1)
     before = np.maximum(after - 1, 0)
     nearest = np.where(known[after] ^ tails < known[before] ^ tails, after, before)
-    counts = table["lemma_tail_counts"].take(nearest, axis=0).astype(np.float32)
+    counts = table[f"{name}_counts"].take(nearest, axis=0).astype(np.float32)
     return counts * np.tri(TAIL + 1, TAIL, -1, np.float32).take(shared_ending(tails, known[nearest]), axis=0)

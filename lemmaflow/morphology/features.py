@@ -9,7 +9,7 @@ from lemmaflow.morphology.evidence import Evidence
 from lemmaflow.morphology.lexicon import Lexicon, ending_edit_keys
 
 # Column 0 says that the form had this lemma, column 1 that the lemma is known.
-COUNT_FEATURES = 45
+COUNT_FEATURES = 50
 FEATURES = COUNT_FEATURES + evidence.FEATURES
 NAMES = 8
 
@@ -38,7 +38,8 @@ def describe(forms: Forms, candidates: Candidates, lexicon: Lexicon, outside: Ev
         *np.log1p(own_counts.T) / 2,
         *(own_counts / (lexicon.form_counts.take(form_ids, axis=0) + 0.5)).T,
         *lexicon.form_features.take(form_ids, axis=0).T,
-        *endings.lemma_ending_counts(tables, lemmas.tails).T[1:] / 3,
+        *endings.count_shared(tables, "lemma_tails", lemmas.tails).T[1:] / 3,
+        *endings.count_shared(tables, "lemma_heads", lemmas.heads).T[1:6] / 3,
         notes["share"],
         np.log1p(notes["share"] * 1000) / 4,
         forms.ending_depths[rows] / 4,

@@ -122,6 +122,7 @@ class LexiconBuilder:
         words = np.array([not pair.is_literal for pair in pairs]) | (np.arange(len(pairs)) == 0)
         headwords = np.unique(pair_lemmas[words])
         relatives = np.unique(np.concatenate([keys[words], headwords << 32 | headwords]))
+        packed = Packed([strings[n] for n in headwords.tolist()])
         tables = {
             "string_counts": string_counts,
             "pair_keys": keys,
@@ -130,7 +131,8 @@ class LexiconBuilder:
             "usual_edit": _commonest(pair_lemmas[inflected], edit_keys[inflected], totals[inflected], len(strings))[:, 0],
             "word_class": _commonest(lemmas, word_classes, counts, len(strings))[:, 0],
             **edit_tables,
-            **endings.tabulate_lemma_endings(Packed([strings[n] for n in headwords.tolist()]).tails),
+            **endings.tabulate_shared("lemma_tails", packed.tails),
+            **endings.tabulate_shared("lemma_heads", packed.heads),
             **tabulate_neighbours([strings[n] for n in (relatives >> 32).tolist()], relatives & 0xFFFFFFFF),
         }
         spellings: dict[str, Counter[str]] = defaultdict(Counter)
@@ -183,4 +185,6 @@ def _tabulate_edits(pairs: list[_Pair]) -> tuple[dict[str, Any], Arrays, Array]:
         "tree_counts": np.array(list(trees.values()), np.int32),
         **endings.tabulate_rules(tails, rule_ids, removed[rule_ids]),
     }
-    return {"rule_endings": [rule[1] for rule in rules], "trees": list(trees)}, tables, edit_keys
+    added = Counter(rule[1] for _, rule in ruled if rule[0]).most_common(1)
+    assets = {"rule_endings": [rule[1] for rule in rules], "usual_ending": added[0][0] if added else "", "trees": list(trees)}
+    return assets, tables, edit_keys

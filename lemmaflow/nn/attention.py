@@ -5,6 +5,7 @@ from torch import Tensor, nn
 
 from lemmaflow.errors import LemmaflowError
 from lemmaflow.morphology.alphabet import BOUNDARY, PADDING
+from lemmaflow.nn.dropout import Dropout
 from lemmaflow.nn.head import Head, Sizes, Tensors
 from lemmaflow.runtime.codecs import AttentionCodec
 from lemmaflow.runtime.codecs.attention import POSITIONS
@@ -50,7 +51,7 @@ class AttentionHead(Head):
         self.second_cell = nn.GRUCell(sizes.character_state, hidden_size)
         self.hidden = nn.Linear(hidden_size + sizes.character_state + embedding_size, hidden_size)
         self.output = nn.Linear(hidden_size, len(codec.alphabet))
-        self.dropout = nn.Dropout(dropout)
+        self.dropout = Dropout(dropout)
 
     def encode_forms(self, inputs: Tensors, states: Tensor, vectors: Tensor) -> Tensors:
         return {"vector": vectors, "states": states}

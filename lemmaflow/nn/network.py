@@ -7,6 +7,7 @@ from torch import Tensor, nn
 
 from lemmaflow.errors import LemmaflowError
 from lemmaflow.nn.encoders import NoContextEncoder
+from lemmaflow.nn.dropout import Dropout
 from lemmaflow.nn.head import Head, Sizes, Tensors
 from lemmaflow.runtime.frontend import Frontend
 
@@ -47,7 +48,7 @@ class Network(nn.Module):
             has_context=not isinstance(self.context_encoder, NoContextEncoder),
         )
         self.head = head(codec=frontend.codec, sizes=self.sizes)
-        self.dropout = nn.Dropout(dropout)
+        self.dropout = Dropout(dropout)
 
     def stage(self, name: str, inputs: Tensors) -> Tensors:
         """One of the steps that the predictor runs, and that export turns into a graph each."""

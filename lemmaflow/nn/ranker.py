@@ -6,6 +6,7 @@ from torch import Tensor, nn
 from lemmaflow.morphology.casing import CASINGS, SHAPES
 from lemmaflow.morphology.features import FEATURES
 from lemmaflow.nn.encoders import pick
+from lemmaflow.nn.dropout import Dropout
 from lemmaflow.nn.head import IGNORED, Head, Sizes, Tensors
 from lemmaflow.runtime.codecs import RankerCodec
 from lemmaflow.runtime.codecs.ranker import BLOCKED
@@ -46,7 +47,7 @@ class RankerHead(Head):
         self.action = nn.Linear(hidden_size, len(codec.actions)) if len(codec.actions) > 1 else None
         tags = len(codec.assets["tags"]) if tag_weight else 0
         self.tags = nn.Linear(hidden_size, tags) if tags else None
-        self.dropout, self.tag_weight = nn.Dropout(dropout), tag_weight
+        self.dropout, self.tag_weight = Dropout(dropout), tag_weight
         nn.init.normal_(self.shape.weight, std=0.1)
         nn.init.zeros_(self.names.weight)
         nn.init.zeros_(self.direct.weight)
@@ -69,7 +70,7 @@ class RankerHead(Head):
         features = inputs["features"].float()
         hidden = self.features(features) + self._embed_names(inputs["names"]) + self.form(vectors)[:, None]
         if self.stem_end is not None:
-            hidden = hidden + pick(self.stem_end(self.dropout(states)), inputs["stem_ends"].long())
+            hidden = hidden + pick(self.stem_end(states * self.dropout(torch.ones_like(states[:, :1])) if self.training else states), inputs["stem_ends"].long())
         hidden = hidden.relu()
         priors = (self.prior(hidden) + self.direct(features) * _FEATURE_GAIN).float()
         priors = priors.masked_fill(~inputs["casings"], BLOCKED)
@@ -112,4 +113,4 @@ class RankerHead(Head):
 
 def _surprise(scores: Tensor, right: Tensor) -> Tensor:
     """Minus the log of the summed probability of all right answers."""
-    return scores.logsumexp(dim=1) - scores.masked_fill(~right, BLOCKED).logsumexp(dim=1)
+    return -((scores.softmax(dim=1) * right).sum(dim=1) + 1e-12).log()

@@ -1,0 +1,21 @@
+"""Dropout that is cheap on a CPU, where drawing a random number for each value took a tenth of a training step."""
+
+import torch
+from torch import Tensor, nn
+
+
+class Dropout(nn.Module):
+    """Each 64-bit random number decides eight values, so the rate is rounded to a multiple of 1/256."""
+
+    def __init__(self, rate: float) -> None:
+        super().__init__()
+        if not 0 <= rate < 1:
+            raise ValueError(f"a dropout rate lies between 0 and 1, and {rate} does not")
+        self.threshold = min(round(256 * rate), 255)
+
+    def forward(self, values: Tensor) -> Tensor:
+        if not self.training or not self.threshold:
+            return values
+        noise = torch.empty(values.numel() // 8 + 1, dtype=torch.int64, device=values.device).random_(-(2**63), None)
+        kept = noise.view(torch.uint8)[: values.numel()].view(values.shape) >= self.threshold
+        return values * (kept.to(values.dtype) * (256 / (256 - self.threshold)))
