@@ -5,7 +5,7 @@ import sys
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
-from lemmaflow.corpus.records import Record, expression, gold_lemma, nfc
+from lemmaflow.corpus.records import Record, expression, sentence
 from lemmaflow.corpus.text import Malformed, blocks_of_sentences
 
 CONLLU_COLUMNS = 10
@@ -46,10 +46,10 @@ def _fault(line: str, columns: int) -> str | None:
     return "the FORM column is empty" if cells[0].isdecimal() else f"{cells[0][:30]!r} is not a word ID"
 
 
-def _sentences(lines: Iterable[str], columns: int, malformed: Malformed) -> Iterator[tuple[int, list[list[str]]]]:
+def _sentences(lines: Iterable[str], columns: int, malformed: Malformed) -> Iterator[tuple[list[int], list[list[str]]]]:
     for first, block in blocks_of_sentences(lines, 10_000):
         for places, _ in find_words(block, first, columns, malformed):
-            yield first + places[0], [block[place].rstrip("\r\n").split("\t") for place in places]
+            yield [first + place for place in places], [block[place].rstrip("\r\n").split("\t") for place in places]
 
 
 def _tags(upos: str, xpos: str, features: str) -> str:
@@ -59,20 +59,16 @@ def _tags(upos: str, xpos: str, features: str) -> str:
 
 def read_sentences(lines: Iterable[str], columns: int, malformed: Malformed) -> Iterator[Record]:
     known_tags: dict[tuple[str, ...], str] = {}
-    for line, rows in _sentences(lines, columns, malformed):
+    for numbers, rows in _sentences(lines, columns, malformed):
         keys = [tuple(row[3:6]) for row in rows]
         known_tags.update((key, _tags(*key)) for key in keys if key not in known_tags)
-        yield Record(
-            words=tuple(sys.intern(nfc(row[1])) for row in rows),
-            lemmas=tuple(gold_lemma(row[1], row[2].strip()) for row in rows),
-            gold_tags=tuple(known_tags[key] for key in keys),
-            line=line,
-        )
+        tags = tuple(known_tags[key] for key in keys)
+        yield sentence([row[1] for row in rows], (row[2].strip() for row in rows), numbers, tags)
 
 
 def read_marked_expressions(lines: Iterable[str], malformed: Malformed) -> Iterator[Record]:
     """The expressions that a cupt file marks, without the words in their gaps. cupt gives them no lemma."""
-    for line, rows in _sentences(lines, CUPT_COLUMNS, malformed):
+    for numbers, rows in _sentences(lines, CUPT_COLUMNS, malformed):
         members: dict[str, list[int]] = defaultdict(list)
         categories: dict[str, str] = {}
         for place, row in enumerate(rows):
@@ -86,7 +82,7 @@ def read_marked_expressions(lines: Iterable[str], malformed: Malformed) -> Itera
                 rows[place][1] + ("" if "SpaceAfter=No" in rows[place][9] and place + 1 in places else " ")
                 for place in places
             )
-            yield expression(text, pos=categories[number], line=line + places[0])
+            yield expression(text, pos=categories[number], line=numbers[places[0]])
 
 
 def with_lemma(line: str, lemma: str, only_empty: bool) -> str:

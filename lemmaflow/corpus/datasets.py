@@ -62,7 +62,8 @@ def load_source(
 
     def read(part: str, path: Path) -> list[Record]:
         if part != "words":
-            return read_labelled(path, options, as_entries=unit != "auto")
+            records = read_labelled(path, options, as_entries=unit != "auto")
+            return [replace(record, attested=True) for record in records] if unit == "tokens" else records
         entries = read_labelled(path, ReadOptions(encoding=options.encoding), as_entries=True)
         return [replace(entry, kind="word") for entry in entries if not entry.is_sentence]
 

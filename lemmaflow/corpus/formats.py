@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from lemmaflow.corpus import conllu, dela, tables, word_lines
@@ -23,6 +23,7 @@ class Source:
     options: ReadOptions
     malformed: Malformed
     file: TextFile | None
+    header: list[str] = field(default_factory=list)  # known once `table` has run
 
     @property
     def lines(self) -> TextFile:
@@ -40,8 +41,10 @@ class Source:
 
     def table(self) -> tables.Table:
         if self.format == "xlsx":
-            return tables.open_workbook(self.path, self.options)
-        table = tables.open_delimited(self.lines, self.options, header_optional=self.format != "table")
+            table = tables.open_workbook(self.path, self.options)
+        else:
+            table = tables.open_delimited(self.lines, self.options, header_optional=self.format != "table")
+        self.header = table.header
         if self.format == "unimorph":
             table.form, table.lemma = 1, 0
         return table

@@ -2,6 +2,7 @@
 
 import itertools
 import logging
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -10,7 +11,7 @@ from pathlib import Path
 
 from lemmaflow.corpus import conllu, dela, tables, word_lines
 from lemmaflow.corpus.formats import Source, open_source
-from lemmaflow.corpus.records import Record, expression, gold_lemma, nfc, split_expression, tidy
+from lemmaflow.corpus.records import Record, expression, gold_lemma, nfc, sentence
 from lemmaflow.corpus.text import ReadOptions
 from lemmaflow.errors import LemmaflowError, error_at
 
@@ -25,7 +26,8 @@ _COLUMN_REMEDY = (
 class Reading:
     records: list[Record]
     format: str
-    skipped_lines: list[int]
+    skipped: list[tuple[int, str]]  # malformed lines, each with its fault
+    header: list[str]
 
 
 def read_records(path: Path, options: ReadOptions, as_entries: bool = False) -> Reading:
@@ -33,16 +35,25 @@ def read_records(path: Path, options: ReadOptions, as_entries: bool = False) -> 
     source = open_source(path, options)
     records = [record for record in _records(source, as_entries) if record.words]
     if skipped := source.malformed.lines:
-        log.warning("%s: skipped %d malformed lines, the first at line %d", path, len(skipped), skipped[0])
-    return Reading(records, source.format, skipped)
+        log.warning("%s: skipped %d malformed lines, the first at line %d", path, len(skipped), skipped[0][0])
+    return Reading(records, source.format, skipped, source.header)
 
 
 def read_labelled(path: Path, options: ReadOptions, as_entries: bool = False) -> list[Record]:
-    """Records to train or score on: the file must have lemmas, and have them in the right column."""
+    """Records to train or score on."""
     reading = read_records(path, options, as_entries)
+    check_labelled(path, reading, options)
+    return [record for record in reading.records if record.is_sentence or record.lemma]
+
+
+def check_labelled(path: Path, reading: Reading, options: ReadOptions) -> None:
+    """The file must have lemmas, and have them in the right column."""
     pairs = [pair for record in reading.records for pair in record.pairs()]
     if not reading.records:
         raise LemmaflowError(f"{path} has no words (or, if it is a review sheet, no corrections).")
+    if not pairs and reading.header:
+        found = ", ".join(map(repr, filter(None, reading.header)))
+        raise LemmaflowError(f"{path} has no lemmas; the columns found are {found}. {_COLUMN_REMEDY}")
     if not pairs:
         raise LemmaflowError(
             f"{path} has no lemmas (read as {reading.format}). Give CoNLL-U with its LEMMA column filled, lines of "
@@ -50,7 +61,8 @@ def read_labelled(path: Path, options: ReadOptions, as_entries: bool = False) ->
         )
     if reading.format in ("words", "pairs") and not (options.form_column or options.lemma_column):
         _check_unnamed_columns(path, reading.records, pairs)
-    return [record for record in reading.records if record.is_sentence or record.lemma]
+    elif reading.format in ("table", "xlsx", "conllu") and look_swapped(pairs):
+        log.warning("%s, line %d: the form and lemma columns look swapped.", path, reading.records[0].line)
 
 
 def read_dictionary(path: Path, options: ReadOptions) -> dict[str, str]:
@@ -86,12 +98,11 @@ def _table_records(source: Source, as_entries: bool) -> Iterator[Record]:
     runs = [list(run) for filled, run in itertools.groupby(rows, lambda row: any(map(str.strip, row[1]))) if filled]
     if not as_entries and correction is None and _are_sentences(runs, table.form):
         for run in runs:
-            cells = [(tables.cell(row, table.form), tables.cell(row, lemma)) for _, row in run]
-            cells = [pair for pair in cells if pair[0]]
-            forms, lemmas = tuple(nfc(form) for form, _ in cells), tuple(itertools.starmap(gold_lemma, cells))
-            yield Record(forms, lemmas=lemmas, line=run[0][0])
+            if run := [(line, row) for line, row in run if tables.cell(row, table.form)]:
+                forms, cells = ([tables.cell(row, column) for _, row in run] for column in (table.form, lemma))
+                yield sentence(forms, cells, [line for line, _ in run])
         return
-    pos, tags = table.column("pos"), None
+    pos, gold_tags, tags = table.column("pos"), table.column("word_tags"), None
     if name := source.options.word_tags_column:
         if (tags := table.column(name)) is None:
             raise _missing_column(table, name)
@@ -106,7 +117,11 @@ def _table_records(source: Source, as_entries: bool) -> Iterator[Record]:
         if correction is not None:
             record = replace(record, corrected=True)
         if word_tags := tables.cell(row, tags).split():
-            record = replace(record, word_tags=_spread_tags(form, word_tags, table.name, line))
+            if not (spread := _spread_tags(record, word_tags)):
+                raise error_at(table.name, line, f"{len(word_tags)} word tags for {len(record.words)} words. Give one for each.")
+            record = replace(record, word_tags=spread)
+        if word_tags := tables.cell(row, gold_tags).split():
+            record = replace(record, gold_tags=tuple(re.sub("[:;|]", " ", tag) for tag in _spread_tags(record, word_tags)))
         yield record
 
 
@@ -121,14 +136,13 @@ def _are_sentences(runs: Sequence[list[tables.Row]], form: int) -> bool:
     return len(runs) > 2 and count < 100 * len(runs) and spaced < 0.05 * count
 
 
-def _spread_tags(form: str, tags: list[str], name: str, line: int) -> tuple[str, ...]:
-    """A column has a tag for each word, or for each space-separated token."""
-    words, separators = split_expression(form)
-    if len(tags) == len(words):
+def _spread_tags(record: Record, tags: list[str]) -> tuple[str, ...]:
+    """A column has a tag for each word, or for each space-separated token. Any other number gives none."""
+    if len(tags) == len(record.words):
         return tuple(tags)
-    if len(tags) != len(tidy(form).split()):
-        raise error_at(name, line, f"{len(tags)} word tags for {len(words)} words. Give one for each word.")
-    tokens = itertools.accumulate((separator.count(" ") for separator in separators), initial=0)
+    if len(tags) != len(record.text.split()):
+        return ()
+    tokens = itertools.accumulate((separator.count(" ") for separator in record.separators), initial=0)
     return tuple(tags[token] for token in tokens)
 
 

@@ -1,7 +1,9 @@
 """The one record type for sentences, expressions and simple words."""
 
 import re
+import sys
 import unicodedata
+from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
@@ -26,8 +28,10 @@ class Record:
     gold_tags: tuple[str, ...] = ()  # for each word, space-separated; a training signal, never an input
     word_tags: tuple[str, ...] = ()  # for each word; an input of the attention decoder
     pos: str = ""  # of the whole expression
+    attested: bool = False  # an expression met in a corpus, where the same lemmas come up again and again
     corrected: bool = False  # a person's correction, from a review sheet
     line: int = 0
+    word_lines: Sequence[int] = ()
 
     @property
     def is_sentence(self) -> bool:
@@ -52,7 +56,7 @@ class Record:
             separators=self.separators[start : stop - 1],
             gold_tags=self.gold_tags[span],
             word_tags=self.word_tags[span],
-            line=self.line + start,
+            word_lines=self.word_lines[span],
         )
 
 
@@ -85,9 +89,15 @@ def expression(form: str, lemma: str | None = None, pos: str = "", line: int = 0
     return Record(words, "expression", lemma=tidy(lemma or "") or None, separators=separators, pos=pos, line=line)
 
 
+def sentence(forms: Sequence[str], cells: Iterable[str], lines: Sequence[int], gold_tags: tuple[str, ...] = ()) -> Record:
+    """`cells` are the lemmas as the file has them."""
+    words, lemmas = tuple(sys.intern(nfc(form)) for form in forms), tuple(map(gold_lemma, forms, cells))
+    return Record(words, lemmas=lemmas, gold_tags=gold_tags, line=lines[0], word_lines=array("L", lines))
+
+
 def gold_lemma(form: str, cell: str) -> str | None:
     """An empty cell or `_` leaves a word unlabelled, unless the word is `_` itself."""
-    return None if not cell or (cell == "_" and form != "_") else nfc(cell)
+    return None if not cell or (cell == "_" and form != "_") else sys.intern(nfc(cell))
 
 
 def cut_long_sentences(records: Iterable[Record], words: int) -> Iterator[Record]:

@@ -16,7 +16,7 @@ from lemmaflow.corpus.records import nfc
 from lemmaflow.corpus.text import ReadOptions, TextFile, extension, open_binary
 from lemmaflow.errors import LemmaflowError, error_at
 from lemmaflow.files import check_unpacked_size
-from lemmaflow.limits import MAX_LINE_CHARS
+from lemmaflow.limits import MAX_LINE_CHARS, MAX_UNPACKED_BYTES
 
 FORM_NAMES = ("form", "forms", "wordform", "word form", "expression", "mwe", "term", "word", "token", "phrase")
 LEMMA_NAMES = ("lemma", "lemmas", "base form", "canonical form", "headword")
@@ -157,9 +157,10 @@ def open_delimited(file: TextFile, options: ReadOptions, header_optional: bool =
 def load_workbook(path: Path, **options: bool) -> Any:
     import openpyxl
 
-    with open_binary(path) as file:
-        content = io.BytesIO(file.read())
+    file = open_binary(path)
     try:
+        with file:
+            content = io.BytesIO(file.read(MAX_UNPACKED_BYTES))
         check_unpacked_size(zipfile.ZipFile(content), path)
         with warnings.catch_warnings(action="ignore"):  # about styles and extensions that it does not know
             return openpyxl.load_workbook(content, **options)

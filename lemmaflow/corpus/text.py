@@ -39,13 +39,13 @@ class Malformed:
 
     def __init__(self, name: object, skip: bool) -> None:
         self.name, self.skip = name, skip
-        self.lines: list[int] = []
+        self.lines: list[tuple[int, str]] = []
 
     def __call__(self, line: int, cause: str) -> None:
         if not self.skip:
             remedy = "Mend the line, or skip such lines with data.skip_malformed=true or --skip-malformed."
             raise error_at(self.name, line, f"{cause}. {remedy}")
-        self.lines.append(line)
+        self.lines.append((line, cause))
 
 
 def extension(path: Path) -> str:

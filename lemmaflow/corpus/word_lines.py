@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from lemmaflow.corpus.records import Record, gold_lemma, nfc
+from lemmaflow.corpus.records import Record, sentence
 from lemmaflow.corpus.text import Malformed, blocks_of_sentences
 
 
@@ -40,4 +40,4 @@ def read_sentences(lines: Iterable[str], form_column: int, lemma_column: int, ma
     for first, block in blocks_of_sentences(lines, 10_000):
         for places, forms in find_words(block, first, form_column, malformed):
             cells = (cell(block[place], lemma_column) for place in places)
-            yield Record(tuple(map(nfc, forms)), lemmas=tuple(map(gold_lemma, forms, cells)), line=first + places[0])
+            yield sentence(forms, cells, [first + place for place in places])

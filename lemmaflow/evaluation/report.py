@@ -1,1 +1,61 @@
-def write_report(*a): pass
+"""`report.html`: one page that needs no other file."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import jinja2
+
+from lemmaflow.evaluation import charts
+from lemmaflow.evaluation.memory import TrainingMemory
+from lemmaflow.evaluation.scores import LABELS, Outcome, score_columns
+from lemmaflow.evaluation.significance import wilson_interval
+from lemmaflow.files import write_text
+
+_ERRORS_LISTED = 1000
+_EXAMPLES = 3
+_CONTEXT_WORDS = 12
+
+
+def _errors(scored: Sequence[Outcome], memory: TrainingMemory) -> list[dict[str, Any]]:
+    groups: dict[tuple[str, str, str], list[Outcome]] = defaultdict(list)
+    for outcome in scored:
+        if not outcome.right:
+            groups[outcome.form, outcome.gold, outcome.predicted].append(outcome)
+
+    def in_context(outcome: Outcome) -> tuple[str, str]:
+        words, place = outcome.record.words, outcome.place
+        return " ".join(words[max(place - _CONTEXT_WORDS, 0) : place]), " ".join(words[place + 1 :][:_CONTEXT_WORDS])
+
+    return [
+        {
+            "first": found[0],
+            "count": len(found),
+            "seen": found[0].form in memory.form_counts,
+            "probability": sum(outcome.probability for outcome in found) / len(found),
+            "contexts": [in_context(outcome) for outcome in found[:_EXAMPLES] if outcome.record.is_sentence],
+        }
+        for found in sorted(groups.values(), key=lambda found: (-len(found), -found[0].probability))[:_ERRORS_LISTED]
+    ]
+
+
+def write_report(
+    path: Path, metrics: dict[str, Any], scored: Sequence[Outcome], memory: TrainingMemory, ignore_case: bool
+) -> None:
+    """`scored` are the outcomes of the first test set, or else of the dev set. Folds have theirs on their own pages."""
+    histories = [run["history"] for run in metrics.get("folds", [metrics]) if run["history"]]
+    shown = charts.learning_curves(histories) if histories else []
+    if scored:
+        shown += [charts.by_frequency(scored, memory, ignore_case), charts.review_gain(scored), charts.tree_growth(memory)]
+    environment = jinja2.Environment(loader=jinja2.PackageLoader(__package__, "."), autoescape=True)
+    page = environment.get_template("report.html.j2").render(
+        metrics=metrics,
+        columns=score_columns(metrics),
+        labels=LABELS,
+        interval=wilson_interval,
+        charts=shown,
+        errors=_errors(scored, memory),
+        error_count=sum(not outcome.right for outcome in scored),
+    )
+    write_text(path, page)

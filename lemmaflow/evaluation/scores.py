@@ -16,6 +16,23 @@ Scores = dict[str, Any]
 _GROUPS = ("", "seen_", "unseen_", "ambiguous_", "unseen_lemma_", "lookup_", "lookup_unseen_", "copy_")
 _EXPRESSION_GROUPS = ("word_", "unseen_word_", "word_by_word_", "lemma_is_form_", "lemma_is_word_lemmas_", "lemma_is_other_")
 GROUPS = (*_GROUPS, *_EXPRESSION_GROUPS)
+LABELS = {
+    "": "all",
+    "seen_": "seen forms",
+    "unseen_": "unseen forms",
+    "ambiguous_": "ambiguous forms",
+    "unseen_lemma_": "unseen lemmas",
+    "word_": "words in expressions",
+    "lemma_is_form_": "lemma equals the form",
+    "lemma_is_word_lemmas_": "lemma equals the word lemmas",
+    "lemma_is_other_": "other expressions",
+    "unrestricted_": "all, without the restriction",
+    "lookup_": "baseline: lookup",
+    "lookup_unseen_": "baseline: lookup, unseen forms",
+    "copy_": "baseline: copy the form",
+    "word_by_word_": "baseline: word by word",
+    "udpipe_iob_": "baseline: UDPipe with IOB tags",
+}
 _CALIBRATION_BINS = 15
 
 
@@ -130,3 +147,12 @@ def mean_and_deviation(runs: Sequence[Mapping[str, Any]]) -> tuple[Scores, Score
             means[key] = statistics.fmean(values) if values else None
             deviations[key] = statistics.stdev(values) if len(values) > 1 else None
     return means, deviations
+
+
+def score_columns(metrics: Mapping[str, Any]) -> dict[str, Scores]:
+    """The scores of each dev and test set in a `metrics.json`, by a name to show."""
+    columns = {}
+    for part in ("dev", "test"):
+        several = {f"{part} {name}": scores for name, scores in metrics.get(f"{part}s", {}).items()}
+        columns |= several or ({part: metrics[part]} if part in metrics else {})
+    return columns

@@ -26,11 +26,14 @@ class RankerHead(Head):
         sizes: Sizes,
         candidate_size: int = 64,
         hidden_size: int = 128,
+        agreement_size: int = 16,
         dropout: float = 0.2,
+        name_dropout: float = 0.0,
         tag_weight: float = 1.0,
     ) -> None:
         super().__init__()
         self.finalists = min(codec.options["finalists"], codec.options["candidates"])
+        self.candidates, self.name_dropout = codec.options["candidates"], Dropout(name_dropout)
         self.shape = nn.Embedding(len(SHAPES), sizes.word)
         self.names = nn.EmbeddingBag(codec.options["name_buckets"], candidate_size, mode="sum", padding_idx=0)
         self.features = nn.Linear(FEATURES, candidate_size)
@@ -45,6 +48,10 @@ class RankerHead(Head):
         self.verdict = nn.Linear(candidate_size, len(CASINGS))
         self.none = nn.Linear(hidden_size, 1)
         self.action = nn.Linear(hidden_size, len(codec.actions)) if len(codec.actions) > 1 else None
+        # In an expression, each word's lemma also depends on those chosen for the first and the previous word.
+        has_agreement = agreement_size and codec.assets["expressions"]
+        self.offer = nn.Linear(candidate_size, agreement_size) if has_agreement else None
+        self.demand = nn.Linear(candidate_size, 2 * agreement_size) if has_agreement else None
         tags = len(codec.assets["tags"]) if tag_weight else 0
         self.tags = nn.Linear(hidden_size, tags) if tags else None
         self.dropout, self.tag_weight = Dropout(dropout), tag_weight
@@ -59,7 +66,9 @@ class RankerHead(Head):
 
     def _embed_names(self, names: Tensor) -> Tensor:
         if self.training:
-            return self.names(names.flatten(0, 1).long()).unflatten(0, names.shape[:2])
+            names = names.flatten(0, 1).long()
+            weights = self.name_dropout(torch.ones_like(names, dtype=self.names.weight.dtype))
+            return self.names(names, per_sample_weights=weights).unflatten(0, (-1, self.candidates))
         # EmbeddingBag would be exported as a loop.
         columns = [nn.functional.embedding(column, self.names.weight) for column in names.long().unbind(dim=2)]
         return sum(columns[1:], columns[0])
@@ -82,21 +91,41 @@ class RankerHead(Head):
         keys = self.key(pick(hidden, finalists))
         return {"vector": vectors, "keys": keys, "priors": pick(priors, finalists), "finalists": finalists}
 
-    def _judge(self, words: Tensors) -> tuple[Tensor, Tensor]:
-        """Scores [words, candidates x casings + 1], the last for "none of these"; and each word's hidden state."""
+    def _judge(self, words: Tensors) -> tuple[Tensor, Tensor, Tensor]:
+        """Scores [words, candidates x casings + 1], the last for "none of these"; each word's and candidate's state."""
         hidden = self.dropout(self.hidden(torch.cat([words["context"], words["vector"]], dim=1)).relu())
         added, multiplied = self.query(hidden).chunk(2, dim=1)
         keys = words["keys"]
-        scores = self.verdict((keys + added[:, None]).relu()) + torch.bmm(keys, multiplied[:, :, None].to(keys.dtype))
-        return torch.cat([(scores + words["priors"]).flatten(1), self.none(hidden)], dim=1).float(), hidden
+        states = (keys + added[:, None]).relu()
+        scores = self.verdict(states) + torch.bmm(keys, multiplied[:, :, None].to(keys.dtype))
+        return torch.cat([(scores + words["priors"]).flatten(1), self.none(hidden)], dim=1).float(), hidden, states
 
     def score(self, words: Tensors) -> Tensors:
-        scores, hidden = self._judge(words)
-        actions = scores[:, :1] if self.action is None else self.action(hidden).float()
-        return {"probabilities": scores.softmax(dim=1), "actions": actions.log_softmax(dim=1)}
+        return {"probabilities": self._judge(words)[0].softmax(dim=1)}
+
+    def score_in_expression(self, words: Tensors) -> Tensors:
+        scores, hidden, states = self._judge(words)
+        output = {"probabilities": scores.softmax(dim=1)}
+        if self.action is not None:
+            output["actions"] = self.action(hidden).float().log_softmax(dim=1)
+        if self.offer is not None and self.demand is not None:
+            output |= {"offers": self.offer(states).tanh(), "demands": self.demand(states)}
+        return output
+
+    def _agreement(self, words: Tensors, states: Tensor) -> Tensor:
+        """What the right lemmas of the earlier words add to each score."""
+        assert self.offer is not None and self.demand is not None
+        right, position = words["right"].any(dim=2).to(states.dtype), words["position"]
+        offers = self.offer(torch.bmm(right[:, None], states)[:, 0]).tanh() * right.amax(dim=1, keepdim=True)
+        first = torch.arange(len(position), device=position.device) - position
+        earlier = torch.cat([offers.index_select(0, first), offers.roll(1, 0)], dim=1) * (position > 0)[:, None]
+        gains = torch.bmm(self.demand(states), earlier[:, :, None]).expand(-1, -1, len(CASINGS))
+        return nn.functional.pad(gains.flatten(1), (0, 1))
 
     def loss(self, words: Tensors) -> Tensor:
-        scores, hidden = self._judge(words)
+        scores, hidden, states = self._judge(words)
+        if self.offer is not None:
+            scores = scores + self._agreement(words, states)
         right, labelled = words["right"].flatten(1), words["labelled"]
         reached = right.any(dim=1)
         total = (_surprise(scores, torch.cat([right, ~reached[:, None]], dim=1)) * labelled).sum()

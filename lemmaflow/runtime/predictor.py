@@ -77,15 +77,14 @@ class Predictor:
         lengths, follows = lengths_of(sentences), IN_SENTENCE
         if not self.frontend.knows_sentences:  # it learned from expressions, so each word is one
             lengths, follows = np.ones(len(words), np.int64), END_OF_EXPRESSION
-        inputs = self._codec.word_inputs(lengths, None)
-        ranked = self._rank(words, lengths, np.full(len(words), follows), inputs, n_best)
+        ranked = self._rank(words, lengths, np.full(len(words), follows), None, n_best)
         return self._finish(ranked, words, self._calibration[0])
 
     def expressions(self, records: Sequence[Record], n_best: int = 1) -> Ranked:
         lengths = lengths_of([record.words for record in records])
         words = [word for record in records for word in record.words]
         follows = np.array([n for record in records if record.words for n in self.frontend.separator_ids(record)], int)
-        by_word = self._rank(words, lengths, follows, self._codec.word_inputs(lengths, records), n_best)
+        by_word = self._rank(words, lengths, follows, records, self._codec.choices_for_word(n_best))
         choices = []
         for record, end in zip(records, np.cumsum(lengths).tolist(), strict=True):
             part = by_word.part(end - len(record.words), end)
@@ -104,7 +103,8 @@ class Predictor:
                     _settle(ranked, item, lemma)
         return ranked
 
-    def _rank(self, words: list[str], lengths: Array, follows: Array, inputs: Arrays, n_best: int) -> Ranked:
+    def _rank(self, words: list[str], lengths: Array, follows: Array, records: Sequence[Record] | None, n_best: int) -> Ranked:
+        inputs = self._codec.word_inputs(lengths, records)
         sizes = lengths_of(words)
         unusual = {n: words[n] for n in np.flatnonzero((sizes == 0) | (sizes > MAX_WORD_CHARS)).tolist()}
         if unusual:
@@ -123,7 +123,7 @@ class Predictor:
                 kept = (steps >= windows.keep_from[batch, None]) & (steps < windows.keep_to[batch, None])
                 items = places[kept]
                 by_word = {"context": context["context"][kept], **{name: v[items] for name, v in inputs.items()}}
-                found = self._codec.decode(self._run, Words(self._cache.table, rows[items - first], by_word), n_best)
+                found = self._codec.decode(self._run, Words(self._cache.table, rows[items - first], by_word, records is not None), n_best)
                 ranked.lemmas[items], ranked.probabilities[items] = found.lemmas, found.probabilities
                 for name, values in found.extra.items():
                     if name not in ranked.extra:

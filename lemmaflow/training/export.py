@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import torch
 
-from lemmaflow.corpus.records import Record
+from lemmaflow.corpus.records import Record, expression
 from lemmaflow.errors import LemmaflowError
 from lemmaflow.morphology.arrays import Arrays
 from lemmaflow.nn.network import Network
@@ -19,7 +19,7 @@ from lemmaflow.training.module import LemmaModule, predict
 
 log = logging.getLogger(__name__)
 
-_TRACED = [Record(("one", "traced", "example")), Record(("another", "word"))]
+_TRACED = [Record(("one", "traced", "example")), Record(("another", "word")), expression("a traced-expression")]
 _CHECKED_RECORDS = 150
 _TOLERANCE = 2e-3
 
@@ -65,7 +65,7 @@ def export(module: LemmaModule, path: Path, scores: dict[str, Any]) -> None:
 
     bundle = module.bundle
     predict(Predictor(bundle.frontend, record_stage), _TRACED)
-    checked = [*_TRACED[:1], *(record for data in bundle.dev for record in data.records[:_CHECKED_RECORDS])]
+    checked = [*_TRACED[1:], *(record for data in bundle.dev for record in data.records[:_CHECKED_RECORDS])]
     try:
         graphs = {stage: _graph(module.network, stage, *example) for stage, example in examples.items()}
         exported = predict(Predictor(bundle.frontend, OnnxStages(graphs, threads=1), module.calibration), checked)

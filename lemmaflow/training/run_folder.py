@@ -8,12 +8,14 @@ from typing import Any
 import yaml
 
 from lemmaflow.errors import LemmaflowError
+from lemmaflow.evaluation.comparison import METRICS, OUTCOMES
 from lemmaflow.files import atomic_write, require_file, write_text
+from lemmaflow.runtime.model_file import MODEL_FILE_NAME
 from lemmaflow.training.checkpoints import BEST, LAST
 from lemmaflow.training.trainers import is_main_process
 
-METRICS, CONFIG = "metrics.json", "config.yaml"
-_RESULTS = (METRICS, BEST, LAST, "model.lemmaflow", "report.html", "outcomes.json", "test_predictions*")
+CONFIG, REPORT = "config.yaml", "report.html"
+_RESULTS = (METRICS, BEST, LAST, MODEL_FILE_NAME, REPORT, OUTCOMES, "test_predictions*")
 
 
 def fingerprint(config: dict[str, Any], files: list[dict[str, str]]) -> str:

@@ -11,6 +11,7 @@ import lightning
 
 from lemmaflow.corpus.datasets import Dataset, assemble
 from lemmaflow.errors import LemmaflowError
+from lemmaflow.evaluation.memory import TrainingMemory
 from lemmaflow.evaluation.report import write_report
 from lemmaflow.evaluation.scores import mean_and_deviation
 from lemmaflow.files import write_json
@@ -123,8 +124,11 @@ def _finish(
         results.log_results(trainer.logger, dev, tests)
         results.write_predictions(folder, tests)
         if tests:
-            write_json(folder / "outcomes.json", results.paired_outcomes(tests[0]))
-        write_report(folder / "report.html", metrics, [*tests, *dev][0].outcomes() if scored else [], module.bundle.memory)
+            write_json(folder / run_folder.OUTCOMES, results.paired_outcomes(tests[0]))
+        shown = [*tests, *dev][:1]
+        scored_words = [outcome for result in shown for outcome in result.outcomes()]
+        ignore_case = any(result.data.ignore_case for result in shown)
+        write_report(folder / run_folder.REPORT, metrics, scored_words, module.bundle.memory, ignore_case)
     return metrics
 
 
@@ -139,7 +143,7 @@ def _combine_folds(config: Config, folds: list[Metrics], folder: Path) -> Metric
         with tracking.tracking(config, folder, "summary") as logger:
             by_fold = {f"fold_{number}/test": fold["test"] for number, fold in enumerate(folds)}
             tracking.log_scores(logger, {"test": metrics["test"], "test_deviation": metrics["test_deviation"], **by_fold})
-        write_report(folder / "report.html", metrics, [], None)
+        write_report(folder / run_folder.REPORT, metrics, [], TrainingMemory(), False)
         write_json(folder / run_folder.METRICS, metrics)
     return metrics
 

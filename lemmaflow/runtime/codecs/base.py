@@ -51,6 +51,7 @@ class Words:
     table: Arrays
     rows: Array
     inputs: Arrays  # by word: the context, and the codec's `word_inputs`
+    in_expressions: bool
 
     def gather(self, *names: str) -> Arrays:
         return {name: self.table[name].take(self.rows, axis=0) for name in names}
@@ -64,13 +65,12 @@ def summed(choices: Sequence[tuple[str, float]]) -> list[tuple[str, float]]:
     return sorted(totals.items(), key=lambda choice: -choice[1])
 
 
-def best_combinations(words: Ranked, kept: Sequence[bool], n_best: int) -> list[tuple[tuple[str, ...], float]]:
-    beam: list[tuple[tuple[str, ...], float]] = [((), 1.0)]
-    for word, keep in enumerate(kept):
-        options = words.choices(word) if keep else [("", 1.0)]
-        beam = [((*lemmas, lemma), before * probability) for lemmas, before in beam for lemma, probability in options]
-        beam = sorted(beam, key=lambda choice: -choice[1])[:n_best]
-    return beam
+def distinct_choices(choices: Sequence[tuple[str, float]]) -> list[tuple[str, float]]:
+    """Best first, without the repeats. Unlike a sum, the best cannot depend on how many were asked for."""
+    distinct: dict[str, float] = {}
+    for lemma, probability in sorted(choices, key=lambda choice: -choice[1]):
+        distinct.setdefault(lemma, probability)
+    return list(distinct.items())
 
 
 class Codec(ABC):
@@ -95,6 +95,10 @@ class Codec(ABC):
         """What to keep of each form, once the network has encoded it."""
         return {**notes, **encoded}
 
+    def choices_for_word(self, n_best: int) -> int:
+        """How many lemmas `assemble` wants for each word."""
+        return n_best
+
     def word_inputs(self, lengths: Array, records: Sequence[Record] | None) -> Arrays:
         """Inputs for each word of sequences with these lengths. There are no records for plain sentences."""
         return {}
@@ -104,8 +108,11 @@ class Codec(ABC):
 
     def assemble(self, record: Record, words: Ranked, n_best: int) -> list[tuple[str, float]]:
         """An expression's lemmas, from those of its words."""
-        combinations = best_combinations(words, [True] * len(record.words), n_best)
-        return summed([(join_words(lemmas, record.separators), probability) for lemmas, probability in combinations])
+        beam: list[tuple[tuple[str, ...], float]] = [((), 1.0)]
+        for word in range(len(record.words)):
+            beam = [((*lemmas, lemma), before * share) for lemmas, before in beam for lemma, share in words.choices(word)]
+            beam = sorted(beam, key=lambda choice: -choice[1])[:n_best]
+        return distinct_choices([(join_words(lemmas, record.separators), share) for lemmas, share in beam])
 
     def reaches(self, forms: Sequence[str], lemmas: Sequence[str]) -> Array:
         """Whether the head could give each lemma at all."""

@@ -1,6 +1,5 @@
-"""Candidate lemmas for the ranker, their casings, and the layout of an expression's lemma."""
+"""Candidate lemmas for the ranker and their casings."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
@@ -8,13 +7,13 @@ import numpy as np
 
 from lemmaflow.corpus.records import Record, nfc
 from lemmaflow.morphology import candidates, casing, features, literals
-from lemmaflow.morphology.alignment import Action, Layout, lay_out
 from lemmaflow.morphology.arrays import Array, Arrays, objects, rank_in_group
 from lemmaflow.morphology.candidates import Candidates, Forms
 from lemmaflow.morphology.casing import CASINGS, Casing
 from lemmaflow.morphology.evidence import Evidence
 from lemmaflow.morphology.lexicon import Lexicon
-from lemmaflow.runtime.codecs.base import Codec, Ranked, RunStage, Words, best_combinations
+from lemmaflow.runtime.codecs.base import Codec, Ranked, RunStage, Words
+from lemmaflow.runtime.codecs.expressions import BEAM, ExpressionSearch
 
 MAX_CHARACTERS = 32  # the encoder reads the end of a longer word; edits still see all of it
 BLOCKED = -1e4  # the score of what cannot be; it fits half precision
@@ -29,14 +28,8 @@ class RankerCodec(Codec):
         self.casing = Casing(assets["dotless"])
         self.lexicon = Lexicon(assets["lexicon"])
         self.evidence = Evidence(assets["evidence"])
-        self.actions: dict[Action, int] = {(move, after): n for n, (move, after) in enumerate(assets["actions"])}
-        self._layouts: dict[int, list[Layout]] = defaultdict(list)
-        for layout in assets["layouts"]:
-            self._layouts[len(layout)].append(tuple((move, after) for move, after in layout))
-        self._layout_actions = {
-            size: np.array([[self.actions[action] for action in layout] for layout in layouts])
-            for size, layouts in self._layouts.items()
-        }
+        self.expressions = ExpressionSearch(assets)
+        self.actions = self.expressions.actions
 
     def normalize(self, form: str) -> str:
         return self.casing.fold(form)
@@ -134,13 +127,15 @@ class RankerCodec(Codec):
         return {"form": notes["form"], "lemmas": lemmas, **encoded}
 
     def decode(self, run: RunStage, words: Words, n_best: int) -> Ranked:
-        output = run("score", {**words.inputs, **words.gather("vector", "keys", "priors")})
-        shares = output["probabilities"][:, :-1]  # the last is that of "none of these"
+        output = run("score_in_expression" if words.in_expressions else "score", {**words.inputs, **words.gather("vector", "keys", "priors")})
+        shares = output.pop("probabilities")[:, :-1]  # the last is that of "none of these"
         best = shares.argmax(axis=1)[:, None] if n_best == 1 else np.argsort(-shares, axis=1, kind="stable")[:, :n_best]
         ranked = Ranked.empty(len(shares), n_best)
-        ranked.extra["actions"] = output["actions"]
         ranked.probabilities[:, : best.shape[1]] = np.take_along_axis(shares, best, axis=1)
         finalist, way = np.divmod(best, len(CASINGS))
+        for name, values in output.items():
+            padded = np.pad(finalist, [(0, 0), (0, n_best - best.shape[1])])
+            ranked.extra[name] = values if name == "actions" else np.take_along_axis(values, padded[:, :, None], axis=1)
         possible = words.table["priors"][words.rows[:, None], finalist, way] > BLOCKED / 2
         possible[:, 0] = True
         item, place = np.nonzero(possible)
@@ -151,25 +146,11 @@ class RankerCodec(Codec):
         ranked.lemmas[item, place] = objects(lemmas if "".join(lemmas).isascii() else list(map(nfc, lemmas)))
         return ranked
 
+    def choices_for_word(self, n_best: int) -> int:
+        return BEAM
+
     def assemble(self, record: Record, words: Ranked, n_best: int) -> list[tuple[str, float]]:
-        size = len(record.words)
-        if size not in self._layouts:
-            return super().assemble(record, words, n_best)
-        scores = words.extra["actions"][np.arange(size), self._layout_actions[size]].sum(axis=1)
-        shares = np.exp(scores - scores.max())
-        shares /= shares.sum()
-        choices = []
-        for number in np.argsort(-shares, kind="stable")[:3].tolist():
-            layout = self._layouts[size][number]
-            kept = [move is not None for move, _ in layout]
-            if any(not keep and self.alphabet.unknown_in(self.normalize(w)) for keep, w in zip(kept, record.words, strict=True)):
-                continue
-            for lemmas, probability in best_combinations(words, kept, n_best):
-                choices.append((nfc(lay_out(record, lemmas, layout)), probability * float(shares[number])))
-        distinct: dict[str, float] = {}
-        for lemma, probability in sorted(choices, key=lambda choice: -choice[1]):
-            distinct.setdefault(lemma, probability)
-        return list(distinct.items()) or super().assemble(record, words, n_best)
+        return self.expressions.search(record, words, lambda word: not self.alphabet.unknown_in(self.normalize(word)))
 
     def reaches(self, forms: Sequence[str], lemmas: Sequence[str]) -> Array:
         distinct = sorted(set(forms))

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from lemmaflow.corpus.records import Record
+from lemmaflow.corpus.records import Record, plain_separator
 from lemmaflow.morphology import alignment
 from lemmaflow.morphology.alignment import KEEP, Layout
 from lemmaflow.morphology.alphabet import Alphabet
@@ -43,6 +43,7 @@ class RankerSupervisor(Supervisor):
         changing = [layout for layout in layouts if set(layout) != {KEEP}]
         layouts = extended([(KEEP,) * len(layout) for layout in changing], changing)
         actions = [tuple(action) for action in old.get("actions", [KEEP])]
+        expressions = [example.record for example in self.examples if example.record.kind == "expression"]
         tag_sets = Counter(tags for example in self.examples for tags in _gold_tags(example.record))
         tag_counts = Counter(tag for tags in tag_sets.elements() for tag in tags.split())
         self._codec = RankerCodec(
@@ -54,6 +55,8 @@ class RankerSupervisor(Supervisor):
                 "evidence": gather_evidence(resources, casing, lexicon, old.get("evidence")).assets,
                 "actions": extended(actions, (action for layout in layouts for action in layout)),
                 "layouts": layouts,
+                "expressions": list({**dict(old.get("expressions", [])), **_commonest_lemmas(expressions)}.items()),
+                "attested": extended(old.get("attested", []), (str(r.lemma).lower() for r in expressions if r.attested)),
                 "tags": extended(old.get("tags", []), (tag for tag, _ in tag_counts.most_common(_MAX_TAGS))),
             }
         )
@@ -69,8 +72,14 @@ class RankerSupervisor(Supervisor):
         known: dict[Any, int] = self._codec.actions
         actions = [known.get(action, IGNORED) for e in examples for action in e.layout or [None] * len(e.words)]
         tags = [self._tag_rows[names] for example in examples for names in _gold_tags(example.record)]
-        lesson.words |= {"action": np.array(actions), "tags": self._tag_table[tags]}
+        position = [0 if e.record.is_sentence else place for e in examples for place in range(len(e.words))]
+        lesson.words |= {"action": np.array(actions), "tags": self._tag_table[tags], "position": np.array(position)}
         return lesson
+
+
+def _commonest_lemmas(expressions: Sequence[Record]) -> dict[str, str]:
+    pairs = Counter((plain_separator(record.text), plain_separator(str(record.lemma))) for record in expressions)
+    return dict(pair for pair, _ in reversed(pairs.most_common()))
 
 
 def _gold_tags(record: Record) -> Sequence[str]:

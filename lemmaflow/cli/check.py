@@ -1,0 +1,59 @@
+"""`lemmaflow check`. It exits with 1 where training would stop, and with 0 on mere suspicions."""
+
+import sys
+from argparse import Namespace
+from dataclasses import replace
+from pathlib import Path
+
+from lemmaflow.cli.inputs import find_files, read_options
+from lemmaflow.corpus import checks
+from lemmaflow.corpus.formats import open_source
+from lemmaflow.corpus.reading import Reading, check_labelled, read_records
+from lemmaflow.corpus.records import Record
+from lemmaflow.errors import LemmaflowError
+
+
+def _describe(path: Path, reading: Reading) -> None:
+    sentences = [record for record in reading.records if record.is_sentence]
+    pairs = [pair for record in reading.records for pair in record.pairs()]
+    units = f"{len(sentences):,} sentences" if sentences else f"{len(reading.records):,} expressions"
+    print(f"{path}: read as {reading.format}")
+    print(f"  {units}, {sum(len(record.words) for record in reading.records):,} words")
+    print(f"  {len(pairs):,} labelled: {len({f for f, _ in pairs}):,} distinct forms, {len({x for _, x in pairs}):,} distinct lemmas")
+
+
+def _check(path: Path, earlier: dict[Path, list[Record]], arguments: Namespace) -> bool:
+    options = read_options(arguments)
+    reading = read_records(path, replace(options, skip_malformed=True), arguments.expressions)
+    records = reading.records
+    _describe(path, reading)
+    findings = {
+        "malformed lines": reading.skipped,
+        "unlabelled words": checks.unlabelled(records) if any(map(Record.pairs, records)) else [],
+        "lines not in Unicode NFC (mixed forms are read as the same word)": checks.not_in_nfc(open_source(path, options)),
+        "pairs that look like noise": checks.noisy_pairs(records),
+        "rare conflicting lemmas": checks.rare_conflicts(records),
+        **{f"shared with {other}": checks.shared_records(records, found, str(other)) for other, found in earlier.items()},
+    }
+    for title, found in findings.items():
+        if found:
+            print(f"  {title}: {len(found):,}")
+            for line, text in found[: arguments.examples]:
+                print(f"    {path}:{line}: {text[:200]}")
+    earlier[path] = records
+    check_labelled(path, reading, options)
+    return options.skip_malformed or not reading.skipped
+
+
+def run(arguments: Namespace) -> None:
+    earlier: dict[Path, list[Record]] = {}
+    usable = True
+    for path, _ in find_files(arguments.files):
+        try:
+            usable &= _check(path, earlier, arguments)
+        except LemmaflowError as error:
+            sys.stdout.flush()
+            print(f"error: {error}", file=sys.stderr)
+            usable = False
+    if not usable:
+        raise LemmaflowError("Training would stop on these files. Mend them; --skip-malformed passes over malformed lines.")

@@ -1,0 +1,38 @@
+"""`lemmaflow compare`."""
+
+import sys
+from argparse import Namespace
+
+from tabulate import tabulate
+
+from lemmaflow.corpus.tables import format_rows
+from lemmaflow.errors import LemmaflowError
+from lemmaflow.evaluation.comparison import compare_pair, find_runs, tabulate_runs
+
+
+def run(arguments: Namespace) -> None:
+    runs = [found for path in arguments.runs for found in find_runs(path)]
+    keys = arguments.metric or ["accuracy", "unseen_accuracy", "lookup_accuracy"]
+    table = tabulate_runs(runs, arguments.split)
+    known = {key for _, _, means, _ in table for key in means}
+    if unknown := set(keys) - known:
+        raise LemmaflowError(f"No run has the metric {unknown.pop()!r}. Choose from: {', '.join(sorted(known))}.")
+
+    def number(key: str, value: float | None) -> str:
+        return "" if value is None else f"{value:.{0 if key.endswith('count') else 4 if key == 'calibration_error' else 2}f}"
+
+    header = ["model", "data", "settings", "n"]
+    rows = [
+        ([*names, str(count)], [(number(key, means.get(key)), number(key, deviations.get(key))) for key in keys])
+        for names, count, means, deviations in table
+    ]
+    if arguments.format == "csv":
+        header += [name for key in keys for name in (key, f"{key}_deviation")]
+        print(format_rows([header, *([*names, *(n for pair in pairs for n in pair)] for names, pairs in rows)]), end="")
+    else:
+        cells = [[*names, *(" ± ".join(filter(None, pair)) for pair in pairs)] for names, pairs in rows]
+        if arguments.format == "markdown":
+            cells = [[text.translate({ord(c): f"\\{c}" for c in "|<[*`"}) for text in row] for row in cells]
+        print(tabulate(cells, header + keys, {"text": "simple", "markdown": "github"}[arguments.format], disable_numparse=True))
+    if len(runs) == 2 and arguments.split == "test":
+        print(f"\n{compare_pair(*runs)}", file=sys.stderr if arguments.format == "csv" else sys.stdout)

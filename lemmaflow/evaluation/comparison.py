@@ -1,0 +1,77 @@
+"""Runs side by side: grouped by their settings, averaged over seeds and folds."""
+
+import json
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from lemmaflow.errors import LemmaflowError
+from lemmaflow.evaluation.scores import Scores, mean_and_deviation
+from lemmaflow.evaluation.significance import paired_p_value
+
+METRICS, OUTCOMES = "metrics.json", "outcomes.json"
+# Overrides that do not make a run another experiment, or that have a column of their own.
+_INCIDENTAL = re.compile(r"\+*(seed|output_dir|overwrite|resume|logger(\..*)?|model|data|trainer\.threads)=")
+
+
+@dataclass
+class Run:
+    folder: Path
+    metrics: dict[str, Any]
+
+    def scores(self, split: str) -> Iterator[tuple[str, Scores]]:
+        """For each fold and set, with the set's name."""
+        for run in self.metrics.get("folds", [self.metrics]):
+            yield from run.get(f"{split}s", {run["data"]: run[split]} if split in run else {}).items()
+
+    def outcomes(self) -> list[dict[str, Any]]:
+        folders = [self.folder / f"fold_{n}" for n in range(len(self.metrics.get("folds", [])))] or [self.folder]
+        return [_read(folder / OUTCOMES, "right") for folder in folders if (folder / OUTCOMES).exists()]
+
+
+def _read(path: Path, key: str) -> dict[str, Any]:
+    try:
+        content = json.loads(path.read_text("utf-8"))
+        content[key]
+    except (ValueError, LookupError, TypeError):
+        raise LemmaflowError(f"{path} was not written by lemmaflow, or is damaged.") from None
+    return content
+
+
+def find_runs(path: Path) -> list[Run]:
+    def below(folder: Path) -> list[Run]:
+        if (folder / METRICS).exists():
+            return [Run(folder, _read(folder / METRICS, "overrides"))]
+        children = sorted(filter(Path.is_dir, folder.glob("*")), key=lambda child: (len(child.name), child.name))
+        return [run for child in children if not child.name.startswith("fold_") for run in below(child)]
+
+    if runs := below(path.parent if path.name == METRICS else path):
+        return runs
+    raise LemmaflowError(f"{path} holds no finished run (no {METRICS}). Name the output_dir of a run or a sweep.")
+
+
+def tabulate_runs(runs: Sequence[Run], split: str) -> list[tuple[list[str], int, Scores, Scores]]:
+    """For each experiment: its model, data and own settings; how many scores it has; their means and deviations."""
+    settings = [[text for text in run.metrics["overrides"] if not _INCIDENTAL.match(text)] for run in runs]
+    common = set.intersection(*map(set, settings))
+    groups: dict[tuple[str, ...], list[Scores]] = defaultdict(list)
+    for run, own in zip(runs, settings, strict=True):
+        for name, scores in run.scores(split):
+            groups[run.metrics["model"], name, " ".join(sorted(set(own) - common))].append(scores)
+    if not groups:
+        raise LemmaflowError(f"None of these runs has a {split} set. Try the other --split.")
+    return [(list(key), len(found), *mean_and_deviation(found)) for key, found in groups.items()]
+
+
+def compare_pair(first: Run, second: Run) -> str:
+    ours, theirs = first.outcomes(), second.outcomes()
+    if not ours or [part["test_set"] for part in ours] != [part["test_set"] for part in theirs]:
+        return "No significance test: the two runs were not scored on the same test set."
+    right = [[count for part in parts for count in part["right"]] for parts in (ours, theirs)]
+    return (
+        f"{first.folder} has {sum(right[0]):,} right and {second.folder} has {sum(right[1]):,}: "
+        f"p = {paired_p_value(*right):.2g} (paired permutation test over {len(right[0]):,} sentences or expressions)."
+    )

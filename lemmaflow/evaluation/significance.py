@@ -1,0 +1,25 @@
+"""How far a score can be trusted."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+_Z_95 = 1.959964
+_PERMUTATIONS = 20_000
+
+
+def wilson_interval(accuracy: float, count: int) -> tuple[float, float]:
+    """The 95% interval of a percentage."""
+    share, weight = accuracy / 100, _Z_95**2 / count
+    centre = (share + weight / 2) / (1 + weight)
+    half = float(np.sqrt(weight * share * (1 - share) + weight**2 / 4)) / (1 + weight)
+    return max(100 * (centre - half), 0), min(100 * (centre + half), 100)
+
+
+def paired_p_value(first: Sequence[int], second: Sequence[int]) -> float:
+    """A two-sided permutation test on the number of right lemmas in each sentence, whose words are not independent."""
+    differences = np.subtract(first, second)
+    sizes, counts = np.unique(np.abs(differences), return_counts=True)
+    heads = np.random.default_rng(0).binomial(counts, 0.5, (_PERMUTATIONS, len(counts)))
+    as_extreme = np.abs((2 * heads - counts) @ sizes) >= abs(differences.sum())
+    return float((as_extreme.sum() + 1) / (_PERMUTATIONS + 1))

@@ -1,0 +1,35 @@
+import torch
+from torch import nn
+
+
+class ConvContext(nn.Module):
+    def __init__(self, *, input_width, width):
+        super().__init__()
+        self.convolution = nn.Conv1d(input_width, width, kernel_size=5, padding=2)
+        self.output_width = width
+
+    def forward(self, vectors, lengths):
+        real = torch.arange(vectors.shape[1], device=vectors.device) < lengths[:, None]
+        return self.convolution((vectors * real[:, :, None]).transpose(1, 2)).relu().transpose(1, 2)
+
+
+# The example ends here.
+
+
+class Unexportable(nn.Module):
+    def __init__(self, *, input_width):
+        super().__init__()
+        self.output_width = input_width
+
+    def forward(self, vectors, lengths):
+        return torch.special.erfcx(vectors.abs())
+
+
+class ReturnedValue:
+    """A Hydra callback that shows what a sweeper would get."""
+
+    def on_job_end(self, config, job_return, **_):
+        print("returned", job_return.return_value)
+
+    def __getattr__(self, name):
+        return lambda *arguments, **options: None

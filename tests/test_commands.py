@@ -1,0 +1,160 @@
+"""lemmatize, review, compare and info."""
+
+import csv
+import gzip
+import io
+import json
+
+import openpyxl
+import pytest
+from helpers import command, fail, in_process, metrics, succeed, train, write
+
+from lemmaflow import Lemmatizer
+from lemmaflow.evaluation.significance import paired_p_value, wilson_interval
+
+REST = "\tX\t_\tA=b\t0\troot\t_\tGloss=a=b"
+
+
+def conllu(cats, ran):
+    return f"# free\r\n1-2\tcatsran\t_{REST}\r\n1\tcats\t{cats}{REST}\r\n2\tran\t{ran}{REST}\r\n2.1\tdogs\t_{REST}\r\n\r\n\r\n1\t#\t#{REST}"
+
+
+def test_in_conllu_only_the_lemma_changes(english, tmp_path):
+    source = write(tmp_path / "in.conllu", conllu("_", "OLD"), "utf-8-sig")
+    succeed("lemmatize", english, source, "-o", tmp_path / "out.conllu.gz")
+    assert gzip.decompress((tmp_path / "out.conllu.gz").read_bytes()) == conllu("cat", "run").encode("utf-8-sig")
+    assert succeed("lemmatize", english, "--only-empty", stdin=conllu("_", "OLD").encode()) == conllu("cat", "OLD")
+    assert succeed("lemmatize", english, "--to", "tsv", "--only-empty", source) == "cats\tcat\nran\tOLD\n\n#\t#\n\n"
+
+
+def test_a_malformed_line_stops_it_or_is_passed_on(english, tmp_path):
+    source = write(tmp_path / "in.conllu", conllu("_", "_") + "\n2\tbroken\n")
+    assert "line 9" in fail("lemmatize", english, source, "-o", tmp_path / "out") and not (tmp_path / "out").exists()
+    result = command("lemmatize", english, source, "--skip-malformed")
+    assert result.out == conllu("cat", "run") + "\n2\tbroken\n" and "skipped 1 malformed" in result.err
+
+
+@pytest.mark.parametrize(
+    "text, expected",
+    [("", ""), ("\n\n", "\n\n"), ('cats\n"\n\nmice', 'cats\tcat\n"\t"\n\nmice\tmouse\n'), ("cats\t_\tN\n", "cats\tcat\tN\n")],
+)
+def test_a_word_on_each_line(english, text, expected):
+    assert succeed("lemmatize", english, stdin=text.encode()).strip("\n") == expected.strip("\n")
+
+
+def test_raw_text(english):
+    text = b"The cats ran.\n\nTwo mice slept."
+    lines = succeed("lemmatize", english, stdin=text).splitlines()
+    assert lines[0] == "# text = The cats ran." and lines[3] == "3\tran\trun" + "\t_" * 6 + "\tSpaceAfter=No"
+    sentences = [json.loads(line) for line in succeed("lemmatize", english, "--to", "jsonl", "--n-best", "3", stdin=text).splitlines()]
+    mice = sentences[1]["tokens"][1]
+    assert (mice["lemma"], text[mice["start"] : mice["end"]], len(mice["alternatives"])) == ("mouse", b"mice", 2)
+
+
+def test_a_folder_and_several_processes(english, tmp_path):
+    (tmp_path / "in/deep").mkdir(parents=True)
+    write(tmp_path / "in/deep/a.tsv", "".join(f"the\nthing{n % 997}s\n\n" for n in range(15_000)))
+    write(tmp_path / "in/b.conllu", conllu("_", "_"))
+    assert in_process("lemmatize", english, tmp_path / "in", "-o", tmp_path / "out", "--threads", "2").returncode == 0
+    for name in ("deep/a.tsv", "b.conllu"):
+        assert (tmp_path / "out" / name).read_bytes().decode() == succeed("lemmatize", english, tmp_path / "in" / name, "--threads", "1")
+
+
+def test_a_table_keeps_its_rows_and_columns(french, tmp_path):
+    text = 'Terms;\nid;Begriff\n007;cartes bleues\n;\n=1+1;cartes bleues\n"a;b";=chats\n'
+    source = write(tmp_path / "t.csv", text, "cp1252")
+    assert "'id', 'Begriff'" in fail("lemmatize", french, source)
+    rows = list(csv.reader(io.StringIO(succeed("lemmatize", french, source, "--column", "Begriff")), delimiter=";"))
+    assert rows[:5] == [["Terms", ""], ["id", "Begriff", "lemma"], ["007", "cartes bleues", "carte bleue"], ["", ""], ["'=1+1", "cartes bleues", "carte bleue"]]
+    assert rows[5][0] == "a;b" and rows[5][2].startswith("'=chat")
+
+
+def test_a_workbook_keeps_its_formulas_and_sheets(french, tmp_path):
+    book = openpyxl.Workbook()
+    for row in [["Form", "n"], ["cartes bleues", "=1+1"], [], ["@chats", 5]]:
+        book.active.append(row)
+    book.create_sheet("notes").append(["kept"])
+    book.save(tmp_path / "t.xlsx")
+    succeed("lemmatize", french, tmp_path / "t.xlsx", "-o", tmp_path / "out.xlsx", "--confidence")
+    book = openpyxl.load_workbook(tmp_path / "out.xlsx")
+    rows = list(book.active.values)
+    assert rows[0] == ("Form", "n", "lemma", "confidence") and rows[1][:3] == ("cartes bleues", "=1+1", "carte bleue")
+    assert 0.5 < rows[1][3] <= 1 and book.active["C4"].data_type == "s" and book["notes"]["A1"].value == "kept"
+
+
+def test_expressions_from_lines_dela_and_cupt(french, tmp_path):
+    assert succeed("lemmatize", french, "--expressions", stdin=b"cartes bleues\n") == "cartes bleues\tcarte bleue\n"
+    assert "cartes bleues\tcarte bleue\tN" in succeed("lemmatize", french, write(tmp_path / "a.dic", "cartes bleues,.N\n"))
+    cupt = write(tmp_path / "a.cupt", f"1\tcartes\t_{REST}\t1:N\n2\ttrès\t_{REST}\t*\n3\tbleues\t_{REST}\t1\n")
+    assert json.loads(succeed("lemmatize", french, cupt, "--expressions", "--to", "jsonl"))["lemma"] == "carte bleue"
+    assert succeed("lemmatize", french, cupt).startswith(f"1\tcartes\tcarte{REST}\t1:N\n")
+
+
+@pytest.mark.parametrize("suffix", ["xlsx", "csv"])
+def test_the_review_loop(english, tmp_path, suffix):
+    from lemmaflow.corpus import tables
+    from lemmaflow.corpus.formats import open_source
+    from lemmaflow.corpus.text import ReadOptions
+
+    corpus, sheet = write(tmp_path / "c.txt", "The oxen ran to the barn. " * 30 + "\n"), tmp_path / f"review.{suffix}"
+
+    def review():
+        succeed("review", english, corpus, "-o", sheet)
+        table = open_source(sheet, ReadOptions()).table()
+        return [table.header, *(cells for _, cells in table.rows)]
+
+    rows = review()
+    assert rows[0][:5] == ["form", "lemma", "alternatives", "context", "correction"]
+    assert (rows[1][0], rows[1][4], rows[1][5]) == ("oxen", "", "30") and "The [oxen] ran" in rows[1][3]
+    rows[1][4], rows[2][1] = "ox", "a mere proposal"
+    tables.write_workbook(sheet, rows) if suffix == "xlsx" else write(sheet, tables.format_rows(rows))
+    assert [row[4] for row in review() if row[0] == "oxen"] == ["ox"]
+    assert succeed("lemmatize", english, corpus, "--dictionary", sheet, "--to", "tsv").startswith("The\tthe\noxen\tox\nran\trun\n")
+    run = train(tmp_path / "run", f"init={english}", "data=files", f"data.train={sheet}")
+    assert Lemmatizer.load(run).lemmatize([["The", "oxen", "ran"], ["I", "saw", "a", "saw"]]) == [["the", "ox", "run"], ["I", "see", "a", "saw"]]
+
+
+def test_review_does_not_replace_another_file(english, tmp_path):
+    other = write(tmp_path / "terms.csv", "form,lemma\na,a\n")
+    assert "no review sheet" in fail("review", english, write(tmp_path / "c.txt", "Some text."), "-o", other)
+
+
+def test_compare(english, trained):
+    other = trained("model=bgru_bgru", "trainer.max_epochs=6")
+    out = succeed("compare", english, other, "--format", "markdown")
+    assert f"| {metrics(english)['test']['accuracy']:.2f}" in out and "| bgru_bgru" in out and "p = " in out
+    assert "p = 1 " in succeed("compare", english, english)
+    assert "not scored on the same test set" in succeed("compare", english, trained("data=mwe_sample"))
+
+
+def test_the_statistics_match_known_values():
+    assert wilson_interval(80, 100) == pytest.approx((71.12, 86.66), abs=0.01)
+    assert paired_p_value([1] * 9 + [0], [0] * 9 + [1]) == pytest.approx(22 / 1024, abs=0.004)  # the sign test
+
+
+def test_info(english):
+    info = json.loads(succeed("info", english / "model.lemmaflow"))
+    assert (info["format"], info["head"], info["files"]) == (1, "ranker", metrics(english)["files"])
+
+
+@pytest.mark.parametrize("name", ["train", "evaluate", "lemmatize", "review", "check", "compare", "export", "info"])
+def test_help_does_not_wait_for_heavy_imports(name):
+    import sys
+
+    result = in_process("-X", "importtime", "-m", "lemmaflow", name, "--help", program=[sys.executable])
+    assert result.returncode == 0 and f"lemmaflow {name}" in result.stdout
+    assert not {"torch", "onnxruntime", "lightning"} & {line.split("|")[-1].strip() for line in result.stderr.splitlines()}
+
+
+@pytest.mark.parametrize("language", ["french", "portuguese"])
+def test_the_ud_scorer_accepts_our_output_and_agrees(shared, english, tmp_path, language):
+    from udtools import udeval
+
+    gold = tmp_path / "gold.conllu"
+    gold.write_bytes(gzip.decompress((shared / f"corpora/{language}/test.conllu.gz").read_bytes()))
+    succeed("lemmatize", english, gold, "-o", tmp_path / "ours.conllu")
+    succeed("evaluate", f"ckpt={english}", f"data.test={gold}", f"output_dir={tmp_path}/scores")
+    theirs = udeval.evaluate(*(udeval.load_conllu_file(str(path)) for path in (gold, tmp_path / "ours.conllu")))["Lemmas"]
+    ours = metrics(tmp_path / "scores")["test"]
+    # It counts a word whose gold lemma is _ as right, and we leave that word out.
+    assert theirs.correct == round(ours["accuracy"] * ours["count"] / 100) + theirs.gold_total - ours["count"]
