@@ -7,6 +7,7 @@ defaults:
   - trainer: auto
   - logger: wandb
   - callbacks: default
+  - ablation: null # names for single overrides, so that one sweep can run them one by one
   - experiment: null
   - override hydra/job_logging: none
   - override hydra/hydra_logging: none

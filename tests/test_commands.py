@@ -36,7 +36,12 @@ def test_a_malformed_line_stops_it_or_is_passed_on(english, tmp_path):
 
 @pytest.mark.parametrize(
     "text, expected",
-    [("", ""), ("\n\n", "\n\n"), ('cats\n"\n\nmice', 'cats\tcat\n"\t"\n\nmice\tmouse\n'), ("cats\t_\tN\n", "cats\tcat\tN\n")],
+    [
+        ("", ""),
+        ("\n\n", "\n\n"),
+        ('cats\n"\n\nmice', 'cats\tcat\n"\t"\n\nmice\tmouse\n'),
+        ("cats\t_\tN\n", "cats\tcat\tN\n"),
+    ],
 )
 def test_a_word_on_each_line(english, text, expected):
     assert succeed("lemmatize", english, stdin=text.encode()).strip("\n") == expected.strip("\n")
@@ -46,7 +51,10 @@ def test_raw_text(english):
     text = b"The cats ran.\n\nTwo mice slept."
     lines = succeed("lemmatize", english, stdin=text).splitlines()
     assert lines[0] == "# text = The cats ran." and lines[3] == "3\tran\trun" + "\t_" * 6 + "\tSpaceAfter=No"
-    sentences = [json.loads(line) for line in succeed("lemmatize", english, "--to", "jsonl", "--n-best", "3", stdin=text).splitlines()]
+    sentences = [
+        json.loads(line)
+        for line in succeed("lemmatize", english, "--to", "jsonl", "--n-best", "3", stdin=text).splitlines()
+    ]
     mice = sentences[1]["tokens"][1]
     assert (mice["lemma"], text[mice["start"] : mice["end"]], len(mice["alternatives"])) == ("mouse", b"mice", 2)
 
@@ -57,7 +65,9 @@ def test_a_folder_and_several_processes(english, tmp_path):
     write(tmp_path / "in/b.conllu", conllu("_", "_"))
     assert in_process("lemmatize", english, tmp_path / "in", "-o", tmp_path / "out", "--threads", "2").returncode == 0
     for name in ("deep/a.tsv", "b.conllu"):
-        assert (tmp_path / "out" / name).read_bytes().decode() == succeed("lemmatize", english, tmp_path / "in" / name, "--threads", "1")
+        assert (tmp_path / "out" / name).read_bytes().decode() == succeed(
+            "lemmatize", english, tmp_path / "in" / name, "--threads", "1"
+        )
 
 
 def test_a_table_keeps_its_rows_and_columns(french, tmp_path):
@@ -65,7 +75,13 @@ def test_a_table_keeps_its_rows_and_columns(french, tmp_path):
     source = write(tmp_path / "t.csv", text, "cp1252")
     assert "'id', 'Begriff'" in fail("lemmatize", french, source)
     rows = list(csv.reader(io.StringIO(succeed("lemmatize", french, source, "--column", "Begriff")), delimiter=";"))
-    assert rows[:5] == [["Terms", ""], ["id", "Begriff", "lemma"], ["007", "cartes bleues", "carte bleue"], ["", ""], ["'=1+1", "cartes bleues", "carte bleue"]]
+    assert rows[:5] == [
+        ["Terms", ""],
+        ["id", "Begriff", "lemma"],
+        ["007", "cartes bleues", "carte bleue"],
+        ["", ""],
+        ["'=1+1", "cartes bleues", "carte bleue"],
+    ]
     assert rows[5][0] == "a;b" and rows[5][2].startswith("'=chat")
 
 
@@ -84,7 +100,9 @@ def test_a_workbook_keeps_its_formulas_and_sheets(french, tmp_path):
 
 def test_expressions_from_lines_dela_and_cupt(french, tmp_path):
     assert succeed("lemmatize", french, "--expressions", stdin=b"cartes bleues\n") == "cartes bleues\tcarte bleue\n"
-    assert "cartes bleues\tcarte bleue\tN" in succeed("lemmatize", french, write(tmp_path / "a.dic", "cartes bleues,.N\n"))
+    assert "cartes bleues\tcarte bleue\tN" in succeed(
+        "lemmatize", french, write(tmp_path / "a.dic", "cartes bleues,.N\n")
+    )
     cupt = write(tmp_path / "a.cupt", f"1\tcartes\t_{REST}\t1:N\n2\ttrès\t_{REST}\t*\n3\tbleues\t_{REST}\t1\n")
     assert json.loads(succeed("lemmatize", french, cupt, "--expressions", "--to", "jsonl"))["lemma"] == "carte bleue"
     assert succeed("lemmatize", french, cupt).startswith(f"1\tcartes\tcarte{REST}\t1:N\n")
@@ -109,9 +127,14 @@ def test_the_review_loop(english, tmp_path, suffix):
     rows[1][4], rows[2][1] = "ox", "a mere proposal"
     tables.write_workbook(sheet, rows) if suffix == "xlsx" else write(sheet, tables.format_rows(rows))
     assert [row[4] for row in review() if row[0] == "oxen"] == ["ox"]
-    assert succeed("lemmatize", english, corpus, "--dictionary", sheet, "--to", "tsv").startswith("The\tthe\noxen\tox\nran\trun\n")
+    assert succeed("lemmatize", english, corpus, "--dictionary", sheet, "--to", "tsv").startswith(
+        "The\tthe\noxen\tox\nran\trun\n"
+    )
     run = train(tmp_path / "run", f"init={english}", "data=files", f"data.train={sheet}")
-    assert Lemmatizer.load(run).lemmatize([["The", "oxen", "ran"], ["I", "saw", "a", "saw"]]) == [["the", "ox", "run"], ["I", "see", "a", "saw"]]
+    assert Lemmatizer.load(run).lemmatize([["The", "oxen", "ran"], ["I", "saw", "a", "saw"]]) == [
+        ["the", "ox", "run"],
+        ["I", "see", "a", "saw"],
+    ]
 
 
 def test_review_does_not_replace_another_file(english, tmp_path):
@@ -143,7 +166,9 @@ def test_help_does_not_wait_for_heavy_imports(name):
 
     result = in_process("-X", "importtime", "-m", "lemmaflow", name, "--help", program=[sys.executable])
     assert result.returncode == 0 and f"lemmaflow {name}" in result.stdout
-    assert not {"torch", "onnxruntime", "lightning"} & {line.split("|")[-1].strip() for line in result.stderr.splitlines()}
+    assert not {"torch", "onnxruntime", "lightning"} & {
+        line.split("|")[-1].strip() for line in result.stderr.splitlines()
+    }
 
 
 @pytest.mark.parametrize("language", ["french", "portuguese"])
@@ -154,7 +179,9 @@ def test_the_ud_scorer_accepts_our_output_and_agrees(shared, english, tmp_path, 
     gold.write_bytes(gzip.decompress((shared / f"corpora/{language}/test.conllu.gz").read_bytes()))
     succeed("lemmatize", english, gold, "-o", tmp_path / "ours.conllu")
     succeed("evaluate", f"ckpt={english}", f"data.test={gold}", f"output_dir={tmp_path}/scores")
-    theirs = udeval.evaluate(*(udeval.load_conllu_file(str(path)) for path in (gold, tmp_path / "ours.conllu")))["Lemmas"]
+    theirs = udeval.evaluate(*(udeval.load_conllu_file(str(path)) for path in (gold, tmp_path / "ours.conllu")))[
+        "Lemmas"
+    ]
     ours = metrics(tmp_path / "scores")["test"]
     # It counts a word whose gold lemma is _ as right, and we leave that word out.
     assert theirs.correct == round(ours["accuracy"] * ours["count"] / 100) + theirs.gold_total - ours["count"]

@@ -40,7 +40,11 @@ def test_upper_case_costs_little(default):
 
     def accuracy(change):
         found = default.lemmatize([[change(line.split("\t")[0]) for line in lines] for lines in sentences])
-        right = [x.lower() == line.split("\t")[1].lower() for pair in zip(found, sentences, strict=True) for x, line in zip(*pair, strict=True)]
+        right = [
+            x.lower() == line.split("\t")[1].lower()
+            for pair in zip(found, sentences, strict=True)
+            for x, line in zip(*pair, strict=True)
+        ]
         return 100 * sum(right) / len(right)
 
     assert accuracy(str) - accuracy(str.upper) < 2
@@ -70,10 +74,14 @@ def test_turkish_capitals_and_suffixes_after_digits(tmp_path):
 
 def test_capitals_never_seen_and_both_unicode_forms(tmp_path):
     stems = "serv domin amic popul fili lup equ mur hort camp vent anim loc ann nav soci".split()
-    sentences = [f"{stem}um/{stem}us videt/video et {stem}o/{stem}us étés/été \u09af\u09bc\u09be/\u09df" for stem in stems]
+    sentences = [
+        f"{stem}um/{stem}us videt/video et {stem}o/{stem}us étés/été \u09af\u09bc\u09be/\u09df" for stem in stems
+    ]
     model = model_of(tmp_path, word_lines(*sentences))
     assert lemmas(model, "Marcum videt") in ("marcus video", "Marcus video")
-    assert lemmas(model, "e\u0301te\u0301s \u09df\u09be") == lemmas(model, "étés \u09af\u09bc\u09be") == "été \u09af\u09bc"
+    assert (
+        lemmas(model, "e\u0301te\u0301s \u09df\u09be") == lemmas(model, "étés \u09af\u09bc\u09be") == "été \u09af\u09bc"
+    )
 
 
 def test_french_expressions(french):
@@ -97,9 +105,15 @@ def test_agreement_frozen_words_merges_and_word_order(tmp_path):
     nouns = "kart ksiąg map lamp ścian gazet szaf ryb traw szos tub wod".split()
     colours = "czerwon zielon czarn biał żółt".split()
     rows = [(f"{a}ej {n}y", f"{a}a {n}a") for a in colours for n in nouns]
-    rows += [(f"{n}a spraw {a}ych", f"{n} spraw {a}ych") for a in colours for n in "szef doktor rektor prezes minister".split()]
+    rows += [
+        (f"{n}a spraw {a}ych", f"{n} spraw {a}ych")
+        for a in colours
+        for n in "szef doktor rektor prezes minister".split()
+    ]
     rows += [(f"néo-{n}iques", f"néo{n}ique") for n in "class goth celt roman lith typ phys log".split()]
-    rows += [(f"{a}skie {n}y", f"{n} {a}ski") for a in "pru pol wło duń".split() for n in "błękit karmin granat ton".split()]
+    rows += [
+        (f"{a}skie {n}y", f"{n} {a}ski") for a in "pru pol wło duń".split() for n in "błękit karmin granat ton".split()
+    ]
     held_out = [rows.pop(place) for place in (len(rows) - 1, 88, 70, 7)]
     model = model_of(tmp_path, "form\tlemma\n" + "".join(f"{form}\t{lemma}\n" for form, lemma in rows))
     assert model.lemmatize_expressions([form for form, _ in held_out]) == [lemma for _, lemma in held_out]

@@ -35,7 +35,9 @@ def default(english):
 
 
 def test_the_runtime_scores_as_training_did(any_model, each_head):
-    pairs = zip(itertools.chain(*any_model.lemmatize(SENTENCES)), itertools.chain(*(r.lemmas for r in RECORDS)), strict=True)
+    pairs = zip(
+        itertools.chain(*any_model.lemmatize(SENTENCES)), itertools.chain(*(r.lemmas for r in RECORDS)), strict=True
+    )
     right = [lemma == gold for lemma, gold in pairs]
     assert 100 * sum(right) / len(right) == pytest.approx(metrics(each_head)["test"]["accuracy"])
     assert any_model.info["scores"]["test"] == metrics(each_head)["test"]
@@ -86,7 +88,9 @@ def test_absurd_lengths(any_model):
 
 def test_a_lemma_does_not_depend_on_its_batch(any_model, each_head):
     fresh = Lemmatizer.load(each_head, threads=1)
-    assert [fresh.lemmatize([sentence])[0] for sentence in SENTENCES] == any_model.lemmatize(SENTENCES * 20)[: len(SENTENCES)]
+    assert [fresh.lemmatize([sentence])[0] for sentence in SENTENCES] == any_model.lemmatize(SENTENCES * 20)[
+        : len(SENTENCES)
+    ]
 
 
 def test_a_full_cache_starts_afresh(default, english, monkeypatch):
@@ -108,7 +112,14 @@ def test_running_needs_no_training_stack_nor_a_hash_seed(any_model, each_head):
         "print(json.dumps([list(heavy), model.lemmatize(json.loads(sys.argv[2]))]))"
     )
     for seed in "12":
-        result = in_process("-c", program, each_head, json.dumps(SENTENCES), program=[sys.executable], env=os.environ | {"PYTHONHASHSEED": seed})
+        result = in_process(
+            "-c",
+            program,
+            each_head,
+            json.dumps(SENTENCES),
+            program=[sys.executable],
+            env=os.environ | {"PYTHONHASHSEED": seed},
+        )
         assert json.loads(result.stdout) == [[], any_model.lemmatize(SENTENCES)]
 
 

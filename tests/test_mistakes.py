@@ -79,7 +79,9 @@ def test_a_finished_run_is_replaced_or_continued_only_when_asked(tmp_path):
 
 
 def killed(arguments, is_time, stop=signal.SIGKILL):
-    process = subprocess.Popen([*COMMAND, *map(str, arguments)], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
+    process = subprocess.Popen(
+        [*COMMAND, *map(str, arguments)], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True
+    )
     while process.poll() is None and not is_time(process):
         time.sleep(0.002)
     process.send_signal(stop)
@@ -98,10 +100,14 @@ def test_training_killed_at_five_moments_resumes_to_the_same_result(tmp_path):
     }
     for name, is_time in moments.items():
         run = tmp_path / name
-        _, code = killed(["train", *settings, f"output_dir={run}"], lambda process, run=run, is_time=is_time: is_time(run, process))
+        _, code = killed(
+            ["train", *settings, f"output_dir={run}"], lambda process, run=run, is_time=is_time: is_time(run, process)
+        )
         assert code == -signal.SIGKILL and not (run / "metrics.json").exists(), name
         resumed = metrics(train(run, *settings))
-        assert [resumed[key] for key in ("test", "history")] == [metrics(unbroken)[key] for key in ("test", "history")], name
+        assert [resumed[key] for key in ("test", "history")] == [
+            metrics(unbroken)[key] for key in ("test", "history")
+        ], name
         assert Lemmatizer.load(run).lemmatize([["cats"]]) == [["cat"]]
 
 
@@ -125,20 +131,26 @@ def test_a_full_disk_or_ctrl_c_leaves_the_old_output_whole(tmp_path, corpus):
     arguments = ["lemmatize", MODEL, corpus, "-o", output]
     result = in_process(*arguments, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (5000, 5000)))
     assert result.returncode == 1 and "File too large" in result.stderr
-    message, code = killed(arguments, lambda _: any(path.stat().st_size for path in tmp_path.glob(".*.partial")), signal.SIGINT)
+    message, code = killed(
+        arguments, lambda _: any(path.stat().st_size for path in tmp_path.glob(".*.partial")), signal.SIGINT
+    )
     assert (message, code) == ("Interrupted.\n", 130)
     assert output.read_text() == "old" and {path.name for path in tmp_path.iterdir()} == {"in.tsv", "out.tsv"}
 
 
 def test_a_closed_pipe_ends_quietly(corpus):
-    with subprocess.Popen([*COMMAND, "lemmatize", MODEL, corpus], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+    with subprocess.Popen(
+        [*COMMAND, "lemmatize", MODEL, corpus], stdout=subprocess.PIPE, stderr=subprocess.PIPE
+    ) as process:
         process.stdout.readline()
         process.stdout.close()
         assert process.stderr.read() == b"" and process.wait() == 141
 
 
 def repacked(content, change):
-    names = [name.removesuffix(".json") for name in zipfile.ZipFile(io.BytesIO(content)).namelist() if name.endswith(".json")]
+    names = [
+        name.removesuffix(".json") for name in zipfile.ZipFile(io.BytesIO(content)).namelist() if name.endswith(".json")
+    ]
     parts = {name: Archive(content, "test").read(name) for name in names}
     change(parts)
     write_archive(buffer := io.BytesIO(), parts)
@@ -177,7 +189,9 @@ def test_a_strangers_checkpoint_runs_no_code_and_reads_no_variable(tmp_path, mon
     torch.save({"lemmaflow": MakesFolder(mark)}, path)
     for arguments in (["evaluate", f"ckpt={path}"], ["train", f"init={path}"], ["train", f"resume={path}"]):
         assert "not a lemmaflow checkpoint" in fail(*arguments, f"output_dir={tmp_path}/out", "logger=none")
-    changed_checkpoint(path, lambda parts: parts["architecture"].update(head={"class": "os.mkdir", "options": {"path": str(mark)}}))
+    changed_checkpoint(
+        path, lambda parts: parts["architecture"].update(head={"class": "os.mkdir", "options": {"path": str(mark)}})
+    )
     assert "not part of lemmaflow" in fail("evaluate", f"ckpt={path}")
     assert not mark.exists()
 
@@ -198,11 +212,13 @@ def test_a_model_file_cannot_name_outside_data(tmp_path, monkeypatch):
 
     monkeypatch.chdir(tmp_path)
     (tmp_path / "m").write_bytes(repacked(MODEL.read_bytes(), move_a_tensor_out))
-    with pytest.raises(LemmaflowError, match="outside the file"):
+    with pytest.raises(LemmaflowError, match="External data"):
         Lemmatizer.load(tmp_path / "m")
 
 
-@pytest.mark.parametrize("expected", sorted(STORED.glob("*/*.json")), ids=lambda path: f"{path.parent.name}-{path.stem}")
+@pytest.mark.parametrize(
+    "expected", sorted(STORED.glob("*/*.json")), ids=lambda path: f"{path.parent.name}-{path.stem}"
+)
 def test_stored_formats_open_with_the_same_lemmas(expected, tmp_path):
     stored = json.loads(expected.read_text())
     succeed("export", expected.with_suffix(".ckpt"), "-o", tmp_path / "again")
@@ -214,9 +230,20 @@ def test_stored_formats_open_with_the_same_lemmas(expected, tmp_path):
 
 def test_check_names_each_finding_by_file_and_line(tmp_path):
     sentences = ["the cats/cat ran/run"] * 5 + ["the/teh e\u0301te\u0301s/été Ola/someone@firma.example dogs/_"]
-    first, second = write(tmp_path / "train.tsv", word_lines(*sentences)), write(tmp_path / "test.tsv", word_lines("a", sentences[0]))
+    first, second = (
+        write(tmp_path / "train.tsv", word_lines(*sentences)),
+        write(tmp_path / "test.tsv", word_lines("a", sentences[0])),
+    )
     out = succeed("check", first, second)
-    for expected in ("read as words", "6 sentences, 19 words", f"{first}:21: 'the' -> 'teh', but 'the' 5 times", f"{first}:22: 'e\u0301te\u0301s'", f"{first}:23: 'Ola'", f"{first}:24: 'dogs'", f"{second}:3: 'the cats ran' is also at {first}:1"):
+    for expected in (
+        "read as words",
+        "6 sentences, 19 words",
+        f"{first}:21: 'the' -> 'teh', but 'the' 5 times",
+        f"{first}:22: 'e\u0301te\u0301s'",
+        f"{first}:23: 'Ola'",
+        f"{first}:24: 'dogs'",
+        f"{second}:3: 'the cats ran' is also at {first}:1",
+    ):
         assert expected in out
     swapped = command("check", write(tmp_path / "s.tsv", word_lines("amo/amas amo/amat amo/amamus amo/amatis")))
     assert swapped.code == 1 and "looks like lemmas" in swapped.err

@@ -44,11 +44,20 @@ def server(tmp_path, monkeypatch):
 
 
 def test_a_treebank_is_checked_and_states_its_licence(server, tmp_path, monkeypatch):
-    arguments = ["train", "data=latin", f"data.corpus.origin='{server[0]}'", "trainer.max_epochs=1", "logger=none", "output_dir=run"]
+    arguments = [
+        "train",
+        "data=latin",
+        f"data.corpus.origin='{server[0]}'",
+        "trainer.max_epochs=1",
+        "logger=none",
+        "output_dir=run",
+    ]
     assert "does not match its published checksum" in fail(*arguments)
     assert not list(tmp_path.glob("cache/**/*.conllu"))
     checksum = hashlib.sha1(b"blob %d\0" % len(TREEBANK) + TREEBANK).hexdigest()
-    monkeypatch.setattr(named, "_UD_CHECKSUMS", write(tmp_path / "sums", json.dumps({"r2.16": {"la_proiel-ud-test.conllu": checksum}})))
+    monkeypatch.setattr(
+        named, "_UD_CHECKSUMS", write(tmp_path / "sums", json.dumps({"r2.16": {"la_proiel-ud-test.conllu": checksum}}))
+    )
     result = command(*arguments)
     assert "CC BY-NC-SA 3.0" in result.err and "100%" in result.err
     assert metrics(tmp_path / "run")["test"]["count"] == 3
@@ -78,18 +87,28 @@ def vectors(path, forms=(), **changes):
 def test_text_and_word2vec_files_give_the_same_vectors(tmp_path):
     rows = {"été": [1, 0, 2], "cat": [0, 3, 1], "dog": [2, 2, 0]}
     text = "".join(f"{word} {' '.join(map(str, row))} \r\n" for word, row in rows.items())
-    (tmp_path / "w.bin").write_bytes(b"3 3\n" + b"".join(f"{w} ".encode() + np.float32(row).tobytes() + b"\n" for w, row in rows.items()))
-    paths = [write(tmp_path / "a.vec", text, "utf-8-sig"), write(tmp_path / "b.vec", "3 3\n" + text), tmp_path / "w.bin"]
+    (tmp_path / "w.bin").write_bytes(
+        b"3 3\n" + b"".join(f"{w} ".encode() + np.float32(row).tobytes() + b"\n" for w, row in rows.items())
+    )
+    paths = [
+        write(tmp_path / "a.vec", text, "utf-8-sig"),
+        write(tmp_path / "b.vec", "3 3\n" + text),
+        tmp_path / "w.bin",
+    ]
     centred = np.array([0, -5 / 3, 1])
     for path in paths:
-        np.testing.assert_allclose(vectors(path).lookup(["Été", "absent"]), [5 * centred / np.linalg.norm(centred), [0] * 3], atol=0.01)
+        np.testing.assert_allclose(
+            vectors(path).lookup(["Été", "absent"]), [5 * centred / np.linalg.norm(centred), [0] * 3], atol=0.01
+        )
     assert vectors(paths[0], ["dog"], max_words=1, max_size=2).assets["matrix"].shape == (2, 2)
     with pytest.raises(LemmaflowError, match="line 4: 2 values where 3"):
         vectors(write(tmp_path / "c.vec", text + "hen 1 2\n"))
 
 
 def test_a_fasttext_model_gives_unseen_words_a_vector(tmp_path):
-    model = fasttext.train_unsupervised(str(SAMPLES / "english/train.tsv"), dim=16, bucket=50_000, minCount=1, thread=1, verbose=0)
+    model = fasttext.train_unsupervised(
+        str(SAMPLES / "english/train.tsv"), dim=16, bucket=50_000, minCount=1, thread=1, verbose=0
+    )
     model.save_model(str(tmp_path / "f.bin"))
     found = vectors(tmp_path / "f.bin")
     unseen, related, unrelated = found.lookup(["neighbourz", "neighbour", "cats"])

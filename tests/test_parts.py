@@ -23,7 +23,11 @@ def choices(group):
 
 CASES = [
     *([f"model={name}"] for name in choices("model")),
-    *(["model=bgru_bgru", f"model/{g}={name}"] for g in ("char_encoder", "context_encoder", "head") for name in choices(f"model/{g}")),
+    *(
+        ["model=bgru_bgru", f"model/{g}={name}"]
+        for g in ("char_encoder", "context_encoder", "head")
+        for name in choices(f"model/{g}")
+    ),
     *([f"embeddings={name}"] for name in choices("embeddings")),
     ["model/char_encoder=none", "embeddings=learned", "model/context_encoder=none"],
     ["model=mwe_attention", "model/context_encoder=none", "model.head.position=false"],
@@ -31,14 +35,20 @@ CASES = [
     ["model=bgru_bgru", "model.head.rank=full", "model.head.mask_loss=true", "model.head.softplus=false"],
     ["model=bgru_bgru", "model.head.applicable_input=false", "model.head.restrict=false"],
 ]
-RECORDS = [Record(("A", "considerably", "longer", "sentence", "than", "the", "next")), Record(("cats", "ran")), expression("choux-fleurs")]
+RECORDS = [
+    Record(("A", "considerably", "longer", "sentence", "than", "the", "next")),
+    Record(("cats", "ran")),
+    expression("choux-fleurs"),
+]
 
 
 def prepared(overrides):
     with initialize_config_dir(str(ROOT / "conf"), version_base="1.3"):
         composed = compose("train", [*overrides, "model.name=test", "output_dir=unused"])
     config = OmegaConf.to_container(composed, resolve=True)
-    config["data"]["extra_sources"] = [config["data"] | {"corpus": None, "train": SAMPLES / "french_expressions/train.tsv"}]
+    config["data"]["extra_sources"] = [
+        config["data"] | {"corpus": None, "train": SAMPLES / "french_expressions/train.tsv"}
+    ]
     sources = load_sources(config["data"])
     torch.manual_seed(0)
     return prepare(config, assemble(sources, 0), load_resources(config["data"], sources)[0], "")
@@ -47,7 +57,10 @@ def prepared(overrides):
 @pytest.mark.parametrize("overrides", CASES, ids=" ".join)
 def test_the_contract(overrides, tmp_path):
     if "embeddings=pretrained" in overrides:
-        overrides = [*overrides, f"embeddings.vectors.path={write(tmp_path / 'v.vec', 'the 1 2 3' + chr(10) + 'cats 3 1 0')}"]
+        overrides = [
+            *overrides,
+            f"embeddings.vectors.path={write(tmp_path / 'v.vec', 'the 1 2 3' + chr(10) + 'cats 3 1 0')}",
+        ]
     module, data = prepared(overrides)
     network = module.network
 
@@ -68,7 +81,10 @@ def test_the_contract(overrides, tmp_path):
     assert (states.shape[2], vectors.shape[1]) == (network.char_encoder.state_width, network.char_encoder.output_width)
     assert network.embeddings(batch["forms"]).shape == (len(vectors), network.embeddings.output_width)
     words = network.forms(batch["forms"])["vector"][batch["sequences"]["rows"]]
-    assert network.context({**batch["sequences"], "vectors": words})["context"].shape[2] == network.context_encoder.output_width
+    assert (
+        network.context({**batch["sequences"], "vectors": words})["context"].shape[2]
+        == network.context_encoder.output_width
+    )
 
     # The same alone and in a padded batch.
     together = predict(module.predictor(), RECORDS)

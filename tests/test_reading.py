@@ -16,9 +16,19 @@ from lemmaflow.corpus.reading import read_labelled, read_records
 from lemmaflow.corpus.text import Malformed, ReadOptions
 
 REST = "\t_" * 7
-CONLLU = f"# a free comment\n1-2\tdu\t_{REST}\n1\tde\tde{REST}\n2\tle\tle{REST}\n2.1\tx\t_{REST}\n3\tétés\tété{REST}\n\n"
+CONLLU = (
+    f"# a free comment\n1-2\tdu\t_{REST}\n1\tde\tde{REST}\n2\tle\tle{REST}\n2.1\tx\t_{REST}\n3\tétés\tété{REST}\n\n"
+)
 CONLLU += f"1\t#\t#{REST}\n2\t1 000\t1 000{REST}\n3\ta\u2028b\tab{REST}\n4\tcats\t_{REST}\n5\t_\t_{REST}\n\n"
-CONLLU_PAIRS = [("de", "de"), ("le", "le"), ("étés", "été"), ("#", "#"), ("1 000", "1 000"), ("a\u2028b", "ab"), ("_", "_")]
+CONLLU_PAIRS = [
+    ("de", "de"),
+    ("le", "le"),
+    ("étés", "été"),
+    ("#", "#"),
+    ("1 000", "1 000"),
+    ("a\u2028b", "ab"),
+    ("_", "_"),
+]
 ENTRIES = [("cartes bleues", "carte bleue"), ("NA", "NA"), ("null", "null"), ("007", "007"), ("a, b", "a, b")]
 reusing_tmp_path = settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
 
@@ -48,7 +58,11 @@ SAVED_AS = {
         ("no_extension", CONLLU, CONLLU_PAIRS),
         ("w.txt", 'étés\tété\tNOUN\n"\t"\tPUNCT\n\n#\t#\tSYM\n', [("étés", "été"), ('"', '"'), ("#", "#")]),
         ("t.csv", "form,lemma\nétés chauds,été chaud\n", [("étés chauds", "été chaud")]),
-        ("d.dic", "/ remark\nétés,été.N:mp\nmot\\-clé,.N\na\\, b,.ADV\n", [("étés", "été"), ("mot-clé",) * 2, ("a, b",) * 2]),
+        (
+            "d.dic",
+            "/ remark\nétés,été.N:mp\nmot\\-clé,.N\na\\, b,.ADV\n",
+            [("étés", "été"), ("mot-clé",) * 2, ("a, b",) * 2],
+        ),
     ],
 )
 def test_files_as_people_save_them(tmp_path, saved_as, name, text, expected):
@@ -79,7 +93,10 @@ def test_a_malformed_line_is_named_or_skipped_and_counted(tmp_path):
     "name, text",
     [
         ("t.csv", 'form,lemma\ncartes bleues,carte bleue\nNA,NA\nnull,null\n007,007\n"a, b","a, b"\n'),
-        ("t.csv", "Terms;;\n\nLEMMA;note; Form \ncarte bleue;;cartes bleues\n;;\nNA;x;NA\nnull;;null\n007;;007\na, b;;a, b\n"),
+        (
+            "t.csv",
+            "Terms;;\n\nLEMMA;note; Form \ncarte bleue;;cartes bleues\n;;\nNA;x;NA\nnull;;null\n007;;007\na, b;;a, b\n",
+        ),
         ("t.tsv", "form\tlemma\n" + "".join(f"{form}\t{lemma}\n" for form, lemma in ENTRIES)),
         ("t.txt", '"form"\t"lemma"\n' + "".join(f'"{form}"\t"{lemma}"\n' for form, lemma in ENTRIES)),
         ("t.tsv", "".join(f"{form}\t{lemma}\n" for form, lemma in ENTRIES)),
@@ -116,7 +133,9 @@ def test_a_quote_is_an_ordinary_character_in_plain_tsv(tmp_path):
 
 def test_lemma_first_tables_are_never_silently_swapped(tmp_path):
     forms = ["amo", "amas", "amat", "amamus", "amatis"]
-    assert pairs(write(tmp_path / "um.tsv", "".join(f"amo\t{f}\tV;PRS\n" for f in forms))) == [(f, "amo") for f in forms]
+    assert pairs(write(tmp_path / "um.tsv", "".join(f"amo\t{f}\tV;PRS\n" for f in forms))) == [
+        (f, "amo") for f in forms
+    ]
     path = write(tmp_path / "plain.tsv", "".join(f"amo\t{form}\n" for form in forms))
     with pytest.raises(LemmaflowError, match="first column looks like lemmas"):
         pairs(path)
@@ -140,7 +159,9 @@ def test_limits_give_a_refusal(tmp_path):
         pairs(tmp_path / "big.xlsx")
 
 
-fragments = st.sampled_from([*'\t\t\n\n\r,;."\\/#_ -=é1a', "form", "lemma", "correction", "2.1", REST, "\ufeff", "V;SG"])
+fragments = st.sampled_from(
+    [*'\t\t\n\n\r,;."\\/#_ -=é1a', "form", "lemma", "correction", "2.1", REST, "\ufeff", "V;SG"]
+)
 
 
 @reusing_tmp_path
@@ -173,7 +194,10 @@ def test_conllu_survives_outside_the_lemma_column(rows, end):
 
 
 @reusing_tmp_path
-@given(st.lists(st.text("=+-@'\",; 1a\n", min_size=1, max_size=5), min_size=1, max_size=5), st.sampled_from(["csv", "xlsx"]))
+@given(
+    st.lists(st.text("=+-@'\",; 1a\n", min_size=1, max_size=5), min_size=1, max_size=5),
+    st.sampled_from(["csv", "xlsx"]),
+)
 def test_written_cells_stay_text_and_read_back_unchanged(tmp_path, texts, suffix):
     from lemmaflow.corpus.formats import open_source
 
@@ -203,7 +227,10 @@ def test_every_shared_corpus_loads_with_its_documented_counts(shared):
         expected = documented_counts(shared / "README-corpora.md", folder.name)
         assert counts(*(folder / f"{part}.conllu.gz" for part in parts)) == expected
     assert counts(shared / "corpora/bengali/original.txt.gz") == [1702, 20257]
-    evalatin = [shared / f"evalatin2020/{p}.conllu.gz" for p in ("train", "test-classical", "test-cross-genre", "test-cross-time")]
+    evalatin = [
+        shared / f"evalatin2020/{p}.conllu.gz"
+        for p in ("train", "test-classical", "test-cross-genre", "test-cross-time")
+    ]
     assert counts(*evalatin, skip_malformed=True) == [14399, 259643, 2950, 56927, 597, 13290, 883, 11556]
     for folder in (shared / "mwe").glob("*_*"):
         expected = documented_counts(shared / "mwe/README.md", folder.name)[:3]
@@ -221,7 +248,10 @@ def test_the_shared_excerpts_load(shared):
     assert len(read_labelled(folder / "parseme_fr.cupt", ReadOptions())) == 8
     marked = read_records(folder / "parseme_fr.cupt", ReadOptions(), as_entries=True).records
     assert {"donné résultats", "faire l'objet surveillance"} <= {record.text for record in marked}
-    for name, pair in {"kpwr_keywords.txt": ("Sankt Petersburgu", "sankt petersburg"), "kpwr_names.tsv": ("kanadyjskim", "kanadyjski")}.items():
+    for name, pair in {
+        "kpwr_keywords.txt": ("Sankt Petersburgu", "sankt petersburg"),
+        "kpwr_names.tsv": ("kanadyjskim", "kanadyjski"),
+    }.items():
         for as_entries in (False, True):
             with pytest.raises(LemmaflowError, match="looks like lemmas"):
                 pairs(folder / name, as_entries)

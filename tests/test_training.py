@@ -25,7 +25,11 @@ def test_a_run_writes_everything_and_beats_lookup(english):
     assert scores["count"] == sum(line != "" for line in (SAMPLES / "english/test.tsv").read_text().split("\n"))
     assert scores["seen_count"] + scores["unseen_count"] == scores["count"]
     assert scores["reachable"] >= scores["accuracy"] > scores["lookup_accuracy"] + 3
-    assert [(file["part"], len(file["sha256"])) for file in metrics(english)["files"]] == [("train", 64), ("dev", 64), ("test", 64)]
+    assert [(file["part"], len(file["sha256"])) for file in metrics(english)["files"]] == [
+        ("train", 64),
+        ("dev", 64),
+        ("test", 64),
+    ]
 
 
 def test_a_checkpoint_alone_gives_the_same_scores(each_head, tmp_path):
@@ -40,7 +44,12 @@ def test_scores_by_group_on_a_named_file(english, tmp_path):
     scores = evaluate(tmp_path / "out", f"ckpt={english}/best.ckpt", f"data.test={test}")["test"]
     counts = [scores[f"{group}count"] for group in ("", "seen_", "unseen_", "ambiguous_", "unseen_lemma_")]
     assert counts == [3, 2, 1, 1, 2]
-    assert [round(scores[key]) for key in ("accuracy", "lookup_accuracy", "reachable", "unseen_accuracy")] == [67, 33, 67, 100]
+    assert [round(scores[key]) for key in ("accuracy", "lookup_accuracy", "reachable", "unseen_accuracy")] == [
+        67,
+        33,
+        67,
+        100,
+    ]
 
 
 def test_the_edit_tree_head_is_scored_with_and_without_the_restriction(trained, tmp_path):
@@ -75,25 +84,41 @@ def wandb_records(path):
 def wandb_run(folder):
     (path,) = folder.glob("wandb/offline-run-*/*.wandb")
     records = list(wandb_records(path))
-    logged = {"/".join(item.nested_key) or item.key: item.value_json for record in records for item in record.history.item}
+    logged = {
+        "/".join(item.nested_key) or item.key: item.value_json for record in records for item in record.history.item
+    }
     return next(record.run for record in records if record.HasField("run")), logged
 
 
 def test_a_sweep_of_folds_logs_grouped_offline_runs(tmp_path):
     models = "model=bgru_bgru,mwe_attention"
-    result = in_process("-m", models, "data=mwe_sample", "cv.folds=2", "trainer.max_epochs=1", program=[sys.executable, ROOT / "train.py"], cwd=tmp_path)
+    result = in_process(
+        "-m",
+        models,
+        "data=mwe_sample",
+        "cv.folds=2",
+        "trainer.max_epochs=1",
+        program=[sys.executable, ROOT / "train.py"],
+        cwd=tmp_path,
+    )
     assert result.returncode == 0, result.stderr
     (sweep,) = (tmp_path / "outputs").iterdir()
     runs = []
     for job in (sweep / "0", sweep / "1"):
         scores = metrics(job)
-        assert scores["test"]["count"] == sum(len(path.read_text().splitlines()) - 1 for path in SAMPLES.glob("french*/*"))
-        assert scores["test"]["accuracy"] == pytest.approx(sum(fold["test"]["accuracy"] for fold in scores["folds"]) / 2)
+        assert scores["test"]["count"] == sum(
+            len(path.read_text().splitlines()) - 1 for path in SAMPLES.glob("french*/*")
+        )
+        assert scores["test"]["accuracy"] == pytest.approx(
+            sum(fold["test"]["accuracy"] for fold in scores["folds"]) / 2
+        )
         for number, fold in enumerate(scores["folds"]):
             assert fold["test"]["unseen_lemma_count"] == fold["test"]["count"]  # split by lemma
             run, logged = wandb_run(job / f"fold_{number}")
             assert float(logged["test/unseen_accuracy"]) == pytest.approx(fold["test"]["unseen_accuracy"])
-            assert {"dev/accuracy", "test/word_accuracy"} <= set(logged) and any(key.startswith("errors") for key in logged)
+            assert {"dev/accuracy", "test/word_accuracy"} <= set(logged) and any(
+                key.startswith("errors") for key in logged
+            )
             runs.append(run)
         assert "test_deviation/accuracy" in wandb_run(job)[1]
     assert len({run.run_id for run in runs}) == 4 and {run.run_group for run in runs} == {sweep.name}
@@ -101,7 +126,9 @@ def test_a_sweep_of_folds_logs_grouped_offline_runs(tmp_path):
 
 
 def test_a_sweep_through_submitit_with_the_csv_logger(tmp_path):
-    result = in_process("train", "-m", "hydra/launcher=submitit_local", "seed=3", QUICK, "logger=csv", "output_dir=sweep", cwd=tmp_path)
+    result = in_process(
+        "train", "-m", "hydra/launcher=submitit_local", "seed=3", QUICK, "logger=csv", "output_dir=sweep", cwd=tmp_path
+    )
     assert result.returncode == 0, result.stderr
     assert metrics(tmp_path / "sweep/0")["seed"] == 3
     assert "test/unseen_accuracy" in next(tmp_path.glob("sweep/0/csv/*/metrics.csv")).read_text()
@@ -110,15 +137,32 @@ def test_a_sweep_through_submitit_with_the_csv_logger(tmp_path):
 def test_a_job_returns_its_dev_score_to_the_sweeper(tmp_path):
     configs = tmp_path / "configs" / "experiment"
     configs.mkdir(parents=True)
-    write(configs / "mine.yaml", "# @package _global_\nhydra: {callbacks: {log: {_target_: own_parts.ReturnedValue}}}\n")
-    out = succeed("train", "-m", "--config-dir", configs.parent, "experiment=mine", QUICK, "logger=none", f"output_dir={tmp_path}/s")
+    write(
+        configs / "mine.yaml", "# @package _global_\nhydra: {callbacks: {log: {_target_: own_parts.ReturnedValue}}}\n"
+    )
+    out = succeed(
+        "train",
+        "-m",
+        "--config-dir",
+        configs.parent,
+        "experiment=mine",
+        QUICK,
+        "logger=none",
+        f"output_dir={tmp_path}/s",
+    )
     assert f"returned {metrics(tmp_path / 's/0')['dev']['accuracy']}" in out
 
 
 @pytest.mark.parametrize("model", ["ranker", "bgru_bgru", "mwe_attention"])
 def test_two_processes_with_bf16_count_each_word_once(model, tmp_path):
     test = write(tmp_path / "t.tsv", word_lines("one sentence/_ of words/word"))  # so one process has nothing to score
-    arguments = [f"model={model}", "trainer=ddp_cpu", "trainer.precision=bf16-mixed", "trainer.max_epochs=1", "logger=csv"]
+    arguments = [
+        f"model={model}",
+        "trainer=ddp_cpu",
+        "trainer.precision=bf16-mixed",
+        "trainer.max_epochs=1",
+        "logger=csv",
+    ]
     result = in_process("train", *arguments, f"data.test={test}", "data.extra_sources=[mwe_sample]", cwd=tmp_path)
     assert result.returncode == 0, result.stderr
     (run,) = (tmp_path / "outputs").iterdir()
@@ -141,7 +185,15 @@ def test_the_attention_decoder_learns_and_leaves_out_what_it_cannot_represent(tm
     sample = (SAMPLES / "french_expressions/train.tsv").read_text()
     pairs = write(tmp_path / "pairs.tsv", sample + "néo-classiques\tnéoclassique\tA\n")
     files = [f"data.{part}={pairs}" for part in ("train", "dev", "test")]
-    result = command("train", "model=mwe_attention", "data=mwe_files", *files, "trainer.max_epochs=16", "logger=none", f"output_dir={tmp_path}/run")
+    result = command(
+        "train",
+        "model=mwe_attention",
+        "data=mwe_files",
+        *files,
+        "trainer.max_epochs=16",
+        "logger=none",
+        f"output_dir={tmp_path}/run",
+    )
     assert "1 pairs are left out" in result.err
     scores = metrics(tmp_path / "run")["test"]
     assert scores["count"] == len(sample.splitlines()) and scores["copy_accuracy"] + 15 < scores["accuracy"] < 100
@@ -160,26 +212,48 @@ def test_word_tags_come_from_a_column_or_a_tagger_and_stay_optional(tmp_path):
     train_iob_baseline([expression("cartes bleues", "carte bleue", "X")] * 3, [])
     tagger = max(cache_folder("udpipe").glob("*.udpipe"), key=lambda path: path.stat().st_mtime)
     for name, source, tags in (("a", "data.word_tags_column=tags", ["N", "A"]), ("b", f"data.tagger={tagger}", None)):
-        run = train(tmp_path / name, "model=mwe_attention", "model.udpipe_baseline=false", "data=mwe_files", f"data.train={pairs}", source, QUICK)
+        run = train(
+            tmp_path / name,
+            "model=mwe_attention",
+            "model.udpipe_baseline=false",
+            "data=mwe_files",
+            f"data.train={pairs}",
+            source,
+            QUICK,
+        )
         assert "network.head.features.word_tag.weight" in torch.load(run / "best.ckpt")["state_dict"]
         assert Lemmatizer.load(run).lemmatize_expressions(["portes bleues"], tags and [tags]) != [""]
     assert "udpipe_word_by_word_accuracy" in metrics(run)["dev"]
 
 
 def test_fine_tuning_grows_the_model_and_keeps_what_it_knew(each_head, tmp_path):
-    new = write(tmp_path / "new.tsv", word_lines(*(f"the ż{stem}ami/ż{stem} ran/run" for stem in "kot dom las nos pas lód".split() * 8)))
-    run = train(tmp_path / "run", f"init={each_head}/best.ckpt", "data=files", f"data.train={new}", "trainer.max_epochs=12")
+    new = write(
+        tmp_path / "new.tsv",
+        word_lines(*(f"the ż{stem}ami/ż{stem} ran/run" for stem in "kot dom las nos pas lód".split() * 8)),
+    )
+    run = train(
+        tmp_path / "run", f"init={each_head}/best.ckpt", "data=files", f"data.train={new}", "trainer.max_epochs=12"
+    )
     assert metrics(run)["model"] == metrics(each_head)["model"] and len(metrics(run)["history"]) == 12
     assert metrics(run)["dev"]["accuracy"] >= 66
     if metrics(run)["model"] == "ranker":
-        assert Lemmatizer.load(run).lemmatize([["the", "żsadami", "ran"], ["two", "mice"]]) == [["the", "żsad", "run"], ["two", "mouse"]]
+        assert Lemmatizer.load(run).lemmatize([["the", "żsadami", "ran"], ["two", "mice"]]) == [
+            ["the", "żsad", "run"],
+            ["two", "mouse"],
+        ]
 
 
 def test_a_dictionary_and_headwords_are_evidence_for_the_ranker(english, tmp_path):
     entries = (SAMPLES / "english/train.tsv").read_text() + "oxen\tox\n"
     dictionary, headwords = write(tmp_path / "d.tsv", entries), write(tmp_path / "h.txt", "zebra\nox\n")
     raw = write(tmp_path / "raw.txt", "The zebras saw a zebra. Then they left.\n")
-    run = train(tmp_path / "run", f"data.dictionary={dictionary}", f"data.headwords={headwords}", f"data.raw_text={raw}", "trainer.max_epochs=5")
+    run = train(
+        tmp_path / "run",
+        f"data.dictionary={dictionary}",
+        f"data.headwords={headwords}",
+        f"data.raw_text={raw}",
+        "trainer.max_epochs=5",
+    )
     assert Lemmatizer.load(english).lemmatize([["the", "oxen"]]) != [["the", "ox"]]
     assert Lemmatizer.load(run).lemmatize([["the", "oxen"]]) == [["the", "ox"]]
     assert [file["part"] for file in metrics(run)["files"]][3:] == ["dictionary", "headwords", "raw_text"]
@@ -187,12 +261,21 @@ def test_a_dictionary_and_headwords_are_evidence_for_the_ranker(english, tmp_pat
 
 def test_your_own_encoder_trains_and_loads_only_when_allowed(tmp_path):
     """The example of docs/extending.md."""
-    assert (ROOT / "tests/own_parts.py").read_text().split("# The example ends here.")[0].strip() in (ROOT / "docs/extending.md").read_text()
-    own = ["model/context_encoder=none", "model.context_encoder._target_=own_parts.ConvContext", "+model.context_encoder.width=48"]
+    assert (ROOT / "tests/own_parts.py").read_text().split("# The example ends here.")[0].strip() in (
+        ROOT / "docs/extending.md"
+    ).read_text()
+    own = [
+        "model/context_encoder=none",
+        "model.context_encoder._target_=own_parts.ConvContext",
+        "+model.context_encoder.width=48",
+    ]
     run = train(tmp_path / "run", *own, QUICK)
     assert Lemmatizer.load(run).lemmatize([["the", "cats"]]) == [["the", "cat"]]
     assert "allow_classes=[own_parts.ConvContext]" in fail("evaluate", f"ckpt={run}")
-    assert evaluate(tmp_path / "out", f"ckpt={run}", "allow_classes=[own_parts.ConvContext]")["test"] == metrics(run)["test"]
+    assert (
+        evaluate(tmp_path / "out", f"ckpt={run}", "allow_classes=[own_parts.ConvContext]")["test"]
+        == metrics(run)["test"]
+    )
 
 
 def test_a_part_that_cannot_be_exported_costs_only_the_model_file(tmp_path):
@@ -202,7 +285,9 @@ def test_a_part_that_cannot_be_exported_costs_only_the_model_file(tmp_path):
     assert WRITTEN - {path.name for path in tmp_path.iterdir()} == {"model.lemmaflow"}
 
 
-@pytest.mark.parametrize("path", sorted(ROOT.glob("conf/experiment/*")) + sorted(ROOT.glob("conf/data/*")), ids=lambda path: path.stem)
+@pytest.mark.parametrize(
+    "path", sorted(ROOT.glob("conf/experiment/*")) + sorted(ROOT.glob("conf/data/*")), ids=lambda path: path.stem
+)
 def test_every_shipped_config_composes(path):
     assert "output_dir" in succeed("train", f"{path.parent.name}={path.stem}", "--cfg", "job")
 

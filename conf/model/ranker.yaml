@@ -19,5 +19,5 @@ separator_size: 8
 udpipe_baseline: false
 training:
   batch_words: 400
-  epochs: {at_10k_words: 40, fewest: 3, most: 40}
+  epochs: {at_10k_words: 25, fewest: 3, most: 40}
   optimizer: {name: adamw, lr: 0.008, beta2: 0.99, weight_decay: 0.4, warmup: 0.04, decay: 0.9}

@@ -19,7 +19,9 @@ def _describe(path: Path, reading: Reading) -> None:
     units = f"{len(sentences):,} sentences" if sentences else f"{len(reading.records):,} expressions"
     print(f"{path}: read as {reading.format}")
     print(f"  {units}, {sum(len(record.words) for record in reading.records):,} words")
-    print(f"  {len(pairs):,} labelled: {len({f for f, _ in pairs}):,} distinct forms, {len({x for _, x in pairs}):,} distinct lemmas")
+    print(
+        f"  {len(pairs):,} labelled: {len({f for f, _ in pairs}):,} distinct forms, {len({x for _, x in pairs}):,} distinct lemmas"
+    )
 
 
 def _check(path: Path, earlier: dict[Path, list[Record]], arguments: Namespace) -> bool:
@@ -30,10 +32,15 @@ def _check(path: Path, earlier: dict[Path, list[Record]], arguments: Namespace) 
     findings = {
         "malformed lines": reading.skipped,
         "unlabelled words": checks.unlabelled(records) if any(map(Record.pairs, records)) else [],
-        "lines not in Unicode NFC (mixed forms are read as the same word)": checks.not_in_nfc(open_source(path, options)),
+        "lines not in Unicode NFC (mixed forms are read as the same word)": checks.not_in_nfc(
+            open_source(path, options)
+        ),
         "pairs that look like noise": checks.noisy_pairs(records),
         "rare conflicting lemmas": checks.rare_conflicts(records),
-        **{f"shared with {other}": checks.shared_records(records, found, str(other)) for other, found in earlier.items()},
+        **{
+            f"shared with {other}": checks.shared_records(records, found, str(other))
+            for other, found in earlier.items()
+        },
     }
     for title, found in findings.items():
         if found:
@@ -56,4 +63,6 @@ def run(arguments: Namespace) -> None:
             print(f"error: {error}", file=sys.stderr)
             usable = False
     if not usable:
-        raise LemmaflowError("Training would stop on these files. Mend them; --skip-malformed passes over malformed lines.")
+        raise LemmaflowError(
+            "Training would stop on these files. Mend them; --skip-malformed passes over malformed lines."
+        )

@@ -16,10 +16,16 @@ def print_results(metrics: dict[str, Any], folder: Path) -> None:
         if accuracy is None:
             return ""
         deviation = metrics.get(f"{column}_deviation", {}).get(f"{group}accuracy")
-        return f"{accuracy:.2f}" + (f" ± {deviation:.2f}" if deviation is not None else "") + (f" of {count:,}" if count else "")
+        return (
+            f"{accuracy:.2f}"
+            + (f" ± {deviation:.2f}" if deviation is not None else "")
+            + (f" of {count:,}" if count else "")
+        )
 
     rows = [[label, *(shown(column, group) for column in columns)] for group, label in LABELS.items()]
-    print("\n" + tabulate([row for row in rows if any(row[1:])], ["accuracy, %", *columns], disable_numparse=True) + "\n")
+    print(
+        "\n" + tabulate([row for row in rows if any(row[1:])], ["accuracy, %", *columns], disable_numparse=True) + "\n"
+    )
     for path in sorted(folder.iterdir()):
         if not path.name.startswith("."):
             print(f"  {path}")

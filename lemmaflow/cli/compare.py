@@ -19,7 +19,11 @@ def run(arguments: Namespace) -> None:
         raise LemmaflowError(f"No run has the metric {unknown.pop()!r}. Choose from: {', '.join(sorted(known))}.")
 
     def number(key: str, value: float | None) -> str:
-        return "" if value is None else f"{value:.{0 if key.endswith('count') else 4 if key == 'calibration_error' else 2}f}"
+        return (
+            ""
+            if value is None
+            else f"{value:.{0 if key.endswith('count') else 4 if key == 'calibration_error' else 2}f}"
+        )
 
     header = ["model", "data", "settings", "n"]
     rows = [
@@ -33,6 +37,10 @@ def run(arguments: Namespace) -> None:
         cells = [[*names, *(" ± ".join(filter(None, pair)) for pair in pairs)] for names, pairs in rows]
         if arguments.format == "markdown":
             cells = [[text.translate({ord(c): f"\\{c}" for c in "|<[*`"}) for text in row] for row in cells]
-        print(tabulate(cells, header + keys, {"text": "simple", "markdown": "github"}[arguments.format], disable_numparse=True))
+        print(
+            tabulate(
+                cells, header + keys, {"text": "simple", "markdown": "github"}[arguments.format], disable_numparse=True
+            )
+        )
     if len(runs) == 2 and arguments.split == "test":
         print(f"\n{compare_pair(*runs)}", file=sys.stderr if arguments.format == "csv" else sys.stdout)

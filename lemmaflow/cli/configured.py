@@ -30,13 +30,21 @@ def quote_paths(arguments: list[str]) -> list[str]:
 
     def rewrite(argument: str) -> str:
         key, _, value = argument.partition("=")
-        if not _TEXT_KEYS.fullmatch(key) or value in ("", "null") or (key == "resume" and value.lower() in ("true", "false")):
+        if (
+            not _TEXT_KEYS.fullmatch(key)
+            or value in ("", "null")
+            or (key == "resume" and value.lower() in ("true", "false"))
+        ):
             return argument
         if not os.path.exists(os.path.expanduser(value)):
             if value[0] == value[-1] in "'\"" or (value.startswith("${") or "${" in value and key == "output_dir"):
                 return argument
             if value[0] + value[-1] == "[]":
-                return argument if "'" in value or '"' in value else f"{key}=[{','.join(quoted(v.strip()) for v in value[1:-1].split(','))}]"
+                return (
+                    argument
+                    if "'" in value or '"' in value
+                    else f"{key}=[{','.join(quoted(v.strip()) for v in value[1:-1].split(','))}]"
+                )
             if sweeping and key != "output_dir":
                 return f"{key}={','.join(map(quoted, value.split(',')))}"
         return f"{key}={quoted(os.path.expanduser(value))}"
@@ -49,7 +57,9 @@ def _explain(error: Exception, name: str) -> str:
     """Hydra's advice on an unknown key is to add it with `+`, which would hide the misspelling."""
     message = str(error).split("Config search path")[0].split("    full_key")[0].strip()
     if unknown := re.match(r"Could not override '([^']+)'", message):
-        known = re.findall(r"(?m)^\s*([a-z_]+):", "\n".join(path.read_text("utf-8") for path in CONFIG_FOLDER.rglob("*.yaml")))
+        known = re.findall(
+            r"(?m)^\s*([a-z_]+):", "\n".join(path.read_text("utf-8") for path in CONFIG_FOLDER.rglob("*.yaml"))
+        )
         close = difflib.get_close_matches(re.split(r"[./]", unknown[1])[-1], set(known), 1)
         hint = f" Did you mean {close[0]!r}?" if close and not unknown[1].endswith(close[0]) else ""
         return f"Unknown config key {unknown[1]!r}.{hint} `lemmaflow {name} --cfg job` lists the keys."

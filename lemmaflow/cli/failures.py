@@ -33,4 +33,6 @@ def plain_failures() -> Iterator[None]:
     except MemoryError:
         sys.exit("error: out of memory.")
     except ModuleNotFoundError as error:
-        sys.exit(f"error: this needs {error.name}, which is not installed. The slim install only lemmatizes; see docs/serving.md.")
+        sys.exit(
+            f"error: this needs {error.name}, which is not installed. The slim install only lemmatizes; see docs/serving.md."
+        )

@@ -12,7 +12,9 @@ from lemmaflow.files import require_file
 
 
 def read_options(arguments: Namespace) -> ReadOptions:
-    return ReadOptions(**{f.name: getattr(arguments, f.name) for f in fields(ReadOptions) if hasattr(arguments, f.name)})
+    return ReadOptions(
+        **{f.name: getattr(arguments, f.name) for f in fields(ReadOptions) if hasattr(arguments, f.name)}
+    )
 
 
 def user_dictionary(arguments: Namespace) -> dict[str, str]:

@@ -33,7 +33,9 @@ _ABSENT = object()
 
 def _check_values(config: dict[str, Any]) -> None:
     def value_of(key: str) -> Any:
-        return functools.reduce(lambda node, name: node.get(name, _ABSENT) if isinstance(node, dict) else _ABSENT, key.split("."), config)
+        return functools.reduce(
+            lambda node, name: node.get(name, _ABSENT) if isinstance(node, dict) else _ABSENT, key.split("."), config
+        )
 
     for key, (lowest, whole) in _NUMBERS.items():
         value = value_of(key)
@@ -52,13 +54,20 @@ def _extra_source(source: Any, data: dict[str, Any], folder: Path) -> dict[str, 
     def load(name: str) -> list[Any]:
         path = folder / "data" / f"{name}.yaml"
         if not path.is_file():
-            raise LemmaflowError(f"data.extra_sources names {name!r}, which is no data config. `lemmaflow train --help` lists them.")
+            raise LemmaflowError(
+                f"data.extra_sources names {name!r}, which is no data config. `lemmaflow train --help` lists them."
+            )
         config: Any = OmegaConf.load(path)
-        return [*(layer for parent in config.pop("defaults", []) if parent != "_self_" for layer in load(parent)), config]
+        return [
+            *(layer for parent in config.pop("defaults", []) if parent != "_self_" for layer in load(parent)),
+            config,
+        ]
 
     layers = load(source) if isinstance(source, str) else [*load("files"), source]
     if unknown := set(layers[-1]) - set(data) - {"treebank", "release"}:
-        raise LemmaflowError(f"data.extra_sources has the unknown key {unknown.pop()!r}. A source takes the keys of data.")
+        raise LemmaflowError(
+            f"data.extra_sources has the unknown key {unknown.pop()!r}. A source takes the keys of data."
+        )
     merged: Any = OmegaConf.create({"data": OmegaConf.merge(*layers, {"root": data["root"]})})
     resolved: Any = OmegaConf.to_container(merged.data, resolve=True, throw_on_missing=True)
     return resolved
@@ -82,9 +91,16 @@ def resolve(composed: Any, folder: Path) -> dict[str, Any]:
         config["output_dir"] = str(Path(config["output_dir"], str(hydra.sweep.subdir)))
         adaptive = not hydra.sweeper["_target_"].endswith("BasicSweeper")
         if "ddp" in str(config["trainer"]["strategy"]) and (adaptive or _sweeps_processes()):
-            raise LemmaflowError("DDP cannot follow an adaptive sweeper, or a sweep over trainers or devices. Run those apart.")
+            raise LemmaflowError(
+                "DDP cannot follow an adaptive sweeper, or a sweep over trainers or devices. Run those apart."
+            )
     return config
 
 
 def _sweeps_processes() -> bool:
-    return any(argument.startswith(("trainer=", "trainer.devices=", "trainer.num_nodes=")) and "," in argument and "[" not in argument for argument in sys.argv)
+    return any(
+        argument.startswith(("trainer=", "trainer.devices=", "trainer.num_nodes="))
+        and "," in argument
+        and "[" not in argument
+        for argument in sys.argv
+    )

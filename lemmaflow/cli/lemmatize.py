@@ -39,10 +39,14 @@ def run(arguments: Namespace) -> None:
         suffix = "" if arguments.to in (None, "same") else f".{arguments.to}"
         targets: list[Any] = [output / (name.with_suffix(suffix) if suffix else name) for _, name in files]
         if len(set(targets)) < len(targets):
-            raise LemmaflowError(f"Two inputs would get the same name in {output}. Lemmatize them into separate folders.")
+            raise LemmaflowError(
+                f"Two inputs would get the same name in {output}. Lemmatize them into separate folders."
+            )
     else:
         targets = [output] * len(files)
-    refuse_to_overwrite(list(filter(None, targets)), [arguments.model, *arguments.dictionary, *(path for path, _ in files)])
+    refuse_to_overwrite(
+        list(filter(None, targets)), [arguments.model, *arguments.dictionary, *(path for path, _ in files)]
+    )
     lemmatizer = Lemmatizer.load(arguments.model, threads=1, dictionary=user_dictionary(arguments))
     gc.freeze()  # or the collector would walk the model again and again
     gc.set_threshold(50_000)
@@ -85,8 +89,17 @@ def _preamble(source: Source, job: Job, to_file: bool) -> str:
     was_marked = source.file is not None and source.file.byte_order_mark == "utf-8"
     from_excel = source.file is None or source.file.byte_order_mark or source.options.encoding != "utf-8"
     is_csv = job.output == "csv" or (job.kind == "table" and job.output == "same" and job.quoted)
-    mark = "\ufeff" if (job.output == "same" and was_marked and (to_file or job.kind == "conllu")) or (is_csv and to_file and from_excel) else ""
-    return mark + (tables.format_rows([["form", "lemma", *job.added_columns]]) if job.output == "csv" and job.kind != "table" else "")
+    mark = (
+        "\ufeff"
+        if (job.output == "same" and was_marked and (to_file or job.kind == "conllu"))
+        or (is_csv and to_file and from_excel)
+        else ""
+    )
+    return mark + (
+        tables.format_rows([["form", "lemma", *job.added_columns]])
+        if job.output == "csv" and job.kind != "table"
+        else ""
+    )
 
 
 def _counted(outputs: Iterable[Output], source: Source) -> Iterator[Output]:
@@ -118,6 +131,10 @@ def _write_workbook(file: IO[bytes], source: Source, job: Job, outputs: Iterable
     sheet = book[job.sheet]
     for row, cells in rows:
         for column in [job.lemma, *range(job.columns, job.columns + len(job.added_columns))]:
-            if column < len(cells) and cells[column] != "" and not (job.only_empty and sheet.cell(row, column + 1).value not in (None, "_")):
+            if (
+                column < len(cells)
+                and cells[column] != ""
+                and not (job.only_empty and sheet.cell(row, column + 1).value not in (None, "_"))
+            ):
                 tables.set_cell(sheet, row, column + 1, cells[column])
     book.save(file)

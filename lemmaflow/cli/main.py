@@ -24,65 +24,104 @@ def _path(text: str) -> Path:
 
 def _add_reading_options(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("reading")
-    formats = "conllu, cupt, words (one on each line), text, table, pairs (a table without header), xlsx, dela or unimorph"
+    formats = (
+        "conllu, cupt, words (one on each line), text, table, pairs (a table without header), xlsx, dela or unimorph"
+    )
     group.add_argument("--format", help=f"{formats}; by default told from the file")
-    group.add_argument("--encoding", default="utf-8", help="such as cp1250; default: utf-8, or what a byte order mark says")
+    group.add_argument(
+        "--encoding", default="utf-8", help="such as cp1250; default: utf-8, or what a byte order mark says"
+    )
     group.add_argument("--skip-malformed", action="store_true", help="count malformed lines and go on")
-    group.add_argument("--form-column", "--column", metavar="COLUMN", help="the column of forms: a name, or a number from 1")
+    group.add_argument(
+        "--form-column", "--column", metavar="COLUMN", help="the column of forms: a name, or a number from 1"
+    )
     group.add_argument("--lemma-column", metavar="COLUMN", help="the column of lemmas")
     group.add_argument("--sheet", help="of a workbook; default: the first that has the columns")
-    group.add_argument("--expressions", action="store_true", help="each line is an expression; in cupt, take the marked ones")
+    group.add_argument(
+        "--expressions", action="store_true", help="each line is an expression; in cupt, take the marked ones"
+    )
 
 
 def _add_model_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("model", type=_path, help="a model.lemmaflow file, or its run's folder")
-    parser.add_argument("--dictionary", type=_path, action="append", default=[], metavar="FILE", help="forms and lemmas, or a corrected review sheet, that overrule the model; may be repeated")
+    parser.add_argument(
+        "--dictionary",
+        type=_path,
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="forms and lemmas, or a corrected review sheet, that overrule the model; may be repeated",
+    )
     parser.add_argument("--threads", type=_positive, help="cores to use; default: all")
 
 
 def build_parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(prog="lemmaflow", description="A trainable lemmatizer for words and multiword expressions.")
+    parser = argparse.ArgumentParser(
+        prog="lemmaflow", description="A trainable lemmatizer for words and multiword expressions."
+    )
     parser.add_argument("--version", action="version", version=f"lemmaflow {__version__}")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
 
     def command(name: str, summary: str, example: str) -> argparse.ArgumentParser:
-        return commands.add_parser(name, help=summary, description=f"{summary.capitalize()}.", epilog=f"Example: lemmaflow {name} {example}")
+        return commands.add_parser(
+            name, help=summary, description=f"{summary.capitalize()}.", epilog=f"Example: lemmaflow {name} {example}"
+        )
 
     for name, summary in _CONFIGURED.items():
         commands.add_parser(name, help=summary)
 
-    lemmatize = command("lemmatize", "lemmatize files, folders or standard input", "runs/a/model.lemmaflow book.txt -o book.conllu")
+    lemmatize = command(
+        "lemmatize", "lemmatize files, folders or standard input", "runs/a/model.lemmaflow book.txt -o book.conllu"
+    )
     _add_model_options(lemmatize)
     lemmatize.add_argument("inputs", type=_path, nargs="*", metavar="INPUT", help="default: standard input")
-    lemmatize.add_argument("-o", "--output", type=_path, help="a file, or a folder for several inputs; default: standard output")
-    lemmatize.add_argument("--to", choices=["same", "conllu", "tsv", "csv", "xlsx", "jsonl"], help="default: by the output's name, else the input's format (conllu for raw text)")
+    lemmatize.add_argument(
+        "-o", "--output", type=_path, help="a file, or a folder for several inputs; default: standard output"
+    )
+    lemmatize.add_argument(
+        "--to",
+        choices=["same", "conllu", "tsv", "csv", "xlsx", "jsonl"],
+        help="default: by the output's name, else the input's format (conllu for raw text)",
+    )
     lemmatize.add_argument("--only-empty", action="store_true", help="keep the lemmas that are there")
     lemmatize.add_argument("--confidence", action="store_true", help="add each lemma's probability")
-    lemmatize.add_argument("--n-best", type=_positive, default=0, metavar="N", help="add the probability and up to N - 1 alternatives")
+    lemmatize.add_argument(
+        "--n-best", type=_positive, default=0, metavar="N", help="add the probability and up to N - 1 alternatives"
+    )
     _add_reading_options(lemmatize)
 
-    review = command("review", "list the words most worth correcting", "runs/a/model.lemmaflow corpus.txt -o review.xlsx")
+    review = command(
+        "review", "list the words most worth correcting", "runs/a/model.lemmaflow corpus.txt -o review.xlsx"
+    )
     _add_model_options(review)
     review.add_argument("inputs", type=_path, nargs="+", metavar="CORPUS", help="files or folders")
-    review.add_argument("-o", "--output", type=_path, required=True, help="an .xlsx or .csv sheet; corrections already in it are kept")
+    review.add_argument(
+        "-o", "--output", type=_path, required=True, help="an .xlsx or .csv sheet; corrections already in it are kept"
+    )
     review.add_argument("--rows", type=_positive, default=500, help="default: 500")
     _add_reading_options(review)
 
     check = command("check", "say what files hold, and what looks wrong in them", "train.conllu test.conllu")
     check.add_argument("files", type=_path, nargs="+", metavar="FILE")
-    check.add_argument("--examples", type=_positive, default=10, metavar="N", help="lines shown for each kind of finding; default: 10")
+    check.add_argument(
+        "--examples", type=_positive, default=10, metavar="N", help="lines shown for each kind of finding; default: 10"
+    )
     _add_reading_options(check)
 
     compare = command("compare", "tabulate runs, and test the difference of two", "runs/a runs/b --format markdown")
     compare.add_argument("runs", type=_path, nargs="+", metavar="RUN", help="the folder of a run or of a sweep")
     compare.add_argument("--format", choices=["text", "markdown", "csv"], default="text")
     compare.add_argument("--split", choices=["test", "dev"], default="test", help="default: test")
-    compare.add_argument("--metric", action="append", metavar="KEY", help="a key of metrics.json to show; may be repeated")
+    compare.add_argument(
+        "--metric", action="append", metavar="KEY", help="a key of metrics.json to show; may be repeated"
+    )
 
     export = command("export", "make a model file from a checkpoint", "runs/a/best.ckpt -o latin.lemmaflow")
     export.add_argument("checkpoint", type=_path, metavar="CKPT")
     export.add_argument("-o", "--output", type=_path, help="default: the checkpoint's name, ending in .lemmaflow")
-    export.add_argument("--allow-class", action="append", default=[], metavar="CLASS", help="a part of your own that it may use")
+    export.add_argument(
+        "--allow-class", action="append", default=[], metavar="CLASS", help="a part of your own that it may use"
+    )
 
     info = command("info", "print a model's training data, scores and version", "runs/a/model.lemmaflow")
     info.add_argument("model", type=_path)

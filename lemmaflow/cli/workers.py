@@ -65,4 +65,6 @@ class Workers:
                     yield pending.popleft().result()
             yield from (future.result() for future in pending)
         except BrokenProcessPool:
-            raise LemmaflowError("A worker process was killed, perhaps for lack of memory. Try fewer --threads.") from None
+            raise LemmaflowError(
+                "A worker process was killed, perhaps for lack of memory. Try fewer --threads."
+            ) from None

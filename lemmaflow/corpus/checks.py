@@ -66,5 +66,6 @@ def shared_records(records: Sequence[Record], others: Sequence[Record], other_na
     return [
         (record.line, f"{record.text[:70]!r} is also at {other_name}:{line}")
         for record in records
-        if (line := lines.get(record.text.casefold())) and (len(record.words) >= _MIN_SHARED_WORDS or not record.is_sentence)
+        if (line := lines.get(record.text.casefold()))
+        and (len(record.words) >= _MIN_SHARED_WORDS or not record.is_sentence)
     ]

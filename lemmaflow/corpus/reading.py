@@ -17,9 +17,7 @@ from lemmaflow.errors import LemmaflowError, error_at
 
 log = logging.getLogger(__name__)
 
-_COLUMN_REMEDY = (
-    "Say which is which, by name or number: data.form_column=2 data.lemma_column=1, or --form-column 2 --lemma-column 1."
-)
+_COLUMN_REMEDY = "Say which is which, by name or number: data.form_column=2 data.lemma_column=1, or --form-column 2 --lemma-column 1."
 
 
 @dataclass
@@ -118,10 +116,14 @@ def _table_records(source: Source, as_entries: bool) -> Iterator[Record]:
             record = replace(record, corrected=True)
         if word_tags := tables.cell(row, tags).split():
             if not (spread := _spread_tags(record, word_tags)):
-                raise error_at(table.name, line, f"{len(word_tags)} word tags for {len(record.words)} words. Give one for each.")
+                raise error_at(
+                    table.name, line, f"{len(word_tags)} word tags for {len(record.words)} words. Give one for each."
+                )
             record = replace(record, word_tags=spread)
         if word_tags := tables.cell(row, gold_tags).split():
-            record = replace(record, gold_tags=tuple(re.sub("[:;|]", " ", tag) for tag in _spread_tags(record, word_tags)))
+            record = replace(
+                record, gold_tags=tuple(re.sub("[:;|]", " ", tag) for tag in _spread_tags(record, word_tags))
+            )
         yield record
 
 

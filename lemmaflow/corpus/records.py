@@ -89,7 +89,9 @@ def expression(form: str, lemma: str | None = None, pos: str = "", line: int = 0
     return Record(words, "expression", lemma=tidy(lemma or "") or None, separators=separators, pos=pos, line=line)
 
 
-def sentence(forms: Sequence[str], cells: Iterable[str], lines: Sequence[int], gold_tags: tuple[str, ...] = ()) -> Record:
+def sentence(
+    forms: Sequence[str], cells: Iterable[str], lines: Sequence[int], gold_tags: tuple[str, ...] = ()
+) -> Record:
     """`cells` are the lemmas as the file has them."""
     words, lemmas = tuple(sys.intern(nfc(form)) for form in forms), tuple(map(gold_lemma, forms, cells))
     return Record(words, lemmas=lemmas, gold_tags=gold_tags, line=lines[0], word_lines=array("L", lines))

@@ -46,7 +46,9 @@ def hold_out(records: Sequence[Record], share: float, by_lemma: bool, seed: int)
     return _divide(records, chosen)
 
 
-def fold(records: Sequence[Record], number: int, folds: int, by_lemma: bool, seed: int) -> tuple[list[Record], list[Record]]:
+def fold(
+    records: Sequence[Record], number: int, folds: int, by_lemma: bool, seed: int
+) -> tuple[list[Record], list[Record]]:
     """The training part and the test part of one fold, counted from 0."""
     groups = _shuffled_groups(records, by_lemma, seed)
     if len(groups) < 2 * folds:

@@ -63,10 +63,21 @@ def by_frequency(scored: Sequence[Outcome], memory: TrainingMemory, ignore_case:
     counts = np.bincount(bands, minlength=len(_FREQUENCY_BANDS))
     axes, places = _axes("", "accuracy, %"), np.arange(len(counts))
     looked_up = [same(memory.lookup(outcome.form), outcome.gold, ignore_case) for outcome in scored]
-    for shift, right, label, colour in ((-0.2, [o.right for o in scored], "model", _MODEL), (0.2, looked_up, "lookup", _BASELINE)):
-        axes.bar(places + shift, 100 * np.bincount(bands, right, len(counts)) / counts.clip(1), 0.4, color=colour, label=label)
+    for shift, right, label, colour in (
+        (-0.2, [o.right for o in scored], "model", _MODEL),
+        (0.2, looked_up, "lookup", _BASELINE),
+    ):
+        axes.bar(
+            places + shift,
+            100 * np.bincount(bands, right, len(counts)) / counts.clip(1),
+            0.4,
+            color=colour,
+            label=label,
+        )
     axes.set_xticks(places, [f"{band}\n({count:,})" for band, count in zip(_FREQUENCY_BANDS, counts, strict=True)])
-    return _chart(axes, "Accuracy by form frequency", "How often the form occurs in training; in brackets, how many were scored.")
+    return _chart(
+        axes, "Accuracy by form frequency", "How often the form occurs in training; in brackets, how many were scored."
+    )
 
 
 def review_gain(scored: Sequence[Outcome]) -> Chart:
@@ -92,4 +103,6 @@ def tree_growth(memory: TrainingMemory) -> Chart:
     axes = _axes("form–lemma pairs read", "distinct edit trees")
     axes.plot(shares * sum(count for _, count in pairs), np.searchsorted(sorted(first.values()), shares), color=_MODEL)
     axes.xaxis.get_major_locator().set_params(nbins=5)
-    return _chart(axes, "Growth of the tree set", "The sooner it flattens, the fewer kinds of edit the corpus still lacks.")
+    return _chart(
+        axes, "Growth of the tree set", "The sooner it flattens, the fewer kinds of edit the corpus still lacks."
+    )

@@ -47,7 +47,11 @@ def write_report(
     histories = [run["history"] for run in metrics.get("folds", [metrics]) if run["history"]]
     shown = charts.learning_curves(histories) if histories else []
     if scored:
-        shown += [charts.by_frequency(scored, memory, ignore_case), charts.review_gain(scored), charts.tree_growth(memory)]
+        shown += [
+            charts.by_frequency(scored, memory, ignore_case),
+            charts.review_gain(scored),
+            charts.tree_growth(memory),
+        ]
     environment = jinja2.Environment(loader=jinja2.PackageLoader(__package__, "."), autoescape=True)
     page = environment.get_template("report.html.j2").render(
         metrics=metrics,

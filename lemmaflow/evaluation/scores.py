@@ -14,7 +14,14 @@ from lemmaflow.morphology.arrays import Array
 Scores = dict[str, Any]
 
 _GROUPS = ("", "seen_", "unseen_", "ambiguous_", "unseen_lemma_", "lookup_", "lookup_unseen_", "copy_")
-_EXPRESSION_GROUPS = ("word_", "unseen_word_", "word_by_word_", "lemma_is_form_", "lemma_is_word_lemmas_", "lemma_is_other_")
+_EXPRESSION_GROUPS = (
+    "word_",
+    "unseen_word_",
+    "word_by_word_",
+    "lemma_is_form_",
+    "lemma_is_word_lemmas_",
+    "lemma_is_other_",
+)
 GROUPS = (*_GROUPS, *_EXPRESSION_GROUPS)
 LABELS = {
     "": "all",

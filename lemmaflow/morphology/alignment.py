@@ -92,7 +92,9 @@ def align(record: Record) -> tuple[tuple[str | None, ...], Layout] | None:
 
 
 def lay_out(record: Record, lemmas: Sequence[str], layout: Layout) -> str:
-    order = [word for _, word in sorted((word + move, word) for word, (move, _) in enumerate(layout) if move is not None)]
+    order = [
+        word for _, word in sorted((word + move, word) for word, (move, _) in enumerate(layout) if move is not None)
+    ]
     pieces = []
     for place, word in enumerate(order):
         separator = layout[word][1]

@@ -63,6 +63,23 @@ def shared_ending(tails: Array, others: Array) -> Array:
     return TAIL - np.bitwise_count(differing & np.uint64(0x0101010101010101)).astype(np.int64)
 
 
+class Sketch:
+    """Says, without spelling a string, that it is surely not in a set: by its tail, first character and length."""
+
+    def __init__(self, strings: Sequence[str]) -> None:
+        self._bits = (16 * len(strings)).bit_length() + 1
+        self._table = np.zeros(1 << self._bits, bool)
+        packed = Packed(strings)
+        self._table[self._slots(packed.tails, packed.heads, packed.lengths)] = True
+
+    def _slots(self, tails: Array, heads: Array, lengths: Array) -> Array:
+        keys = tails + ((heads >> np.uint64(56) << np.uint64(8)) + lengths.astype(np.uint64)) * _MIX
+        return ((keys ^ (keys >> np.uint64(32))) * _MIX >> np.uint64(64 - self._bits)).view(np.int64)
+
+    def may_hold(self, tails: Array, heads: Array, lengths: Array) -> Array:
+        return self._table[self._slots(tails, heads, lengths)]
+
+
 class Packed:
     """Strings with a byte for each character, and a mark before each string.
 
@@ -85,6 +102,10 @@ class Packed:
 
     def ending(self, length: Array | int, rows: Array | slice = slice(None)) -> Array:
         return self.tails[rows] & LAST[np.minimum(length, TAIL)]
+
+    def tails_of_stems(self, cuts: Array) -> Array:
+        """The tails that the strings would have, were they cut after `cuts` [strings, n] characters."""
+        return self._eights[self._starts[:, None] + cuts - TAIL] & LAST[np.minimum(cuts + 1, TAIL)]
 
     def shared_start(self, other: "Packed", rows: Array) -> Array:
         """How many first characters each string shares with string `rows[i]` of `other`."""

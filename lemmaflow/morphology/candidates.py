@@ -17,9 +17,11 @@ _CERTAIN = 15.0
 _KNOWN_BONUS = 5.0
 _MIN_SHARE = 0.002
 _ANY_CUTS = 8
+_ENDING_PRIORITIES = np.append(6 - 0.4 * np.arange(endings.RULES_FOR_ENDING), 2.5 - 0.1 * np.arange(_ANY_CUTS))
 _NOTES = {
     "share": np.float32,
     "tree_key": np.uint64,
+    "tree_share": np.float32,
     "neighbour_shared": np.int64,
     "form_rest": np.int64,
     "neighbour_rest": np.int64,
@@ -60,35 +62,40 @@ class Candidates:
         return Candidates(self.rows[kept], self.lemmas[kept], self.ids[kept], self.priority[kept], notes)
 
 
-def by_ending_rules(forms: Forms, lexicon: Lexicon) -> Candidates:
-    """Every rule in the table of the form's ending."""
-    tables = lexicon.tables
-    rules, shares = tables["ending_rules"][forms.ending_rows], tables["ending_shares"][forms.ending_rows]
-    cuts = forms.packed.lengths[:, None] - tables["rule_removed"][rules]
-    rows, ranks = np.nonzero((shares > 0) & (cuts > 0))
-    strings = objects(forms.strings)[rows].tolist()
-    added = lexicon.rule_endings[rules[rows, ranks]].tolist()
-    lemmas = [form[:cut] + ending for form, cut, ending in zip(strings, cuts[rows, ranks].tolist(), added, strict=True)]
-    notes = {"share": shares[rows, ranks].astype(np.float32)}
-    return Candidates(rows, objects(lemmas), ids_of(lemmas, lexicon.ids), 6 - 0.4 * ranks, notes)
+def by_endings(forms: Forms, lexicon: Lexicon, evidence: Evidence, limit: int) -> Candidates:
+    """The rules of the form's ending and, since suffixes stack in ways never seen, the usual ending at any cut.
+
+    Only about `limit` are spelled out: those that may be known lemmas, and then the likeliest.
+    """
+    tables, added, any_cut = lexicon.tables, lexicon.packed_endings, np.zeros((len(forms.ids), _ANY_CUTS), np.int64)
+    rules = tables["ending_rules"].take(forms.ending_rows, axis=0)
+    shares = np.hstack([tables["ending_shares"].take(forms.ending_rows, axis=0), any_cut], dtype=np.float32)
+    removed = np.hstack([tables["rule_removed"][rules], any_cut + np.arange(1, _ANY_CUTS + 1)])
+    rules = np.hstack([rules, any_cut + len(added.lengths) - 1])
+    cuts = np.maximum(forms.packed.lengths[:, None] - removed, 0)
+    fits, likely = (shares > 0) & (cuts > 0), shares >= _MIN_SHARE
+    fits[:, -_ANY_CUTS:] = likely[:, -_ANY_CUTS:] = (cuts[:, -_ANY_CUTS:] > 2) & (forms.ids == 0)[:, None]
+
+    tails = forms.packed.tails_of_stems(cuts) >> (8 * added.lengths).astype(np.uint64)[rules]
+    outline = tails | added.ending(added.lengths)[rules], forms.packed.heads[:, None], cuts + added.lengths[rules]
+    known = lexicon.lemma_sketch.may_hold(*outline)
+    if not evidence.is_empty:
+        known |= evidence.sketch.may_hold(*outline)
+    likely &= fits
+    rows, places = np.nonzero(fits & known | likely & (np.cumsum(likely, axis=1) < limit))
+    parts = objects(forms.strings)[rows], cuts[rows, places], lexicon.rule_endings[rules[rows, places]]
+    lemmas = [form[:cut] + ending for form, cut, ending in zip(*(part.tolist() for part in parts), strict=True)]
+    return Candidates(
+        rows, objects(lemmas), ids_of(lemmas, lexicon.ids), _ENDING_PRIORITIES[places], {"share": shares[rows, places]}
+    )
 
 
 def _by_trees(forms: Forms, lexicon: Lexicon) -> Candidates:
     fitting = [(row, tree) for row, form in enumerate(forms.strings) for tree in lexicon.tree_index.applicable(form)]
     lemmas = [apply_tree(lexicon.trees[tree], forms.strings[row]) or forms.strings[row] for row, tree in fitting]
     rows, trees = np.array(fitting, np.int64).reshape(-1, 2).T
-    priority = 2 + np.minimum(np.log(lexicon.tables["tree_counts"][trees]), 3.5)
-    notes = {"tree_key": lexicon.tables["tree_keys"][trees]}
-    return Candidates(rows, objects(lemmas), ids_of(lemmas, lexicon.ids), priority, notes)
-
-
-def _by_any_cut(forms: Forms, lexicon: Lexicon) -> Candidates:
-    """The corpus's usual ending, wherever an unknown form might be cut: suffixes stack in ways never seen."""
-    cuts = forms.packed.lengths[:, None] - np.arange(1, _ANY_CUTS + 1)
-    rows, places = np.nonzero((cuts > 2) & (forms.ids == 0)[:, None])
-    ending = lexicon.assets["usual_ending"]
-    lemmas = [forms.strings[row][:cut] + ending for row, cut in zip(rows.tolist(), cuts[rows, places].tolist(), strict=True)]
-    return Candidates(rows, objects(lemmas), ids_of(lemmas, lexicon.ids), 2.5 - 0.1 * places)
+    notes = {"tree_key": lexicon.tables["tree_keys"][trees], "tree_share": lexicon.tables["tree_shares"][trees]}
+    return Candidates(rows, objects(lemmas), ids_of(lemmas, lexicon.ids), 7 + np.log(notes["tree_share"]), notes)
 
 
 def _by_neighbours(forms: Forms, lexicon: Lexicon) -> Candidates:
@@ -110,7 +117,9 @@ def _listed(table: Array, strings: Array, lexicon: Lexicon) -> Candidates:
 
 
 def given(rows: Sequence[int] | Array, lemmas: list[str], lexicon: Lexicon) -> Candidates:
-    return Candidates(np.array(rows, np.int64), objects(lemmas), ids_of(lemmas, lexicon.ids), np.full(len(rows), _CERTAIN))
+    return Candidates(
+        np.array(rows, np.int64), objects(lemmas), ids_of(lemmas, lexicon.ids), np.full(len(rows), _CERTAIN)
+    )
 
 
 def attested(forms: Forms, lexicon: Lexicon, evidence: Evidence) -> list[Candidates]:
@@ -121,16 +130,14 @@ def attested(forms: Forms, lexicon: Lexicon, evidence: Evidence) -> list[Candida
     ]
 
 
-def guessed(forms: Forms, lexicon: Lexicon, evidence: Evidence) -> list[Candidates]:
-    rules, trees, cuts = by_ending_rules(forms, lexicon), _by_trees(forms, lexicon), _by_any_cut(forms, lexicon)
-    for guesses in (rules, trees, cuts):
+def guessed(forms: Forms, lexicon: Lexicon, evidence: Evidence, limit: int) -> list[Candidates]:
+    edited = [by_endings(forms, lexicon, evidence, limit), _by_trees(forms, lexicon)]
+    for guesses in edited:
         known = lexicon.is_lemma[guesses.ids]
         if not evidence.is_empty:
             known |= evidence.find(guesses.lemmas.tolist()) > 0
         guesses.priority += _KNOWN_BONUS * known
-        if guesses is rules:
-            likely = known | (rules.notes["share"] >= _MIN_SHARE)
-    return [rules.where(likely), trees, cuts, _by_neighbours(forms, lexicon)]
+    return [*edited, _by_neighbours(forms, lexicon)]
 
 
 def merge(proposals: Sequence[Candidates], limit: int) -> Candidates:
@@ -146,11 +153,17 @@ def merge(proposals: Sequence[Candidates], limit: int) -> Candidates:
     first.sort()
     first = first[rank_in_group(rows[order[first]]) < limit]
     kept = order[first]
-    notes = {}
-    for name, dtype in _NOTES.items():
-        values = np.concatenate([part.notes.get(name, np.zeros(len(part.rows), dtype)) for part in proposals])[order]
-        noted = np.concatenate([np.full(len(part.rows), name in part.notes) for part in proposals])[order]
-        by_group = np.zeros(len(rows), dtype)
-        by_group[groups[noted][::-1]] = values[noted][::-1]  # the proposal with the highest priority is written last
-        notes[name] = by_group[groups[first]]
+    # Each proposal's place among the kept ones; the place after the last takes the notes of all that were dropped.
+    place_of_group, places = np.full(len(rows), len(kept)), np.empty(len(rows), np.int64)
+    place_of_group[groups[first]] = np.arange(len(kept))
+    places[order] = place_of_group[groups]
+    notes = {name: np.zeros(len(kept) + 1, dtype) for name, dtype in _NOTES.items()}
+    start = 0
+    for part in proposals:
+        if part.notes:
+            rising = np.argsort((part.priority * 100).astype(np.int16), kind="stable")  # the highest is written last
+            for name, values in part.notes.items():
+                notes[name][places[start + rising]] = values[rising]
+        start += len(part.rows)
+    notes = {name: values[:-1] for name, values in notes.items()}
     return Candidates(rows[kept], lemmas[kept], ids[kept], priority[kept], notes)

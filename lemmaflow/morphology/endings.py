@@ -29,13 +29,18 @@ def tabulate_rules(tails: Array, rules: Array, removed: Array) -> Arrays:
         pair, which = np.unique(
             nodes * rule_count + np.concatenate([rules[fits], top_rules[parent[first]][inherited]]), return_inverse=True
         )
-        weights = np.bincount(which, np.concatenate([np.ones(fits.sum()), _BACK_OFF * top_shares[parent[first]][inherited]]))
+        weights = np.bincount(
+            which, np.concatenate([np.ones(fits.sum()), _BACK_OFF * top_shares[parent[first]][inherited]])
+        )
         nodes, node_rules = np.divmod(pair, rule_count)
         shares = weights / np.bincount(nodes, weights)[nodes]
         order = np.argsort(nodes - shares / 2, kind="stable")
         rank = rank_in_group(nodes[order])
         kept, rank = order[rank < RULES_FOR_ENDING], rank[rank < RULES_FOR_ENDING]
-        top_rules, top_shares = np.zeros((len(keys), RULES_FOR_ENDING), np.int64), np.zeros((len(keys), RULES_FOR_ENDING))
+        top_rules, top_shares = (
+            np.zeros((len(keys), RULES_FOR_ENDING), np.int64),
+            np.zeros((len(keys), RULES_FOR_ENDING)),
+        )
         top_rules[nodes[kept], rank], top_shares[nodes[kept], rank] = node_rules[kept], shares[kept]
         levels.append((keys, top_rules, top_shares, sizes))
         # A longer ending adds nothing once it has a single pair whose rule fits, or once the form is used up.

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from lemmaflow.morphology.arrays import Array, ids_of, objects
+from lemmaflow.morphology.arrays import Array, Sketch, ids_of, objects
 from lemmaflow.morphology.lexicon import stable_hash
 
 MAX_RAW_WORDS = 200_000
@@ -21,6 +21,7 @@ class Evidence:
         self.assets = assets
         self.strings = objects(assets["strings"])
         self.ids = dict(zip(assets["strings"][1:], range(1, len(self.strings)), strict=True))
+        self.sketch = Sketch(assets["strings"])
         self.lemmas: Array = assets["lemmas"]
         self.is_headword: Array = assets["is_headword"]
         self.word_class: Array = assets["word_class"]

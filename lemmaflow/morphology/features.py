@@ -9,12 +9,14 @@ from lemmaflow.morphology.evidence import Evidence
 from lemmaflow.morphology.lexicon import Lexicon, ending_edit_keys
 
 # Column 0 says that the form had this lemma, column 1 that the lemma is known.
-COUNT_FEATURES = 50
+COUNT_FEATURES = 51
 FEATURES = COUNT_FEATURES + evidence.FEATURES
 NAMES = 8
 
 
-def describe(forms: Forms, candidates: Candidates, lexicon: Lexicon, outside: Evidence, buckets: int) -> tuple[Array, Array, Array]:
+def describe(
+    forms: Forms, candidates: Candidates, lexicon: Lexicon, outside: Evidence, buckets: int
+) -> tuple[Array, Array, Array]:
     """Features [candidates, FEATURES], names [candidates, NAMES], and where the form's kept stem ends."""
     tables, notes, rows, ids = lexicon.tables, candidates.notes, candidates.rows, candidates.ids
     strings = candidates.lemmas.tolist()
@@ -47,6 +49,7 @@ def describe(forms: Forms, candidates: Candidates, lexicon: Lexicon, outside: Ev
         is_known_edit,
         np.log1p(edit_counts) / 3,
         by_tree,
+        np.log1p(notes["tree_share"] * 100) / 3,
         has_neighbour,
         np.minimum(notes["neighbour_shared"], 10) / 4,
         np.minimum(notes["form_rest"], 8) / 4,

@@ -11,7 +11,7 @@ import numpy as np
 
 from lemmaflow.corpus.records import nfc
 from lemmaflow.morphology import endings, literals
-from lemmaflow.morphology.arrays import Array, Arrays, Packed, ids_of, lengths_of, mix, objects, rank_in_group
+from lemmaflow.morphology.arrays import Array, Arrays, Packed, Sketch, ids_of, lengths_of, mix, objects, rank_in_group
 from lemmaflow.morphology.casing import Casing
 from lemmaflow.morphology.edit_trees import NO_EDIT, Tree, TreeIndex, build_tree, tree_from_lists
 from lemmaflow.morphology.neighbours import tabulate_neighbours
@@ -22,6 +22,9 @@ Observation = tuple[str, str, int, str]  # form, lemma, setting, word class
 OWN_LEMMAS = 4
 # An edit seen once that adds more than this is taken for noise.
 _MAX_LONE_GROWTH = 4
+_PRODUCTIVE_TREES = 0.1
+_MIN_TREE_SHARE = 0.01
+_FORMS_SAMPLED = 2000
 
 
 def stable_hash(text: str) -> int:
@@ -53,12 +56,14 @@ class Lexicon:
         self.ids = dict(zip(assets["strings"][1:], range(1, len(self.strings)), strict=True))
         self.spellings: dict[str, str] = dict(assets["spellings"])
         self.rewritings: dict[str, literals.Rewriting] = assets["rewritings"]
-        self.rule_endings = objects(assets["rule_endings"])
+        self.rule_endings = objects([*assets["rule_endings"], assets["usual_ending"]])
+        self.packed_endings = Packed(self.rule_endings.tolist())
         self.trees = [tree_from_lists(tree) for tree in assets["trees"]]
         self.tree_index = TreeIndex(self.trees)
         counts = self.tables["string_counts"].astype(np.float32)
         self.form_counts, lemma_counts, spelled, self.form_variety = np.split(counts, [3, 6, 9], axis=1)
         self.is_lemma = lemma_counts.any(axis=1)
+        self.lemma_sketch = Sketch(self.strings[self.is_lemma].tolist())
         self.has_spelling = spelled[:, 2] > 0
         self.form_features = np.log1p(self.form_counts) / 2
         as_form = self.form_counts.sum(axis=1, keepdims=True)
@@ -128,7 +133,9 @@ class LexiconBuilder:
             "pair_keys": keys,
             "pair_counts": pair_counts,
             "own_lemmas": _commonest(pair_forms, pair_lemmas.astype(np.int32), totals, len(strings), OWN_LEMMAS),
-            "usual_edit": _commonest(pair_lemmas[inflected], edit_keys[inflected], totals[inflected], len(strings))[:, 0],
+            "usual_edit": _commonest(pair_lemmas[inflected], edit_keys[inflected], totals[inflected], len(strings))[
+                :, 0
+            ],
             "word_class": _commonest(lemmas, word_classes, counts, len(strings))[:, 0],
             **edit_tables,
             **endings.tabulate_shared("lemma_tails", packed.tails),
@@ -176,15 +183,34 @@ def _tabulate_edits(pairs: list[_Pair]) -> tuple[dict[str, Any], Arrays, Array]:
     rule_ids = np.array([0, *(rules.setdefault(rule, len(rules)) for _, rule in ruled)])
     tails = np.concatenate([Packed(["."]).tails, forms.tails[[place for place, _ in ruled]]])
     removed = lengths_of([rule[0] for rule in rules])
-    trees = Counter(pair.tree for pair, use in zip(pairs, usable, strict=True) if use and pair.tree and len(pair.tree) > 2)
+    trees = Counter(
+        pair.tree for pair, use in zip(pairs, usable, strict=True) if use and pair.tree and len(pair.tree) > 2
+    )
+    precision = _useful_trees(trees, [pair.form for pair in pairs])
     tables = {
         "edit_keys": keys,
         "edit_counts": counts.astype(np.int32),
         "rule_removed": removed,
-        "tree_keys": np.array([tree_keys[tree] for tree in trees], np.uint64),
-        "tree_counts": np.array(list(trees.values()), np.int32),
+        "tree_keys": np.array([tree_keys[tree] for tree in precision], np.uint64),
+        "tree_shares": np.array(list(precision.values()), np.float32),
         **endings.tabulate_rules(tails, rule_ids, removed[rule_ids]),
     }
     added = Counter(rule[1] for _, rule in ruled if rule[0]).most_common(1)
-    assets = {"rule_endings": [rule[1] for rule in rules], "usual_ending": added[0][0] if added else "", "trees": list(trees)}
+    assets = {
+        "rule_endings": [rule[1] for rule in rules],
+        "usual_ending": added[0][0] if added else "",
+        "trees": list(precision),
+    }
     return assets, tables, edit_keys
+
+
+def _useful_trees(counts: Counter[Tree], forms: list[str]) -> dict[Tree, float]:
+    """The trees that are right for a fair share of the forms that they fit, with that share."""
+    # Where such edits are rare, one that was seen once is an irregular word and no pattern.
+    fewest = 1 if counts.total() > _PRODUCTIVE_TREES * len(forms) else 2
+    trees = [tree for tree, count in counts.items() if count >= fewest]
+    step = len(forms) // _FORMS_SAMPLED + 1
+    index = TreeIndex(trees)
+    fitted = Counter(number for form in forms[::step] for number in index.applicable(form))
+    shares = {tree: counts[tree] / (max(fitted[n] * step, counts[tree]) + 2) for n, tree in enumerate(trees)}
+    return {tree: share for tree, share in shares.items() if share >= _MIN_TREE_SHARE}

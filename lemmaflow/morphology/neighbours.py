@@ -56,7 +56,14 @@ def find_neighbours(table: Arrays, forms: Sequence[str]) -> Neighbours:
     differs = known.take(at, axis=0) != codes[:, None]
     differs[:, :, -1] = True
     shared = np.minimum(differs.argmax(axis=2), lengths[:, None])
-    rows, places = np.nonzero((shared >= np.minimum(lengths[:, None] - 1, 3).clip(1)) & (3 * shared >= lengths[:, None]))
+    close = (shared >= np.minimum(lengths[:, None] - 1, 3).clip(1)) & (3 * shared >= lengths[:, None])
+    lemmas, half = table["neighbour_lemmas"][at], len(_WINDOW) // 2
+    # Of a run of one lemma's forms, the nearest is enough.
+    close[:, : half - 1] &= lemmas[:, : half - 1] != lemmas[:, 1:half]
+    close[:, half + 1 :] &= lemmas[:, half + 1 :] != lemmas[:, half:-1]
+    rows, places = np.nonzero(close)
     at, shared = at[rows, places], shared[rows, places]
     rest = table["neighbour_lengths"][at] - shared
-    return Neighbours(rows, table["neighbour_lemmas"][at], shared, lengths[rows] - shared, rest, table["neighbour_tails"][at])
+    return Neighbours(
+        rows, table["neighbour_lemmas"][at], shared, lengths[rows] - shared, rest, table["neighbour_tails"][at]
+    )

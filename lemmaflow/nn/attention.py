@@ -59,9 +59,15 @@ class AttentionHead(Head):
     def start(self, words: Tensors) -> Tensors:
         parts = [words["vector"], *([words["context"]] if self.has_context else [])]
         word = torch.cat([*parts, *(table(words[name]) for name, table in self.features.items())], dim=1)
-        return {"hidden": self.initial(word).tanh(), "condition": self.conditioning(word), "keys": self.key(words["states"])}
+        return {
+            "hidden": self.initial(word).tanh(),
+            "condition": self.conditioning(word),
+            "keys": self.key(words["states"]),
+        }
 
-    def _advance(self, previous: Tensor, hidden: Tensor, states: Tensor, keys: Tensor, padding: Tensor) -> tuple[Tensor, Tensor]:
+    def _advance(
+        self, previous: Tensor, hidden: Tensor, states: Tensor, keys: Tensor, padding: Tensor
+    ) -> tuple[Tensor, Tensor]:
         """The next hidden state, and what the output layer reads."""
         hidden = self.first_cell(previous, hidden)
         energies = self.energy((keys + self.query(hidden)[:, None]).tanh())[:, :, 0]
@@ -95,7 +101,9 @@ class AttentionHead(Head):
             hidden, read = self._advance(previous[step][:active], hidden, states, keys, padding)
             reads.append(read)
         scores = self._predict(torch.cat(reads), start["condition"].index_select(0, wanted.nonzero()[:, 1]))
-        return nn.functional.cross_entropy(scores, targets.T[wanted], ignore_index=PADDING, reduction="sum") / len(order)
+        return nn.functional.cross_entropy(scores, targets.T[wanted], ignore_index=PADDING, reduction="sum") / len(
+            order
+        )
 
 
 def _padding(words: Tensors) -> Tensor:

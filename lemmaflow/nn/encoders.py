@@ -77,7 +77,9 @@ class RecurrentCharEncoder(nn.Module):
         short_time = int(sorted_lengths[split - 1])
         short = self.rnn(inputs[:, :short_time].index_select(0, order[:split]), sorted_lengths[:split])
         long = self.rnn(inputs.index_select(0, order[split:]), sorted_lengths[split:])
-        return torch.cat([nn.functional.pad(short, (0, 0, 0, time - short_time)), long]).index_select(0, order.argsort())
+        return torch.cat([nn.functional.pad(short, (0, 0, 0, time - short_time)), long]).index_select(
+            0, order.argsort()
+        )
 
 
 class NoCharEncoder(nn.Module):

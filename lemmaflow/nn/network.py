@@ -6,8 +6,8 @@ import torch
 from torch import Tensor, nn
 
 from lemmaflow.errors import LemmaflowError
-from lemmaflow.nn.encoders import NoContextEncoder
 from lemmaflow.nn.dropout import Dropout
+from lemmaflow.nn.encoders import NoContextEncoder
 from lemmaflow.nn.head import Head, Sizes, Tensors
 from lemmaflow.runtime.frontend import Frontend
 
@@ -78,7 +78,9 @@ class Network(nn.Module):
         forms, sequences = self.forms(batch["forms"]), batch["sequences"]
         rows = sequences["rows"]
         context = self.context({**sequences, "vectors": nn.functional.embedding(rows, forms["vector"])})["context"]
-        real = (torch.arange(rows.shape[1], device=rows.device) < sequences["counts"][:, None]).flatten().nonzero()[:, 0]
+        real = (
+            (torch.arange(rows.shape[1], device=rows.device) < sequences["counts"][:, None]).flatten().nonzero()[:, 0]
+        )
         words = {name: values.index_select(0, rows.flatten()[real]) for name, values in forms.items()}
         return self.head.loss({**words, **batch["words"], "context": context.flatten(0, 1).index_select(0, real)})
 

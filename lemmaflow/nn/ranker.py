@@ -5,8 +5,8 @@ from torch import Tensor, nn
 
 from lemmaflow.morphology.casing import CASINGS, SHAPES
 from lemmaflow.morphology.features import FEATURES
-from lemmaflow.nn.encoders import pick
 from lemmaflow.nn.dropout import Dropout
+from lemmaflow.nn.encoders import pick
 from lemmaflow.nn.head import IGNORED, Head, Sizes, Tensors
 from lemmaflow.runtime.codecs import RankerCodec
 from lemmaflow.runtime.codecs.ranker import BLOCKED
@@ -79,7 +79,10 @@ class RankerHead(Head):
         features = inputs["features"].float()
         hidden = self.features(features) + self._embed_names(inputs["names"]) + self.form(vectors)[:, None]
         if self.stem_end is not None:
-            hidden = hidden + pick(self.stem_end(states * self.dropout(torch.ones_like(states[:, :1])) if self.training else states), inputs["stem_ends"].long())
+            hidden = hidden + pick(
+                self.stem_end(states * self.dropout(torch.ones_like(states[:, :1])) if self.training else states),
+                inputs["stem_ends"].long(),
+            )
         hidden = hidden.relu()
         priors = (self.prior(hidden) + self.direct(features) * _FEATURE_GAIN).float()
         priors = priors.masked_fill(~inputs["casings"], BLOCKED)

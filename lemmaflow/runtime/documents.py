@@ -95,12 +95,24 @@ def _cut_table(table: tables.Table, output: str, shared: dict[str, Any]) -> tupl
         width = len(table.header)
     lemma = width if table.lemma is None else table.lemma
     delimiter, quoted = {"tsv": ("\t", False), "csv": (",", True)}.get(output, (table.delimiter, table.quoted))
-    job = Job(kind="table", output=output, width=width, form=table.form, lemma=lemma, delimiter=delimiter, quoted=quoted, sheet=table.sheet, **shared)
+    job = Job(
+        kind="table",
+        output=output,
+        width=width,
+        form=table.form,
+        lemma=lemma,
+        delimiter=delimiter,
+        quoted=quoted,
+        sheet=table.sheet,
+        **shared,
+    )
     if table.header:
         table.header.extend([""] * (job.columns - len(table.header)) + job.added_columns)
         table.header[lemma] = table.header[lemma] or "lemma"
     rest = iter(lambda: list(itertools.islice(table.rows, _ROWS_IN_PIECE)), [])
-    return job, itertools.chain([Piece(0, table.above, is_title=True), Piece(0, first)], (Piece(0, rows) for rows in rest))
+    return job, itertools.chain(
+        [Piece(0, table.above, is_title=True), Piece(0, first)], (Piece(0, rows) for rows in rest)
+    )
 
 
 def process(lemmatizer: Lemmatizer, job: Job, piece: Piece) -> Output:
@@ -113,13 +125,20 @@ def process(lemmatizer: Lemmatizer, job: Job, piece: Piece) -> Output:
         lemmas = itertools.chain.from_iterable(lemmatizer.stream(sentences))
         lines, fill = piece.content, conllu.with_lemma if job.kind == "conllu" else None
         for place, lemma in zip(itertools.chain.from_iterable(places), lemmas, strict=True):
-            lines[place] = fill(lines[place], lemma, job.only_empty) if fill else _word_line(job, lines[place], [ScoredLemma(lemma, 1)])
+            lines[place] = (
+                fill(lines[place], lemma, job.only_empty)
+                if fill
+                else _word_line(job, lines[place], [ScoredLemma(lemma, 1)])
+            )
         return Output("".join(lines), count=count, skipped=len(malformed.lines))
     ranked = lemmatizer.rank(sentences, max(job.n_best, 1))
     if job.only_empty and job.kind != "text":
         column = 2 if job.kind == "conllu" else job.lemma
         for where, words, choices in zip(places, sentences, ranked, strict=True):
-            kept = (gold_lemma(word, word_lines.cell(piece.content[place], column)) for place, word in zip(where, words, strict=True))
+            kept = (
+                gold_lemma(word, word_lines.cell(piece.content[place], column))
+                for place, word in zip(where, words, strict=True)
+            )
             choices[:] = [[ScoredLemma(old, 1.0)] if old else new for old, new in zip(kept, choices, strict=True)]
     output = _format_sentences(job, piece, places, sentences, ranked)
     output.count, output.skipped = count, len(malformed.lines)
@@ -182,17 +201,25 @@ def _format_sentences(
                 parts.append(f"# text = {' '.join(piece.content[where[0][0] : where[-1][1]].split())}\n")
                 for note, (_, end) in zip(notes, where, strict=True):
                     note += ["SpaceAfter=No"] * bool(piece.content[end : end + 1].strip())
-            parts.append(conllu.format_sentence(words, [found[0].lemma for found in choices], ["|".join(note) for note in notes]))
+            parts.append(
+                conllu.format_sentence(words, [found[0].lemma for found in choices], ["|".join(note) for note in notes])
+            )
         else:
-            rows += [[word, found[0].lemma, *_added_cells(job, found)] for word, found in zip(words, choices, strict=True)] + [[]]
+            rows += [
+                [word, found[0].lemma, *_added_cells(job, found)] for word, found in zip(words, choices, strict=True)
+            ] + [[]]
     if job.output == "xlsx":
         return Output(rows=[(0, row) for row in rows])
-    return Output("".join(piece.content if job.output == "same" else parts) + tables.format_rows(rows, quoted=job.output == "csv"))
+    return Output(
+        "".join(piece.content if job.output == "same" else parts) + tables.format_rows(rows, quoted=job.output == "csv")
+    )
 
 
 def _process_rows(lemmatizer: Lemmatizer, job: Job, piece: Piece) -> Output:
     if job.output == "conllu":
-        raise LemmaflowError(f"{job.name} holds expressions, which CoNLL-U cannot. Choose --to tsv, csv, xlsx or jsonl.")
+        raise LemmaflowError(
+            f"{job.name} holds expressions, which CoNLL-U cannot. Choose --to tsv, csv, xlsx or jsonl."
+        )
     malformed = Malformed(job.name, job.skip_malformed)
     rows = dict(enumerate(piece.content))
     wanted = [] if piece.is_title else [n for n, (_, cells) in rows.items() if tables.cell(cells, job.form)]
@@ -205,7 +232,10 @@ def _process_rows(lemmatizer: Lemmatizer, job: Job, piece: Piece) -> Output:
     for n, choices in zip(wanted, ranked, strict=True):
         rows[n] = rows[n][0], _with_lemma(job, rows[n][1][: job.columns], choices)
     if job.output == "jsonl":
-        items = (_as_json(job, *pair) | {"lemma": rows[n][1][job.lemma], "line": rows[n][0]} for n, *pair in zip(wanted, forms, ranked, strict=True))
+        items = (
+            _as_json(job, *pair) | {"lemma": rows[n][1][job.lemma], "line": rows[n][0]}
+            for n, *pair in zip(wanted, forms, ranked, strict=True)
+        )
         output.text = "".join(json.dumps(item, ensure_ascii=False) + "\n" for item in items)
     elif job.output == "xlsx":
         output.rows = list(rows.values())

@@ -6,9 +6,9 @@ import numpy as np
 
 from lemmaflow.morphology.arrays import Array, Arrays, ids_of
 
-_BYTES = 160_000_000
+_BYTES = 150_000_000
 _BYTES_PER_OBJECT = 64
-_FORMS_AT_ONCE = 384
+_FORMS_AT_ONCE = 512
 
 
 class FormCache:

@@ -18,7 +18,9 @@ from lemmaflow.runtime.tokenizer import tokenize
 
 FilePath = str | os.PathLike[str]
 _WORDS_IN_CHUNK = 20_000
-_SENTENCES_CALL = 'a list of sentences, each a list of words, as in lemmatize([["a", "sentence"]]). For raw text, use lemmatize_text'
+_SENTENCES_CALL = (
+    'a list of sentences, each a list of words, as in lemmatize([["a", "sentence"]]). For raw text, use lemmatize_text'
+)
 _EXPRESSIONS_CALL = 'a list of strings, as in lemmatize_expressions(["cartes bleues"])'
 
 
@@ -45,7 +47,9 @@ class Lemmatizer:
         model = ModelFile.parse(content, name)
         self._info, self._lock = model.info, threading.Lock()
         with reading_model(name):
-            self._predictor = Predictor(model.frontend, OnnxStages(model.graphs, threads), model.calibration, dictionary)
+            self._predictor = Predictor(
+                model.frontend, OnnxStages(model.graphs, threads), model.calibration, dictionary
+            )
 
     @classmethod
     def load(
@@ -74,14 +78,18 @@ class Lemmatizer:
     def stream(self, sentences: Iterable[Sequence[str]]) -> Iterator[list[str]]:
         """Like `lemmatize`, but lazy: memory stays flat however many sentences come."""
         chunks = _chunks(_many(sentences, _SENTENCES_CALL))
-        return (lemmas for chunk in chunks for lemmas in _by_sentence(self._rank(chunk, 1).lemmas[:, 0].tolist(), chunk))
+        return (
+            lemmas for chunk in chunks for lemmas in _by_sentence(self._rank(chunk, 1).lemmas[:, 0].tolist(), chunk)
+        )
 
     def rank(self, sentences: Iterable[Sequence[str]], n_best: int = 5) -> list[list[list[ScoredLemma]]]:
         """For each word, up to `n_best` distinct lemmas with calibrated probabilities, the best first."""
         chunks = _chunks(_many(sentences, _SENTENCES_CALL))
         return [words for chunk in chunks for words in _by_sentence(_scored(self._rank(chunk, n_best)), chunk)]
 
-    def lemmatize_expressions(self, expressions: Iterable[str], word_tags: Iterable[Sequence[str]] | None = None) -> list[str]:
+    def lemmatize_expressions(
+        self, expressions: Iterable[str], word_tags: Iterable[Sequence[str]] | None = None
+    ) -> list[str]:
         """A lemma for each multiword expression. Only an attention model trained with word tags reads `word_tags`."""
         return [choices[0].lemma for choices in self.rank_expressions(expressions, 1, word_tags)]
 
@@ -108,7 +116,10 @@ class Lemmatizer:
         spans = tokenize(text)
         ranked = self.rank(([text[start:end] for start, end in sentence] for sentence in spans), 1)
         return [
-            [Token(text[start:end], best.lemma, start, end, best.probability) for (start, end), (best,) in zip(*pair, strict=True)]
+            [
+                Token(text[start:end], best.lemma, start, end, best.probability)
+                for (start, end), (best,) in zip(*pair, strict=True)
+            ]
             for pair in zip(spans, ranked, strict=True)
         ]
 

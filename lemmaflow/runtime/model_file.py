@@ -1,5 +1,6 @@
 """The model file: ONNX graphs and plain data in one versioned archive."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -22,17 +23,16 @@ class OnnxStages:
     def __init__(self, graphs: dict[str, bytes], threads: int | None) -> None:
         import onnxruntime
 
-        from lemmaflow.runtime.onnx_guard import check_self_contained
-
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads, options.inter_op_num_threads = threads or 0, 1
         options.log_severity_level = 4
         options.enable_mem_pattern = False  # it would keep a plan for every batch shape
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         options.add_session_config_entry("session.load_model_format", "ONNX")
+        # A tensor may name a file to take its data from. Such names must lie below this path, where nothing can.
+        options.add_session_config_entry("session.model_external_initializers_file_folder_path", os.devnull)
         self._stages = {}
         for stage, graph in graphs.items():
-            check_self_contained(graph)
             session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"], enable_fallback=False)
             inputs, outputs = ([node.name for node in nodes] for nodes in (session.get_inputs(), session.get_outputs()))
             self._stages[stage] = session, inputs, [name.removeprefix("out:") for name in outputs]
@@ -52,7 +52,9 @@ class ModelFile:
     def write(self, path: Path) -> None:
         network = {"calibration": self.calibration, "graphs": self.graphs}
         with atomic_write(path) as file:
-            write_archive(file, {"info": {"format": FORMAT, **self.info}, "frontend": self.frontend.assets, "network": network})
+            write_archive(
+                file, {"info": {"format": FORMAT, **self.info}, "frontend": self.frontend.assets, "network": network}
+            )
 
     @classmethod
     def parse(cls, content: bytes, name: object) -> "ModelFile":
@@ -69,7 +71,9 @@ def reading_model(name: object) -> Iterator[None]:
         raise
     except Exception as error:  # a damaged or foreign file can fail in zipfile, json, numpy or onnxruntime
         cause = str(error).partition("\n")[0][:120]
-        raise LemmaflowError(f"{name} is not a lemmaflow model file, or is damaged ({cause}). Copy or export it again.") from None
+        raise LemmaflowError(
+            f"{name} is not a lemmaflow model file, or is damaged ({cause}). Copy or export it again."
+        ) from None
 
 
 def _open(content: bytes, name: object) -> tuple[Archive, dict[str, Any]]:

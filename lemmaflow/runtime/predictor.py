@@ -103,7 +103,9 @@ class Predictor:
                     _settle(ranked, item, lemma)
         return ranked
 
-    def _rank(self, words: list[str], lengths: Array, follows: Array, records: Sequence[Record] | None, n_best: int) -> Ranked:
+    def _rank(
+        self, words: list[str], lengths: Array, follows: Array, records: Sequence[Record] | None, n_best: int
+    ) -> Ranked:
         inputs = self._codec.word_inputs(lengths, records)
         sizes = lengths_of(words)
         unusual = {n: words[n] for n in np.flatnonzero((sizes == 0) | (sizes > MAX_WORD_CHARS)).tolist()}
@@ -123,7 +125,9 @@ class Predictor:
                 kept = (steps >= windows.keep_from[batch, None]) & (steps < windows.keep_to[batch, None])
                 items = places[kept]
                 by_word = {"context": context["context"][kept], **{name: v[items] for name, v in inputs.items()}}
-                found = self._codec.decode(self._run, Words(self._cache.table, rows[items - first], by_word, records is not None), n_best)
+                found = self._codec.decode(
+                    self._run, Words(self._cache.table, rows[items - first], by_word, records is not None), n_best
+                )
                 ranked.lemmas[items], ranked.probabilities[items] = found.lemmas, found.probabilities
                 for name, values in found.extra.items():
                     if name not in ranked.extra:

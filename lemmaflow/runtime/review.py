@@ -44,7 +44,10 @@ class Review:
             for lemma, probability in choices:
                 form.lemmas[lemma] += probability  # type: ignore[assignment]
             if 1 - choices[0].probability > form.doubt:
-                left, right = words[max(place - _CONTEXT_WORDS, 0) : place], words[place + 1 : place + 1 + _CONTEXT_WORDS]
+                left, right = (
+                    words[max(place - _CONTEXT_WORDS, 0) : place],
+                    words[place + 1 : place + 1 + _CONTEXT_WORDS],
+                )
                 form.doubt, form.context = 1 - choices[0].probability, " ".join([*left, f"[{word}]", *right])[:500]
         if len(self._forms) > _MAX_FORMS:  # so that memory stays flat
             self._forms = dict(self._most_fixable(_MAX_FORMS // 2))

@@ -8,7 +8,9 @@ from collections.abc import Iterable, Iterator
 Span = tuple[int, int]
 
 _RUN = re.compile(r"\S+")
-_ADDRESS = re.compile(r"(?:(?<![\w+.-])[a-z][a-z0-9+.-]{0,20}://|\bwww\.)[^<>\"]*[\w/=]|(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+", re.I)
+_ADDRESS = re.compile(
+    r"(?:(?<![\w+.-])[a-z][a-z0-9+.-]{0,20}://|\bwww\.)[^<>\"]*[\w/=]|(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+", re.I
+)
 _JOINING_HYPHEN = re.compile(r"(?<=\w)[-\u2010\u2011](?=\w)")
 _PARAGRAPH = re.compile(r"\S(?:[^\n]|\n(?![^\S\n]*\n))*")
 _PARAGRAPH_CHARS = 200_000

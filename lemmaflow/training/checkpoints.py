@@ -42,7 +42,10 @@ class Bundle:
 
     def pack(self) -> dict[str, Any]:
         def plain(sets: list[EvaluationSet]) -> list[Any]:
-            return [[s.name, [[getattr(r, name) for name in _RECORD_FIELDS] for r in s.records], s.ignore_case] for s in sets]
+            return [
+                [s.name, [[getattr(r, name) for name in _RECORD_FIELDS] for r in s.records], s.ignore_case]
+                for s in sets
+            ]
 
         parts = {
             "architecture": self.architecture,
@@ -69,7 +72,15 @@ class Bundle:
             return [EvaluationSet(title, list(map(record, rows)), fold) for title, rows, fold in archive.read(part)]
 
         frontend, memory = Frontend(archive.read("frontend")), TrainingMemory(archive.read("memory"))
-        return cls(archive.read("architecture"), frontend, memory, sets("dev"), sets("tests"), archive.read("kept"), archive.read("info"))
+        return cls(
+            archive.read("architecture"),
+            frontend,
+            memory,
+            sets("dev"),
+            sets("tests"),
+            archive.read("kept"),
+            archive.read("info"),
+        )
 
 
 @contextmanager
@@ -79,7 +90,9 @@ def reading_checkpoint(path: Path) -> Iterator[None]:
     except (LemmaflowError, PermissionError):
         raise
     except Exception:  # a damaged or foreign file can fail in zipfile, the restricted unpickler, json or torch
-        raise LemmaflowError(f"{path} is not a lemmaflow checkpoint, or is damaged. Use a run's {BEST} or {LAST}.") from None
+        raise LemmaflowError(
+            f"{path} is not a lemmaflow checkpoint, or is damaged. Use a run's {BEST} or {LAST}."
+        ) from None
 
 
 def _load(path: Path) -> dict[str, Any]:

@@ -42,7 +42,9 @@ class LengthBuckets(Sampler[BatchKey]):
         examples = np.concatenate([self._fixed, rng.choice(self._pool, self._sampled, replace=False)])
         examples = examples[np.argsort(self._lengths[examples] + _LENGTH_JITTER * rng.random(len(examples)))]
         ends, count = np.cumsum(self._lengths[examples]), len(self) * self.world_size
-        batches = [b for b in np.split(examples, np.searchsorted(ends, ends[-1] * np.arange(1, count) / count)) if len(b)]
+        batches = [
+            b for b in np.split(examples, np.searchsorted(ends, ends[-1] * np.arange(1, count) / count)) if len(b)
+        ]
         order = np.resize(rng.permutation(len(batches)), count)
         for number in range(self.rank, count, self.world_size):
             yield self._epoch, number, batches[order[number]].tolist()
@@ -76,7 +78,9 @@ def scoring_loader(sets: Sequence[Any]) -> DataLoader[int]:
 class LemmaDataModule(lightning.LightningDataModule):
     """For running text, expressions and simple words alike."""
 
-    def __init__(self, supervisor: Supervisor, frontend: Frontend, dev: Sequence[Any], batch_words: int, simple_words: int) -> None:
+    def __init__(
+        self, supervisor: Supervisor, frontend: Frontend, dev: Sequence[Any], batch_words: int, simple_words: int
+    ) -> None:
         super().__init__()
         self.lessons, self._dev = Lessons(supervisor, frontend), dev
         lengths = lengths_of([example.words for example in supervisor.examples])

@@ -72,7 +72,11 @@ def export(module: LemmaModule, path: Path, scores: dict[str, Any]) -> None:
     except Exception as error:  # a user's own part can fail in the exporter in any way
         raise LemmaflowError(f"This model cannot be exported to ONNX: {str(error).partition(chr(10))[0]}") from None
     expected = predict(module.predictor(), checked)
-    gaps = [abs(p - q) for a, b in zip(exported, expected, strict=True) for p, q in zip(a.probabilities, b.probabilities, strict=True)]
+    gaps = [
+        abs(p - q)
+        for a, b in zip(exported, expected, strict=True)
+        for p, q in zip(a.probabilities, b.probabilities, strict=True)
+    ]
     changed = [x != y for a, b in zip(exported, expected, strict=True) for x, y in zip(a.lemmas, b.lemmas, strict=True)]
     if np.mean((np.array(gaps) > _TOLERANCE) | changed) > 0.005:  # a rare tie may fall either way
         raise LemmaflowError("This model cannot be exported to ONNX: the exported graphs give other lemmas than torch.")

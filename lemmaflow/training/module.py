@@ -48,7 +48,9 @@ def predict(predictor: Predictor, records: Sequence[Record]) -> list[Prediction]
 
 
 class LemmaModule(lightning.LightningModule):
-    def __init__(self, bundle: Bundle, allowed: Collection[str], optimizer: dict[str, Any] | None = None, seed: int = 0) -> None:
+    def __init__(
+        self, bundle: Bundle, allowed: Collection[str], optimizer: dict[str, Any] | None = None, seed: int = 0
+    ) -> None:
         super().__init__()
         self.bundle, self._optimizer, self._seed = bundle, optimizer or {}, seed
         self.network = build_network(bundle.architecture, bundle.frontend, allowed)
@@ -78,14 +80,20 @@ class LemmaModule(lightning.LightningModule):
 
     def on_save_checkpoint(self, checkpoint: dict[str, Any]) -> None:
         self._packed = self._packed or self.bundle.pack()
-        checkpoint["lemmaflow"] = {**self._packed, "calibration": list(map(list, self.calibration)), "history": self.history}
+        checkpoint["lemmaflow"] = {
+            **self._packed,
+            "calibration": list(map(list, self.calibration)),
+            "history": self.history,
+        }
 
     def on_load_checkpoint(self, checkpoint: dict[str, Any]) -> None:
         self.calibration, self.history = checkpoint["lemmaflow"]["calibration"], checkpoint["lemmaflow"]["history"]
 
     def run_stage(self, stage: str, inputs: Arrays) -> Arrays:
         with torch.no_grad():
-            outputs = self.network.stage(stage, {name: torch.as_tensor(v, device=self.device) for name, v in inputs.items()})
+            outputs = self.network.stage(
+                stage, {name: torch.as_tensor(v, device=self.device) for name, v in inputs.items()}
+            )
         return {name: (v.float() if v.is_floating_point() else v).cpu().numpy() for name, v in outputs.items()}
 
     def predictor(self) -> Predictor:
@@ -110,7 +118,9 @@ class LemmaModule(lightning.LightningModule):
         return [optimizer], [{"scheduler": torch.optim.lr_scheduler.LambdaLR(optimizer, factor), "interval": "step"}]
 
     def on_train_epoch_start(self) -> None:
-        torch.manual_seed(int(np.random.SeedSequence([self._seed, self.current_epoch, self.global_rank]).generate_state(1)[0]))
+        torch.manual_seed(
+            int(np.random.SeedSequence([self._seed, self.current_epoch, self.global_rank]).generate_state(1)[0])
+        )
         self._losses = []
 
     def training_step(self, batch: dict[str, Any], _: int) -> torch.Tensor:
@@ -141,7 +151,9 @@ class LemmaModule(lightning.LightningModule):
     def on_validation_epoch_end(self) -> None:
         scored = [outcome for result in self.results for outcome in result.outcomes() if not outcome.record.corrected]
         with torch.inference_mode(False), torch.enable_grad():
-            self.calibration = [fit_calibration([o for o in scored if o.record.is_sentence is kind]) for kind in (True, False)]
+            self.calibration = [
+                fit_calibration([o for o in scored if o.record.is_sentence is kind]) for kind in (True, False)
+            ]
         epoch = {"train_loss": torch.stack(self._losses).mean().item()} if self._losses else {}
         for key in ("accuracy", "unseen_accuracy"):
             if values := [result.scores[key] for result in self.results if result.scores[key] is not None]:

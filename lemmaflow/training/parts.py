@@ -62,7 +62,9 @@ def codec_options(architecture: Architecture, allowed: Collection[str]) -> tuple
     head = part_class(architecture, "head", allowed)
     if not hasattr(head, "codec_class"):
         raise LemmaflowError(f"{head.__name__} is no head. Derive it from one of the heads in lemmaflow.nn.")
-    options = {key: architecture["head"]["options"].get(key, value) for key, value in head.codec_class.default_options.items()}
+    options = {
+        key: architecture["head"]["options"].get(key, value) for key, value in head.codec_class.default_options.items()
+    }
     for key, default in head.codec_class.default_options.items():
         if type(options[key]) is not type(default) or (type(default) is int and options[key] < 1):
             kind = "true or false" if isinstance(default, bool) else "a positive whole number"

@@ -59,7 +59,9 @@ def _frequent_words(config: Config, supervisor: Supervisor, frontend: Frontend) 
     return [word for word, count in counts.most_common(settings["max_words"]) if count >= settings["min_count"]]
 
 
-def prepare(config: Config, data: Dataset, resources: Resources, fingerprint: str) -> tuple[LemmaModule, LemmaDataModule]:
+def prepare(
+    config: Config, data: Dataset, resources: Resources, fingerprint: str
+) -> tuple[LemmaModule, LemmaDataModule]:
     settings, seed = config["model"]["training"], config["seed"]
     older = LemmaModule.load(config["init"], config["allow_classes"]) if config["init"] else None
     architecture = older.bundle.architecture if older else parts.describe(config["model"], config["embeddings"])

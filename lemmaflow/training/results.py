@@ -83,7 +83,9 @@ def write_predictions(folder: Path, tests: Sequence[ScoredSet]) -> None:
         name = "test_predictions" + (f"_{re.sub(r'[^A-Za-z0-9_+-]', '_', result.data.name)[:80]}" if number else "")
         pairs = list(zip(result.data.records, result.predictions, strict=True))
         sentences = [
-            conllu.format_sentence(r.words, p.lemmas, [_note(*item) for item in zip(r.lemmas, p.probabilities, strict=True)])
+            conllu.format_sentence(
+                r.words, p.lemmas, [_note(*item) for item in zip(r.lemmas, p.probabilities, strict=True)]
+            )
             for r, p in pairs
             if r.is_sentence
         ]
@@ -101,5 +103,8 @@ def _note(gold: str | None, probability: float) -> str:
 def paired_outcomes(result: ScoredSet) -> dict[str, Any]:
     """What a paired test needs: a hash of the test set, and how many lemmas were right in each of its records."""
     digest = hashlib.sha256(repr([record.pairs() for record in result.data.records]).encode()).hexdigest()[:16]
-    right = [sum(o.right for o in outcomes([r], [p], result.data.ignore_case)) for r, p in zip(result.data.records, result.predictions, strict=True)]
+    right = [
+        sum(o.right for o in outcomes([r], [p], result.data.ignore_case))
+        for r, p in zip(result.data.records, result.predictions, strict=True)
+    ]
     return {"test_set": digest, "right": right}

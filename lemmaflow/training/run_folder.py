@@ -22,7 +22,9 @@ def fingerprint(config: dict[str, Any], files: list[dict[str, str]]) -> str:
     """Equal for runs that may continue each other: the same data and model, wherever and however long they run."""
     data = {key: value for key, value in config["data"].items() if not isinstance(value, str | list | dict)}
     settings = [config["model"], config["embeddings"], config["seed"], config["cv"], bool(config["init"]), data]
-    return hashlib.sha256(json.dumps([settings, [file["sha256"] for file in files]], sort_keys=True).encode()).hexdigest()
+    return hashlib.sha256(
+        json.dumps([settings, [file["sha256"] for file in files]], sort_keys=True).encode()
+    ).hexdigest()
 
 
 def claim(config: dict[str, Any], run: str | None) -> None:

@@ -68,7 +68,9 @@ def _train_once(config: Config, data: Dataset, resources: Resources, folder: Pat
     if last:
         stored, checkpoint = read_checkpoint(last, allowed)
         if stored.info["fingerprint"] != fingerprint or "optimizer_states" not in checkpoint:
-            raise LemmaflowError(f"Resuming needs a run's {LAST} and that run's command. To start from its weights, use init=.")
+            raise LemmaflowError(
+                f"Resuming needs a run's {LAST} and that run's command. To start from its weights, use init=."
+            )
         log.info("Resuming from %s", last)
     epochs = config["trainer"]["max_epochs"] or epochs_for(batches.batches.words, config["model"]["training"]["epochs"])
     callbacks = [*(config["callbacks"] or {}).values()] if data.dev else []
@@ -86,10 +88,16 @@ def _train_once(config: Config, data: Dataset, resources: Resources, folder: Pat
         del module, batches
         best = LemmaModule.load(folder / BEST, allowed)
         best.history = history
-        metrics = _finish(config, trainer, best, data, folder, _baselines(config, data) if trainer.is_global_zero else {})
+        metrics = _finish(
+            config, trainer, best, data, folder, _baselines(config, data) if trainer.is_global_zero else {}
+        )
     if trainer.is_global_zero:
         try:
-            export(best, folder / MODEL_FILE_NAME, {part: metrics[part] for part in ("dev", "test", "tests") if part in metrics})
+            export(
+                best,
+                folder / MODEL_FILE_NAME,
+                {part: metrics[part] for part in ("dev", "test", "tests") if part in metrics},
+            )
         except LemmaflowError as error:
             log.warning("%s The checkpoints and scores are kept.", error)
         metrics["seconds"] = round(time.monotonic() - started, 1)
@@ -111,7 +119,12 @@ def _baselines(config: Config, data: Dataset) -> results.Baselines:
 
 
 def _finish(
-    config: Config, trainer: lightning.Trainer, module: LemmaModule, data: Dataset, folder: Path, baselines: results.Baselines
+    config: Config,
+    trainer: lightning.Trainer,
+    module: LemmaModule,
+    data: Dataset,
+    folder: Path,
+    baselines: results.Baselines,
 ) -> Metrics:
     scored = results.score_sets(trainer, module, [*data.dev, *data.tests])
     dev, tests = scored[: len(data.dev)], scored[len(data.dev) :]
@@ -137,12 +150,16 @@ def _combine_folds(config: Config, folds: list[Metrics], folder: Path) -> Metric
     for part in ("test", "dev"):
         metrics[part], metrics[f"{part}_deviation"] = mean_and_deviation([fold[part] for fold in folds])
     if "tests" in folds[0]:
-        metrics["tests"] = {name: mean_and_deviation([fold["tests"][name] for fold in folds])[0] for name in folds[0]["tests"]}
+        metrics["tests"] = {
+            name: mean_and_deviation([fold["tests"][name] for fold in folds])[0] for name in folds[0]["tests"]
+        }
     metrics["folds"] = folds
     if is_main_process():
         with tracking.tracking(config, folder, "summary") as logger:
             by_fold = {f"fold_{number}/test": fold["test"] for number, fold in enumerate(folds)}
-            tracking.log_scores(logger, {"test": metrics["test"], "test_deviation": metrics["test_deviation"], **by_fold})
+            tracking.log_scores(
+                logger, {"test": metrics["test"], "test_deviation": metrics["test_deviation"], **by_fold}
+            )
         write_report(folder / run_folder.REPORT, metrics, [], TrainingMemory(), False)
         write_json(folder / run_folder.METRICS, metrics)
     return metrics

@@ -17,12 +17,17 @@ _PARTS = ("train", "dev", "test", "words")
 
 
 def _paths(value: Any) -> list[Path]:
-    return [Path(str(path)).expanduser() for path in ([] if value is None else value if isinstance(value, list) else [value])]
+    return [
+        Path(str(path)).expanduser()
+        for path in ([] if value is None else value if isinstance(value, list) else [value])
+    ]
 
 
 def _options(source: dict[str, Any]) -> ReadOptions:
     values = {field.name: source[field.name] for field in fields(ReadOptions)}
-    as_text: dict[str, Any] = {name: v if v is None or name == "skip_malformed" else str(v) for name, v in values.items()}
+    as_text: dict[str, Any] = {
+        name: v if v is None or name == "skip_malformed" else str(v) for name, v in values.items()
+    }
     return ReadOptions(**as_text)
 
 
@@ -33,7 +38,9 @@ def _files(source: dict[str, Any], testing: bool) -> dict[str, list[Path]]:
         names = [path.name.partition(".")[0] for path in tests]
         names = names if len(set(names)) == len(names) else [str(number) for number in range(1, len(tests) + 1)]
         own |= {f"test-{name}" if len(tests) > 1 else "test": [path] for name, path in zip(names, tests, strict=True)}
-    named = locate(NamedCorpus(**source["corpus"]), source["root"]) if source["corpus"] and not (testing and tests) else {}
+    named = (
+        locate(NamedCorpus(**source["corpus"]), source["root"]) if source["corpus"] and not (testing and tests) else {}
+    )
     files = {part: [path] for part, path in named.items() if not (tests and part.startswith("test"))} | own
     return {part: paths for part, paths in files.items() if not testing or part.startswith("test")}
 
@@ -50,7 +57,9 @@ def load_sources(data: dict[str, Any], testing: bool = False) -> list[DataSource
         source = load_source(config["name"], files, _options(config), config["unit"], config["ignore_case"])
         if config["tagger"]:
             tagger = udpipe.Tagger(_paths(config["tagger"])[0], config["tagger_features"])
-            source.parts = {part: records if part == "words" else tagger.tag(records) for part, records in source.parts.items()}
+            source.parts = {
+                part: records if part == "words" else tagger.tag(records) for part, records in source.parts.items()
+            }
         taken = sum(other.name.partition("+")[0] == source.name for other in sources)
         sources.append(replace(source, name=f"{source.name}+{taken}") if taken else source)
     return sources

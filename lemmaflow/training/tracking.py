@@ -29,9 +29,16 @@ def tracking(config: dict[str, Any], folder: Path, job_type: str) -> Iterator[Lo
     import wandb
 
     if settings["mode"] == "online" and not wandb.login(timeout=1):
-        raise LemmaflowError("W&B has no API key. Run `wandb login` or set WANDB_API_KEY, or leave logger.mode=offline.")
+        raise LemmaflowError(
+            "W&B has no API key. Run `wandb login` or set WANDB_API_KEY, or leave logger.mode=offline."
+        )
     root = Path(config["sweep_dir"] or config["output_dir"])
-    name = "/".join((f"{config['model']['name']}-{config['data']['name']}" if "model" in config else job_type, *folder.relative_to(root).parts))
+    name = "/".join(
+        (
+            f"{config['model']['name']}-{config['data']['name']}" if "model" in config else job_type,
+            *folder.relative_to(root).parts,
+        )
+    )
     named = {"group": settings["group"] or root.resolve().name, "name": name, "job_type": job_type}
     try:
         yield instantiate(settings | named, save_dir=str(folder), _convert_="all")
@@ -41,7 +48,9 @@ def tracking(config: dict[str, Any], folder: Path, job_type: str) -> Iterator[Lo
 
 def log_scores(logger: Logger | None, scores: Mapping[str, Mapping[str, Any]]) -> None:
     if logger:
-        logger.log_metrics({f"{part}/{key}": v for part, found in scores.items() for key, v in found.items() if v is not None})
+        logger.log_metrics(
+            {f"{part}/{key}": v for part, found in scores.items() for key, v in found.items() if v is not None}
+        )
         logger.save()
 
 
@@ -51,5 +60,7 @@ def log_table(logger: Logger | None, key: str, columns: list[str], rows: list[li
 
 
 def log_errors(logger: Logger | None, scored: Sequence[Outcome]) -> None:
-    rows: list[list[Any]] = [[o.form, o.gold, o.predicted, o.probability, o.record.text[:500]] for o in scored if not o.right]
+    rows: list[list[Any]] = [
+        [o.form, o.gold, o.predicted, o.probability, o.record.text[:500]] for o in scored if not o.right
+    ]
     log_table(logger, "errors", ["form", "gold", "predicted", "probability", "context"], rows[:_ERRORS_LOGGED])

@@ -29,7 +29,14 @@ def is_main_process() -> bool:
 def quieten_lightning() -> None:
     for name in ("lightning", "lightning.pytorch", "lightning.fabric", "pytorch_lightning"):
         logging.getLogger(name).setLevel(logging.WARNING)
-    for message in ("does not have many workers", "training batches .* is smaller", "sync_dist", "LeafSpec", "anonymous", "devices=1, num_nodes=1"):
+    for message in (
+        "does not have many workers",
+        "training batches .* is smaller",
+        "sync_dist",
+        "LeafSpec",
+        "anonymous",
+        "devices=1, num_nodes=1",
+    ):
         warnings.filterwarnings("ignore", f"(?s).*{message}")
 
 
@@ -47,7 +54,9 @@ def build_trainer(settings: dict[str, Any], logger: Logger | None, callbacks: Se
     if threads := settings.pop("threads"):
         torch.set_num_threads(threads)
     torch.set_flush_denormal(True)  # tiny gradients would otherwise slow a CPU severalfold
-    if settings["accelerator"] in ("gpu", "cuda") and not (torch.cuda.is_available() or torch.backends.mps.is_available()):
+    if settings["accelerator"] in ("gpu", "cuda") and not (
+        torch.cuda.is_available() or torch.backends.mps.is_available()
+    ):
         raise LemmaflowError("No GPU was found. Use trainer=cpu or trainer=ddp_cpu, or install a CUDA build of torch.")
     bar = settings.pop("enable_progress_bar")
     bar = sys.stderr.isatty() if bar is None else bar
@@ -59,7 +68,9 @@ def build_trainer(settings: dict[str, Any], logger: Logger | None, callbacks: Se
             callbacks=[*built, TQDMProgressBar(refresh_rate=10) if bar else _EpochLog()],
             plugins=[AtomicCheckpointIO()],
             enable_progress_bar=bar,
-            enable_checkpointing=any(isinstance(callback, lightning.pytorch.callbacks.Checkpoint) for callback in built),
+            enable_checkpointing=any(
+                isinstance(callback, lightning.pytorch.callbacks.Checkpoint) for callback in built
+            ),
             enable_model_summary=False,
             use_distributed_sampler=False,
             num_sanity_val_steps=0,

@@ -42,7 +42,9 @@ class Tagger:
         return [(word.lemma, f"{word.upostag}|{word.feats}" if self._with_features else word.upostag) for word in words]
 
     def tag(self, records: Sequence[Record]) -> list[Record]:
-        return [r if r.is_sentence else replace(r, word_tags=tuple(tag for _, tag in self._analyse(r))) for r in records]
+        return [
+            r if r.is_sentence else replace(r, word_tags=tuple(tag for _, tag in self._analyse(r))) for r in records
+        ]
 
     def lemmatize(self, record: Record) -> str:
         return join_words([lemma for lemma, _ in self._analyse(record)], record.separators)
@@ -75,7 +77,10 @@ def train_iob_baseline(expressions: Sequence[Record], words: Sequence[Record]) -
             for place, (form, lemma) in enumerate(zip(record.words, lemmas, strict=True)):
                 word: Any = sentence.addWord(form[:60])
                 prefix = "O" if record.kind == "word" else "I" if place else "B"
-                word.lemma, word.upostag = lemma[:60], f"{prefix}-{record.word_tags[place] if record.word_tags else record.pos}"
+                word.lemma, word.upostag = (
+                    lemma[:60],
+                    f"{prefix}-{record.word_tags[place] if record.word_tags else record.pos}",
+                )
                 digest.update(f"{form}\t{lemma}\t{word.upostag}\n".encode())
             sentences.append(sentence)
     path = cache_folder("udpipe") / f"{digest.hexdigest()[:32]}.udpipe"
@@ -84,7 +89,9 @@ def train_iob_baseline(expressions: Sequence[Record], words: Sequence[Record]) -
             log.info("Training the UDPipe baseline")
             error = udpipe.ProcessingError()
             with _silenced():
-                model = udpipe.Trainer.train("morphodita_parsito", sentences, udpipe.Sentences(), "none", _BASELINE_OPTIONS, "none", error)
+                model = udpipe.Trainer.train(
+                    "morphodita_parsito", sentences, udpipe.Sentences(), "none", _BASELINE_OPTIONS, "none", error
+                )
             if error.occurred():
                 raise LemmaflowError(f"UDPipe could not train: {error.message}")
             with atomic_write(path) as file:

@@ -55,7 +55,9 @@ def train_fasttext(
     return Archive(cached.read_bytes(), cached).read("vectors")
 
 
-def read_pretrained(forms: set[str], *, path: str, encoding: str, max_words: int, max_ngrams: int, max_size: int) -> Assets:
+def read_pretrained(
+    forms: set[str], *, path: str, encoding: str, max_words: int, max_ngrams: int, max_size: int
+) -> Assets:
     """Keeps the training forms and the file's first `max_words` words, which are its most frequent."""
     file = Path(path).expanduser()
     with open_binary(file) as stream:
@@ -98,7 +100,9 @@ def _text_rows(path: Path, encoding: str) -> Iterator[tuple[str, int, Any]]:
             word, *values = filter(None, line.rstrip("\r\n").replace("\t", " ").split(" "))
             width = width or len(values)
             if len(values) != width or not width:
-                raise error_at(path, number, f"{len(values)} values where {width or 'some'} are expected. Mend or remove the row.")
+                raise error_at(
+                    path, number, f"{len(values)} values where {width or 'some'} are expected. Mend or remove the row."
+                )
             yield word, number, values
 
 

@@ -6,5 +6,5 @@ hidden_size: 128
 agreement_size: 16 # how much a word of an expression hears of the lemmas before it; 0 switches that off
 name_buckets: 16384
 dropout: 0.2
-name_dropout: 0.3
-tag_weight: 0.5 # of predicting the corpus's tags as a side task; 0 switches it off
+name_dropout: 0.5
+tag_weight: 1.0 # of predicting the corpus's tags as a side task; 0 switches it off

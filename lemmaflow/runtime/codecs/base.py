@@ -110,7 +110,9 @@ class Codec(ABC):
         """An expression's lemmas, from those of its words."""
         beam: list[tuple[tuple[str, ...], float]] = [((), 1.0)]
         for word in range(len(record.words)):
-            beam = [((*lemmas, lemma), before * share) for lemmas, before in beam for lemma, share in words.choices(word)]
+            beam = [
+                ((*lemmas, lemma), before * share) for lemmas, before in beam for lemma, share in words.choices(word)
+            ]
             beam = sorted(beam, key=lambda choice: -choice[1])[:n_best]
         return distinct_choices([(join_words(lemmas, record.separators), share) for lemmas, share in beam])
 

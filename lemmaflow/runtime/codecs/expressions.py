@@ -45,10 +45,14 @@ class ExpressionSearch:
             as_typed = {ord(plain_separator(typed)): typed for typed in "".join(record.separators)}
             remembered = remembered.translate(as_typed)
             choices = [(lemma, p * (1 - _REMEMBERED_PROBABILITY)) for lemma, p in choices]
-            choices = distinct_choices([*choices, (remembered, _REMEMBERED_PROBABILITY + dict(choices).get(remembered, 0))])
+            choices = distinct_choices(
+                [*choices, (remembered, _REMEMBERED_PROBABILITY + dict(choices).get(remembered, 0))]
+            )
         return choices
 
-    def _likely_layouts(self, record: Record, words: Ranked, may_drop: Callable[[str], bool]) -> Iterator[tuple[Layout, float]]:
+    def _likely_layouts(
+        self, record: Record, words: Ranked, may_drop: Callable[[str], bool]
+    ) -> Iterator[tuple[Layout, float]]:
         size = len(record.words)
         if size not in self._layouts:
             yield (KEEP,) * size, 1.0

@@ -84,7 +84,7 @@ class RankerCodec(Codec):
 
         proposals = candidates.attested(folded, lexicon, self.evidence)
         proposals.append(candidates.given(np.arange(len(forms)), fallback, lexicon))
-        for guesses in candidates.guessed(folded, lexicon, self.evidence):
+        for guesses in candidates.guessed(folded, lexicon, self.evidence, self.options["candidates"]):
             allowed = ~is_fixed[guesses.rows]
             for place in np.flatnonzero(is_protected[guesses.rows]).tolist():
                 lemma = guesses.lemmas[place]
@@ -127,7 +127,10 @@ class RankerCodec(Codec):
         return {"form": notes["form"], "lemmas": lemmas, **encoded}
 
     def decode(self, run: RunStage, words: Words, n_best: int) -> Ranked:
-        output = run("score_in_expression" if words.in_expressions else "score", {**words.inputs, **words.gather("vector", "keys", "priors")})
+        output = run(
+            "score_in_expression" if words.in_expressions else "score",
+            {**words.inputs, **words.gather("vector", "keys", "priors")},
+        )
         shares = output.pop("probabilities")[:, :-1]  # the last is that of "none of these"
         best = shares.argmax(axis=1)[:, None] if n_best == 1 else np.argsort(-shares, axis=1, kind="stable")[:, :n_best]
         ranked = Ranked.empty(len(shares), n_best)

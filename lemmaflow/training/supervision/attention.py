@@ -27,7 +27,9 @@ class AttentionSupervisor(Supervisor):
 
     def fit(self, options: dict[str, Any], resources: Resources, before: Inheritance) -> dict[str, Any]:
         records = [example.record for example in self.examples]
-        alphabet = Alphabet(before.codec.get("alphabet", "")).grown({*self.forms(), *(lemma for _, lemma in self.pairs())})
+        alphabet = Alphabet(before.codec.get("alphabet", "")).grown(
+            {*self.forms(), *(lemma for _, lemma in self.pairs())}
+        )
         self._codec = AttentionCodec(
             {
                 "options": options,

@@ -65,9 +65,13 @@ class Supervisor(ABC):
         self.examples = [example for record in records if (example := self._example(record))]
         if len(self.examples) < len(records):
             left_out = len(records) - len(self.examples)
-            log.warning("%d pairs are left out of training: this model cannot align their words with the lemma's.", left_out)
+            log.warning(
+                "%d pairs are left out of training: this model cannot align their words with the lemma's.", left_out
+            )
         if next(self.pairs(), None) is None:
-            raise LemmaflowError("No training pair is left that this model can learn from. Add data, or try model=ranker.")
+            raise LemmaflowError(
+                "No training pair is left that this model can learn from. Add data, or try model=ranker."
+            )
 
     def align(self, record: Record) -> tuple[tuple[str | None, ...], Layout] | None:
         parts = word_by_word(record)
@@ -82,7 +86,9 @@ class Supervisor(ABC):
         words, (lemmas, layout) = record.words, aligned
         if max(len(text or "") for text in (*words, *lemmas)) > MAX_WORD_CHARS:
             pairs = zip(words, lemmas, strict=True)
-            lemmas = tuple(None if max(len(word), len(lemma or "")) > MAX_WORD_CHARS else lemma for word, lemma in pairs)
+            lemmas = tuple(
+                None if max(len(word), len(lemma or "")) > MAX_WORD_CHARS else lemma for word, lemma in pairs
+            )
             words = tuple(word[-MAX_WORD_CHARS:] for word in words)
         return Example(record, words, lemmas, layout)
 

@@ -120,7 +120,9 @@ class Jackknife:
         allowed = view.inputs["casings"][view.entries]
         exact = view.right & allowed
         # Where no allowed casing spells the lemma, the letters at least can be right.
-        view.right = np.where(exact.any(axis=(1, 2), keepdims=True), exact, view.right.any(axis=2, keepdims=True) & allowed)
+        view.right = np.where(
+            exact.any(axis=(1, 2), keepdims=True), exact, view.right.any(axis=2, keepdims=True) & allowed
+        )
         return view
 
     def _answer(self, form: str, gold: str | None, candidates: list[str | None], lexicon: Lexicon) -> Array:

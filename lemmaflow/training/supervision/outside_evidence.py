@@ -11,6 +11,7 @@ from lemmaflow.morphology.lexicon import Lexicon
 from lemmaflow.training.resources import Resources
 
 _MIN_SUPPORT = 0.02
+_RULES_TRIED = 8
 _FORMS_AT_ONCE = 5000
 
 
@@ -35,8 +36,9 @@ def _support(words: list[str], lexicon: Lexicon) -> dict[str, float]:
     """For each lemma that the ending rules suggest, the expected number of raw words that it explains."""
     support: dict[str, float] = defaultdict(float)
     for start in range(0, len(words), _FORMS_AT_ONCE):
-        forms = candidates.Forms.look_up(words[start : start + _FORMS_AT_ONCE], lexicon, Evidence.build())
-        found = candidates.by_ending_rules(forms, lexicon)
+        nothing = Evidence.build()
+        forms = candidates.Forms.look_up(words[start : start + _FORMS_AT_ONCE], lexicon, nothing)
+        found = candidates.by_endings(forms, lexicon, nothing, _RULES_TRIED)
         for lemma, share in zip(found.lemmas.tolist(), found.notes["share"].tolist(), strict=True):
             if share > _MIN_SUPPORT:
                 support[lemma] += share

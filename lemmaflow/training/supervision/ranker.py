@@ -38,7 +38,9 @@ class RankerSupervisor(Supervisor):
         self.kept = {"observations": [(*observation, count) for observation, count in observations.items()]}
         lexicon = builder.build(observations)
 
-        common = [layout for layout, _ in Counter(e.layout for e in self.examples if e.layout).most_common(_MAX_LAYOUTS)]
+        common = [
+            layout for layout, _ in Counter(e.layout for e in self.examples if e.layout).most_common(_MAX_LAYOUTS)
+        ]
         layouts = extended([tuple(map(tuple, layout)) for layout in old.get("layouts", [])], common)
         changing = [layout for layout in layouts if set(layout) != {KEEP}]
         layouts = extended([(KEEP,) * len(layout) for layout in changing], changing)
@@ -56,7 +58,9 @@ class RankerSupervisor(Supervisor):
                 "actions": extended(actions, (action for layout in layouts for action in layout)),
                 "layouts": layouts,
                 "expressions": list({**dict(old.get("expressions", [])), **_commonest_lemmas(expressions)}.items()),
-                "attested": extended(old.get("attested", []), (str(r.lemma).lower() for r in expressions if r.attested)),
+                "attested": extended(
+                    old.get("attested", []), (str(r.lemma).lower() for r in expressions if r.attested)
+                ),
                 "tags": extended(old.get("tags", []), (tag for tag, _ in tag_counts.most_common(_MAX_TAGS))),
             }
         )

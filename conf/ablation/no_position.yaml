@@ -1,0 +1,2 @@
+# @package _global_
+model: {head: {position: false}}

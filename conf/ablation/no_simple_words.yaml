@@ -1,0 +1,2 @@
+# @package _global_
+data: {word_ratio: 0}
