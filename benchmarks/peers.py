@@ -42,8 +42,8 @@ def train_spacy(train: list[Sentence], dev: list[Sentence], folder: Path) -> Non
     nlp.from_bytes(weights).to_disk(folder)
 
 
-def train_udpipe(train_conllu: str, dev_conllu: str, path: Path) -> None:
-    """UDPipe's tagger with its defaults. It learns the tags too, since its lemmas depend on them."""
+def train_udpipe(train_conllu: str, dev_conllu: str, path: Path, options: str = "") -> None:
+    """UDPipe's tagger. It learns the tags too, since its lemmas depend on them."""
     from ufal import udpipe
 
     def sentences(text: str) -> "udpipe.Sentences":
@@ -55,7 +55,7 @@ def train_udpipe(train_conllu: str, dev_conllu: str, path: Path) -> None:
 
     error = udpipe.ProcessingError()
     model = udpipe.Trainer.train(
-        "morphodita_parsito", sentences(train_conllu), sentences(dev_conllu), "none", "", "none", error
+        "morphodita_parsito", sentences(train_conllu), sentences(dev_conllu), "none", options, "none", error
     )
     if error.occurred():
         raise SystemExit(f"UDPipe could not train: {error.message}")

@@ -63,7 +63,7 @@ def main() -> None:
     }.items():
         removed = statistics.fmean(before - errors(rng.sample(pool, ROWS)) for _ in range(DRAWS))
         print(
-            f"{ROWS} {name} drawn at random remove {removed:,.0f} (mean of {DRAWS} draws): ours is {ours / removed:.1f} times that."
+            f"{ROWS} random {name} remove {removed:,.0f} (mean of {DRAWS} draws): ours is {ours / removed:.1f} times that."
         )
 
 

@@ -16,7 +16,8 @@ REST = "\tX\t_\tA=b\t0\troot\t_\tGloss=a=b"
 
 
 def conllu(cats, ran):
-    return f"# free\r\n1-2\tcatsran\t_{REST}\r\n1\tcats\t{cats}{REST}\r\n2\tran\t{ran}{REST}\r\n2.1\tdogs\t_{REST}\r\n\r\n\r\n1\t#\t#{REST}"
+    rows = ["1-2\tcatsran\t_", f"1\tcats\t{cats}", f"2\tran\t{ran}", "2.1\tdogs\t_", "\r\n\r\n1\t#\t#"]
+    return "# free\r\n" + "\r\n".join(row + REST for row in rows)
 
 
 def test_in_conllu_only_the_lemma_changes(english, tmp_path):

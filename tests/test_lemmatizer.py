@@ -107,7 +107,7 @@ def test_a_stream_is_lazy(default):
 
 def test_running_needs_no_training_stack_nor_a_hash_seed(any_model, each_head):
     program = (
-        "import json, sys, lemmaflow; model = lemmaflow.Lemmatizer.load(sys.argv[1]); model.lemmatize_text('Cats ran.');"
+        "import json, sys, lemmaflow; model = lemmaflow.Lemmatizer.load(sys.argv[1]); model.lemmatize_text('Cats');"
         "heavy = {'torch', 'lightning', 'hydra', 'wandb', 'fasttext'} & set(sys.modules);"
         "print(json.dumps([list(heavy), model.lemmatize(json.loads(sys.argv[2]))]))"
     )
@@ -140,7 +140,8 @@ def test_a_user_dictionary_wins(english, tmp_path):
 
 
 def test_raw_text_has_offsets_and_whole_words(default):
-    text = "🙂 The well-known cats\nran. See https://a.example/Cats?id=10s, or ola@firma.example!\n\nপুরসভার সার্জেন্ট। हिन्दी 3.14"
+    text = "🙂 The well-known cats\nran. See https://a.example/Cats?id=10s, or ola@firma.example!\n\n"
+    text += "পুরসভার সার্জেন্ট। हिन्दी 3.14"
     sentences = default.lemmatize_text(text)
     assert [[token.form for token in sentence] for sentence in sentences] == [
         ["🙂", "The", "well-known", "cats", "ran", "."],

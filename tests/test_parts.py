@@ -29,7 +29,7 @@ CASES = [
         for name in choices(f"model/{g}")
     ),
     *([f"embeddings={name}"] for name in choices("embeddings")),
-    ["model/char_encoder=none", "embeddings=learned", "model/context_encoder=none"],
+    ["model/char_encoder=none", "embeddings=fasttext", "model/context_encoder=none"],
     ["model=mwe_attention", "model/context_encoder=none", "model.head.position=false"],
     ["model=mwe_attention", "model.head.expression_tag=true", "model.head.beam=3"],
     ["model=bgru_bgru", "model.head.rank=full", "model.head.mask_loss=true", "model.head.softplus=false"],
@@ -106,7 +106,7 @@ def test_the_contract(overrides, tmp_path):
     "overrides, message",
     [
         (["model/char_encoder=none", "embeddings=none"], "a word has no vector"),
-        (["model=mwe_attention", "model/char_encoder=none", "embeddings=learned"], "reads characters"),
+        (["model=mwe_attention", "model/char_encoder=none", "embeddings=fasttext"], "reads characters"),
         (["model.char_encoder.cell=rnn"], "Choose from: lstm, gru"),
         (["+model.head.hiden_size=3"], "hiden_size"),
         (["model=bgru_bgru", "embeddings=none", "model.head.rank=ful"], "neither a positive number"),

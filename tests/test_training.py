@@ -40,7 +40,7 @@ def test_a_checkpoint_alone_gives_the_same_scores(each_head, tmp_path):
 
 
 def test_scores_by_group_on_a_named_file(english, tmp_path):
-    test = write(tmp_path / "t.tsv", word_lines("the saw/WRONG cats/_ zebras/zebra"))
+    test = write(tmp_path / "t.tsv", word_lines("the saw/WRONG cats/_ tigers/tiger"))
     scores = evaluate(tmp_path / "out", f"ckpt={english}/best.ckpt", f"data.test={test}")["test"]
     counts = [scores[f"{group}count"] for group in ("", "seen_", "unseen_", "ambiguous_", "unseen_lemma_")]
     assert counts == [3, 2, 1, 1, 2]

@@ -7,7 +7,7 @@ vectors:
   # The rest goes to fasttext.train_unsupervised.
   model: skipgram
   dim: 100
-  epoch: 5
+  epoch: null # from 5 to 40, by the text's size
   minCount: 1
   bucket: 200000
   thread: 1 # more are faster, but not repeatable

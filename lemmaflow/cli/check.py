@@ -19,9 +19,7 @@ def _describe(path: Path, reading: Reading) -> None:
     units = f"{len(sentences):,} sentences" if sentences else f"{len(reading.records):,} expressions"
     print(f"{path}: read as {reading.format}")
     print(f"  {units}, {sum(len(record.words) for record in reading.records):,} words")
-    print(
-        f"  {len(pairs):,} labelled: {len({f for f, _ in pairs}):,} distinct forms, {len({x for _, x in pairs}):,} distinct lemmas"
-    )
+    print(f"  {len(pairs):,} labelled, with {len(dict(pairs)):,} forms and {len({x for _, x in pairs}):,} lemmas")
 
 
 def _check(path: Path, earlier: dict[Path, list[Record]], arguments: Namespace) -> bool:

@@ -6,7 +6,8 @@ import re
 import sys
 import time
 import uuid
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -68,6 +69,18 @@ def _explain(error: Exception, name: str) -> str:
     return " ".join(message.replace("\n\t", ", ").replace(":,", ":").split())
 
 
+@contextmanager
+def _explained(name: str) -> Iterator[None]:
+    from hydra.errors import HydraException
+    from omegaconf.errors import OmegaConfBaseException
+    from yaml import YAMLError
+
+    try:
+        yield
+    except (HydraException, OmegaConfBaseException, YAMLError) as error:
+        raise LemmaflowError(_explain(error, name)) from None
+
+
 def run_job(name: str, composed: Any) -> float | None:
     """One job of a sweep, or the only one. Returns the dev score, for sweepers."""
     from lemmaflow.cli.closing_table import print_results
@@ -85,8 +98,6 @@ def run_job(name: str, composed: Any) -> float | None:
 def _main(name: str, skipped: int) -> None:
     """`skipped` counts the leading arguments that are not Hydra's."""
     import hydra
-    from hydra.errors import HydraException
-    from omegaconf.errors import OmegaConfBaseException
 
     os.environ["HYDRA_FULL_ERROR"] = "1"  # Hydra then hands its errors on, and does not print them
     # In the environment, so that DDP's other processes agree on the folder.
@@ -95,14 +106,13 @@ def _main(name: str, skipped: int) -> None:
 
     def job(composed: Any) -> float | None:
         sys.argv = typed  # DDP starts its other processes from these
-        return run_job(name, composed)
+        with plain_failures(), _explained(name):  # here too, or Hydra would add a message of its own
+            return run_job(name, composed)
 
     sys.argv = [typed[0], *typed[1 + skipped :]]
     entry: Callable[[], Any] = hydra.main(str(CONFIG_FOLDER), name, version_base="1.3")(job)
-    try:
+    with _explained(name):
         entry()
-    except (HydraException, OmegaConfBaseException) as error:
-        raise LemmaflowError(_explain(error, name)) from None
 
 
 def train(skipped: int = 0) -> None:

@@ -26,13 +26,14 @@ def plain_failures() -> Iterator[None]:
         print("Interrupted.", file=sys.stderr)
         sys.exit(128 + signal.SIGINT)
     except OSError as error:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # or Python would fail again as it flushes at exit
+        try:
+            sys.stdout.flush()
+        except OSError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # or Python would fail again as it flushes at exit
         if isinstance(error, BrokenPipeError):
             sys.exit(141)
         sys.exit(f"error: {f'{error.filename}: ' if error.filename else ''}{error.strerror or error}.")
     except MemoryError:
         sys.exit("error: out of memory.")
     except ModuleNotFoundError as error:
-        sys.exit(
-            f"error: this needs {error.name}, which is not installed. The slim install only lemmatizes; see docs/serving.md."
-        )
+        sys.exit(f"error: {error.name} is not installed. This command needs the full install: pip install .")

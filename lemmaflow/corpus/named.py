@@ -47,7 +47,7 @@ def locate(corpus: NamedCorpus, root: str | None) -> dict[str, Path]:
     for folder in roots:
         if files := _files_in(folder / corpus.folder, corpus):
             return files
-    place = f"Put its parts ({', '.join(corpus.parts)}) in {roots[0] / corpus.folder}, named like train.conllu or train.tsv."
+    place = f"Put its parts ({', '.join(corpus.parts)}) in {roots[0] / corpus.folder}, as PART.conllu or PART.tsv."
     if not corpus.package and not any(corpus.parts.values()):
         raise LemmaflowError(f"{corpus.folder} was not found, and has no download. Source: {corpus.origin}. {place}")
     from filelock import FileLock

@@ -17,7 +17,10 @@ from lemmaflow.errors import LemmaflowError, error_at
 
 log = logging.getLogger(__name__)
 
-_COLUMN_REMEDY = "Say which is which, by name or number: data.form_column=2 data.lemma_column=1, or --form-column 2 --lemma-column 1."
+_COLUMN_REMEDY = (
+    "Say which is which, by name or number: data.form_column=2 data.lemma_column=1, "
+    "or --form-column 2 --lemma-column 1 for the other commands."
+)
 
 
 @dataclass

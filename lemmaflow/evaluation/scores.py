@@ -158,7 +158,7 @@ def mean_and_deviation(runs: Sequence[Mapping[str, Any]]) -> tuple[Scores, Score
 
 def score_columns(metrics: Mapping[str, Any]) -> dict[str, Scores]:
     """The scores of each dev and test set in a `metrics.json`, by a name to show."""
-    columns = {}
+    columns: dict[str, Scores] = {}
     for part in ("dev", "test"):
         several = {f"{part} {name}": scores for name, scores in metrics.get(f"{part}s", {}).items()}
         columns |= several or ({part: metrics[part]} if part in metrics else {})

@@ -54,13 +54,11 @@ def rank_in_group(groups: Array) -> Array:
 
 def shared_ending(tails: Array, others: Array) -> Array:
     """How many last characters two tails share."""
-    differing = tails ^ others
-    for shift in (8, 16, 32):
-        differing |= differing >> np.uint64(shift)
-    differing |= differing >> np.uint64(4)
-    differing |= differing >> np.uint64(2)
-    differing |= differing >> np.uint64(1)
-    return TAIL - np.bitwise_count(differing & np.uint64(0x0101010101010101)).astype(np.int64)
+    return _equal_low_bytes((tails ^ others).byteswap())
+
+
+def _equal_low_bytes(differing: Array) -> Array:
+    return np.bitwise_count(~differing & (differing - np.uint64(1))) >> 3
 
 
 class Sketch:
@@ -115,7 +113,7 @@ class Packed:
         while len(active):
             done = shared[active]
             differing = self._eights[self._starts[active] + done] ^ other._eights[other._starts[rows[active]] + done]
-            equal = np.bitwise_count(~differing & (differing - np.uint64(1))) >> 3
+            equal = _equal_low_bytes(differing)
             shared[active] += equal
             active = active[(equal == TAIL) & (done + TAIL < limit[active])]
         return np.minimum(shared, limit)

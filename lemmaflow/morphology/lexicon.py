@@ -62,7 +62,7 @@ class Lexicon:
         self.tree_index = TreeIndex(self.trees)
         counts = self.tables["string_counts"].astype(np.float32)
         self.form_counts, lemma_counts, spelled, self.form_variety = np.split(counts, [3, 6, 9], axis=1)
-        self.is_lemma = lemma_counts.any(axis=1)
+        self.is_lemma: Array = lemma_counts.sum(axis=1) > 0
         self.lemma_sketch = Sketch(self.strings[self.is_lemma].tolist())
         self.has_spelling = spelled[:, 2] > 0
         self.form_features = np.log1p(self.form_counts) / 2
@@ -118,8 +118,8 @@ class LexiconBuilder:
         np.add.at(string_counts, (forms, settings), counts)
         np.add.at(string_counts, (lemmas, 3 + settings), counts)
         np.add.at(string_counts, (lemmas, 6 + np.array([pair.spelling for pair in seen])), counts)
-        np.add.at(string_counts, (pair_lemmas, 9), 1)
-        np.add.at(string_counts, (forms, 10), counts * (forms == lemmas))
+        np.add.at(string_counts[:, 9], pair_lemmas, 1)
+        np.add.at(string_counts[:, 10], forms, counts * (forms == lemmas))
 
         edit_assets, edit_tables, edit_keys = _tabulate_edits(pairs)
         inflected = pair_forms != pair_lemmas

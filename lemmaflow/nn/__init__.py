@@ -2,7 +2,7 @@
 
 from lemmaflow.nn.attention import AttentionHead
 from lemmaflow.nn.edit_tree import EditTreeHead
-from lemmaflow.nn.embeddings import FixedEmbeddings, LearnedEmbeddings, NoEmbeddings
+from lemmaflow.nn.embeddings import FixedEmbeddings, NoEmbeddings
 from lemmaflow.nn.encoders import NoCharEncoder, NoContextEncoder, RecurrentCharEncoder, RecurrentContextEncoder
 from lemmaflow.nn.head import Head, Sizes
 from lemmaflow.nn.ranker import RankerHead
@@ -12,7 +12,6 @@ __all__ = [
     "EditTreeHead",
     "FixedEmbeddings",
     "Head",
-    "LearnedEmbeddings",
     "NoCharEncoder",
     "NoContextEncoder",
     "NoEmbeddings",

@@ -1,6 +1,5 @@
 """Word vectors for the distinct forms of a batch. The frontend looks them up; see `Frontend.embedding_inputs`."""
 
-import torch
 from torch import Tensor, nn
 
 from lemmaflow.nn.head import Tensors
@@ -27,19 +26,3 @@ class FixedEmbeddings(nn.Module):
 
     def forward(self, inputs: Tensors) -> Tensor:
         return inputs["word_vectors"]
-
-
-class LearnedEmbeddings(nn.Module):
-    """A vector for each frequent word; `masking` treats that share of them as unknown in training."""
-
-    def __init__(self, *, frontend: Frontend, size: int, masking: float = 0.0) -> None:
-        super().__init__()
-        self.embedding = nn.Embedding(len(frontend.word_ids) + 1, size)
-        nn.init.normal_(self.embedding.weight, std=0.1)
-        self.output_width, self.masking = size, masking
-
-    def forward(self, inputs: Tensors) -> Tensor:
-        ids = inputs["word_ids"]
-        if self.training:
-            ids = ids.masked_fill(torch.rand_like(ids.float()) < self.masking, 0)
-        return self.embedding(ids)

@@ -22,7 +22,7 @@ class Sizes:
 
 
 class Head(nn.Module):
-    """Built with `codec=`, `sizes=` and its config. Each stage that its codec runs is a method from and to `Tensors`."""
+    """Built with `codec=`, `sizes=` and its config. Each stage that its codec runs is a method on `Tensors`."""
 
     codec_class: ClassVar[type[Codec]]
     reads_previous_context: ClassVar[bool] = False

@@ -74,7 +74,7 @@ class RankerHead(Head):
         return sum(columns[1:], columns[0])
 
     def encode_forms(self, inputs: Tensors, states: Tensor, vectors: Tensor) -> Tensors:
-        """features [forms, candidates, FEATURES] -> keys [forms, finalists, width], priors [forms, finalists, casings]."""
+        """Gives keys [forms, finalists, width] and priors [forms, finalists, casings]; training keeps all."""
         vectors = vectors + self.shape(inputs["shapes"])
         features = inputs["features"].float()
         hidden = self.features(features) + self._embed_names(inputs["names"]) + self.form(vectors)[:, None]

@@ -233,8 +233,8 @@ def _process_rows(lemmatizer: Lemmatizer, job: Job, piece: Piece) -> Output:
         rows[n] = rows[n][0], _with_lemma(job, rows[n][1][: job.columns], choices)
     if job.output == "jsonl":
         items = (
-            _as_json(job, *pair) | {"lemma": rows[n][1][job.lemma], "line": rows[n][0]}
-            for n, *pair in zip(wanted, forms, ranked, strict=True)
+            _as_json(job, form, choices) | {"lemma": rows[n][1][job.lemma], "line": rows[n][0]}
+            for n, form, choices in zip(wanted, forms, ranked, strict=True)
         )
         output.text = "".join(json.dumps(item, ensure_ascii=False) + "\n" for item in items)
     elif job.output == "xlsx":

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from lemmaflow.corpus.records import Record, plain_separator
-from lemmaflow.morphology.arrays import Array, Arrays, ids_of
+from lemmaflow.morphology.arrays import Array, Arrays
 from lemmaflow.morphology.vectors import WordVectors
 from lemmaflow.runtime.codecs import CODECS
 
@@ -20,7 +20,6 @@ class Frontend:
         self.assets = assets
         self.codec = CODECS[assets["codec_name"]](assets["codec"])
         self.vectors = WordVectors(**assets["vectors"]) if assets["vectors"] else None
-        self.word_ids = {word: number for number, word in enumerate(assets["words"], 1)}
         self._separators = {text: number for number, text in enumerate(assets["separators"], _FIRST_SEPARATOR)}
         self.separator_count = _FIRST_SEPARATOR + len(self._separators)
         self.knows_sentences: bool = assets["knows_sentences"]
@@ -28,11 +27,7 @@ class Frontend:
         self.corrections: dict[str, str] = dict(assets["corrections"])
 
     def embedding_inputs(self, forms: Sequence[str]) -> Arrays:
-        if self.vectors:
-            return {"word_vectors": self.vectors.lookup(forms)}
-        if self.word_ids:
-            return {"word_ids": ids_of([self.codec.normalize(form) for form in forms], self.word_ids)}
-        return {"word_ids": np.zeros(len(forms), np.int64)}
+        return {"word_vectors": self.vectors.lookup(forms)} if self.vectors else {}
 
     def separator_ids(self, record: Record) -> list[int]:
         if record.is_sentence or not self.knows_expressions:

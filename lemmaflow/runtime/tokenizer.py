@@ -1,6 +1,7 @@
 """Raw text into sentences and words, at ICU's Unicode boundaries (UAX #29). URLs and addresses stay whole."""
 
 import bisect
+import functools
 import itertools
 import re
 from collections.abc import Iterable, Iterator
@@ -17,7 +18,7 @@ _PARAGRAPH_CHARS = 200_000
 
 
 def _masked(text: str) -> str:
-    """Text of the same length in which ICU finds no boundary inside an address, at a joining hyphen, or at a line wrap."""
+    """Text of the same length, in which ICU finds no boundary in an address, at a hyphen or at a line wrap."""
 
     def hide_addresses(run: re.Match[str]) -> str:
         return _ADDRESS.sub(lambda address: "X" * len(address[0]), run[0])
@@ -25,6 +26,10 @@ def _masked(text: str) -> str:
     if "@" in text or "://" in text or "www." in text.lower():
         text = _RUN.sub(hide_addresses, text)
     return re.sub(r"[\r\n]", " ", re.sub("[\0\ud800-\udfff]", "\ufffd", _JOINING_HYPHEN.sub("_", text)))
+
+
+def _sentence_of(ends: list[int], word: Span) -> int:
+    return bisect.bisect(ends, word[0])
 
 
 def tokenize(text: str) -> list[list[Span]]:
@@ -38,7 +43,7 @@ def tokenize(text: str) -> list[list[Span]]:
         ends = list(itertools.accumulate(map(len, SentenceBreaker(masked, "und"))))
         edges = itertools.accumulate(map(len, WordBreaker(masked, "und")), initial=0)
         words = [run.span() for start, end in itertools.pairwise(edges) for run in _RUN.finditer(masked, start, end)]
-        for _, sentence in itertools.groupby(words, lambda span: bisect.bisect(ends, span[0])):
+        for _, sentence in itertools.groupby(words, functools.partial(_sentence_of, ends)):
             sentences.append([(offset + start, offset + end) for start, end in sentence])
     return sentences
 

@@ -30,7 +30,7 @@ _RECORD_FIELDS = ("words", "kind", "lemmas", "lemma", "separators", "word_tags",
 
 @dataclass
 class Bundle:
-    """All that a checkpoint holds beside weights. The dev and test words are here so that it never names a file to read."""
+    """All that a checkpoint holds beside weights. With the dev and test words in it, it need name no file to read."""
 
     architecture: Architecture
     frontend: Frontend
@@ -124,7 +124,7 @@ class AtomicCheckpointIO(TorchCheckpointIO):
 
 
 class BestAndLast(Checkpoint):
-    """Unlike ModelCheckpoint it keeps no path in the checkpoint, so a moved run resumes, and a stranger's names no file."""
+    """Unlike ModelCheckpoint it stores no path, so a moved run resumes, and a stranger's file names no other."""
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder

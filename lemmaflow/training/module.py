@@ -71,7 +71,7 @@ class LemmaModule(lightning.LightningModule):
         return module.eval()
 
     def inherit(self, older: "LemmaModule") -> None:
-        """Takes over the weights of a model with smaller tables; rows for new characters or trees stay as initialised."""
+        """Takes over the weights of a model with smaller tables; new rows stay as initialised."""
         weights = older.state_dict()
         with torch.no_grad():
             for name, values in self.state_dict().items():
@@ -108,7 +108,8 @@ class LemmaModule(lightning.LightningModule):
             lr=settings["lr"],
             betas=(0.9, settings["beta2"]),
             weight_decay=settings["weight_decay"],
-            fused=self.device.type == "cpu" or None,  # on a GPU, Lightning could not clip a fused optimizer's gradients
+            # In mixed precision Lightning cannot clip a fused optimizer's gradients.
+            fused=self.device.type == "cpu" and self.trainer.precision == "32-true" or None,
         )
 
         def factor(step: int) -> float:

@@ -16,7 +16,7 @@ Architecture = dict[str, Any]
 # Stored in checkpoints: never rename one.
 BUILT_IN: dict[str, dict[str, Any]] = {
     "char_encoder": {"recurrent": nn.RecurrentCharEncoder, "none": nn.NoCharEncoder},
-    "embeddings": {"fixed": nn.FixedEmbeddings, "learned": nn.LearnedEmbeddings, "none": nn.NoEmbeddings},
+    "embeddings": {"fixed": nn.FixedEmbeddings, "none": nn.NoEmbeddings},
     "context_encoder": {"recurrent": nn.RecurrentContextEncoder, "none": nn.NoContextEncoder},
     "head": {"edit_tree": nn.EditTreeHead, "attention": nn.AttentionHead, "ranker": nn.RankerHead},
 }
@@ -83,5 +83,5 @@ def build_network(architecture: Architecture, frontend: Frontend, allowed: Colle
         except (TypeError, ValueError, RuntimeError) as error:
             raise LemmaflowError(f"Cannot build the {slot} {part.__name__} from {options}: {error}") from None
 
-    parts = {slot: functools.partial(build, slot) for slot in BUILT_IN}
+    parts: dict[str, Any] = {slot: functools.partial(build, slot) for slot in BUILT_IN}
     return Network(frontend, **parts, **{name: architecture[name] for name in _NETWORK_OPTIONS})

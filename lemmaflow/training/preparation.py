@@ -48,17 +48,6 @@ def _vectors(config: Config, supervisor: Supervisor, resources: Resources) -> di
     return word_vectors.train_fasttext(sentences, supervisor.forms(), **settings)
 
 
-def _frequent_words(config: Config, supervisor: Supervisor, frontend: Frontend) -> list[str]:
-    settings = config["embeddings"].get("vocabulary")
-    if settings is None:
-        return []
-    forms = Counter(word for example in supervisor.examples for word in example.words)
-    counts: Counter[str] = Counter()
-    for form, count in forms.items():
-        counts[frontend.codec.normalize(form)] += count
-    return [word for word, count in counts.most_common(settings["max_words"]) if count >= settings["min_count"]]
-
-
 def prepare(
     config: Config, data: Dataset, resources: Resources, fingerprint: str
 ) -> tuple[LemmaModule, LemmaDataModule]:
@@ -81,15 +70,12 @@ def prepare(
         "codec_name": codec_name,
         "codec": supervisor.fit(options, resources, inheritance),
         "vectors": before["vectors"] if older else _vectors(config, supervisor, resources),
-        "words": before.get("words", []),
         "separators": extended(before.get("separators", []), separators),
         "knows_sentences": before.get("knows_sentences", False) or len(expressions) < len(data.train),
         "knows_expressions": before.get("knows_expressions", False) or not all(r.corrected for r in expressions + pool),
         "corrections": [*before.get("corrections", []), *corrections],
     }
-    if not older:
-        assets["words"] = _frequent_words(config, supervisor, Frontend(assets))
-        assets["knows_expressions"] |= not assets["knows_sentences"]
+    assets["knows_expressions"] |= not assets["knows_sentences"]
     frontend = Frontend(assets)
     info = {
         "lemmaflow_version": __version__,

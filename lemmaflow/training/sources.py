@@ -47,7 +47,7 @@ def _files(source: dict[str, Any], testing: bool) -> dict[str, list[Path]]:
 
 def load_sources(data: dict[str, Any], testing: bool = False) -> list[DataSource]:
     """With `testing`, only the test parts are read."""
-    sources = []
+    sources: list[DataSource] = []
     for config in [data, *data["extra_sources"]]:
         files = _files(config, testing)
         if not testing and config is data and "train" not in files:

@@ -25,6 +25,7 @@ from lemmaflow.runtime.archive import Archive, write_archive
 log = logging.getLogger(__name__)
 
 Assets = dict[str, Any]  # the arguments of `WordVectors`
+_WORDS_READ = 500_000  # five passes over a small corpus leave fastText's vectors all but random
 _FASTTEXT_MAGIC = (793712314).to_bytes(4, "little")
 _HEADER = re.compile(r"(\d+) +(\d+)\s*")
 
@@ -39,9 +40,12 @@ def train_fasttext(
     with tempfile.TemporaryDirectory() as scratch:
         digest = hashlib.sha256(json.dumps([settings, max_words, max_ngrams, sorted(forms)], sort_keys=True).encode())
         with (text := Path(scratch, "text")).open("wb") as file:
+            words = 0
             for sentence in sentences:
+                words += len(sentence)
                 digest.update(line := (" ".join(sentence) + "\n").encode())
                 file.write(line)
+        settings["epoch"] = settings["epoch"] or min(max(_WORDS_READ // words, 5), 40)
         cached = folder / f"{digest.hexdigest()[:32]}.zip"
         with FileLock(cached.with_suffix(".lock")):
             if not cached.exists():

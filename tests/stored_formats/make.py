@@ -17,7 +17,7 @@ MODELS = {
     "bgru_bgru": "model.sizes.char_hidden=16 model.head.rank=2 embeddings.vectors.dim=4 "
     "embeddings.vectors.max_ngrams=300 trainer.max_epochs=15",
     "mwe_attention": "model.sizes.char_hidden=24 model.head.hidden_size=32 model.head.attention_size=16 "
-    "model.head.embedding_size=8 model.udpipe_baseline=false model.dropout=0 model.head.dropout=0 trainer.max_epochs=30",
+    "model.head.embedding_size=8 model.udpipe_baseline=false model.dropout=0 trainer.max_epochs=30",
 }
 SENTENCES = [["The", "children", "walked", "past", "two", "Żorbs", "in", "1987", "."], ["She", "carries", "boxes"]]
 EXPRESSIONS = ["cartes bleues", "portes vertes", "chefs d’équipe", "chiens-loups"]

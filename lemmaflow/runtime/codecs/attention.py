@@ -77,7 +77,7 @@ class AttentionCodec(Codec):
         return choices
 
     def _spell(self, form: str, ids: list[int]) -> str | None:
-        """Unknown characters are copied in order. A hypothesis that loses or invents one, or never ends, is no lemma."""
+        """Unknown characters are copied in order. What loses or invents one, or never ends, is no lemma."""
         if BOUNDARY not in ids:
             return None
         ids = ids[: ids.index(BOUNDARY)]

@@ -83,10 +83,6 @@ class Codec(ABC):
         self.options: dict[str, Any] = assets["options"]
         self.alphabet = Alphabet(assets["alphabet"])
 
-    def normalize(self, form: str) -> str:
-        """The form as a learned word embedding knows it."""
-        return form
-
     @abstractmethod
     def form_inputs(self, forms: Sequence[str]) -> tuple[Arrays, Arrays]:
         """The network's inputs for distinct forms, with `characters` and `lengths`; and what `decode` needs later."""

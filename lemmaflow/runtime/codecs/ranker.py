@@ -31,9 +31,6 @@ class RankerCodec(Codec):
         self.expressions = ExpressionSearch(assets)
         self.actions = self.expressions.actions
 
-    def normalize(self, form: str) -> str:
-        return self.casing.fold(form)
-
     def form_inputs(
         self, forms: Sequence[str], lexicon: Lexicon | None = None, unlisted: Array | None = None
     ) -> tuple[Arrays, Arrays]:
@@ -153,7 +150,7 @@ class RankerCodec(Codec):
         return BEAM
 
     def assemble(self, record: Record, words: Ranked, n_best: int) -> list[tuple[str, float]]:
-        return self.expressions.search(record, words, lambda word: not self.alphabet.unknown_in(self.normalize(word)))
+        return self.expressions.search(record, words, lambda word: not self.alphabet.unknown_in(self.casing.fold(word)))
 
     def reaches(self, forms: Sequence[str], lemmas: Sequence[str]) -> Array:
         distinct = sorted(set(forms))

@@ -97,7 +97,7 @@ class Jackknife:
         view = View([], {}, np.cumsum(lengths) - lengths, np.zeros(lengths.sum(), np.int64), right, labelled)
         pieces: list[Arrays] = []
         for part in np.unique(part_of_example):
-            held_out = [self._examples[number] for number in np.flatnonzero(part_of_example == part)]
+            held_out = [self._examples[number] for number in np.flatnonzero(part_of_example == part).tolist()]
             lexicon = self._builder.build(self._observations - observe(held_out))
             words = [
                 word

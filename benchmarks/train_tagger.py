@@ -1,0 +1,12 @@
+"""Trains a small UDPipe part-of-speech tagger, for data.tagger: python train_tagger.py TREEBANK.conllu OUTPUT"""
+
+import sys
+from pathlib import Path
+
+import peers
+
+from lemmaflow.corpus.text import TextFile
+
+if __name__ == "__main__":
+    treebank, output = map(Path, sys.argv[1:])
+    peers.train_udpipe("".join(TextFile(treebank)), "", output, "iterations=2;use_xpostag=0;use_feats=0")
