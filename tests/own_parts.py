@@ -1,6 +1,8 @@
 import torch
 from torch import nn
 
+from lemmaflow.nn import EditTreeHead
+
 
 class ConvContext(nn.Module):
     def __init__(self, *, input_width, width):
@@ -11,6 +13,14 @@ class ConvContext(nn.Module):
     def forward(self, vectors, lengths):
         real = torch.arange(vectors.shape[1], device=vectors.device) < lengths[:, None]
         return self.convolution((vectors * real[:, :, None]).transpose(1, 2)).relu().transpose(1, 2)
+
+
+class DeepTreeHead(EditTreeHead):
+    def __init__(self, *, codec, sizes, hidden_size, **options):
+        super().__init__(codec=codec, sizes=sizes, **options)
+        self.output = nn.Sequential(
+            nn.Linear(sizes.context, hidden_size), nn.Tanh(), nn.Linear(hidden_size, self.output.out_features)
+        )
 
 
 # The example ends here.

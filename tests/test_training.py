@@ -278,6 +278,14 @@ def test_your_own_encoder_trains_and_loads_only_when_allowed(tmp_path):
     )
 
 
+def test_your_own_head_trains_and_exports(tmp_path):
+    own = ["model=bgru_bgru", "model.head._target_=own_parts.DeepTreeHead", "+model.head.hidden_size=64"]
+    run = train(tmp_path, *own, "trainer.max_epochs=4")
+    assert torch.load(run / "best.ckpt")["state_dict"]["network.head.output.0.weight"].shape[0] == 64
+    assert metrics(run)["test"]["accuracy"] > metrics(run)["test"]["copy_accuracy"]
+    assert Lemmatizer.load(run).lemmatize([["the", "cats"]]) == [["the", "cat"]]
+
+
 def test_a_part_that_cannot_be_exported_costs_only_the_model_file(tmp_path):
     own = ["model/context_encoder=none", "model.context_encoder._target_=own_parts.Unexportable"]
     result = command("train", *own, QUICK, "logger=none", f"output_dir={tmp_path}")

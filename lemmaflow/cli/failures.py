@@ -1,5 +1,6 @@
 """One message and an exit code, in place of a traceback."""
 
+import io
 import logging
 import os
 import signal
@@ -12,6 +13,8 @@ from lemmaflow.errors import LemmaflowError
 
 @contextmanager
 def plain_failures() -> Iterator[None]:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # users' words must print whatever the locale is
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     log = logging.getLogger("lemmaflow")
     if not log.handlers:
         log.addHandler(logging.StreamHandler())

@@ -1,7 +1,6 @@
 """From a trained module to a model file, which is checked against the module before it is written."""
 
 import io
-import logging
 import warnings
 from pathlib import Path
 from typing import Any
@@ -16,8 +15,6 @@ from lemmaflow.nn.network import Network
 from lemmaflow.runtime.model_file import ModelFile, OnnxStages
 from lemmaflow.runtime.predictor import Predictor
 from lemmaflow.training.module import LemmaModule, predict
-
-log = logging.getLogger(__name__)
 
 _TRACED = [Record(("one", "traced", "example")), Record(("another", "word")), expression("a traced-expression")]
 _CHECKED_RECORDS = 150

@@ -41,7 +41,9 @@ def tracking(config: dict[str, Any], folder: Path, job_type: str) -> Iterator[Lo
     )
     named = {"group": settings["group"] or root.resolve().name, "name": name, "job_type": job_type}
     try:
-        yield instantiate(settings | named, save_dir=str(folder), _convert_="all")
+        logger = instantiate(settings | named, save_dir=str(folder), _convert_="all")
+        logger._wandb_init.pop("anonymous", None)  # Lightning always passes it, and W&B warns that it is obsolete
+        yield logger
     finally:
         wandb.finish()  # or the next logger would join this run
 
@@ -54,13 +56,8 @@ def log_scores(logger: Logger | None, scores: Mapping[str, Mapping[str, Any]]) -
         logger.save()
 
 
-def log_table(logger: Logger | None, key: str, columns: list[str], rows: list[list[Any]]) -> None:
-    if isinstance(logger, WandbLogger):
-        logger.log_table(key, columns, rows)
-
-
 def log_errors(logger: Logger | None, scored: Sequence[Outcome]) -> None:
-    rows: list[list[Any]] = [
-        [o.form, o.gold, o.predicted, o.probability, o.record.text[:500]] for o in scored if not o.right
-    ]
-    log_table(logger, "errors", ["form", "gold", "predicted", "probability", "context"], rows[:_ERRORS_LOGGED])
+    if isinstance(logger, WandbLogger):
+        errors = [outcome for outcome in scored if not outcome.right][:_ERRORS_LOGGED]
+        rows: list[list[Any]] = [[o.form, o.gold, o.predicted, o.probability, o.record.text[:500]] for o in errors]
+        logger.log_table("errors", ["form", "gold", "predicted", "probability", "context"], rows)

@@ -34,7 +34,6 @@ def quieten_lightning() -> None:
         "training batches .* is smaller",
         "sync_dist",
         "LeafSpec",
-        "anonymous",
         "devices=1, num_nodes=1",
     ):
         warnings.filterwarnings("ignore", f"(?s).*{message}")

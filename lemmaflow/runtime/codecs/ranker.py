@@ -62,7 +62,7 @@ class RankerCodec(Codec):
             "stem_ends": by_form(np.maximum(stems - 1, 0)),
             "casings": by_form(self._casings(forms, shapes, found, fixed, lexicon)),
         }
-        return inputs, {"form": objects(forms), "lemmas": by_form(found.lemmas), "is_known": folded.ids > 0}
+        return inputs, {"form": objects(forms), "lemmas": by_form(found.lemmas)}
 
     def _propose(self, forms: Sequence[str], folded: Forms, lexicon: Lexicon) -> tuple[Candidates, dict[int, str]]:
         """The candidates; and, by row, the spelling of each form that is no ordinary word."""
