@@ -29,13 +29,13 @@ def test_a_tree_never_gives_an_empty_lemma():
     assert apply_tree(build_tree("cats", "cat"), "s") is None
 
 
-@given(st.lists(st.tuples(overlapping, overlapping), max_size=30), st.lists(overlapping, min_size=1, max_size=10))
-def test_the_index_agrees_with_trying_every_tree(pairs, forms):
-    trees = [build_tree(*pair) for pair in pairs]
+@given(st.lists(st.tuples(overlapping, overlapping), max_size=30), st.lists(st.text("abż", max_size=12), max_size=10))
+def test_the_index_agrees_with_trying_every_tree(pairs, others):
+    trees, forms = [build_tree(*pair) for pair in pairs] * 5, [*others, *(form for form, _ in pairs)]
+    fits = [[apply_tree(tree, form) is not None for tree in trees] for form in forms]
     index = TreeIndex(trees)
-    for form in forms:
-        fitting = [number for number, tree in enumerate(trees) if apply_tree(tree, form) is not None]
-        assert sorted(index.applicable(form)) == fitting
+    assert index.unpack(index.bits(forms)).tolist() == fits
+    assert np.transpose(index.applicable(forms)).tolist() == np.argwhere(fits).tolist()
 
 
 @given(st.lists(st.tuples(st.text("ab", min_size=1, max_size=20), st.text("ab", min_size=1, max_size=20)), min_size=1))

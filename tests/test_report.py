@@ -32,6 +32,7 @@ def test_scores_and_charts(english, page):
     page.goto((english / "report.html").as_uri())
     scores, table = metrics(english)["test"], page.inner_text("#scores")
     assert f"{scores['accuracy']:.2f}" in table and f"{scores['lookup_accuracy']:.2f}" in table
+    assert "expressions" not in table
     assert drawn_charts(page) == [
         "Learning curve",
         "Training loss",

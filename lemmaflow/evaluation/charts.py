@@ -29,7 +29,7 @@ class Chart:
 
 def _axes(x: str, y: str) -> Any:
     figure = Figure(figsize=(5.2, 3.1))
-    figure.subplots_adjust(left=0.14, right=0.97, bottom=0.17, top=0.96)
+    figure.subplots_adjust(left=0.14, right=0.97, bottom=0.17, top=0.9)
     axes = figure.add_subplot(xlabel=x, ylabel=y, axisbelow=True)
     axes.spines[["top", "right"]].set_visible(False)
     axes.grid(axis="y", color="#e6e9eb")
@@ -38,7 +38,7 @@ def _axes(x: str, y: str) -> Any:
 
 def _chart(axes: Any, title: str, caption: str) -> Chart:
     if axes.get_legend_handles_labels()[0]:
-        axes.legend(loc="lower right", edgecolor="none", framealpha=0.9)
+        axes.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=2, frameon=False, borderaxespad=0)
     axes.figure.savefig(svg := io.BytesIO(), format="svg", metadata={"Date": None, "Creator": None})
     return Chart(title, caption, "data:image/svg+xml;base64," + base64.b64encode(svg.getvalue()).decode())
 

@@ -53,9 +53,13 @@ def find_runs(path: Path) -> list[Run]:
     raise LemmaflowError(f"{path} holds no finished run (no {METRICS}). Name the output_dir of a run or a sweep.")
 
 
+def own_settings(metrics: dict[str, Any]) -> list[str]:
+    return [text for text in metrics["overrides"] if not _INCIDENTAL.match(text)]
+
+
 def tabulate_runs(runs: Sequence[Run], split: str) -> list[tuple[list[str], int, Scores, Scores]]:
     """For each experiment: its model, data and own settings; how many scores it has; their means and deviations."""
-    settings = [[text for text in run.metrics["overrides"] if not _INCIDENTAL.match(text)] for run in runs]
+    settings = [own_settings(run.metrics) for run in runs]
     common = set.intersection(*map(set, settings))
     groups: dict[tuple[str, ...], list[Scores]] = defaultdict(list)
     for run, own in zip(runs, settings, strict=True):

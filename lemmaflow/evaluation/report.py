@@ -8,6 +8,7 @@ from typing import Any
 import jinja2
 
 from lemmaflow.evaluation import charts
+from lemmaflow.evaluation.comparison import own_settings
 from lemmaflow.evaluation.memory import TrainingMemory
 from lemmaflow.evaluation.scores import LABELS, Outcome, score_columns
 from lemmaflow.evaluation.significance import wilson_interval
@@ -55,6 +56,7 @@ def write_report(
     environment = jinja2.Environment(loader=jinja2.PackageLoader(__package__, "."), autoescape=True)
     page = environment.get_template("report.html.j2").render(
         metrics=metrics,
+        settings=own_settings(metrics),
         columns=score_columns(metrics),
         labels=LABELS,
         interval=wilson_interval,

@@ -91,9 +91,9 @@ def by_endings(forms: Forms, lexicon: Lexicon, evidence: Evidence, limit: int) -
 
 
 def _by_trees(forms: Forms, lexicon: Lexicon) -> Candidates:
-    fitting = [(row, tree) for row, form in enumerate(forms.strings) for tree in lexicon.tree_index.applicable(form)]
+    rows, trees = lexicon.tree_index.applicable(forms.strings)
+    fitting = zip(rows.tolist(), trees.tolist(), strict=True)
     lemmas = [apply_tree(lexicon.trees[tree], forms.strings[row]) or forms.strings[row] for row, tree in fitting]
-    rows, trees = np.array(fitting, np.int64).reshape(-1, 2).T
     notes = {"tree_key": lexicon.tables["tree_keys"][trees], "tree_share": lexicon.tables["tree_shares"][trees]}
     return Candidates(rows, objects(lemmas), ids_of(lemmas, lexicon.ids), 7 + np.log(notes["tree_share"]), notes)
 

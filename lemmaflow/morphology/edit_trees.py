@@ -4,14 +4,21 @@
 hands its first `before` characters to the tree `left` and its last `after` characters to `right`.
 """
 
+import itertools
 from collections.abc import Sequence
 from typing import Any
+
+import numpy as np
+
+from lemmaflow.morphology.arrays import Array, code_points, find, lengths_of
 
 Tree = tuple[Any, ...]
 Pattern = list[str | None]  # the character that a tree needs at each place; None takes any
 
 NO_EDIT: Tree = ("", "")
 IDENTITY: Tree = (0, 0, NO_EDIT, NO_EDIT)
+_CHARACTER_BITS = 21
+_FORMS_AT_ONCE = 512
 
 
 def _longest_common_substring(form: str, lemma: str) -> tuple[int, int, int]:
@@ -64,65 +71,60 @@ def _pattern(tree: Tree, length: int) -> Pattern:
     return [*_pattern(left, before), *[None] * (length - before - after), *_pattern(right, after)]
 
 
-class _Node:
-    __slots__ = ("children", "endings", "trees", "wildcard")
-
-    def __init__(self) -> None:
-        self.children: dict[str, _Node] = {}
-        self.wildcard: _Node | None = None
-        self.endings: _Node | None = None
-        self.trees: list[tuple[int, int]] = []  # each with the length that a form must exceed
-
-    def add(self, pattern: Pattern) -> "_Node":
-        node = self
-        while pattern and pattern[-1] is None:
-            pattern = pattern[:-1]
-        for character in pattern:
-            if character is None:
-                node.wildcard = node.wildcard or _Node()
-                node = node.wildcard
-            else:
-                node = node.children.get(character) or node.children.setdefault(character, _Node())
-        return node
-
-    def matches(self, text: str) -> list["_Node"]:
-        found, active = [self], [self]
-        for character in text:
-            following = []
-            for node in active:
-                if child := node.children.get(character):
-                    following.append(child)
-                if node.wildcard:
-                    following.append(node.wildcard)
-            if not following:
-                break
-            found += following
-            active = following
-        return found
+def _needs(tree: Tree) -> list[tuple[int, str | None]]:
+    """What a tree needs in each slot. Slot 2n is a form's character n from the start, and 2n + 1 from the end."""
+    start, end = (list(tree[0]), []) if len(tree) == 2 else (_pattern(tree[2], tree[0]), _pattern(tree[3], tree[1]))
+    return [*zip(itertools.count(0, 2), start), *zip(itertools.count(1, 2), reversed(end))]
 
 
 class TreeIndex:
-    """Finds the trees that fit a form: a trie of what they need at its start, each node with a trie of endings."""
+    """A bitmap index. A form's trees are those that allow its length, and each of its characters where it stands."""
 
     def __init__(self, trees: Sequence[Tree]) -> None:
-        self._whole: dict[str, list[int]] = {}
-        self._starts = _Node()
-        for number, tree in enumerate(trees):
-            if len(tree) == 2:
-                self._whole.setdefault(tree[0], []).append(number)
-                continue
-            before, after, left, right = tree
-            start = self._starts.add(_pattern(left, before))
-            start.endings = start.endings or _Node()
-            start.endings.add(_pattern(right, after)[::-1]).trees.append((number, before + after))
+        self._count = len(trees)
+        needed = [(slot, ord(c), number) for number, tree in enumerate(trees) for slot, c in _needs(tree) if c]
+        slots, characters, numbers = np.array(needed, np.int64).reshape(-1, 3).T
+        self._keys, rows = np.unique(np.append(slots << _CHARACTER_BITS | characters, -1), return_inverse=True)
+        # For each slot, the trees that take any character there; the last row stands for all later slots.
+        free = np.ones((slots.max(initial=0) + 2, len(trees)), bool)
+        free[slots, numbers] = False
+        self._free = self._packed(free)
+        self._allowing = self._free[self._keys >> _CHARACTER_BITS]
+        np.bitwise_or.at(self._allowing.view(np.uint8), (rows[:-1], numbers >> 3), (128 >> (numbers & 7)).astype("u1"))
+        is_whole = np.array([len(tree) == 2 for tree in trees], bool)
+        edited = np.array([len(tree[0]) if len(tree) == 2 else tree[0] + tree[1] for tree in trees], np.int64)
+        lengths = np.arange(edited.max(initial=0) + 2)[:, None]
+        self._by_length = self._packed(np.where(is_whole, lengths == edited, lengths > edited))
 
-    def applicable(self, form: str) -> list[int]:
-        backwards, length = form[::-1], len(form)
-        return self._whole.get(form, []) + [
-            number
-            for start in self._starts.matches(form)
-            if start.endings
-            for node in start.endings.matches(backwards)
-            for number, needed in node.trees
-            if length > needed
-        ]
+    def _packed(self, flags: Array) -> Array:
+        return np.packbits(np.pad(flags, [(0, 0), (0, 64 - self._count % 64)]), axis=1).view(np.uint64)
+
+    def _allowed(self, slots: Array, characters: Array) -> Array:
+        at, is_needed = find(self._keys, slots << _CHARACTER_BITS | characters)
+        return np.where(is_needed[:, None], self._allowing[at], self._free[np.minimum(slots, len(self._free) - 1)])
+
+    def bits(self, forms: Sequence[str]) -> Array:
+        """A row for each form, with a bit for each tree that fits it; see `unpack`."""
+        lengths = lengths_of(forms)
+        bits = self._by_length[np.minimum(lengths, len(self._by_length) - 1)]
+        filled = np.flatnonzero(lengths)
+        for start in range(0, len(filled), _FORMS_AT_ONCE):
+            rows = filled[start : start + _FORMS_AT_ONCE]
+            characters, sizes = code_points("".join([forms[row] for row in rows.tolist()])), lengths[rows]
+            firsts = np.cumsum(sizes) - sizes
+            places = np.arange(len(characters)) - np.repeat(firsts, sizes)
+            allowed = self._allowed(2 * places, characters)
+            allowed &= self._allowed(2 * (np.repeat(sizes, sizes) - places) - 1, characters)
+            bits[rows] &= np.bitwise_and.reduceat(allowed, firsts)
+        return bits.view(np.uint8)
+
+    def unpack(self, bits: Array) -> Array:
+        """[forms, trees], 1 where the tree fits."""
+        return np.unpackbits(bits, axis=1, count=self._count)
+
+    def applicable(self, forms: Sequence[str]) -> tuple[Array, Array]:
+        """The form's and the tree's number, for each pair that fits."""
+        bits = self.bits(forms)
+        rows, columns = np.nonzero(bits)
+        found, places = np.nonzero(np.unpackbits(bits[rows, columns][:, None], axis=1))
+        return rows[found], 8 * columns[found] + places

@@ -210,7 +210,6 @@ def _useful_trees(counts: Counter[Tree], forms: list[str]) -> dict[Tree, float]:
     fewest = 1 if counts.total() > _PRODUCTIVE_TREES * len(forms) else 2
     trees = [tree for tree, count in counts.items() if count >= fewest]
     step = len(forms) // _FORMS_SAMPLED + 1
-    index = TreeIndex(trees)
-    fitted = Counter(number for form in forms[::step] for number in index.applicable(form))
+    fitted = Counter(TreeIndex(trees).applicable(forms[::step])[1].tolist())
     shares = {tree: counts[tree] / (max(fitted[n] * step, counts[tree]) + 2) for n, tree in enumerate(trees)}
     return {tree: share for tree, share in shares.items() if share >= _MIN_TREE_SHARE}

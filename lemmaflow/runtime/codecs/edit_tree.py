@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from lemmaflow.morphology.arrays import Array, Arrays, lengths_of, objects
+from lemmaflow.morphology.arrays import Array, Arrays, objects
 from lemmaflow.morphology.edit_trees import TreeIndex, apply_tree, tree_from_lists
 from lemmaflow.runtime.codecs.base import Codec, Ranked, RunStage, Words, summed
 
@@ -20,31 +20,21 @@ class EditTreeCodec(Codec):
     def __init__(self, assets: dict[str, Any]) -> None:
         super().__init__(assets)
         self.trees = [tree_from_lists(tree) for tree in assets["trees"]]
-        self._index = TreeIndex(self.trees)
-
-    def applicable(self, forms: Sequence[str]) -> Array:
-        """A bit for each form and tree, packed."""
-        found = [self._index.applicable(form) for form in forms]
-        mask = np.zeros((len(forms), len(self.trees)), bool)
-        mask[np.repeat(np.arange(len(forms)), lengths_of(found)), [tree for trees in found for tree in trees]] = True
-        return np.packbits(mask, axis=1)
-
-    def unpack(self, applicable: Array) -> Array:
-        return np.unpackbits(applicable, axis=1, count=len(self.trees))
+        self.index = TreeIndex(self.trees)
 
     def characters(self, forms: Sequence[str]) -> Arrays:
         characters, lengths = self.alphabet.encode([form[: self.options["max_characters"]] for form in forms])
         return {"characters": characters, "lengths": lengths}
 
     def form_inputs(self, forms: Sequence[str]) -> tuple[Arrays, Arrays]:
-        return self.characters(forms), {"form": objects(forms), "applicable": self.applicable(forms)}
+        return self.characters(forms), {"form": objects(forms), "applicable": self.index.bits(forms)}
 
     def decode(self, run: RunStage, words: Words, n_best: int) -> Ranked:
         choices = []
         for start in range(0, len(words.rows), _WORDS_AT_ONCE):
             span = slice(start, start + _WORDS_AT_ONCE)
             rows = words.rows[span]
-            applicable = self.unpack(words.table["applicable"][rows])
+            applicable = self.index.unpack(words.table["applicable"][rows])
             scores = run("score", {"context": words.inputs["context"][span], "applicable": applicable})["scores"]
             if self.options["restrict"]:
                 scores = np.where(applicable, scores, -np.inf)
@@ -64,9 +54,7 @@ class EditTreeCodec(Codec):
         return [(spelled[0][0], best), *((lemma, min(share, best)) for lemma, share in totals.items())][:n_best]
 
     def reaches(self, forms: Sequence[str], lemmas: Sequence[str]) -> Array:
-        pairs = list(zip(forms, lemmas, strict=True))
-        reached = {
-            (form, lemma): any(apply_tree(self.trees[tree], form) == lemma for tree in self._index.applicable(form))
-            for form, lemma in set(pairs)
-        }
-        return np.array([reached[pair] for pair in pairs], bool)
+        distinct = list(set(forms))
+        fitting = zip(*(numbers.tolist() for numbers in self.index.applicable(distinct)), strict=True)
+        reached = {(distinct[row], apply_tree(self.trees[tree], distinct[row])) for row, tree in fitting}
+        return np.array([pair in reached for pair in zip(forms, lemmas, strict=True)], bool)

@@ -22,14 +22,15 @@ class EditTreeSupervisor(Supervisor):
         self._codec = EditTreeCodec({"options": options, "alphabet": alphabet.characters, "trees": trees})
         numbers = {tree: number for number, tree in enumerate(trees)}
         self._targets: dict[tuple[str, str | None], int] = {pair: numbers[tree] for pair, tree in by_pair.items()}
-        self._applicable = {form: self._codec.applicable([form])[0] for form in self.forms()}
+        forms = list(self.forms())
+        self._applicable = dict(zip(forms, self._codec.index.bits(forms), strict=True))
         return self._codec.assets
 
     def lesson(self, numbers: Sequence[int], epoch: int, rng: np.random.Generator) -> Lesson:
         pairs = [pair for n in numbers for pair in zip(self.examples[n].words, self.examples[n].lemmas, strict=True)]
         forms, rows = distinct([word for word, _ in pairs])
         words = {
-            "applicable": self._codec.unpack(np.stack([self._applicable[word] for word, _ in pairs])),
+            "applicable": self._codec.index.unpack(np.stack([self._applicable[word] for word, _ in pairs])),
             "tree": np.array([self._targets.get(pair, IGNORED) for pair in pairs]),
         }
         return Lesson(forms, self._codec.characters(forms), rows, words)
