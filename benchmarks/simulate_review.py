@@ -62,9 +62,7 @@ def main() -> None:
         "distinct forms": list(gold.form_counts),
     }.items():
         removed = statistics.fmean(before - errors(rng.sample(pool, ROWS)) for _ in range(DRAWS))
-        print(
-            f"{ROWS} random {name} remove {removed:,.0f} (mean of {DRAWS} draws): ours is {ours / removed:.1f} times that."
-        )
+        print(f"{ROWS} random {name} remove {removed:,.0f} on average: ours is {ours / removed:.1f} times that.")
 
 
 if __name__ == "__main__":

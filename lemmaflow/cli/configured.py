@@ -64,7 +64,7 @@ def _explain(error: Exception, name: str) -> str:
         close = difflib.get_close_matches(re.split(r"[./]", unknown[1])[-1], set(known), 1)
         hint = f" Did you mean {close[0]!r}?" if close and not unknown[1].endswith(close[0]) else ""
         return f"Unknown config key {unknown[1]!r}.{hint} `lemmaflow {name} --cfg job` lists the keys."
-    if missing := re.search(r"Missing mandatory value: (\S+)", message):
+    if missing := re.search(r"(?s)Missing mandatory value.*full_key: (\S+)", str(error)):
         return f"{missing[1]} is not set. Add {missing[1]}=... to the command."
     return " ".join(message.replace("\n\t", ", ").replace(":,", ":").split())
 

@@ -87,7 +87,9 @@ def assemble(sources: Sequence[DataSource], seed: int, fold: tuple[int, int] | N
         dev = parts.pop("dev", [])
         if train and not dev:
             corrections, rest = ([record for record in train if record.corrected is kind] for kind in (True, False))
-            rest, dev = splits.hold_out(rest, _DEV_SHARE_IN_FOLD if fold else _DEV_SHARE, by_lemma, seed) if rest else ([], [])
+            rest, dev = (
+                splits.hold_out(rest, _DEV_SHARE_IN_FOLD if fold else _DEV_SHARE, by_lemma, seed) if rest else ([], [])
+            )
             train = rest + corrections  # a person's corrections are all learned
         data.train += train
         if dev:

@@ -3,6 +3,8 @@
 import torch
 from torch import Tensor, nn
 
+from lemmaflow.errors import LemmaflowError
+
 
 class Dropout(nn.Module):
     """Each 64-bit random number decides eight values, so the rate is rounded to a multiple of 1/256."""
@@ -10,7 +12,7 @@ class Dropout(nn.Module):
     def __init__(self, rate: float) -> None:
         super().__init__()
         if not 0 <= rate < 1:
-            raise ValueError(f"a dropout rate lies between 0 and 1, and {rate} does not")
+            raise LemmaflowError(f"A dropout rate must be at least 0 and below 1, not {rate}.")
         self.threshold = min(round(256 * rate), 255)
 
     def forward(self, values: Tensor) -> Tensor:
