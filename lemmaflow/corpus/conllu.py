@@ -72,7 +72,7 @@ def read_marked_expressions(lines: Iterable[str], malformed: Malformed) -> Itera
         members: dict[str, list[int]] = defaultdict(list)
         categories: dict[str, str] = {}
         for place, row in enumerate(rows):
-            for mark in row[10].split(";"):
+            for mark in row[10].strip().split(";"):
                 number, _, category = mark.partition(":")
                 if number.isdecimal():
                     members[number].append(place)
