@@ -86,10 +86,68 @@ def test_a_table_keeps_its_rows_and_columns(french, tmp_path):
     assert rows[5][0] == "a;b" and rows[5][2].startswith("'=chat")
 
 
+@pytest.mark.parametrize(
+    "name, text, options, expected",
+    [
+        ("counts.tsv", "cats\t12\nmice\t3\n", [], "cats\t12\tcat\nmice\t3\tmouse\n"),
+        ("tags.txt", "cats\tNOUN\tx\n", [], "cats\tNOUN\tx\tcat\n"),
+        ("tags.txt", "cats\tNOUN\tx\n", ["--lemma-column", "2"], "cats\tcat\tx\n"),
+        ("gold.tsv", "cats\tcats\n", [], "cats\tcat\n"),
+        ("ids.csv", "1,cats\n2,dogs\n", ["--column", "2"], "1,cats,cat\n2,dogs,dog\n"),
+        ("list.csv", "cats\nterm\ndogs\n", ["--column", "1"], "cats,cat\nterm,term\ndogs,dog\n"),
+        ("title.csv", "Term;\nNr;Term\n1;cats\n", [], "Term;\nNr;Term;lemma\n1;cats;cat\n"),
+        ("named.csv", "headword,form\nPET,cats\n", ["--lemma-column", "base"], "headword,form,base\nPET,cats,cat\n"),
+        ("kept.csv", "form,lemma\ncats,X\n", ["--only-empty", "--confidence"], "form,lemma,confidence\ncats,X,1.0\n"),
+        ("quotes.tsv", 'form\n"\ncats\n"\n', [], 'form\tlemma\n"\t"\ncats\tcat\n"\t"\n'),
+        ("prose.txt", "\tThe cats ran.\n", ["--to", "tsv"], "The\tthe\ncats\tcat\nran\trun\n.\t.\n\n"),
+    ],
+)
+def test_lemmas_never_take_the_place_of_other_data(english, tmp_path, name, text, options, expected):
+    assert succeed("lemmatize", english, write(tmp_path / name, text), *options).replace("\r", "") == expected
+
+
+@pytest.mark.parametrize(
+    "text, options, message",
+    [
+        ("1\tThe cats ran.\n2\tSo did we.\n", [], "holds numbers"),
+        ("cats\n", ["--column", "7"], "does not exist"),
+        ("cats\tcat\n", ["--column", "2", "--lemma-column", "2"], "holds the lemmas too"),
+        ("# global.columns = ID FORM UPOS LEMMA\n1\tcats\tNOUN\t_\n", [], "not the columns of CoNLL-U"),
+    ],
+)
+def test_columns_that_cannot_be_meant(english, text, options, message):
+    assert message in fail("lemmatize", english, *options, stdin=text.encode())
+
+
+def test_a_table_of_sentences_is_read_in_context(english, tmp_path):
+    source = write(tmp_path / "t.csv", "form,n\n" + "I,1\nsaw,2\na,3\nsaw,4\n,\n" * 3)
+    assert succeed("lemmatize", english, source).split()[1:5] == ["I,1,I", "saw,2,see", "a,3,a", "saw,4,saw"]
+    assert succeed("lemmatize", english, source, "--to", "conllu").count("2\tsaw\tsee\t") == 3
+
+
+def test_where_the_output_goes(english, tmp_path):
+    first = write(tmp_path / "a.conllu", conllu("_", "_"))
+    assert succeed("lemmatize", english, first, first) == "\n\n".join([conllu("cat", "run")] * 2)
+    assert "also an input" in fail("lemmatize", english, first, "-o", english / "model.lemmaflow")
+    assert "need a folder" in fail("lemmatize", english, tmp_path, "-o", tmp_path / "all.conllu")
+    write(tmp_path / "Thumbs.db", "\0")
+    for source in (first, tmp_path):
+        succeed("lemmatize", english, source, "-o", f"{tmp_path}/out/")
+        assert [path.name for path in (tmp_path / "out").iterdir()] == ["a.conllu"]
+
+
+def test_a_dictionary_has_its_own_encoding(english, tmp_path):
+    dictionary = write(tmp_path / "d.csv", "form;lemma\ncafés;Café\n", "cp1252")
+    arguments = ["lemmatize", english, write(tmp_path / "a.txt", "cafés\n"), "--dictionary", dictionary]
+    assert "--dictionary-encoding" in fail(*arguments)
+    assert succeed(*arguments, "--dictionary-encoding", "cp1252") == "cafés\tCafé\n"
+
+
 def test_a_workbook_keeps_its_formulas_and_sheets(french, tmp_path):
     book = openpyxl.Workbook()
-    for row in [["Form", "n"], ["cartes bleues", "=1+1"], [], ["@chats", 5]]:
+    for row in [["Form", "n", "lemma"], ["cartes bleues", "=1+1"], [], ["@chats", 5]]:
         book.active.append(row)
+    book.active.merge_cells("B4:C4")
     book.create_sheet("notes").append(["kept"])
     book.save(tmp_path / "t.xlsx")
     succeed("lemmatize", french, tmp_path / "t.xlsx", "-o", tmp_path / "out.xlsx", "--confidence")
@@ -100,7 +158,7 @@ def test_a_workbook_keeps_its_formulas_and_sheets(french, tmp_path):
 
 
 def test_expressions_from_lines_dela_and_cupt(french, tmp_path):
-    assert succeed("lemmatize", french, "--expressions", stdin=b"cartes bleues\n") == "cartes bleues\tcarte bleue\n"
+    assert succeed("lemmatize", french, stdin=b"cartes bleues\n") == "cartes bleues\tcarte bleue\n"
     assert "cartes bleues\tcarte bleue\tN" in succeed(
         "lemmatize", french, write(tmp_path / "a.dic", "cartes bleues,.N\n")
     )
@@ -125,13 +183,17 @@ def test_the_review_loop(english, tmp_path, suffix):
     rows = review()
     assert rows[0][:5] == ["form", "lemma", "alternatives", "context", "correction"]
     assert (rows[1][0], rows[1][4], rows[1][5]) == ("oxen", "", "30") and "The [oxen] ran" in rows[1][3]
+    assert "nothing in its column" in command("lemmatize", english, corpus, "--dictionary", sheet).err
     rows[1][4], rows[2][1] = "ox", "a mere proposal"
     tables.write_workbook(sheet, rows) if suffix == "xlsx" else write(sheet, tables.format_rows(rows))
+    edited = sheet.read_bytes()
     assert [row[4] for row in review() if row[0] == "oxen"] == ["ox"]
+    assert (tmp_path / f"review.old1.{suffix}").read_bytes() == edited
     assert succeed("lemmatize", english, corpus, "--dictionary", sheet, "--to", "tsv").startswith(
         "The\tthe\noxen\tox\nran\trun\n"
     )
-    run = train(tmp_path / "run", f"init={english}", "data=files", f"data.train={sheet}")
+    meant_for_the_corpus = ["data.form_column=2", "data.lemma_column=1", "data.format=words"]
+    run = train(tmp_path / "run", f"init={english}", "data=files", f"data.train={sheet}", *meant_for_the_corpus)
     assert Lemmatizer.load(run).lemmatize([["The", "oxen", "ran"], ["I", "saw", "a", "saw"]]) == [
         ["the", "ox", "run"],
         ["I", "see", "a", "saw"],

@@ -26,7 +26,7 @@ def test_ambiguity(default):
 
 
 def test_numbers_and_addresses_stay_whole(default):
-    literals = "3.140 https://a.example/Cats?id=10s ola@firma.example www.Cats.example/dogs 2020-01-10"
+    literals = "3.140 https://a.example/Cats?id=10s ola@firma.example www.Cats.example/dogs cats.es 2020-01-10"
     assert lemmas(default, literals) == literals
     assert lemmas(default, "the 1990s") in ("the 1990s", "the 1990")
 

@@ -141,13 +141,13 @@ def test_a_user_dictionary_wins(english, tmp_path):
 
 def test_raw_text_has_offsets_and_whole_words(default):
     text = "🙂 The well-known cats\nran. See https://a.example/Cats?id=10s, or ola@firma.example!\n\n"
-    text += "পুরসভার সার্জেন্ট। हिन्दी 3.14"
+    text += "পুরসভার সার্জেন্ট। हिन्दी 3.14 a.example/cats?x=1"
     sentences = default.lemmatize_text(text)
     assert [[token.form for token in sentence] for sentence in sentences] == [
         ["🙂", "The", "well-known", "cats", "ran", "."],
         ["See", "https://a.example/Cats?id=10s", ",", "or", "ola@firma.example", "!"],
         ["পুরসভার", "সার্জেন্ট", "।"],
-        ["हिन्दी", "3.14"],
+        ["हिन्दी", "3.14", "a.example/cats?x=1"],
     ]
     assert all(text[token.start : token.end] == token.form for token in itertools.chain(*sentences))
     assert sentences[0][3].lemma == "cat"

@@ -143,7 +143,7 @@ def test_lemma_first_tables_are_never_silently_swapped(tmp_path):
 
 
 def test_cupt_expressions_leave_out_their_gaps(tmp_path):
-    rows = [("a", "*"), ("pris", "1:LVC.full"), ("deux", "*"), ("décisions", "1")]
+    rows = [("a", "*"), ("pris", "1:LVC.full"), ("deux", "*"), ("décisions", "1 ")]
     text = "".join(f"{n}\t{form}\t_{REST}\t{mark}\n" for n, (form, mark) in enumerate(rows, 1))
     (record,) = read_records(write(tmp_path / "a.cupt", text), ReadOptions(), as_entries=True).records
     assert (record.text, record.pos) == ("pris décisions", "LVC.full")

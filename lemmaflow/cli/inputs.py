@@ -1,14 +1,22 @@
 """What the commands that read files have in common."""
 
+import re
 from argparse import Namespace
 from collections.abc import Sequence
 from dataclasses import fields
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+from lemmaflow.corpus.formats import Source
 from lemmaflow.corpus.reading import read_dictionary
 from lemmaflow.corpus.text import STANDARD_INPUT, ReadOptions
 from lemmaflow.errors import LemmaflowError
 from lemmaflow.files import require_file
+
+if TYPE_CHECKING:
+    from lemmaflow.runtime.lemmatizer import Lemmatizer
+
+_SYSTEM_FILE = re.compile(r"\.|~\$|(thumbs\.db|desktop\.ini|__macosx)$", re.IGNORECASE)
 
 
 def read_options(arguments: Namespace) -> ReadOptions:
@@ -18,19 +26,27 @@ def read_options(arguments: Namespace) -> ReadOptions:
 
 
 def user_dictionary(arguments: Namespace) -> dict[str, str]:
-    options = ReadOptions(encoding=arguments.encoding, skip_malformed=arguments.skip_malformed)
+    options = ReadOptions(encoding=arguments.dictionary_encoding, skip_malformed=arguments.skip_malformed)
     return {form: lemma for path in arguments.dictionary for form, lemma in read_dictionary(path, options).items()}
 
 
-def find_files(paths: Sequence[Path]) -> list[tuple[Path, Path]]:
-    """Each input file, and its name below the folder that it was found in."""
+def takes_expressions(arguments: Namespace, source: Source, lemmatizer: "Lemmatizer") -> bool:
+    """To a model that learned from expressions alone, each line of a plain file is one."""
+    is_plain = source.format in ("words", "text") and not source.options.format
+    return arguments.expressions or (is_plain and not lemmatizer.knows_sentences)
+
+
+def find_files(paths: Sequence[Path], output: Path | None = None) -> list[tuple[Path, Path]]:
+    """Each input file, and its name below the folder that it was found in. An `output` within one is passed over."""
     found = []
     for path in paths:
         if not path.is_dir():
             found.append((path if path == STANDARD_INPUT else require_file(path), Path(path.name)))
             continue
         names = sorted(file.relative_to(path) for file in path.rglob("*") if file.is_file())
-        names = [name for name in names if not any(part.startswith((".", "~$")) for part in name.parts)]
+        names = [name for name in names if not any(map(_SYSTEM_FILE.match, name.parts))]
+        if output and path.resolve() in output.resolve().parents:
+            names = [name for name in names if not (path / name).resolve().is_relative_to(output.resolve())]
         if not names:
             raise LemmaflowError(f"{path} holds no files.")
         found += [(path / name, name) for name in names]

@@ -52,6 +52,9 @@ def _add_model_options(parser: argparse.ArgumentParser) -> None:
         metavar="FILE",
         help="forms and lemmas, or a corrected review sheet, that overrule the model; may be repeated",
     )
+    parser.add_argument(
+        "--dictionary-encoding", default="utf-8", metavar="ENCODING", help="of dictionaries and review sheets"
+    )
     parser.add_argument("--threads", type=_positive, help="cores to use; default: all")
 
 
@@ -75,9 +78,7 @@ def build_parser() -> argparse.ArgumentParser:
     )
     _add_model_options(lemmatize)
     lemmatize.add_argument("inputs", type=_path, nargs="*", metavar="INPUT", help="default: standard input")
-    lemmatize.add_argument(
-        "-o", "--output", type=_path, help="a file, or a folder for several inputs; default: standard output"
-    )
+    lemmatize.add_argument("-o", "--output", help="a file, or a folder for several inputs; default: standard output")
     lemmatize.add_argument(
         "--to",
         choices=["same", "conllu", "tsv", "csv", "xlsx", "jsonl"],

@@ -1,18 +1,20 @@
 """`lemmaflow review`."""
 
+import itertools
 import logging
 from argparse import Namespace
 from pathlib import Path
 
-from lemmaflow.cli.inputs import find_files, read_options, refuse_to_overwrite, user_dictionary
+from lemmaflow.cli.inputs import find_files, read_options, refuse_to_overwrite, takes_expressions, user_dictionary
 from lemmaflow.corpus import tables
 from lemmaflow.corpus.formats import open_source
 from lemmaflow.corpus.records import tidy
 from lemmaflow.corpus.text import ReadOptions
 from lemmaflow.errors import LemmaflowError
 from lemmaflow.files import atomic_write
-from lemmaflow.runtime import documents
+from lemmaflow.runtime.documents import rank
 from lemmaflow.runtime.lemmatizer import Lemmatizer
+from lemmaflow.runtime.pieces import cut, find_sentences
 from lemmaflow.runtime.review import COLUMNS, N_BEST, Review
 
 log = logging.getLogger(__name__)
@@ -32,28 +34,34 @@ def _corrected_rows(path: Path, encoding: str) -> tuple[list[str], list[list[obj
     return header, [[tables.cell(cells, column) for column in (*known, *added)] for cells in rows]
 
 
+def _keep_copy(sheet: Path) -> None:
+    """A person may have typed anywhere in it: over a proposal, in a comment, on another sheet."""
+    names = (sheet.with_stem(f"{sheet.stem}.old{number}") for number in itertools.count(1))
+    copy = next(name for name in names if not name.exists())
+    with atomic_write(copy) as file:
+        file.write(sheet.read_bytes())
+    log.info("The earlier sheet is kept as %s.", copy)
+
+
 def run(arguments: Namespace) -> None:
-    output, files = arguments.output, [path for path, _ in find_files(arguments.inputs)]
+    output, encoding = arguments.output, arguments.dictionary_encoding
+    files = [path for path, _ in find_files(arguments.inputs, output)]
     if output.suffix.lower() not in (".xlsx", ".csv"):
         raise LemmaflowError(f"{output}: a review sheet's name ends in .xlsx or .csv.")
     refuse_to_overwrite([output], [arguments.model, *files])
-    _corrected_rows(output, arguments.encoding)  # a sheet that cannot be kept should stop us before the work
+    _corrected_rows(output, encoding)  # a sheet that cannot be kept should stop us before the work
     dictionary = user_dictionary(arguments)
     lemmatizer, review = Lemmatizer.load(arguments.model, arguments.threads, dictionary), Review()
     for path in files:
         source = open_source(path, read_options(arguments))
-        job, pieces = documents.cut(source, "same", False, 0, arguments.expressions)
-        for piece in (piece for piece in pieces if not piece.is_title):
-            if job.kind == "table":
-                forms = list(filter(None, (tables.cell(cells, job.form) for _, cells in piece.content)))
-                sentences = [[form] for form in forms]
-                ranked = [[choices] for choices in lemmatizer.rank_expressions(forms, N_BEST)]
-            else:
-                sentences = documents.find_sentences(job, piece, source.malformed)[1]
-                ranked = lemmatizer.rank(sentences, N_BEST)
-            for words, choices in zip(sentences, ranked, strict=True):
+        job, pieces = cut(source, "jsonl", False, 0, takes_expressions(arguments, source, lemmatizer))
+        for piece in pieces:
+            _, sentences = find_sentences(job, piece, source.malformed)
+            for words, choices in zip(sentences, rank(lemmatizer, job, sentences, N_BEST), strict=True):
                 review.add(words, choices)
-    header, kept = _corrected_rows(output, arguments.encoding)
+    header, kept = _corrected_rows(output, encoding)
+    if output.exists():
+        _keep_copy(output)
     rows = review.rows(arguments.rows, {*dictionary, *(tidy(str(row[0])) for row in kept)})
     with atomic_write(output) as file:
         if output.suffix.lower() == ".xlsx":

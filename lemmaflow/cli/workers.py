@@ -12,8 +12,9 @@ from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 
 from lemmaflow.errors import LemmaflowError
-from lemmaflow.runtime.documents import Job, Output, Piece, process
+from lemmaflow.runtime.documents import Output, process
 from lemmaflow.runtime.lemmatizer import Lemmatizer
+from lemmaflow.runtime.pieces import Job, Piece
 
 _lemmatizer: Lemmatizer  # of a worker process
 

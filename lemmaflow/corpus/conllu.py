@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from lemmaflow.corpus.records import Record, expression, sentence
 from lemmaflow.corpus.text import Malformed, blocks_of_sentences
+from lemmaflow.errors import error_at
 
 CONLLU_COLUMNS = 10
 CUPT_COLUMNS = 11
@@ -35,6 +36,13 @@ def find_words(
             malformed(first_line + place, cause)
     if forms:
         yield places, forms
+
+
+def check_declared_columns(name: str, declaration: str) -> None:
+    columns = declaration.partition("=")[2].split()
+    if columns[:3] != ["ID", "FORM", "LEMMA"] or len(columns) not in (CONLLU_COLUMNS, CUPT_COLUMNS):
+        remedy = "Convert the file, or read it with --format words --form-column N --lemma-column N."
+        raise error_at(name, 1, f"these are not the columns of CoNLL-U or cupt. {remedy}")
 
 
 def _fault(line: str, columns: int) -> str | None:

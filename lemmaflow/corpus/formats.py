@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from lemmaflow.corpus import conllu, dela, tables, word_lines
@@ -10,6 +10,7 @@ from lemmaflow.corpus.text import Malformed, ReadOptions, TextFile, extension
 from lemmaflow.errors import LemmaflowError
 
 FORMATS = ("conllu", "cupt", "words", "text", "table", "pairs", "xlsx", "dela", "unimorph")
+UNSUPPORTED_EXTENSIONS = (".xls", ".ods", ".numbers", ".doc", ".docx", ".pdf", ".zip")
 _BY_EXTENSION = {".cupt": "cupt", ".csv": "table", ".dlf": "dela", ".dlc": "dela"}
 _UNIMORPH_FEATURES = re.compile(r"(N|V|ADJ|V\.[A-Z]+)(;\S+)+")
 
@@ -53,12 +54,16 @@ class Source:
 def open_source(path: Path, options: ReadOptions) -> Source:
     if options.format not in (None, *FORMATS):
         raise LemmaflowError(f"Unknown format {options.format!r}. Choose from: {', '.join(FORMATS)}.")
-    if extension(path) in (".xls", ".ods", ".numbers", ".doc", ".docx", ".pdf", ".zip"):
+    if extension(path) in UNSUPPORTED_EXTENSIONS:
         raise LemmaflowError(f"{path}: lemmaflow does not read {extension(path)} files. Save it as .xlsx or as text.")
     if options.format == "xlsx" or extension(path) in (".xlsx", ".xlsm"):
         return Source(path, "xlsx", options, Malformed(path, options.skip_malformed), None)
     file = TextFile(path, options.encoding)
+    if file.head and tables.is_review_header(re.split(r'[",;\t]', file.head[0])):
+        options = replace(options, format="table")
     found = options.format or _BY_EXTENSION.get(extension(path)) or _sniff(file.head, extension(path), options)
+    if file.head and file.head[0].startswith("# global.columns") and not options.form_column:
+        conllu.check_declared_columns(file.name, file.head[0])
     return Source(path, found, options, Malformed(file.name, options.skip_malformed), file)
 
 
@@ -82,7 +87,7 @@ def _sniff(head: Sequence[str], suffix: str, options: ReadOptions) -> str:
     if _most([entry and entry[3].isupper() and entry[2][:1] != " " for entry in entries]):
         return "dela"
     # A line or two could be either; as text, "Hello!" at least comes apart.
-    single_words = [not re.search(r"\s|\w\w[.,!?;]$", row[0].strip()) for row in rows]
+    single_words = [not re.search(r"\s|\w\w[.,!?;]$", next(filter(str.strip, row)).strip()) for row in rows]
     return "words" if _most(single_words, 0.9) else "text"
 
 

@@ -12,15 +12,11 @@ from pathlib import Path
 from lemmaflow.corpus import conllu, dela, tables, word_lines
 from lemmaflow.corpus.formats import Source, open_source
 from lemmaflow.corpus.records import Record, expression, gold_lemma, nfc, sentence
+from lemmaflow.corpus.tables import COLUMN_REMEDY
 from lemmaflow.corpus.text import ReadOptions
 from lemmaflow.errors import LemmaflowError, error_at
 
 log = logging.getLogger(__name__)
-
-_COLUMN_REMEDY = (
-    "Say which is which, by name or number: data.form_column=2 data.lemma_column=1, "
-    "or --form-column 2 --lemma-column 1 for the other commands."
-)
 
 
 @dataclass
@@ -50,11 +46,14 @@ def read_labelled(path: Path, options: ReadOptions, as_entries: bool = False) ->
 def check_labelled(path: Path, reading: Reading, options: ReadOptions) -> None:
     """The file must have lemmas, and have them in the right column."""
     pairs = [pair for record in reading.records for pair in record.pairs()]
+    if not reading.records and tables.is_review_header(reading.header):
+        log.warning("%s has nothing in its column `correction`.", path)
+        return
     if not reading.records:
-        raise LemmaflowError(f"{path} has no words (or, if it is a review sheet, no corrections).")
+        raise LemmaflowError(f"{path} has no words. Check that it is the right file, and was saved whole.")
     if not pairs and reading.header:
         found = ", ".join(map(repr, filter(None, reading.header)))
-        raise LemmaflowError(f"{path} has no lemmas; the columns found are {found}. {_COLUMN_REMEDY}")
+        raise LemmaflowError(f"{path} has no lemmas; the columns found are {found}. {COLUMN_REMEDY}")
     if not pairs:
         raise LemmaflowError(
             f"{path} has no lemmas (read as {reading.format}). Give CoNLL-U with its LEMMA column filled, lines of "
@@ -91,20 +90,19 @@ def _records(source: Source, as_entries: bool) -> Iterator[Record]:
 
 def _table_records(source: Source, as_entries: bool) -> Iterator[Record]:
     table = source.table()
-    rows = list(table.rows)
     correction = table.column("correction")
     lemma = table.lemma if correction is None else correction  # the other column holds mere proposals
     if table.header and lemma is None and source.options.lemma_column:
         raise _missing_column(table, source.options.lemma_column)
-    runs = [list(run) for filled, run in itertools.groupby(rows, lambda row: any(map(str.strip, row[1]))) if filled]
-    if not as_entries and correction is None and _are_sentences(runs, table.form):
+    runs = tables.filled_runs(table.rows)
+    if not as_entries and correction is None and tables.are_sentences(runs, table.form):
         for run in runs:
             if run := [(line, row) for line, row in run if tables.cell(row, table.form)]:
                 forms, cells = ([tables.cell(row, column) for _, row in run] for column in (table.form, lemma))
                 yield sentence(forms, cells, [line for line, _ in run])
         return
     pos, gold_tags, tags = table.column("pos"), table.column("word_tags"), None
-    if name := source.options.word_tags_column:
+    if (name := source.options.word_tags_column) and correction is None:
         if (tags := table.column(name)) is None:
             raise _missing_column(table, name)
     for line, row in itertools.chain.from_iterable(runs):
@@ -132,13 +130,6 @@ def _table_records(source: Source, as_entries: bool) -> Iterator[Record]:
 
 def _missing_column(table: tables.Table, name: str) -> LemmaflowError:
     return LemmaflowError(f"{table.name}: no column is named {name!r}; found: {', '.join(map(repr, table.header))}.")
-
-
-def _are_sentences(runs: Sequence[list[tables.Row]], form: int) -> bool:
-    """Single words, with an empty row after every few of them."""
-    count = sum(map(len, runs))
-    spaced = sum(" " in tables.cell(row, form) for run in runs for _, row in run)
-    return len(runs) > 2 and count < 100 * len(runs) and spaced < 0.05 * count
 
 
 def _spread_tags(record: Record, tags: list[str]) -> tuple[str, ...]:
@@ -169,11 +160,11 @@ def resemblance(form: str, lemma: str) -> float:
 
 def _check_unnamed_columns(path: Path, records: Sequence[Record], pairs: Sequence[tuple[str, str]]) -> None:
     if look_swapped(pairs):
-        raise LemmaflowError(f"{path}: the first column looks like lemmas, and the second like forms. {_COLUMN_REMEDY}")
+        raise LemmaflowError(f"{path}: the first column looks like lemmas, and the second like forms. {COLUMN_REMEDY}")
     alike = [resemblance(*pair) >= 0.5 for pair in pairs[:200]]
     if len(alike) >= 20 and sum(alike) < 0.1 * len(alike):
-        raise LemmaflowError(f"{path}: the second column does not look like lemmas of the first. {_COLUMN_REMEDY}")
+        raise LemmaflowError(f"{path}: the second column does not look like lemmas of the first. {COLUMN_REMEDY}")
     if not records[0].is_sentence and len(alike) > 1 and not alike[0] and sum(alike) >= 0.9 * (len(alike) - 1):
         if " " in "".join(form for form, _ in pairs[1:200]):
             cause = f"this looks like a header, and the columns found are {pairs[0][0]!r} and {pairs[0][1]!r}."
-            raise error_at(path, records[0].line, f"{cause} {_COLUMN_REMEDY}")
+            raise error_at(path, records[0].line, f"{cause} {COLUMN_REMEDY}")

@@ -13,13 +13,17 @@ from pathlib import Path
 from typing import IO, Any
 
 from lemmaflow.corpus.records import nfc
-from lemmaflow.corpus.text import ReadOptions, TextFile, extension, open_binary
+from lemmaflow.corpus.text import ReadOptions, TextFile, blocks_of_sentences, extension, open_binary
 from lemmaflow.errors import LemmaflowError, error_at
 from lemmaflow.files import check_unpacked_size
 from lemmaflow.limits import MAX_LINE_CHARS, MAX_UNPACKED_BYTES
 
 FORM_NAMES = ("form", "forms", "wordform", "word form", "expression", "mwe", "term", "word", "token", "phrase")
-LEMMA_NAMES = ("lemma", "lemmas", "base form", "canonical form", "headword")
+LEMMA_NAMES = ("lemma", "lemmas", "base form", "canonical form")
+COLUMN_REMEDY = (
+    "Head the columns form and lemma, or give their names or numbers: data.form_column=2 data.lemma_column=1, "
+    "or --form-column 2 --lemma-column 1 for a command's input."
+)
 _HEADER_SEARCH_ROWS = 30
 _FORMULA = re.compile(r"'*[=+\-@]")
 _NUMBER = re.compile(r"[+-]\d+([.,]\d+)?")
@@ -75,17 +79,28 @@ def _names(options: ReadOptions) -> tuple[Sequence[str], Sequence[str]]:
 
 
 def find_header(rows: Sequence[list[str]], options: ReadOptions, need_lemma: bool = False) -> int | None:
-    """The first row that names both columns or, failing that, the forms."""
+    """The first row that names both columns or, failing that, the widest that names the forms."""
     forms, lemmas = _names(options)
-    forms = FORM_NAMES if forms[0].isdecimal() else forms
+    is_numbered = forms[0].isdecimal()
+    forms = FORM_NAMES if is_numbered else forms
     lemmas = LEMMA_NAMES if lemmas[0].isdecimal() else lemmas
     named = [n for n, row in enumerate(rows[:_HEADER_SEARCH_ROWS]) if _find_column(row, forms) is not None]
     both = [n for n in named if _find_column(rows[n], lemmas) is not None]
-    return next(iter(both if both or need_lemma else named), None)
+    if both or need_lemma or not named:
+        return next(iter(both), None)
+    widths = [sum(bool(text.strip()) for text in row) for row in rows]
+    at = max(named, key=widths.__getitem__)
+    return None if is_numbered and max(widths[:at], default=0) >= widths[at] else at  # then "term" is just a word
+
+
+def is_review_header(row: Sequence[str]) -> bool:
+    """A review sheet is read the same, whatever options the corpus beside it needs."""
+    return {"form", "lemma", "alternatives", "correction"} <= set(map(str.strip, row))
 
 
 def _table(name: str, rows: Iterator[Row], options: ReadOptions, header_optional: bool, **layout: Any) -> Table:
     head = list(itertools.islice(rows, _HEADER_SEARCH_ROWS))
+    options = ReadOptions() if head and is_review_header(head[0][1]) else options
     forms, lemmas = _names(options)
     at = find_header([cells for _, cells in head], options, need_lemma=header_optional)
     if at is None:
@@ -93,25 +108,47 @@ def _table(name: str, rows: Iterator[Row], options: ReadOptions, header_optional
         if any(filled) and not (header_optional or forms[0].isdecimal()):
             found = ", ".join(repr(text[:40]) for text in max(filled, key=len))
             raise LemmaflowError(
-                f"{name}: no column is named {forms[0]!r}; the columns found are {found}. Name yours, or give "
-                "their numbers if there is no header: data.form_column= and data.lemma_column=, "
-                "or --form-column and --lemma-column."
+                f"{name}: no column is named {forms[0]!r}; the columns found are {found}. {COLUMN_REMEDY}"
             )
-        form = _find_column([], forms) or 0
-        lemma = _find_column([], lemmas)
-        if lemma is None and form < 2:
-            lemma = 1 - form
-        return Table(name, [], itertools.chain(head, rows), form, lemma, **layout)
-    header = head[at][1]
+        numbered = sum(cell(row, 0).isdecimal() and cell(row, 1)[:1].isalpha() for row in filled)
+        if not options.form_column and numbered >= max(2, len(list(filter(None, filled))) / 2):
+            raise LemmaflowError(f"{name}: the first column holds numbers, not forms. {COLUMN_REMEDY}")
+    above = [] if at is None else head[: at + 1]
+    header = above[-1][1] if above else []
     form, lemma = _find_column(header, forms) or 0, _find_column(header, lemmas)
-    return Table(name, head[: at + 1], itertools.chain(head[at + 1 :], rows), form, lemma, **layout)
+    if lemma is None and not header and form < 2:
+        lemma = 1 - form
+    if form == lemma or (form and head and form >= max(len(cells) for _, cells in head)):
+        cause = "holds the lemmas too" if form == lemma else "does not exist"
+        raise LemmaflowError(f"{name}: the column of forms, number {form + 1}, {cause}. {COLUMN_REMEDY}")
+    return Table(name, above, itertools.chain(head[len(above) :], rows), form, lemma, **layout)
+
+
+def _is_filled(row: Row) -> bool:
+    return any(map(str.strip, row[1]))
+
+
+def filled_runs(rows: Iterable[Row]) -> list[list[Row]]:
+    """The stretches between empty rows."""
+    return [list(run) for filled, run in itertools.groupby(rows, _is_filled) if filled]
+
+
+def are_sentences(runs: Sequence[list[Row]], form: int) -> bool:
+    """Single words, with an empty row after every few of them."""
+    count = sum(map(len, runs))
+    spaced = sum(" " in cell(row, form) for run in runs for _, row in run)
+    return len(runs) > 2 and count < 100 * len(runs) and spaced < 0.05 * count
+
+
+def blocks_of_rows(rows: Iterator[Row], size: int) -> Iterator[list[Row]]:
+    return (block for _, block in blocks_of_sentences(rows, size, lambda row: not _is_filled(row)))
 
 
 def _is_quoted(head: Sequence[str]) -> bool:
     """A spreadsheet's tab-separated export quotes whole cells; in other files `"` is a character like any."""
     text = "".join(head)
     rest, count = _QUOTED_CELL.subn("", text)
-    return count > 0 and '"' not in rest and not re.search(r'(?m)^"\t"\r?$', text)
+    return count > 0 and '"' not in rest and not re.search(r'(?m)(^|\t)"(\t|\r?$)', text)
 
 
 def _split(name: str, lines: Iterable[str], delimiter: str, quoted: bool) -> Iterator[Row]:
@@ -213,8 +250,12 @@ def format_rows(rows: Iterable[Sequence[object]], delimiter: str = ",", quoted: 
 
 def set_cell(sheet: Any, row: int, column: int, value: object) -> None:
     """Rows and columns count from 1."""
-    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
+    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, MergedCell
+    from openpyxl.utils import get_column_letter
 
+    if isinstance(sheet.cell(row, column), MergedCell):
+        place = f"{get_column_letter(column)}{row}"
+        sheet.unmerge_cells(next(str(cells) for cells in sheet.merged_cells.ranges if place in cells))
     target = sheet.cell(row, column)
     if isinstance(value, str):
         target.value = ILLEGAL_CHARACTERS_RE.sub("\ufffd", value) or None

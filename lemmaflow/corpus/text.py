@@ -6,7 +6,7 @@ import io
 import itertools
 import sys
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,7 +19,7 @@ from lemmaflow.files import require_file
 from lemmaflow.limits import MAX_LINE_CHARS, MAX_SENTENCE_LINES
 
 STANDARD_INPUT = Path("-")
-_ENCODING_REMEDY = "Set the encoding option to the file's, as in data.encoding=cp1250 or --encoding cp1252."
+_ENCODING_REMEDY = "Save it as UTF-8, or name its encoding: data.encoding=cp1250, --encoding or --dictionary-encoding."
 _HEAD_LINES = 5000
 
 
@@ -108,14 +108,16 @@ class TextFile:
             yield [pending]
 
 
-def blocks_of_sentences(lines: Iterable[str], size: int) -> Iterator[tuple[int, list[str]]]:
+def blocks_of_sentences(
+    lines: Iterable[Any], size: int, is_blank: Callable[[Any], bool] = str.isspace
+) -> Iterator[tuple[int, list[Any]]]:
     """Runs of about `size` lines that end where a sentence ends, each with the number of its first line."""
     lines, first = iter(lines), 1
     while block := list(itertools.islice(lines, size)):
-        if not block[-1].isspace():
+        if not is_blank(block[-1]):
             for line in itertools.islice(lines, MAX_SENTENCE_LINES):
                 block.append(line)
-                if line.isspace():
+                if is_blank(line):
                     break
         yield first, block
         first += len(block)

@@ -9,7 +9,7 @@ Rewriting = list[str]  # ["same"], ["lower"], ["constant", lemma] or ["separator
 _NUMBER = re.compile(r"[+\-−]?\d+(?:[.,:/\-–'’\s]\d+)*")
 _ADDRESS = re.compile(
     r"(?:[a-z][a-z0-9+.\-]{0,20}://|www\.|mailto:)\S+|[^\s@]+@[^\s@.]+(?:\.[^\s@.]+)+"
-    r"|[\w\-]+(?:\.[\w\-]+)*\.(?:[a-z]{2,}/\S*|com|org|net|edu|gov|info)",
+    r"|[\w\-]+(?:\.[\w\-]+)*\.(?:[a-z]{2,}/\S*|com|org|net|edu|gov|info|(?<=\w{3}\.)[a-z]{2})",
     re.IGNORECASE,
 )
 DIGITS = re.compile(r"\d+")

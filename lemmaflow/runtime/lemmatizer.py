@@ -60,6 +60,8 @@ class Lemmatizer:
             raise ValueError(f"threads must be at least 1, not {threads}")
         if isinstance(dictionary, str | os.PathLike):
             dictionary = read_dictionary(Path(dictionary).expanduser(), ReadOptions())
+        if not isinstance(dictionary, Mapping | None):
+            raise TypeError('Expected a file or a mapping, as in dictionary={"Galliae": "Gallia"}.')
         entries = {tidy(form): nfc(lemma) for form, lemma in (dictionary or {}).items() if lemma}
         return cls(read_model_bytes(Path(path).expanduser()), str(path), threads, entries)
 
@@ -70,6 +72,11 @@ class Lemmatizer:
     def info(self) -> dict[str, Any]:
         """The model's training data, scores and lemmaflow version."""
         return self._info
+
+    @property
+    def knows_sentences(self) -> bool:
+        """False for a model that learned from expressions alone, and so reads no sentence context."""
+        return self._predictor.frontend.knows_sentences
 
     def lemmatize(self, sentences: Iterable[Sequence[str]]) -> list[list[str]]:
         """A lemma for each word of each sentence."""
@@ -163,5 +170,8 @@ def _by_sentence(items: list[Any], sentences: list[Sequence[str]]) -> list[list[
 
 
 def _scored(ranked: Ranked) -> list[list[ScoredLemma]]:
+    if ranked.lemmas.shape[1] == 1:  # the usual case, in a third of the time
+        best = map(ScoredLemma, ranked.lemmas[:, 0].tolist(), ranked.probabilities[:, 0].tolist())
+        return [[choice] for choice in best]
     rows = zip(ranked.lemmas.tolist(), ranked.probabilities.tolist(), strict=True)
     return [[ScoredLemma(*choice) for choice in zip(*row, strict=True) if choice[0] is not None] for row in rows]

@@ -85,9 +85,13 @@ def _open(content: bytes, name: object) -> tuple[Archive, dict[str, Any]]:
     return archive, info
 
 
-def read_model_bytes(path: Path) -> bytes:
+def model_path(path: Path) -> Path:
     """A run's folder stands for its model file."""
-    return require_file(path / MODEL_FILE_NAME if path.is_dir() else path).read_bytes()
+    return path / MODEL_FILE_NAME if path.is_dir() else path
+
+
+def read_model_bytes(path: Path) -> bytes:
+    return require_file(model_path(path)).read_bytes()
 
 
 def read_info(path: Path) -> dict[str, Any]:

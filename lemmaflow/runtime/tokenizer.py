@@ -10,7 +10,9 @@ Span = tuple[int, int]
 
 _RUN = re.compile(r"\S+")
 _ADDRESS = re.compile(
-    r"(?:(?<![\w+.-])[a-z][a-z0-9+.-]{0,20}://|\bwww\.)[^<>\"]*[\w/=]|(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+", re.I
+    r"(?:(?<![\w+.-])(?:[a-z][a-z0-9+.-]{0,20}://|[\w.-]{1,100}\.[a-z]{2,12}/)|\bwww\.)[^<>\"]*[\w/=]"
+    r"|(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+",
+    re.IGNORECASE,
 )
 _JOINING_HYPHEN = re.compile(r"(?<=\w)[-\u2010\u2011](?=\w)")
 _PARAGRAPH = re.compile(r"\S(?:[^\n]|\n(?![^\S\n]*\n))*")
@@ -23,7 +25,7 @@ def _masked(text: str) -> str:
     def hide_addresses(run: re.Match[str]) -> str:
         return _ADDRESS.sub(lambda address: "X" * len(address[0]), run[0])
 
-    if "@" in text or "://" in text or "www." in text.lower():
+    if "@" in text or "/" in text or "www." in text.lower():
         text = _RUN.sub(hide_addresses, text)
     return re.sub(r"[\r\n]", " ", re.sub("[\0\ud800-\udfff]", "\ufffd", _JOINING_HYPHEN.sub("_", text)))
 
