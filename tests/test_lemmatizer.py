@@ -9,6 +9,7 @@ import sys
 import unicodedata
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
+import numpy as np
 import pytest
 import spacy
 from helpers import ROOT, SAMPLES, in_process, metrics, write
@@ -19,6 +20,7 @@ from lemmaflow import Lemmatizer
 from lemmaflow.corpus.reading import read_labelled
 from lemmaflow.corpus.text import ReadOptions
 from lemmaflow.runtime import form_cache
+from lemmaflow.runtime.shared_forms import SharedForms
 
 RECORDS = read_labelled(SAMPLES / "english/test.tsv", ReadOptions())
 SENTENCES = [list(record.words) for record in RECORDS]
@@ -98,7 +100,25 @@ def test_a_full_cache_starts_afresh(default, english, monkeypatch):
     small = Lemmatizer.load(english, threads=1)
     sentences = [["the", f"thing{n}s"] for n in range(3000)]
     assert list(small.stream(iter(sentences))) == default.lemmatize(sentences)
-    assert len(small._predictor._cache._rows) <= 1000
+    assert len(small._predictor.cache._rows) <= 1000
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="workers are forked on Linux only")
+def test_forks_share_their_forms_until_the_store_is_full():
+    encoded = []
+
+    def encode(forms):
+        encoded.extend(forms)
+        return {"upper": np.array([form.upper() for form in forms], object), "size": np.array(list(map(len, forms)))}
+
+    shared = SharedForms(encode, capacity=3)
+    worker = multiprocessing.get_context("fork").Process(target=lambda: [shared(["bb", "ccc"]), shared(["d", "ee"])])
+    worker.start()
+    worker.join()
+    encoded.clear()
+    found = shared(["ee", "ccc", "ffff", "bb"])
+    assert (found["upper"].tolist(), found["size"].tolist()) == (["EE", "CCC", "FFFF", "BB"], [2, 3, 4, 2])
+    assert encoded == ["ee", "ffff"]
 
 
 def test_a_stream_is_lazy(default):

@@ -13,7 +13,7 @@ from concurrent.futures.process import BrokenProcessPool
 
 from lemmaflow.errors import LemmaflowError
 from lemmaflow.runtime.documents import Output, process
-from lemmaflow.runtime.lemmatizer import Lemmatizer
+from lemmaflow.runtime.lemmatizer import Lemmatizer, share_cache_with_forks
 from lemmaflow.runtime.pieces import Job, Piece
 
 _lemmatizer: Lemmatizer  # of a worker process
@@ -57,6 +57,8 @@ class Workers:
         if self._pool is None:
             # A fork inherits the loaded model. It is safe here, as a one-thread lemmatizer starts no thread.
             context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
+            if context.get_start_method() == "fork":
+                share_cache_with_forks(self._lemmatizer)
             self._pool = ProcessPoolExecutor(self._count, context, _start, (self._lemmatizer,))
         pending: deque[Future[Output]] = deque()
         try:

@@ -2,7 +2,6 @@
 
 import itertools
 import json
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -12,7 +11,7 @@ from lemmaflow.corpus.text import Malformed
 from lemmaflow.runtime.lemmatizer import Lemmatizer, ScoredLemma
 from lemmaflow.runtime.pieces import Job, Piece, find_sentences
 
-Choices = Sequence[ScoredLemma]
+Choices = list[ScoredLemma]
 Word = tuple[Any, str, Choices]  # its place in the piece, its form, and its lemmas
 
 
@@ -24,7 +23,7 @@ class Output:
     skipped: int = 0
 
 
-def rank(lemmatizer: Lemmatizer, job: Job, sentences: list[list[str]], n_best: int) -> list[list[list[ScoredLemma]]]:
+def rank(lemmatizer: Lemmatizer, job: Job, sentences: list[list[str]], n_best: int) -> list[list[Choices]]:
     if job.expressions:
         return [[choices] for choices in lemmatizer.rank_expressions([text for (text,) in sentences], n_best)]
     return lemmatizer.rank(sentences, n_best)

@@ -22,6 +22,11 @@ class FormCache:
         self.capacity = max(_BYTES // (size + 4 * _BYTES_PER_OBJECT), 1000)
         self.table = {name: np.empty((self.capacity + 1, *v.shape[1:]), v.dtype) for name, v in sample.items()}
 
+    def share_with_forks(self) -> None:
+        from lemmaflow.runtime.shared_forms import SharedForms
+
+        self._encode = SharedForms(self._encode, self.capacity)
+
     def rows(self, words: Sequence[str]) -> Array:
         """The table's row for each word. There may be no more words than `capacity`."""
         rows = ids_of(words, self._rows)

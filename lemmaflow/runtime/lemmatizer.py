@@ -136,6 +136,10 @@ class Lemmatizer:
             return self._predictor.sentences(sentences, n_best)
 
 
+def share_cache_with_forks(lemmatizer: Lemmatizer) -> None:
+    lemmatizer._predictor.cache.share_with_forks()
+
+
 def _check_n_best(n_best: int) -> None:
     if n_best < 1:
         raise ValueError(f"n_best must be at least 1, not {n_best}")

@@ -64,7 +64,7 @@ class Predictor:
         self.frontend, self._codec, self._run, self._calibration = frontend, frontend.codec, run, calibration
         entries = {**frontend.corrections, **(dictionary or {})}
         self._dictionary = {plain_separator(form): lemma for form, lemma in entries.items()}
-        self._cache = FormCache(self._encode)
+        self.cache = FormCache(self._encode)
 
     def _encode(self, words: list[str]) -> Arrays:
         forms = [nfc(word) for word in words]
@@ -113,20 +113,20 @@ class Predictor:
             words = [word[-MAX_WORD_CHARS:] or "_" for word in words]
         ranked = Ranked.empty(len(words), n_best)
         windows = _Windows.over(lengths)
-        for chunk in windows.chunks(min(_WORDS_IN_CHUNK, self._cache.capacity)):
+        for chunk in windows.chunks(min(_WORDS_IN_CHUNK, self.cache.capacity)):
             first = windows.starts[chunk[0]]
-            rows = self._cache.rows(words[first : windows.starts[chunk[-1]] + windows.lengths[chunk[-1]]])
+            rows = self.cache.rows(words[first : windows.starts[chunk[-1]] + windows.lengths[chunk[-1]]])
             for batch in windows.batches(chunk):
                 counts = windows.lengths[batch]
                 steps = np.arange(counts[0])
                 places = windows.starts[batch, None] + np.minimum(steps, counts[:, None] - 1)
-                vectors = self._cache.table["vector"].take(rows[places - first], axis=0)
+                vectors = self.cache.table["vector"].take(rows[places - first], axis=0)
                 context = self._run("context", {"vectors": vectors, "counts": counts, "follows": follows[places]})
                 kept = (steps >= windows.keep_from[batch, None]) & (steps < windows.keep_to[batch, None])
                 items = places[kept]
                 by_word = {"context": context["context"][kept], **{name: v[items] for name, v in inputs.items()}}
                 found = self._codec.decode(
-                    self._run, Words(self._cache.table, rows[items - first], by_word, records is not None), n_best
+                    self._run, Words(self.cache.table, rows[items - first], by_word, records is not None), n_best
                 )
                 ranked.lemmas[items], ranked.probabilities[items] = found.lemmas, found.probabilities
                 for name, values in found.extra.items():

@@ -66,7 +66,7 @@ def prepare(
     inheritance = Inheritance(before["codec"], older.bundle.kept) if older else Inheritance()
     separators = (plain_separator(text) for record in expressions for text in record.separators)
     corrections = [pair for record in data.train if record.corrected for pair in record.pairs()]
-    assets = {
+    assets: dict[str, Any] = {
         "codec_name": codec_name,
         "codec": supervisor.fit(options, resources, inheritance),
         "vectors": before["vectors"] if older else _vectors(config, supervisor, resources),
