@@ -95,6 +95,11 @@ def test_french_expressions(french):
         " cartes  bleues ": "carte bleue",
         "cartes\u00a0bleues": "carte bleue",
         "chiens-loups": "chien-loup",
+        "Cartes bleues": "carte bleue",
+        "Voitures Bleues": "voiture bleue",
+        "cartes bleues.": "carte bleue.",
+        "(voitures bleues)": "(voiture bleue)",
+        "«cartes bleues»": "«carte bleue»",
     }
     model = Lemmatizer.load(french, threads=1)
     assert model.lemmatize_expressions(list(cases)) == list(cases.values())

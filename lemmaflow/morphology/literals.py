@@ -13,6 +13,8 @@ _ADDRESS = re.compile(
     re.IGNORECASE,
 )
 DIGITS = re.compile(r"\d+")
+# A full stop after up to three letters is more likely an abbreviation's.
+_PUNCTUATED = re.compile(r"""([(\["«»„“‚‘¿¡]*)([^\W_][^\s.,;:!?…()\[\]"«»“”]*)((?:(?<=\S{4})\.|[,;:!?…)\]"«»“”])*)""")
 _MIN_FORMS = 3
 _MIN_AGREEMENT = 0.8
 
@@ -24,6 +26,11 @@ def literal_kind(form: str) -> str | None:
     if _NUMBER.fullmatch(form):
         return DIGITS.sub("0", DIGITS.sub(lambda run: "0" * min(len(run[0]), 4), form), count=1)
     return "address" if "." in form and _ADDRESS.fullmatch(form) or "://" in form else None
+
+
+def peel_punctuation(word: str) -> tuple[str, str, str]:
+    match = _PUNCTUATED.fullmatch(word)
+    return (match[1], match[2], match[3]) if match else ("", word, "")
 
 
 def _rewriting(form: str, lemma: str) -> tuple[str, ...]:

@@ -82,9 +82,13 @@ class Predictor:
 
     def expressions(self, records: Sequence[Record], n_best: int = 1) -> Ranked:
         lengths = lengths_of([record.words for record in records])
-        words = [word for record in records for word in record.words]
+        peeled = [self._codec.peel(word) for record in records for word in record.words]
+        words = [word for _, word, _ in peeled]
         follows = np.array([n for record in records if record.words for n in self.frontend.separator_ids(record)], int)
         by_word = self._rank(words, lengths, follows, records, self._codec.choices_for_word(n_best))
+        for item, (before, _, after) in enumerate(peeled):
+            if before or after:
+                by_word.lemmas[item] = [lemma and before + lemma + after for lemma in by_word.lemmas[item]]
         choices = []
         for record, end in zip(records, np.cumsum(lengths).tolist(), strict=True):
             part = by_word.part(end - len(record.words), end)

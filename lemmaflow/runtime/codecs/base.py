@@ -95,6 +95,10 @@ class Codec(ABC):
         """How many lemmas `assemble` wants for each word."""
         return n_best
 
+    def peel(self, word: str) -> tuple[str, str, str]:
+        """A word of an expression as what stands before it, what is to be lemmatized, and what stands after it."""
+        return "", word, ""
+
     def word_inputs(self, lengths: Array, records: Sequence[Record] | None) -> Arrays:
         """Inputs for each word of sequences with these lengths. There are no records for plain sentences."""
         return {}

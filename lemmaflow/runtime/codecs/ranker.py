@@ -149,6 +149,11 @@ class RankerCodec(Codec):
     def choices_for_word(self, n_best: int) -> int:
         return BEAM
 
+    def peel(self, word: str) -> tuple[str, str, str]:
+        if word.isalpha() or self.casing.fold(word) in self.lexicon.ids:
+            return "", word, ""
+        return literals.peel_punctuation(word)
+
     def assemble(self, record: Record, words: Ranked, n_best: int) -> list[tuple[str, float]]:
         return self.expressions.search(record, words, lambda word: not self.alphabet.unknown_in(self.casing.fold(word)))
 

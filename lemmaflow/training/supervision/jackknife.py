@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from lemmaflow.morphology.arrays import Array, Arrays, lengths_of
-from lemmaflow.morphology.casing import CASINGS
+from lemmaflow.morphology.casing import CASINGS, Casing
 from lemmaflow.morphology.lexicon import (
     FIRST_IN_EXPRESSION,
     LATER_IN_EXPRESSION,
@@ -25,7 +25,7 @@ from lemmaflow.training.supervision.base import Example, Lesson, distinct
 
 # Epochs take turns among these cuts. Fewer parts mean smaller lexicons, and so more practice on unseen words.
 PARTS = (8, 3, 5)
-_UPPER_CASED = 0.03
+_UPPER_CASED, _TITLE_CASED, _CAPITALISED = 0.03, 0.01, 0.04
 _UNLISTED = 0.25
 _FORMS_AT_ONCE = 2000
 
@@ -99,11 +99,7 @@ class Jackknife:
         for part in np.unique(part_of_example):
             held_out = [self._examples[number] for number in np.flatnonzero(part_of_example == part).tolist()]
             lexicon = self._builder.build(self._observations - observe(held_out))
-            words = [
-                word
-                for example in held_out
-                for word in (map(codec.casing.upper, example.words) if rng.random() < _UPPER_CASED else example.words)
-            ]
+            words = [word for example in held_out for word in _recased(example, codec.casing, rng.random())]
             forms, rows = distinct(words)
             lemmas: list[list[str | None]] = []
             for start in range(0, len(forms), _FORMS_AT_ONCE):
@@ -131,6 +127,18 @@ class Jackknife:
             spelled = [self._codec.spell(form, folded, way, lexicon) == gold for way in CASINGS]
             right[candidates.index(folded)] = spelled if any(spelled) else True
         return right
+
+
+def _recased(example: Example, casing: Casing, chance: float) -> Sequence[str]:
+    """Now and then in capitals, as a heading, or as a spreadsheet's cell: users' text has all three."""
+    words = example.words
+    if chance < _UPPER_CASED:
+        return [casing.upper(word) for word in words]
+    if chance < _UPPER_CASED + _TITLE_CASED:
+        return [casing.title(word) for word in words]
+    if chance > 1 - _CAPITALISED and not example.record.is_sentence:
+        return [casing.title(words[0]), *words[1:]]
+    return words
 
 
 def hash_part(text: str, salt: int, parts: int) -> int:
