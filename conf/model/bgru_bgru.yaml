@@ -11,7 +11,6 @@ sizes: # read by whichever encoders are chosen
   char_embedding: 10
   char_hidden: 64
   char_backward: null
-  char_masking: 0.0
   context_hidden: 64
   context_bidirectional: true
 dropout: 0.2

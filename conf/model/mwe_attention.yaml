@@ -10,7 +10,6 @@ sizes: # read by whichever encoders are chosen
   char_embedding: 32
   char_hidden: 192
   char_backward: 0
-  char_masking: 0.0
   context_hidden: 192
   context_bidirectional: false
 dropout: 0.25

@@ -10,7 +10,6 @@ sizes: # read by whichever encoders are chosen
   char_embedding: 32
   char_hidden: 64
   char_backward: 32
-  char_masking: 0.2
   context_hidden: 64
   context_bidirectional: true
 dropout: 0.3

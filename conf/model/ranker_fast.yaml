@@ -7,7 +7,6 @@ sizes:
   char_embedding: 16
   char_hidden: 48
   char_backward: 16
-  char_masking: 0.15
   context_hidden: 32
 dropout: 0.15
 word_size: 40

@@ -16,8 +16,8 @@ NAMES = 8
 
 def describe(
     forms: Forms, candidates: Candidates, lexicon: Lexicon, outside: Evidence, buckets: int
-) -> tuple[Array, Array, Array]:
-    """Features [candidates, FEATURES], names [candidates, NAMES], and where the form's kept stem ends."""
+) -> tuple[Array, Array]:
+    """Features [candidates, FEATURES] and names [candidates, NAMES]."""
     tables, notes, rows, ids = lexicon.tables, candidates.notes, candidates.rows, candidates.ids
     strings = candidates.lemmas.tolist()
     lemmas = Packed(strings)
@@ -80,4 +80,4 @@ def describe(
     names = ((keys >> np.uint64(32)) * np.uint64(buckets) >> np.uint64(32)).astype(np.int32)
     for column, (_, present) in zip(names, named, strict=True):
         column *= present
-    return features.T, names.T, shared
+    return features.T, names.T

@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 
 from lemmaflow.errors import LemmaflowError
-from lemmaflow.morphology.alphabet import PADDING, UNKNOWN
+from lemmaflow.morphology.alphabet import PADDING
 
 _CELLS = {"lstm": nn.LSTM, "gru": nn.GRU}
 
@@ -39,7 +39,7 @@ class Recurrent(nn.Module):
 
 
 class RecurrentCharEncoder(nn.Module):
-    """`backward_size=0` reads left to right only. `masking` hides that share of characters in training."""
+    """`backward_size=0` reads left to right only."""
 
     def __init__(
         self,
@@ -49,18 +49,15 @@ class RecurrentCharEncoder(nn.Module):
         embedding_size: int,
         hidden_size: int,
         backward_size: int | None = None,
-        masking: float = 0.0,
     ) -> None:
         super().__init__()
         self.embedding = nn.Embedding(alphabet_size, embedding_size, padding_idx=PADDING)
         self.rnn = Recurrent(cell, embedding_size, hidden_size, hidden_size if backward_size is None else backward_size)
-        self.hidden_size, self.masking = hidden_size, masking
+        self.hidden_size = hidden_size
         self.state_width = self.output_width = self.rnn.width
 
     def forward(self, characters: Tensor, lengths: Tensor) -> tuple[Tensor, Tensor]:
         """characters [forms, time] -> states [forms, time, state_width] and vectors [forms, output_width]."""
-        if self.training and self.masking:
-            characters = characters.masked_fill(torch.rand_like(characters.float()) < self.masking, UNKNOWN)
         inputs = self.embedding(characters)
         states = self._in_two_groups(inputs, lengths) if self.training else self.rnn(inputs, lengths)
         last = pick(states, lengths[:, None] - 1)[:, 0, : self.hidden_size]

@@ -37,7 +37,6 @@ class RankerHead(Head):
         self.shape = nn.Embedding(len(SHAPES), sizes.word)
         self.names = nn.EmbeddingBag(codec.options["name_buckets"], candidate_size, mode="sum", padding_idx=0)
         self.features = nn.Linear(FEATURES, candidate_size)
-        self.stem_end = nn.Linear(sizes.character_state, candidate_size, bias=False) if sizes.character_state else None
         self.form = nn.Linear(sizes.word, candidate_size, bias=False)
         self.key = nn.Linear(candidate_size, candidate_size)
         self.prior = nn.Linear(candidate_size, len(CASINGS))
@@ -78,11 +77,6 @@ class RankerHead(Head):
         vectors = vectors + self.shape(inputs["shapes"])
         features = inputs["features"].float()
         hidden = self.features(features) + self._embed_names(inputs["names"]) + self.form(vectors)[:, None]
-        if self.stem_end is not None:
-            hidden = hidden + pick(
-                self.stem_end(states * self.dropout(torch.ones_like(states[:, :1])) if self.training else states),
-                inputs["stem_ends"].long(),
-            )
         hidden = hidden.relu()
         priors = (self.prior(hidden) + self.direct(features) * _FEATURE_GAIN).float()
         priors = priors.masked_fill(~inputs["casings"], BLOCKED)

@@ -10,7 +10,13 @@ from pathlib import Path
 from lemmaflow import Lemmatizer
 from lemmaflow.runtime.model_file import FORMAT
 
-SHARED = "data.extra_sources=[mwe_sample] logger=none model.sizes.char_embedding=8 model.sizes.context_hidden=8"
+SAMPLES = Path(__file__).resolve().parents[2] / "lemmaflow/corpus/samples"
+# A model records where its data lay, so the paths are relative.
+SHARED = (
+    "data=files data.train=english/train.tsv data.dev=english/dev.tsv data.test=english/test.tsv "
+    "data.extra_sources=[{name:terms,train:french_expressions/train.tsv,test:french_expressions/test.tsv}] "
+    "logger=none model.sizes.char_embedding=8 model.sizes.context_hidden=8"
+)
 MODELS = {
     "ranker": "model.sizes.char_hidden=8 model.sizes.char_backward=8 model.word_size=8 model.head.candidate_size=8 "
     "model.head.hidden_size=8 model.head.name_buckets=64 model.head.agreement_size=2 trainer.max_epochs=5",
@@ -28,7 +34,7 @@ if __name__ == "__main__":
     for model, overrides in MODELS.items():
         with tempfile.TemporaryDirectory() as run:
             command = [sys.executable, "-m", "lemmaflow", "train", f"model={model}", *f"{SHARED} {overrides}".split()]
-            subprocess.run([*command, f"output_dir={run}"], check=True)
+            subprocess.run([*command, f"output_dir={run}"], check=True, cwd=SAMPLES)
             shutil.copy(Path(run, "best.ckpt"), folder / f"{model}.ckpt")
             lemmatizer = Lemmatizer.load(shutil.copy(Path(run, "model.lemmaflow"), folder / f"{model}.lemmaflow"))
         expected = {"sentences": SENTENCES, "lemmas": lemmatizer.lemmatize(SENTENCES), "expressions": EXPRESSIONS}

@@ -40,9 +40,8 @@ class RankerCodec(Codec):
         if unlisted is not None:
             folded.evidence_ids[unlisted & (self.evidence.lemmas[folded.evidence_ids, 0] > 0)] = 0
         found, fixed = self._propose(forms, folded, lexicon)
-        values, names, stems = features.describe(folded, found, lexicon, self.evidence, self.options["name_buckets"])
+        values, names = features.describe(folded, found, lexicon, self.evidence, self.options["name_buckets"])
         characters, lengths = self.alphabet.encode([form[-MAX_CHARACTERS:] for form in folded.strings])
-        stems -= (folded.packed.lengths - lengths)[found.rows]
         shapes = np.array([casing.shape(form) for form in forms])
 
         width = self.options["candidates"]
@@ -59,7 +58,6 @@ class RankerCodec(Codec):
             "shapes": shapes,
             "features": by_form(values),
             "names": by_form(names),
-            "stem_ends": by_form(np.maximum(stems - 1, 0)),
             "casings": by_form(self._casings(forms, shapes, found, fixed, lexicon)),
         }
         return inputs, {"form": objects(forms), "lemmas": by_form(found.lemmas)}

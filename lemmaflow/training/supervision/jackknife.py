@@ -150,5 +150,4 @@ def _compact(inputs: Arrays) -> Arrays:
     return inputs | {
         "characters": np.pad(characters, [(0, 0), (0, MAX_CHARACTERS - characters.shape[1])]).astype(np.int32),
         "features": inputs["features"].astype(np.float16),
-        "stem_ends": inputs["stem_ends"].astype(np.int8),
     }
