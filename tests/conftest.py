@@ -5,17 +5,19 @@ import pytest
 from helpers import SHARED, train
 from hypothesis import settings
 
+# Before any test imports torch: with its threads, parallel tests would fight for the cores.
+os.environ["OMP_NUM_THREADS"] = "1"
+
 settings.register_profile("quick", derandomize=True, max_examples=150, deadline=None, database=None)
 settings.load_profile("quick")
 
 
 @pytest.fixture(scope="session", autouse=True)
 def private_folders():
-    """No test reads or writes the user's caches, and each process keeps to one core."""
+    """No test reads or writes the user's caches."""
     with tempfile.TemporaryDirectory() as folder, pytest.MonkeyPatch.context() as patch:
         for name in ("LEMMAFLOW_CACHE", "WANDB_CACHE_DIR", "WANDB_DATA_DIR", "WANDB_CONFIG_DIR"):
             patch.setenv(name, os.path.join(folder, name))
-        patch.setenv("OMP_NUM_THREADS", "1")
         patch.delenv("LEMMAFLOW_DATA", raising=False)
         yield
 
