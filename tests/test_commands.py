@@ -198,6 +198,7 @@ def test_the_review_loop(english, tmp_path, suffix):
         ["the", "ox", "run"],
         ["I", "see", "a", "saw"],
     ]
+    assert metrics(run)["dev"]["accuracy"] >= metrics(english)["dev"]["accuracy"] - 0.5
 
 
 def test_review_does_not_replace_another_file(english, tmp_path):

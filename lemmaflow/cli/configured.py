@@ -64,7 +64,8 @@ def _explain(error: Exception, name: str) -> str:
         close = difflib.get_close_matches(re.split(r"[./]", unknown[1])[-1], set(known), 1)
         hint = f" Did you mean {close[0]!r}?" if close and not unknown[1].endswith(close[0]) else ""
         return f"Unknown config key {unknown[1]!r}.{hint} `lemmaflow {name} --cfg job` lists the keys."
-    if missing := re.search(r"(?s)Missing mandatory value.*full_key: (\S+)", str(error)):
+    # A key that another one refers to is named in the first line, and any other after it.
+    if missing := re.search(r"(?s)Missing mandatory value(?:: (?=\w+\.)|.*full_key: )(\S+)", str(error)):
         return f"{missing[1]} is not set. Add {missing[1]}=... to the command."
     return " ".join(message.replace("\n\t", ", ").replace(":,", ":").split())
 
@@ -100,6 +101,8 @@ def _main(name: str, skipped: int) -> None:
     import hydra
 
     os.environ["HYDRA_FULL_ERROR"] = "1"  # Hydra then hands its errors on, and does not print them
+    # torch's idle threads spin a hundred times as long by default, which stalls training beside any other work.
+    os.environ.setdefault("GOMP_SPINCOUNT", "3000")
     # In the environment, so that DDP's other processes agree on the folder.
     os.environ.setdefault("LEMMAFLOW_RUN", f"{time.strftime('%Y-%m-%d_%H-%M-%S')}_{uuid.uuid4().hex[:4]}")
     typed = sys.argv[: 1 + skipped] + quote_paths(sys.argv[1 + skipped :])

@@ -53,6 +53,8 @@ def prepare(
 ) -> tuple[LemmaModule, LemmaDataModule]:
     settings, seed = config["model"]["training"], config["seed"]
     older = LemmaModule.load(config["init"], config["allow_classes"]) if config["init"] else None
+    if older and not data.dev:
+        data.dev = older.bundle.dev
     architecture = older.bundle.architecture if older else parts.describe(config["model"], config["embeddings"])
     allowed = parts.own_classes(architecture)
     codec_name, options = parts.codec_options(architecture, allowed)
@@ -90,7 +92,8 @@ def prepare(
     memory = (older.bundle.memory if older else TrainingMemory()).with_records([*data.train, *data.words])
     bundle = Bundle(architecture, frontend, memory, data.dev, data.tests, supervisor.kept, info)
 
-    optimizer = {**settings["optimizer"], "lr": settings["optimizer"]["lr"] * (_FINE_TUNING_RATE if older else 1)}
+    rate = 0 if only_corrects(config, data) else _FINE_TUNING_RATE if older else 1
+    optimizer = {**settings["optimizer"], "lr": settings["optimizer"]["lr"] * rate}
     module = LemmaModule(bundle, allowed, optimizer, seed)
     if older:
         module.inherit(older)
@@ -99,7 +102,15 @@ def prepare(
     return module, LemmaDataModule(supervisor, frontend, data.dev, batch_words, simple_words)
 
 
-def epochs_for(words: int, schedule: dict[str, float]) -> int:
+def only_corrects(config: Config, data: Dataset) -> bool:
+    """Review sheets alone change the tables and leave the weights: errors out of context would teach it to forget."""
+    return bool(config["init"]) and all(record.corrected for record in data.train)
+
+
+def epochs_for(config: Config, data: Dataset, words: int) -> int:
     """Four times the words get half the epochs."""
+    if only_corrects(config, data):
+        return 1
+    schedule = config["model"]["training"]["epochs"]
     epochs = schedule["at_10k_words"] / math.sqrt(words / 10_000)
     return round(min(max(epochs, schedule["fewest"]), schedule["most"]))

@@ -72,7 +72,7 @@ def _train_once(config: Config, data: Dataset, resources: Resources, folder: Pat
                 f"Resuming needs a run's {LAST} and that run's command. To start from its weights, use init=."
             )
         log.info("Resuming from %s", last)
-    epochs = config["trainer"]["max_epochs"] or epochs_for(batches.batches.words, config["model"]["training"]["epochs"])
+    epochs = config["trainer"]["max_epochs"] or epochs_for(config, data, batches.batches.words)
     callbacks = [*(config["callbacks"] or {}).values()] if data.dev else []
     with tracking.tracking(config, folder, "train") as logger:
         settings = {**config["trainer"], "max_epochs": epochs, **({} if data.dev else {"limit_val_batches": 0})}
