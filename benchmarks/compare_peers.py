@@ -68,6 +68,15 @@ def time_command(model: Path, text: Path, threads: int) -> float:
     return time.perf_counter() - started
 
 
+def costs(system: str, model: Path, work: Path) -> dict[str, float]:
+    """Peak memory, and the seconds behind each of the table's other columns."""
+    speed = measure(system, model, "speed", work / "timed.json")
+    found = {"words/s": speed["seconds"], "megabytes": speed["megabytes"]}
+    for threads in (1, 2) if system == "lemmaflow" else ():
+        found[f"command, {threads} core{'s' * (threads > 1)}"] = time_command(model, work / "timed.conllu", threads)
+    return found | {"start-up": measure(system, model, "start")["start-up"]}
+
+
 def plot(rows: list[dict[str, Any]], path: Path) -> None:
     figure = Figure(figsize=(6, 3.4), layout="constrained")
     axes = figure.add_subplot(xlabel="words a second, one thread", ylabel="Latin test accuracy, %")
@@ -101,21 +110,17 @@ def main() -> None:
     (work / "timed.conllu").write_bytes(gzip.decompress(timed.read_bytes()))
     (work / "test.json").write_text(json.dumps([record.words for record in test]))
 
+    # Round after round over all systems, so that a change in the machine's speed meets each of them.
+    rounds = [[costs(*contender, work) for contender in contenders.values()] for _ in repeats]
     rows = []
-    for name, (system, model) in contenders.items():
+    for (name, (system, model)), *runs in zip(contenders.items(), *rounds, strict=True):
         found = [Prediction(x, [1.0] * len(x)) for x in measure(system, model, "lemmas", work / "test.json")["lemmas"]]
         scores = accuracies(tally(list(outcomes(test, found, False)), memory, False))
-        speed = min(
-            (measure(system, model, "speed", work / "timed.json") for _ in repeats), key=lambda run: run["seconds"]
-        )
+        best = {key: min(run[key] for run in runs) for key in runs[0]}
         row = {"system": name, "accuracy": scores["accuracy"], "unseen": scores["unseen_accuracy"]}
-        row |= {"words/s": round(words / speed["seconds"]), "peak MB": round(speed["megabytes"])}
-        row["start-up, s"] = min(measure(system, model, "start")["start-up"] for _ in repeats)
+        row |= {"peak MB": round(best.pop("megabytes")), "start-up, s": best.pop("start-up")}
         row["file MB"] = sum(path.stat().st_size for path in [model, *model.rglob("*")] if path.is_file()) / 1e6
-        for threads in (1, 2) if system == "lemmaflow" else ():
-            seconds = min(time_command(model, work / "timed.conllu", threads) for _ in repeats)
-            row[f"command, {threads} core{'s' * (threads > 1)}"] = round(words / seconds)
-        rows.append(row)
+        rows.append(row | {rate: round(words / seconds) for rate, seconds in best.items()})
     for row in rows:
         row |= {f"x {peer['system']}": row["words/s"] / peer["words/s"] for peer in rows[-2:]}
     print(f"{words:,} words, {len({word for words in sentences for word in words}):,} distinct\n")

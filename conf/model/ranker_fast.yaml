@@ -5,14 +5,14 @@ defaults:
 
 sizes:
   char_embedding: 16
-  char_hidden: 48
+  char_hidden: 32
   char_backward: 16
-  context_hidden: 32
-dropout: 0.15
-word_size: 40
+  context_hidden: 24
+dropout: 0.1
+word_size: 32
 head:
-  candidates: 8
-  finalists: 4
+  candidates: 6
+  finalists: 3
   candidate_size: 32
   hidden_size: 64
-  dropout: 0.1
+  dropout: 0.05
