@@ -249,3 +249,52 @@ def test_the_ud_scorer_accepts_our_output_and_agrees(shared, english, tmp_path, 
     ours = metrics(tmp_path / "scores")["test"]
     # It counts a word whose gold lemma is _ as right, and we leave that word out.
     assert theirs.correct == round(ours["accuracy"] * ours["count"] / 100) + theirs.gold_total - ours["count"]
+
+
+@pytest.mark.parametrize("label", ["{}", "1.{}", "Gen 1:{}"])
+def test_numbered_lines_of_prose_are_not_taken_for_words(english, tmp_path, label):
+    source = write(tmp_path / "verses.txt", "".join(f"{label.format(n)}\tThe mice ran off.\n" for n in (1, 2, 3)))
+    assert "--format text" in fail("lemmatize", english, source)
+    assert succeed("lemmatize", english, source, "--format", "text", "--to", "tsv").count("mice\tmouse") == 3
+
+
+@pytest.mark.parametrize("text, word", [("ሰላም፡ለኪ፡ማርያም።\n", "ለኪ"), ("我们喜欢猫。他们喜欢狗。\n", "喜欢")])
+def test_text_without_spaces_is_running_text(english, text, word):
+    assert f"\n{word}\t" in succeed("lemmatize", english, "--to", "tsv", stdin=text.encode())
+
+
+@pytest.mark.parametrize("delimiter", ",;")
+def test_a_table_on_standard_input(french, delimiter):
+    output = succeed("lemmatize", french, stdin="id,form\n1,cartes bleues\n".replace(",", delimiter).encode())
+    assert output.splitlines()[1].split(delimiter) == ["1", "cartes bleues", "carte bleue"]
+
+
+def test_a_value_is_not_taken_for_the_header(french, tmp_path):
+    source = write(tmp_path / "terms.csv", "id;terme;note\n1;cartes bleues;term\n2;chats noirs;phrase\n")
+    assert "'id', 'terme', 'note'" in fail("lemmatize", french, source)
+
+
+def test_what_is_passed_over_is_named(french, tmp_path):
+    (folder := tmp_path / "in").mkdir()
+    write(folder / "a.docx", "PK")
+    write(folder / "b.csv", "Term,Form\ncartes bleues,full form\n")
+    book = openpyxl.Workbook()
+    for sheet in (book.active, book.create_sheet("Verbs")):
+        sheet.append(["term"])
+        sheet.append(["cartes bleues"])
+    book.save(folder / "c.xlsx")
+    result = command("lemmatize", french, folder, "-o", tmp_path / "out")
+    assert sorted(path.name for path in (tmp_path / "out").iterdir()) == ["b.csv", "c.xlsx"]
+    assert all(text in result.err for text in ("a.docx is left out", "'Form', not 'Term'", "not 'Verbs'"))
+
+
+def test_a_glossary_may_have_notes_headed_correction(french, tmp_path):
+    glossary = write(tmp_path / "terms.csv", "term,lemma,Correction\ncartes bleues,CB,checked in May\n")
+    assert succeed("lemmatize", french, "--dictionary", glossary, stdin=b"cartes bleues\n") == "cartes bleues\tCB\n"
+
+
+def test_own_training_data_is_not_scored_on_the_sample(english, tmp_path):
+    source = write(tmp_path / "own.tsv", "".join(f"wulfos{n}\twulfs{n}\n\n" for n in range(20)))
+    run = train(tmp_path / "run", f"data.train={source}", "trainer.max_epochs=1")
+    assert [file["path"] for file in metrics(run)["files"]] == [str(source)]
+    assert f"{run} is left out" in command("compare", run, english).err

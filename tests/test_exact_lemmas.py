@@ -122,3 +122,9 @@ def test_agreement_frozen_words_merges_and_word_order(tmp_path):
     held_out = [rows.pop(place) for place in (len(rows) - 1, 88, 70, 7)]
     model = model_of(tmp_path, "form\tlemma\n" + "".join(f"{form}\t{lemma}\n" for form, lemma in rows))
     assert model.lemmatize_expressions([form for form, _ in held_out]) == [lemma for _, lemma in held_out]
+
+
+def test_unseen_punctuation_is_its_own_lemma_beyond_doubt(default):
+    marks = ["†", "፡", "?!", "…", "§§"]
+    for mark, (best, *others) in zip(marks, default.rank([marks])[0], strict=True):
+        assert (best.lemma, others) == (mark, []) and best.probability > 0.99

@@ -1,5 +1,6 @@
 """`lemmaflow compare`."""
 
+import logging
 import sys
 from argparse import Namespace
 
@@ -9,11 +10,15 @@ from lemmaflow.corpus.tables import format_rows
 from lemmaflow.errors import LemmaflowError
 from lemmaflow.evaluation.comparison import compare_pair, find_runs, tabulate_runs
 
+log = logging.getLogger(__name__)
+
 
 def run(arguments: Namespace) -> None:
     runs = [found for path in arguments.runs for found in find_runs(path)]
     keys = arguments.metric or ["accuracy", "unseen_accuracy", "lookup_accuracy"]
     table = tabulate_runs(runs, arguments.split)
+    for left_out in (found for found in runs if not any(found.scores(arguments.split))):
+        log.warning("%s is left out: it has no %s set. Try the other --split.", left_out.folder, arguments.split)
     known = {key for _, _, means, _ in table for key in means}
     if unknown := set(keys) - known:
         raise LemmaflowError(f"No run has the metric {unknown.pop()!r}. Choose from: {', '.join(sorted(known))}.")

@@ -1,5 +1,6 @@
 """What the commands that read files have in common."""
 
+import logging
 import re
 from argparse import Namespace
 from collections.abc import Sequence
@@ -7,14 +8,16 @@ from dataclasses import fields
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from lemmaflow.corpus.formats import Source
+from lemmaflow.corpus.formats import UNSUPPORTED_EXTENSIONS, Source
 from lemmaflow.corpus.reading import read_dictionary
-from lemmaflow.corpus.text import STANDARD_INPUT, ReadOptions
+from lemmaflow.corpus.text import STANDARD_INPUT, ReadOptions, extension
 from lemmaflow.errors import LemmaflowError
 from lemmaflow.files import require_file
 
 if TYPE_CHECKING:
     from lemmaflow.runtime.lemmatizer import Lemmatizer
+
+log = logging.getLogger(__name__)
 
 _SYSTEM_FILE = re.compile(r"\.|~\$|(thumbs\.db|desktop\.ini|__macosx)$", re.IGNORECASE)
 
@@ -47,8 +50,11 @@ def find_files(paths: Sequence[Path], output: Path | None = None) -> list[tuple[
         names = [name for name in names if not any(map(_SYSTEM_FILE.match, name.parts))]
         if output and path.resolve() in output.resolve().parents:
             names = [name for name in names if not (path / name).resolve().is_relative_to(output.resolve())]
+        for name in [name for name in names if extension(name) in UNSUPPORTED_EXTENSIONS]:
+            log.warning("%s is left out: lemmaflow does not read %s files.", path / name, extension(name))
+            names.remove(name)
         if not names:
-            raise LemmaflowError(f"{path} holds no files.")
+            raise LemmaflowError(f"{path} holds no files to read.")
         found += [(path / name, name) for name in names]
     return found
 

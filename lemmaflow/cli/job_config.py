@@ -77,6 +77,8 @@ def resolve(composed: Any, folder: Path) -> dict[str, Any]:
     config: Any = OmegaConf.to_container(composed, resolve=True, throw_on_missing=True)
     _check_values(config)
     data, hydra = config["data"], HydraConfig.get()
+    if data["train"] and data["name"] in ("sample", "mwe_sample"):  # or the sample would stay as dev and test
+        data["name"], data["corpus"] = data["name"].replace("sample", "files"), None
     extra = data["extra_sources"]
     data["extra_sources"] = [_extra_source(s, data, folder) for s in (extra if isinstance(extra, list) else [extra])]
     for key in ("ckpt", "init"):

@@ -83,6 +83,8 @@ def _output_format(source: Source, target: Path | None, asked: str | None) -> st
 def _check_output(job: Job) -> None:
     if job.n_best and (job.kind, job.output) == ("conllu", "same"):
         raise LemmaflowError("In CoNLL-U only the LEMMA column changes. For confidences, add --to tsv or --to jsonl.")
+    if job.n_best > 1 and job.output == "conllu":
+        log.warning("CoNLL-U has no place for alternatives. To get them, add --to tsv or --to jsonl.")
     if job.expressions and job.output == "conllu":
         raise LemmaflowError(
             f"{job.name} holds expressions, which CoNLL-U cannot. Choose --to tsv, csv, xlsx or jsonl."

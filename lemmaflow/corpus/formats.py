@@ -14,6 +14,9 @@ UNSUPPORTED_EXTENSIONS = (".xls", ".ods", ".numbers", ".doc", ".docx", ".pdf", "
 _BY_EXTENSION = {".cupt": "cupt", ".csv": "table", ".dlf": "dela", ".dlc": "dela"}
 _UNIMORPH_FEATURES = re.compile(r"(N|V|ADJ|V\.[A-Z]+)(;\S+)+")
 
+# A space or a sentence's punctuation; scripts without spaces have only the latter.
+_RUNNING_TEXT = re.compile(r"\s|\w\w[.,!?;]$|\w\W?[。，、！？।॥፡-፧၊။។།]")
+
 
 @dataclass
 class Source:
@@ -24,7 +27,8 @@ class Source:
     options: ReadOptions
     malformed: Malformed
     file: TextFile | None
-    header: list[str] = field(default_factory=list)  # known once `table` has run
+    header: list[str] = field(default_factory=list)  # these two are known once `table` has run
+    is_review_sheet: bool = False
 
     @property
     def lines(self) -> TextFile:
@@ -45,7 +49,7 @@ class Source:
             table = tables.open_workbook(self.path, self.options)
         else:
             table = tables.open_delimited(self.lines, self.options, header_optional=self.format != "table")
-        self.header = table.header
+        self.header, self.is_review_sheet = table.header, table.correction is not None
         if self.format == "unimorph":
             table.form, table.lemma = 1, 0
         return table
@@ -87,18 +91,21 @@ def _sniff(head: Sequence[str], suffix: str, options: ReadOptions) -> str:
     if _most([entry and entry[3].isupper() and entry[2][:1] != " " for entry in entries]):
         return "dela"
     # A line or two could be either; as text, "Hello!" at least comes apart.
-    single_words = [not re.search(r"\s|\w\w[.,!?;]$", next(filter(str.strip, row)).strip()) for row in rows]
+    single_words = [not _RUNNING_TEXT.search(next(filter(str.strip, row)).strip()) for row in rows]
     return "words" if _most(single_words, 0.9) else "text"
 
 
 def _has_header(head: Sequence[str], suffix: str, options: ReadOptions) -> bool:
-    rows = tables.sniff_rows(head, tables.find_delimiter(head, options))
+    rows = tables.sniff_rows(head, delimiter := tables.find_delimiter(head, options))
     if tables.find_header(rows, options, need_lemma=True) is not None:
         return True
     if options.form_column and not options.form_column.isdecimal():
         return True
     # "form" alone could be a word of the text, unless it stands above the data and is not its own lemma.
     at = tables.find_header(rows, options)
+    if at is not None and delimiter != "\t" and suffix != ".tsv":
+        below = [len(row) == len(rows[at]) > 1 for row in rows[at + 1 :] if row]
+        return _most(below) and not any(text.startswith(" ") for text in rows[at])  # prose has a space after a comma
     if at is None or suffix != ".tsv":
         return False
     widths = [sum(bool(text.strip()) for text in row) for row in rows]
@@ -110,4 +117,5 @@ def _sniff_columns(rows: Sequence[list[str]], tabbed: Sequence[list[str]], optio
     has_features = _most([len(row) == 3 and _UNIMORPH_FEATURES.fullmatch(row[2].strip()) for row in rows])
     if has_features and not options.form_column and len({row[0] for row in tabbed}) < len({row[1] for row in tabbed}):
         return "unimorph"
-    return "pairs" if _most([" " in row[0].strip() for row in rows], 0.2) else "words"
+    form = int(options.form_column) - 1 if options.form_column and options.form_column.isdecimal() else 0
+    return "pairs" if _most([" " in tables.cell(row, form) for row in rows], 0.2) else "words"

@@ -25,6 +25,7 @@ class Reading:
     format: str
     skipped: list[tuple[int, str]]  # malformed lines, each with its fault
     header: list[str]
+    is_review_sheet: bool
 
 
 def read_records(path: Path, options: ReadOptions, as_entries: bool = False) -> Reading:
@@ -33,7 +34,9 @@ def read_records(path: Path, options: ReadOptions, as_entries: bool = False) -> 
     records = [record for record in _records(source, as_entries) if record.words]
     if skipped := source.malformed.lines:
         log.warning("%s: skipped %d malformed lines, the first at line %d", path, len(skipped), skipped[0][0])
-    return Reading(records, source.format, skipped, source.header)
+    if source.is_review_sheet and records:
+        log.info("%s is a review sheet: only its %d rows with a `correction` are read.", path, len(records))
+    return Reading(records, source.format, skipped, source.header, source.is_review_sheet)
 
 
 def read_labelled(path: Path, options: ReadOptions, as_entries: bool = False) -> list[Record]:
@@ -46,7 +49,7 @@ def read_labelled(path: Path, options: ReadOptions, as_entries: bool = False) ->
 def check_labelled(path: Path, reading: Reading, options: ReadOptions) -> None:
     """The file must have lemmas, and have them in the right column."""
     pairs = [pair for record in reading.records for pair in record.pairs()]
-    if not reading.records and tables.is_review_header(reading.header):
+    if not reading.records and reading.is_review_sheet:
         log.warning("%s has nothing in its column `correction`.", path)
         return
     if not reading.records:
@@ -90,7 +93,7 @@ def _records(source: Source, as_entries: bool) -> Iterator[Record]:
 
 def _table_records(source: Source, as_entries: bool) -> Iterator[Record]:
     table = source.table()
-    correction = table.column("correction")
+    correction = table.correction
     lemma = table.lemma if correction is None else correction  # the other column holds mere proposals
     if table.header and lemma is None and source.options.lemma_column:
         raise _missing_column(table, source.options.lemma_column)

@@ -4,6 +4,7 @@ import csv
 import datetime
 import io
 import itertools
+import logging
 import re
 import warnings
 import zipfile
@@ -17,6 +18,8 @@ from lemmaflow.corpus.text import ReadOptions, TextFile, blocks_of_sentences, ex
 from lemmaflow.errors import LemmaflowError, error_at
 from lemmaflow.files import check_unpacked_size
 from lemmaflow.limits import MAX_LINE_CHARS, MAX_UNPACKED_BYTES
+
+log = logging.getLogger(__name__)
 
 FORM_NAMES = ("form", "forms", "wordform", "word form", "expression", "mwe", "term", "word", "token", "phrase")
 LEMMA_NAMES = ("lemma", "lemmas", "base form", "canonical form")
@@ -54,6 +57,11 @@ class Table:
     def column(self, *names: str) -> int | None:
         return _find_column(self.header, names)
 
+    @property
+    def correction(self) -> int | None:
+        """Beside lemmas and under another heading than a review sheet's `form`, such a column holds mere notes."""
+        return self.column("correction") if self.lemma is None or self.column("form") == self.form else None
+
 
 def cell(row: Sequence[str], column: int | None) -> str:
     return row[column].strip() if column is not None and column < len(row) else ""
@@ -86,9 +94,11 @@ def find_header(rows: Sequence[list[str]], options: ReadOptions, need_lemma: boo
     lemmas = LEMMA_NAMES if lemmas[0].isdecimal() else lemmas
     named = [n for n, row in enumerate(rows[:_HEADER_SEARCH_ROWS]) if _find_column(row, forms) is not None]
     both = [n for n in named if _find_column(rows[n], lemmas) is not None]
+    widths = [sum(bool(text.strip()) for text in row) for row in rows]
+    if not options.form_column:  # below a row as wide as its own, "term" is a value
+        named = [n for n in named if not (n and widths[n - 1] >= widths[n] > 1)]
     if both or need_lemma or not named:
         return next(iter(both), None)
-    widths = [sum(bool(text.strip()) for text in row) for row in rows]
     at = max(named, key=widths.__getitem__)
     return None if is_numbered and max(widths[:at], default=0) >= widths[at] else at  # then "term" is just a word
 
@@ -96,6 +106,14 @@ def find_header(rows: Sequence[list[str]], options: ReadOptions, need_lemma: boo
 def is_review_header(row: Sequence[str]) -> bool:
     """A review sheet is read the same, whatever options the corpus beside it needs."""
     return {"form", "lemma", "alternatives", "correction"} <= set(map(str.strip, row))
+
+
+def _is_label(first: str, second: str) -> bool:
+    """`7` or `1.2` before a word, or `Gen 1:2` before a sentence."""
+    if not any(map(str.isdecimal, first)):
+        return False
+    is_number = not any(map(str.isalpha, first))
+    return (is_number and second[:1].isalpha()) or second.count(" ") > first.count(" ") + 1
 
 
 def _table(name: str, rows: Iterator[Row], options: ReadOptions, header_optional: bool, **layout: Any) -> Table:
@@ -110,12 +128,18 @@ def _table(name: str, rows: Iterator[Row], options: ReadOptions, header_optional
             raise LemmaflowError(
                 f"{name}: no column is named {forms[0]!r}; the columns found are {found}. {COLUMN_REMEDY}"
             )
-        numbered = sum(cell(row, 0).isdecimal() and cell(row, 1)[:1].isalpha() for row in filled)
+        numbered = sum(_is_label(cell(row, 0), cell(row, 1)) for row in filled)
         if not options.form_column and numbered >= max(2, len(list(filter(None, filled))) / 2):
-            raise LemmaflowError(f"{name}: the first column holds numbers, not forms. {COLUMN_REMEDY}")
+            cause = "the first column holds numbers, not forms. For numbered lines of running text, add --format text."
+            raise LemmaflowError(f"{name}: {cause} {COLUMN_REMEDY}")
     above = [] if at is None else head[: at + 1]
     header = above[-1][1] if above else []
     form, lemma = _find_column(header, forms) or 0, _find_column(header, lemmas)
+    if rivals := {_find_column(header, [other]) for other in forms} - {None, form}:
+        log.warning(
+            "%s: the forms are read from %r, not %r. --form-column (data.form_column) picks another column.",
+            *(name, header[form], header[rivals.pop() or 0]),
+        )
     if lemma is None and not header and form < 2:
         lemma = 1 - form
     if form == lemma or (form and head and form >= max(len(cells) for _, cells in head)):
@@ -232,7 +256,12 @@ def open_workbook(path: Path, options: ReadOptions) -> Table:
     def has_header(sheet: Any) -> bool:
         return find_header(list(itertools.islice(rows(sheet), _HEADER_SEARCH_ROWS)), options) is not None
 
-    sheet = next(filter(has_header, sheets), sheets[0])
+    sheet, *others = list(filter(has_header, sheets)) or sheets[:1]
+    if others:
+        log.warning(
+            "%s: only the sheet %r is read, not %s. --sheet (data.sheet) picks another.",
+            *(path, sheet.title, ", ".join(repr(other.title) for other in others)),
+        )
     return _table(str(path), enumerate(rows(sheet), 1), options, False, sheet=sheet.title)
 
 

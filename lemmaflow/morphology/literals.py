@@ -1,6 +1,7 @@
 """Numbers, URLs and addresses: they stay whole, unless the training corpus consistently rewrites their kind."""
 
 import re
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
@@ -26,6 +27,11 @@ def literal_kind(form: str) -> str | None:
     if _NUMBER.fullmatch(form):
         return DIGITS.sub("0", DIGITS.sub(lambda run: "0" * min(len(run[0]), 4), form), count=1)
     return "address" if "." in form and _ADDRESS.fullmatch(form) or "://" in form else None
+
+
+def is_mark(form: str) -> bool:
+    """Punctuation or a symbol. A longer mix of symbols may be a word, as in Braille."""
+    return not form.isalpha() and len(set(form)) <= 2 and all(unicodedata.category(c)[0] in "PS" for c in form)
 
 
 def peel_punctuation(word: str) -> tuple[str, str, str]:

@@ -104,7 +104,7 @@ class Predictor:
             listed = {form: self._dictionary.get(plain_separator(nfc(form))) for form in set(forms)}
             for item, form in enumerate(forms):
                 if lemma := listed[form]:
-                    _settle(ranked, item, lemma)
+                    ranked.settle(item, lemma)
         return ranked
 
     def _rank(
@@ -138,10 +138,5 @@ class Predictor:
                         ranked.extra[name] = np.empty((len(words), *values.shape[1:]), values.dtype)
                     ranked.extra[name][items] = values
         for item, word in unusual.items():
-            _settle(ranked, item, word)
+            ranked.settle(item, word)
         return ranked
-
-
-def _settle(ranked: Ranked, item: int, lemma: str) -> None:
-    ranked.lemmas[item], ranked.probabilities[item] = None, 0
-    ranked.lemmas[item, 0], ranked.probabilities[item, 0] = lemma, 1

@@ -39,6 +39,11 @@ class Ranked:
         found = zip(self.lemmas[item].tolist(), self.probabilities[item].tolist(), strict=True)
         return [(lemma, probability) for lemma, probability in found if lemma is not None]
 
+    def settle(self, items: int | Array, lemmas: str | Array) -> None:
+        """Leaves these items one certain lemma each."""
+        self.lemmas[items], self.probabilities[items] = None, 0
+        self.lemmas[items, 0], self.probabilities[items, 0] = lemmas, 1
+
     def part(self, start: int, stop: int) -> "Ranked":
         extra = {name: values[start:stop] for name, values in self.extra.items()}
         return Ranked(self.lemmas[start:stop], self.probabilities[start:stop], extra)

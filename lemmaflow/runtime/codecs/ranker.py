@@ -60,7 +60,9 @@ class RankerCodec(Codec):
             "names": by_form(names),
             "casings": by_form(self._casings(forms, shapes, found, fixed, lexicon)),
         }
-        return inputs, {"form": objects(forms), "lemmas": by_form(found.lemmas)}
+        is_new = (folded.ids == 0) & (self.evidence.lemmas[folded.evidence_ids, 0] == 0)
+        is_new_mark = is_new & np.array([literals.is_mark(form) for form in forms])
+        return inputs, {"form": objects(forms), "lemmas": by_form(found.lemmas), "is_new_mark": is_new_mark}
 
     def _propose(self, forms: Sequence[str], folded: Forms, lexicon: Lexicon) -> tuple[Candidates, dict[int, str]]:
         """The candidates; and, by row, the spelling of each form that is no ordinary word."""
@@ -119,7 +121,7 @@ class RankerCodec(Codec):
 
     def notes_after(self, notes: Arrays, encoded: Arrays) -> Arrays:
         lemmas = np.take_along_axis(notes["lemmas"], encoded.pop("finalists"), axis=1)
-        return {"form": notes["form"], "lemmas": lemmas, **encoded}
+        return {**notes, "lemmas": lemmas, **encoded}
 
     def decode(self, run: RunStage, words: Words, n_best: int) -> Ranked:
         output = run(
@@ -142,6 +144,9 @@ class RankerCodec(Codec):
         for n in np.flatnonzero(way).tolist():
             lemmas[n] = self.spell(words.table["form"][rows[n]], lemmas[n], way[n])
         ranked.lemmas[item, place] = objects(lemmas if "".join(lemmas).isascii() else list(map(nfc, lemmas)))
+        # A corpus without punctuation teaches nothing about it, and the network would only guess.
+        marks = np.flatnonzero(words.table["is_new_mark"][words.rows])
+        ranked.settle(marks, words.table["form"][words.rows[marks]])
         return ranked
 
     def choices_for_word(self, n_best: int) -> int:
