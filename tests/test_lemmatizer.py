@@ -20,7 +20,7 @@ from lemmaflow import Lemmatizer
 from lemmaflow.corpus.reading import read_labelled
 from lemmaflow.corpus.text import ReadOptions
 from lemmaflow.runtime import form_cache
-from lemmaflow.runtime.shared_forms import SharedForms
+from lemmaflow.runtime.shared_forms import SharedFormCache
 
 RECORDS = read_labelled(SAMPLES / "english/test.tsv", ReadOptions())
 SENTENCES = [list(record.words) for record in RECORDS]
@@ -104,21 +104,30 @@ def test_a_full_cache_starts_afresh(default, english, monkeypatch):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="workers are forked on Linux only")
-def test_forks_share_their_forms_until_the_store_is_full():
+def test_forks_share_their_forms_until_the_store_is_full(monkeypatch):
+    monkeypatch.setattr(form_cache, "_BYTES", 1)
     encoded = []
 
     def encode(forms):
         encoded.extend(forms)
         return {"upper": np.array([form.upper() for form in forms], object), "size": np.array(list(map(len, forms)))}
 
-    shared = SharedForms(encode, capacity=3)
-    worker = multiprocessing.get_context("fork").Process(target=lambda: [shared(["bb", "ccc"]), shared(["d", "ee"])])
+    def check(words):
+        rows = cache.rows(words)
+        assert cache.table["upper"][rows].tolist() == [word.upper() for word in words]
+        assert cache.table["size"][rows].tolist() == list(map(len, words))
+
+    cache = SharedFormCache(encode)
+    batches = [["bb", "ccc"], [f"long{n}" for n in range(cache.capacity)]]  # the second must not disturb the others
+    worker = multiprocessing.get_context("fork").Process(target=lambda: list(map(check, batches)))
     worker.start()
     worker.join()
+    assert worker.exitcode == 0
     encoded.clear()
-    found = shared(["ee", "ccc", "ffff", "bb"])
-    assert (found["upper"].tolist(), found["size"].tolist()) == (["EE", "CCC", "FFFF", "BB"], [2, 3, 4, 2])
+    check(["ee", "ccc", "ffff", "bb"])
     assert encoded == ["ee", "ffff"]
+    check(batches[1])
+    check(["bb", "ee"])
 
 
 def test_a_stream_is_lazy(default):

@@ -137,7 +137,9 @@ class Lemmatizer:
 
 
 def share_cache_with_forks(lemmatizer: Lemmatizer) -> None:
-    lemmatizer._predictor.cache.share_with_forks()
+    from lemmaflow.runtime.shared_forms import SharedFormCache  # multiprocessing would slow every start
+
+    lemmatizer._predictor.cache = SharedFormCache(lemmatizer._predictor.cache.encode)
 
 
 def _check_n_best(n_best: int) -> None:
