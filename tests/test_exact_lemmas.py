@@ -97,6 +97,9 @@ def test_french_expressions(french):
         "chiens-loups": "chien-loup",
         "Cartes bleues": "carte bleue",
         "Voitures Bleues": "voiture bleue",
+        "CARTES BLEUES": "carte bleue",
+        "cartes DNS": "carte DNS",
+        "cartes (GPS)": "carte (GPS)",
         "cartes bleues.": "carte bleue.",
         "(voitures bleues)": "(voiture bleue)",
         "«cartes bleues»": "«carte bleue»",
@@ -104,6 +107,14 @@ def test_french_expressions(french):
     model = Lemmatizer.load(french, threads=1)
     assert model.lemmatize_expressions(list(cases)) == list(cases.values())
     assert model.lemmatize([["cartes", "chiens"]]) == [["carte", "chien"]]
+
+
+def test_a_dictionary_that_keeps_capitals_teaches_that(tmp_path):
+    nouns = "carte table porte route ligne plage ville place lampe école salle rive".split()
+    rows = [(f"{noun}s {word}s", f"{noun} {word}") for noun in nouns for word in "verte noire ronde haute".split()]
+    rows += [(f"{noun.title()}s rouges", f"{noun.title()} rouge") for noun in nouns[:8]]
+    model = model_of(tmp_path, "form\tlemma\n" + "".join(f"{form}\t{lemma}\n" for form, lemma in rows))
+    assert model.lemmatize_expressions(["Salles vertes", "salles rouges"]) == ["Salle verte", "salle rouge"]
 
 
 def test_agreement_frozen_words_merges_and_word_order(tmp_path):

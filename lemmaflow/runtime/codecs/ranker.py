@@ -158,6 +158,10 @@ class RankerCodec(Codec):
         return literals.peel_punctuation(word)
 
     def assemble(self, record: Record, words: Ranked, n_best: int) -> list[tuple[str, float]]:
+        for place, word in enumerate(record.words):
+            is_acronym = word.isupper() and len(word) > 1 and not record.text.isupper()
+            if is_acronym and self.casing.fold(self.peel(word)[1]) not in self.lexicon.ids:
+                words.settle(place, word)
         return self.expressions.search(record, words, lambda word: not self.alphabet.unknown_in(self.casing.fold(word)))
 
     def reaches(self, forms: Sequence[str], lemmas: Sequence[str]) -> Array:

@@ -99,8 +99,8 @@ class Jackknife:
         for part in np.unique(part_of_example):
             held_out = [self._examples[number] for number in np.flatnonzero(part_of_example == part).tolist()]
             lexicon = self._builder.build(self._observations - observe(held_out))
-            words = [word for example in held_out for word in _recased(example, codec.casing, rng.random())]
-            forms, rows = distinct(words)
+            shown = [_recased(example, codec.casing, rng.random()) for example in held_out]
+            forms, rows = distinct([word for words, _ in shown for word in words])
             lemmas: list[list[str | None]] = []
             for start in range(0, len(forms), _FORMS_AT_ONCE):
                 some = forms[start : start + _FORMS_AT_ONCE]
@@ -109,7 +109,10 @@ class Jackknife:
                 lemmas += notes["lemmas"].tolist()
             golds = list(zip(rows.tolist(), (lemma for example in held_out for lemma in example.lemmas), strict=True))
             answers = {(row, gold): self._answer(forms[row], gold, lemmas[row], lexicon) for row, gold in set(golds)}
-            view.right[part_of_word == part] = [answers[gold] for gold in golds]
+            any_case = np.array([is_open for words, is_open in shown for _ in words])
+            found = np.array([answers[gold] for gold in golds])
+            found[any_case] = found[any_case].any(axis=2, keepdims=True)
+            view.right[part_of_word == part] = found
             view.entries[part_of_word == part] = rows + len(view.forms)
             view.forms += forms
         view.inputs = {name: np.concatenate([piece.pop(name) for piece in pieces]) for name in list(pieces[0])}
@@ -129,16 +132,20 @@ class Jackknife:
         return right
 
 
-def _recased(example: Example, casing: Casing, chance: float) -> Sequence[str]:
-    """Now and then in capitals, as a heading, or as a spreadsheet's cell: users' text has all three."""
-    words = example.words
+def _recased(example: Example, casing: Casing, chance: float) -> tuple[Sequence[str], bool]:
+    """Now and then in capitals, as a heading, or as a spreadsheet's cell: users' text has all three.
+
+    Also whether any casing of its lemmas is right. In an expression our capitals look just like those of a name, so
+    they must not teach it to drop them.
+    """
+    words, is_expression = example.words, not example.record.is_sentence
     if chance < _UPPER_CASED:
-        return [casing.upper(word) for word in words]
+        return [casing.upper(word) for word in words], False
     if chance < _UPPER_CASED + _TITLE_CASED:
-        return [casing.title(word) for word in words]
-    if chance > 1 - _CAPITALISED and not example.record.is_sentence:
-        return [casing.title(words[0]), *words[1:]]
-    return words
+        return [casing.title(word) for word in words], is_expression
+    if chance > 1 - _CAPITALISED and is_expression:
+        return [casing.title(words[0]), *words[1:]], True
+    return words, False
 
 
 def hash_part(text: str, salt: int, parts: int) -> int:
