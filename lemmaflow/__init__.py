@@ -1,5 +1,6 @@
 """A trainable lemmatizer for words in context and for multiword expressions."""
 
+import os
 from typing import TYPE_CHECKING, Any
 
 from lemmaflow.errors import LemmaflowError
@@ -9,6 +10,9 @@ if TYPE_CHECKING:
 
 __version__ = "0.1.0"
 __all__ = ["LemmaflowError", "Lemmatizer", "ScoredLemma", "Token", "__version__"]
+
+# onnxruntime reports its use to Microsoft unless this is set before anything, torch's exporter included, imports it.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 
 def __getattr__(name: str) -> Any:

@@ -134,6 +134,12 @@ def test_a_stream_is_lazy(default):
     assert next(default.stream(itertools.repeat(["cats"]))) == ["cat"]
 
 
+def test_running_leaves_no_telemetry_behind(tmp_path, english):
+    home = {"HOME": str(tmp_path), "XDG_CACHE_HOME": str(tmp_path)}
+    assert "cat" in in_process("lemmatize", english, input="cats", env=home).stdout
+    assert not list(tmp_path.iterdir())
+
+
 def test_running_needs_no_training_stack_nor_a_hash_seed(any_model, each_head):
     program = (
         "import json, sys, lemmaflow; model = lemmaflow.Lemmatizer.load(sys.argv[1]); model.lemmatize_text('Cats');"
