@@ -50,12 +50,15 @@ def find_files(paths: Sequence[Path], output: Path | None = None) -> list[tuple[
         names = [name for name in names if not any(map(_SYSTEM_FILE.match, name.parts))]
         if output and path.resolve() in output.resolve().parents:
             names = [name for name in names if not (path / name).resolve().is_relative_to(output.resolve())]
-        for name in [name for name in names if extension(name) in UNSUPPORTED_EXTENSIONS]:
-            log.warning("%s is left out: lemmaflow does not read %s files.", path / name, extension(name))
-            names.remove(name)
-        if not names:
+        readable = []
+        for name in names:
+            if (suffix := extension(name)) in UNSUPPORTED_EXTENSIONS:
+                log.warning("%s is left out: lemmaflow does not read %s files.", path / name, suffix)
+            else:
+                readable.append((path / name, name))
+        if not readable:
             raise LemmaflowError(f"{path} holds no files to read.")
-        found += [(path / name, name) for name in names]
+        found += readable
     return found
 
 

@@ -108,7 +108,7 @@ def _has_header(head: Sequence[str], suffix: str, options: ReadOptions) -> bool:
         return _most(below) and not any(text.startswith(" ") for text in rows[at])  # prose has a space after a comma
     if at is None or suffix != ".tsv":
         return False
-    widths = [sum(bool(text.strip()) for text in row) for row in rows]
+    widths = tables.filled_widths(rows)
     is_pair = len(rows[at]) > 1 and rows[at][0].lower().startswith(rows[at][1].lower())
     return not is_pair and all(width < widths[at] for width in widths[:at])
 

@@ -86,6 +86,10 @@ def _names(options: ReadOptions) -> tuple[Sequence[str], Sequence[str]]:
     )
 
 
+def filled_widths(rows: Sequence[list[str]]) -> list[int]:
+    return [sum(bool(text.strip()) for text in row) for row in rows]
+
+
 def find_header(rows: Sequence[list[str]], options: ReadOptions, need_lemma: bool = False) -> int | None:
     """The first row that names both columns or, failing that, the widest that names the forms."""
     forms, lemmas = _names(options)
@@ -94,7 +98,7 @@ def find_header(rows: Sequence[list[str]], options: ReadOptions, need_lemma: boo
     lemmas = LEMMA_NAMES if lemmas[0].isdecimal() else lemmas
     named = [n for n, row in enumerate(rows[:_HEADER_SEARCH_ROWS]) if _find_column(row, forms) is not None]
     both = [n for n in named if _find_column(rows[n], lemmas) is not None]
-    widths = [sum(bool(text.strip()) for text in row) for row in rows]
+    widths = filled_widths(rows)
     if not options.form_column:  # below a row as wide as its own, "term" is a value
         named = [n for n in named if not (n and widths[n - 1] >= widths[n] > 1)]
     if both or need_lemma or not named:
