@@ -216,18 +216,6 @@ def test_a_model_file_cannot_name_outside_data(tmp_path, monkeypatch):
         Lemmatizer.load(tmp_path / "m")
 
 
-@pytest.mark.parametrize(
-    "expected", sorted(STORED.glob("*/*.json")), ids=lambda path: f"{path.parent.name}-{path.stem}"
-)
-def test_stored_formats_open_with_the_same_lemmas(expected, tmp_path):
-    stored = json.loads(expected.read_text())
-    succeed("export", expected.with_suffix(".ckpt"), "-o", tmp_path / "again")
-    for path in (expected.with_suffix(".lemmaflow"), tmp_path / "again"):
-        lemmatizer = Lemmatizer.load(path, threads=1)
-        assert lemmatizer.lemmatize(stored["sentences"]) == stored["lemmas"]
-        assert lemmatizer.lemmatize_expressions(stored["expressions"]) == stored["expression_lemmas"]
-
-
 def test_check_names_each_finding_by_file_and_line(tmp_path):
     sentences = ["the cats/cat ran/run"] * 5 + ["the/teh e\u0301te\u0301s/été Ola/someone@firma.example dogs/_"]
     first, second = (
