@@ -18,10 +18,10 @@ from matplotlib.figure import Figure
 from tabulate import tabulate
 
 from lemmaflow.corpus.reading import read_labelled
-from lemmaflow.corpus.records import Record
-from lemmaflow.corpus.text import ReadOptions
 from lemmaflow.evaluation.memory import TrainingMemory
-from lemmaflow.evaluation.scores import Prediction, accuracies, outcomes, tally
+from lemmaflow.evaluation.scores import accuracies, outcomes, tally
+from lemmaflow.formats.input_file import ReadOptions
+from lemmaflow.text.records import Prediction, Record
 
 ONE_THREAD = os.environ | {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 LEMMAFLOW = [sys.executable, "-m", "lemmaflow"]

@@ -9,8 +9,8 @@ from pathlib import Path
 import conllu
 
 from lemmaflow import Lemmatizer
-from lemmaflow.corpus.records import nfc
-from lemmaflow.corpus.text import TextFile
+from lemmaflow.formats.text_file import TextFile
+from lemmaflow.text.records import nfc
 
 
 def gold_spans(sentence: conllu.TokenList, text: str) -> dict[int, tuple[int, int]]:

@@ -4,6 +4,7 @@ A row is corrected to its form's commonest gold lemma, and the corrections go ba
 """
 
 import argparse
+import csv
 import itertools
 import random
 import statistics
@@ -13,11 +14,10 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from lemmaflow import Lemmatizer
-from lemmaflow.corpus.conllu import format_sentence
 from lemmaflow.corpus.reading import read_labelled
-from lemmaflow.corpus.tables import open_delimited
-from lemmaflow.corpus.text import ReadOptions, TextFile
 from lemmaflow.evaluation.memory import TrainingMemory
+from lemmaflow.formats.conllu_output import format_sentence
+from lemmaflow.formats.input_file import ReadOptions, TextFile
 
 TRAINING_WORDS, ROWS, DRAWS = 10_000, 500, 20
 
@@ -32,7 +32,9 @@ def main() -> None:
     rest = records[split:]
     work.mkdir(parents=True, exist_ok=True)
     for name, part in (("train", records[:split]), ("rest", rest)):
-        text = "".join(format_sentence(r.words, [lemma or "_" for lemma in r.lemmas]) for r in part)
+        text = "".join(
+            format_sentence(r.words, [lemma or "_" for lemma in r.lemmas], [""] * len(r.words)) for r in part
+        )
         (work / f"{name}.conllu").write_text(text, "utf-8")
     for command in (
         ["train", "data=files", f"data.train={work}/train.conllu", f"output_dir={work}/run", "overwrite=true"],
@@ -54,7 +56,7 @@ def main() -> None:
         return sum(dictionary.get(form, predicted) != lemma for form, lemma, predicted in words)
 
     before = errors([])
-    ours = before - errors(cells[0] for _, cells in open_delimited(TextFile(work / "review.csv"), ReadOptions()).rows)
+    ours = before - errors(row["form"] for row in csv.DictReader(TextFile(work / "review.csv")))
     print(f"{before:,} errors in {len(words):,} words. Correcting our {ROWS} rows removes {ours:,}.")
     rng = random.Random(0)
     for name, pool in {

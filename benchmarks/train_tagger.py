@@ -5,7 +5,7 @@ from pathlib import Path
 
 import peers
 
-from lemmaflow.corpus.text import TextFile
+from lemmaflow.formats.text_file import TextFile
 
 if __name__ == "__main__":
     treebank, output = map(Path, sys.argv[1:])

@@ -1,5 +1,5 @@
 # What training and evaluation have in common.
-output_dir: outputs/${oc.env:LEMMAFLOW_RUN}
+output_dir: outputs/${oc.env:LEMMAFLOW_RUN,run}
 overwrite: false # replace a finished run in output_dir
 allow_classes: [] # import paths of your own parts that a checkpoint may use
 

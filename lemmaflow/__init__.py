@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any
 from lemmaflow.errors import LemmaflowError
 
 if TYPE_CHECKING:
-    from lemmaflow.runtime.lemmatizer import Lemmatizer, ScoredLemma, Token
+    from lemmaflow.runtime.lemmatizer import Lemmatizer
+    from lemmaflow.text.words import ScoredLemma, Token
 
 __version__ = "0.1.0"
 __all__ = ["LemmaflowError", "Lemmatizer", "ScoredLemma", "Token", "__version__"]

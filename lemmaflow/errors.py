@@ -8,6 +8,18 @@ class LemmaflowError(Exception):
     """Bad input or a bad setting. The message gives the cause and the remedy."""
 
 
+class NotText(LemmaflowError):
+    """A picture, a sound or the like. In a folder of texts it is passed over."""
+
+
+class Terminated(BaseException):
+    """SIGTERM or Ctrl-C. As an exception it lets files be closed and cleaned up on the way out."""
+
+    def __init__(self, signal_number: int) -> None:
+        self.signal_number = signal_number
+        self.remedy = ""
+
+
 def error_at(file: object, line: int, message: str) -> LemmaflowError:
     return LemmaflowError(f"{file}, line {line}: {message}")
 

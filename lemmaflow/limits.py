@@ -4,7 +4,9 @@ MAX_LINE_CHARS = 16_000_000
 MAX_UNPACKED_BYTES = 2_000_000_000
 # A longer token is its own lemma, and a longer pair is context only.
 MAX_WORD_CHARS = 256
-# A file without blank lines is cut into sentences of this many lines.
+# A chunk that has not met a sentence's end takes at most this many more lines.
 MAX_SENTENCE_LINES = 10_000
 # The network reads a longer sentence in windows.
 WINDOW_WORDS = 200
+# The rows of an XLSX sheet.
+MAX_SHEET_ROWS = 1_048_576

@@ -3,13 +3,22 @@ import io
 import json
 import logging
 import os
+import signal
 import subprocess
 import sys
+import time
 from dataclasses import dataclass
 from pathlib import Path
 from unittest import mock
 
+import pytest
+
+from lemmaflow import Lemmatizer
 from lemmaflow.cli.main import main
+from lemmaflow.formats.input_file import ReadOptions
+from lemmaflow.formats.registry import open_document
+from lemmaflow.formats.tables.delimited import format_rows
+from lemmaflow.formats.tables.workbook import write_workbook
 
 ROOT = Path(__file__).resolve().parent.parent
 SHARED = ROOT.parent / "shared" / "data"
@@ -60,7 +69,7 @@ def fail(*arguments, **options):
     return result.err.strip().splitlines()[-1]
 
 
-def in_process(*arguments, program=COMMAND, **options):
+def run_program(*arguments, program=COMMAND, **options):
     result = subprocess.run([*program, *map(str, arguments)], capture_output=True, text=True, timeout=600, **options)
     assert "Traceback" not in result.stderr, result.stderr
     return result
@@ -84,3 +93,49 @@ def word_lines(*sentences):
     """From sentences like "cats/cat sleep", in which a word without a slash is its own lemma."""
     pairs = ([word.partition("/") for word in sentence.split()] for sentence in sentences)
     return "".join("".join(f"{form}\t{lemma or form}\n" for form, _, lemma in words) + "\n" for words in pairs)
+
+
+def sheet_rows(path):
+    """The header and the rows of a CSV or XLSX file, as lemmaflow reads them."""
+    document = open_document(path, ReadOptions())
+    return [document.table.header, *(row.cells for chunk in document.chunks for row in chunk.rows)]
+
+
+def save_sheet(path, rows):
+    write_workbook(path, rows) if path.suffix == ".xlsx" else write(path, format_rows(rows))
+    return path
+
+
+def killed(arguments, is_time, stop=signal.SIGKILL, **options):
+    """Starts a command, and signals it once `is_time(process)`. Gives what it then says, and its exit code."""
+    process = subprocess.Popen(
+        [*COMMAND, *map(str, arguments)], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True, **options
+    )
+    while process.poll() is None and not is_time(process):
+        time.sleep(0.002)
+    process.send_signal(stop)
+    return process.communicate(timeout=120)[1], process.returncode
+
+
+TOLERANCE = 1e-4
+
+
+def differences(model, record):
+    """The recorded words and expressions whose three best lemmas, or their probabilities, are now others."""
+    lines = [json.loads(line) for line in record.read_text("utf-8").splitlines()]
+    sentences = [line["sentence"] for line in lines if "sentence" in line]
+    expressions = [line["expression"] for line in lines if "expression" in line]
+    lemmatizer = Lemmatizer.load(model, threads=1)
+    found = [choices for words in lemmatizer.rank(sentences, 3) for choices in words]
+    found += lemmatizer.rank_expressions(expressions, 3)
+    recorded = [choices for line in lines for choices in line["choices"]]
+    forms = [*(word for sentence in sentences for word in sentence), *expressions]
+    return [form for form, *both in zip(forms, found, recorded, strict=True) if not agree(*both)]
+
+
+def agree(found, recorded):
+    """After the best lemma, another processor may order a near tie the other way."""
+    close = [share for _, share in found] == pytest.approx([share for _, share in recorded], abs=TOLERANCE)
+    tied = recorded[-1][1] + TOLERANCE
+    same_lemmas = all(dict(found).get(lemma, 0) >= share - TOLERANCE for lemma, share in recorded if share > tied)
+    return close and same_lemmas and found[0][0] == recorded[0][0]

@@ -5,12 +5,12 @@ from argparse import Namespace
 from dataclasses import replace
 from pathlib import Path
 
-from lemmaflow.cli.inputs import find_files, read_options
+from lemmaflow.cli.inputs import read_options
 from lemmaflow.corpus import checks
-from lemmaflow.corpus.formats import open_source
 from lemmaflow.corpus.reading import Reading, check_labelled, read_records
-from lemmaflow.corpus.records import Record
 from lemmaflow.errors import LemmaflowError
+from lemmaflow.runtime.inputs import find_files
+from lemmaflow.text.records import Record
 
 
 def _describe(path: Path, reading: Reading) -> None:
@@ -24,22 +24,10 @@ def _describe(path: Path, reading: Reading) -> None:
 
 def _check(path: Path, earlier: dict[Path, list[Record]], arguments: Namespace) -> bool:
     options = read_options(arguments)
-    reading = read_records(path, replace(options, skip_malformed=True), arguments.expressions)
+    reading = read_records(path, replace(options, skip_malformed=True))
     records = reading.records
     _describe(path, reading)
-    findings = {
-        "malformed lines": reading.skipped,
-        "unlabelled words": checks.unlabelled(records) if any(map(Record.pairs, records)) else [],
-        "lines not in Unicode NFC (mixed forms are read as the same word)": checks.not_in_nfc(
-            open_source(path, options)
-        ),
-        "pairs that look like noise": checks.noisy_pairs(records),
-        "rare conflicting lemmas": checks.rare_conflicts(records),
-        **{
-            f"shared with {other}": checks.shared_records(records, found, str(other))
-            for other, found in earlier.items()
-        },
-    }
+    findings = checks.find_all(path, reading, options, earlier)
     for title, found in findings.items():
         if found:
             print(f"  {title}: {len(found):,}")
@@ -53,9 +41,9 @@ def _check(path: Path, earlier: dict[Path, list[Record]], arguments: Namespace) 
 def run(arguments: Namespace) -> None:
     earlier: dict[Path, list[Record]] = {}
     usable = True
-    for path, _ in find_files(arguments.files):
+    for file in find_files(arguments.files):
         try:
-            usable &= _check(path, earlier, arguments)
+            usable &= _check(file.path, earlier, arguments)
         except LemmaflowError as error:
             sys.stdout.flush()
             print(f"error: {error}", file=sys.stderr)

@@ -1,14 +1,14 @@
 """What a run prints when it ends."""
 
 from pathlib import Path
-from typing import Any
 
 from tabulate import tabulate
 
 from lemmaflow.evaluation.scores import LABELS, score_columns
+from lemmaflow.stored import Json
 
 
-def print_results(metrics: dict[str, Any], folder: Path) -> None:
+def print_results(metrics: Json, folder: Path) -> None:
     columns = score_columns(metrics)
 
     def shown(column: str, group: str) -> str:

@@ -6,9 +6,9 @@ from argparse import Namespace
 
 from tabulate import tabulate
 
-from lemmaflow.corpus.tables import format_rows
 from lemmaflow.errors import LemmaflowError
-from lemmaflow.evaluation.comparison import compare_pair, find_runs, tabulate_runs
+from lemmaflow.evaluation.comparison import compare_pair, different_data, find_runs, tabulate_runs
+from lemmaflow.formats.tables.delimited import format_rows
 
 log = logging.getLogger(__name__)
 
@@ -19,6 +19,11 @@ def run(arguments: Namespace) -> None:
     table = tabulate_runs(runs, arguments.split)
     for left_out in (found for found in runs if not any(found.scores(arguments.split))):
         log.warning("%s is left out: it has no %s set. Try the other --split.", left_out.folder, arguments.split)
+    if groups := different_data(runs, arguments.split):
+        folders = "; ".join(", ".join(map(str, group)) for group in groups)
+        log.warning(
+            "These runs were scored on different %s data, so their scores do not compare: %s.", arguments.split, folders
+        )
     known = {key for _, _, means, _ in table for key in means}
     if unknown := set(keys) - known:
         raise LemmaflowError(f"No run has the metric {unknown.pop()!r}. Choose from: {', '.join(sorted(known))}.")

@@ -1,6 +1,8 @@
 """`train` and `evaluate`, the commands that Hydra configures."""
 
 import difflib
+import importlib.util
+import logging
 import os
 import re
 import sys
@@ -8,14 +10,17 @@ import time
 import uuid
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Any
+
+from hydra.core.hydra_config import HydraConfig
 
 from lemmaflow.cli.failures import plain_failures
 from lemmaflow.errors import LemmaflowError
+from lemmaflow.training.composition import CONFIG_FOLDER, resolve
+from lemmaflow.training.config import EvaluateConfig, JobConfig, TrainConfig
 
-_PACKAGE = Path(__file__).resolve().parent.parent
-CONFIG_FOLDER = _PACKAGE / "conf" if (_PACKAGE / "conf" / "train.yaml").exists() else _PACKAGE.parent / "conf"
+log = logging.getLogger(__name__)
+
 _TEXT_KEYS = re.compile(
     r"\+{0,2}(ckpt|init|resume|output_dir|embeddings\.vectors\.path|data\.(train|dev|test|words|root|tagger|dictionary"
     r"|headwords|raw_text|sheet|form_column|lemma_column|word_tags_column))"
@@ -82,17 +87,42 @@ def _explained(name: str) -> Iterator[None]:
         raise LemmaflowError(_explain(error, name)) from None
 
 
+def _check_ddp_sweep(config: JobConfig) -> None:
+    if not config.sweep_dir or "ddp" not in str(config.trainer.strategy):
+        return
+    is_adaptive = not HydraConfig.get().sweeper["_target_"].endswith("BasicSweeper")
+    swept = [text for text in sys.argv if "," in text and "[" not in text]
+    if is_adaptive or any(text.startswith(("trainer=", "trainer.devices=", "trainer.num_nodes=")) for text in swept):
+        raise LemmaflowError(
+            "DDP cannot follow an adaptive sweeper, or a sweep over trainers or devices. Run those apart."
+        )
+
+
+def _repeats_another_job(config: JobConfig) -> bool:
+    """An ablation that takes away what is not there. A sweep leaves it out."""
+    has_word_tags = any(source.tagger or source.word_tags_column for source in config.sources)
+    if HydraConfig.get().runtime.choices.get("ablation") != "no_word_tags" or has_word_tags:
+        return False
+    log.warning(
+        "ablation=no_word_tags %s: the data has no word tags, so it is the same model as ablation=none. "
+        "Add data.tagger=FILE or data.word_tags_column=NAME.",
+        "is left out" if config.sweep_dir else "changes nothing",
+    )
+    return bool(config.sweep_dir)
+
+
 def run_job(name: str, composed: Any) -> float | None:
     """One job of a sweep, or the only one. Returns the dev score, for sweepers."""
+    config = resolve(composed, TrainConfig if name == "train" else EvaluateConfig)
+    _check_ddp_sweep(config)
+    if _repeats_another_job(config):
+        return None
     from lemmaflow.cli.closing_table import print_results
-    from lemmaflow.cli.job_config import resolve
-
-    config = resolve(composed, CONFIG_FOLDER)
     from lemmaflow.training import runs, trainers
 
     metrics = getattr(runs, name)(config)
     if trainers.is_main_process():
-        print_results(metrics, Path(config["output_dir"]))
+        print_results(metrics, config.folder)
     return metrics.get("dev", {}).get("accuracy")
 
 
@@ -105,6 +135,9 @@ def _main(name: str, skipped: int) -> None:
     os.environ.setdefault("GOMP_SPINCOUNT", "3000")
     # In the environment, so that DDP's other processes agree on the folder.
     os.environ.setdefault("LEMMAFLOW_RUN", f"{time.strftime('%Y-%m-%d_%H-%M-%S')}_{uuid.uuid4().hex[:4]}")
+    # Windows runs a command as a ZIP application, whose module DDP could not start again.
+    if skipped and getattr(sys.modules["__main__"].__spec__, "name", None) == "__main__":
+        sys.modules["__main__"].__spec__ = importlib.util.find_spec("lemmaflow.__main__")
     typed = sys.argv[: 1 + skipped] + quote_paths(sys.argv[1 + skipped :])
 
     def job(composed: Any) -> float | None:

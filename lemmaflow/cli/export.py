@@ -2,22 +2,18 @@
 
 from argparse import Namespace
 
-from lemmaflow.cli.inputs import refuse_to_overwrite
-from lemmaflow.evaluation.scores import accuracies, outcomes, tally
-from lemmaflow.training.checkpoints import BEST
-from lemmaflow.training.export import export
-from lemmaflow.training.module import LemmaModule, predict
+from lemmaflow.runtime.inputs import refuse_to_overwrite
+from lemmaflow.training.checkpoints import checkpoint_path
+from lemmaflow.training.module import LemmaModule
 
 
 def run(arguments: Namespace) -> None:
-    checkpoint = arguments.checkpoint / BEST if arguments.checkpoint.is_dir() else arguments.checkpoint
+    checkpoint = checkpoint_path(arguments.checkpoint)
     output = arguments.output or checkpoint.with_suffix(".lemmaflow")
     refuse_to_overwrite([output], [checkpoint])
     module = LemmaModule.load(checkpoint, arguments.allow_class)
-    scores = {}
-    for part, sets in (("dev", module.bundle.dev), ("test", module.bundle.tests)):
-        for data in sets[:1]:
-            scored = list(outcomes(data.records, predict(module.predictor(), data.records), data.ignore_case))
-            scores[part] = accuracies(tally(scored, module.bundle.memory, data.ignore_case))
-    export(module, output, scores)
+    sets = {"dev": module.data.dev, "test": module.data.tests}
+    module.export(
+        output, {part: module.score(found[0], module.predictor()).scores for part, found in sets.items() if found}
+    )
     print(output)

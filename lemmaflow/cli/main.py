@@ -24,10 +24,7 @@ def _path(text: str) -> Path:
 
 def _add_reading_options(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("reading")
-    formats = (
-        "conllu, cupt, words (one on each line), text, table, pairs (a table without header), xlsx, dela or unimorph"
-    )
-    group.add_argument("--format", help=f"{formats}; by default told from the file")
+    group.add_argument("--format", help="such as conllu, words, text or table; by default told from the file")
     group.add_argument(
         "--encoding", default="utf-8", help="such as cp1250; default: utf-8, or what a byte order mark says"
     )
@@ -81,8 +78,8 @@ def build_parser() -> argparse.ArgumentParser:
     lemmatize.add_argument("-o", "--output", help="a file, or a folder for several inputs; default: standard output")
     lemmatize.add_argument(
         "--to",
-        choices=["same", "conllu", "tsv", "csv", "xlsx", "jsonl"],
-        help="default: by the output's name, else the input's format (conllu for raw text)",
+        metavar="FORMAT",
+        help="conllu, tsv, csv, xlsx, jsonl or same; default: by the output's name, else the input's format",
     )
     lemmatize.add_argument("--only-empty", action="store_true", help="keep the lemmas that are there")
     lemmatize.add_argument("--confidence", action="store_true", help="add each lemma's probability")
@@ -131,7 +128,8 @@ def build_parser() -> argparse.ArgumentParser:
 
 def main() -> None:
     if sys.argv[1:2] and sys.argv[1] in _CONFIGURED:
-        getattr(importlib.import_module("lemmaflow.cli.configured"), sys.argv[1])(skipped=1)
+        with plain_failures():
+            getattr(importlib.import_module("lemmaflow.cli.configured"), sys.argv[1])(skipped=1)
         return
     parser = build_parser()
     arguments, rest = parser.parse_known_args()

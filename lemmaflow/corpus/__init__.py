@@ -1,1 +1,1 @@
-"""Records, and the files that they come from. Nothing here imports torch."""
+"""Named data, splits, mixing and checks."""

@@ -2,15 +2,39 @@
 
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
 
-from lemmaflow.corpus.formats import Source
-from lemmaflow.corpus.reading import resemblance
-from lemmaflow.corpus.records import Record
+from lemmaflow.corpus.reading import Reading
+from lemmaflow.formats.base import Document, Segment
+from lemmaflow.formats.input_file import ReadOptions
+from lemmaflow.formats.registry import open_document
+from lemmaflow.formats.sniffing import resemblance
+from lemmaflow.segmenter import unicode_rules
+from lemmaflow.text.records import Record
 
 Finding = tuple[int, str]
 _RARE_SHARE = 0.05
 _MIN_SHARED_WORDS = 3
+
+
+def find_all(
+    path: Path, reading: Reading, options: ReadOptions, earlier: Mapping[Path, Sequence[Record]]
+) -> dict[str, list[Finding]]:
+    """By a title for each kind. `earlier` has the other files, with which this one should share no sentence."""
+    records = reading.records
+    unusual_unicode = not_in_nfc(open_document(path, replace(options, skip_malformed=True)), unicode_rules.segment)
+    findings = {
+        "malformed lines": reading.skipped,
+        "unlabelled words": unlabelled(records) if any(map(Record.pairs, records)) else [],
+        "lines not in Unicode NFC (mixed forms are read as the same word)": unusual_unicode,
+        "pairs that look like noise": noisy_pairs(records),
+        "rare conflicting lemmas": rare_conflicts(records),
+    }
+    return findings | {
+        f"shared with {other}": shared_records(records, found, str(other)) for other, found in earlier.items()
+    }
 
 
 def _pairs(records: Sequence[Record]) -> Iterator[tuple[int, str, str | None]]:
@@ -26,14 +50,18 @@ def unlabelled(records: Sequence[Record]) -> list[Finding]:
     return [(line, repr(form)) for line, form, lemma in _pairs(records) if not lemma]
 
 
-def not_in_nfc(source: Source) -> list[Finding]:
+def not_in_nfc(document: Document, segment: Segment) -> list[Finding]:
     """Harmless to lemmaflow, which compares in NFC, but other tools will take such twins for different words."""
-    lines = enumerate(source.lines, 1) if source.file else ((n, " ".join(cells)) for n, cells in source.table().rows)
-    return [
-        (number, repr(next(word for word in line.split() if not unicodedata.is_normalized("NFC", word))))
-        for number, line in lines
-        if not all(unicodedata.is_normalized("NFC", word) for word in ([line] if line.isascii() else line.split()))
-    ]
+    findings = []
+    for chunk in document.chunks:
+        for sentence in chunk.sentences(document.file.malformed, segment):
+            unusual = [word for word, form in enumerate(sentence.forms) if not unicodedata.is_normalized("NFC", form)]
+            if unusual and (record := chunk.record(sentence)):
+                for word in unusual:
+                    findings.append(
+                        (record.word_lines[word] if record.word_lines else record.line, repr(sentence.forms[word]))
+                    )
+    return findings
 
 
 def noisy_pairs(records: Sequence[Record]) -> list[Finding]:

@@ -1,26 +1,35 @@
 """Named corpora: found in a data folder, or else downloaded to the user's cache."""
 
+import errno
 import fnmatch
 import hashlib
 import importlib.metadata
 import json
 import logging
 import os
+import time
 import zipfile
+import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from lemmaflow.corpus import dela, splits, tables
-from lemmaflow.corpus.records import Record
-from lemmaflow.corpus.text import Malformed, TextFile
+from lemmaflow.corpus import splits
+from lemmaflow.corpus.reading import read_records
 from lemmaflow.errors import LemmaflowError
 from lemmaflow.files import atomic_write, cache_folder, check_unpacked_size, write_text
+from lemmaflow.formats import dela
+from lemmaflow.formats.input_file import InputFile, ReadOptions
+from lemmaflow.formats.tables.delimited import format_rows
+from lemmaflow.text.records import Record
 
 log = logging.getLogger(__name__)
 
 SAMPLES = Path(__file__).parent / "samples"
 _UD_CHECKSUMS = Path(__file__).with_name("ud_checksums.json")
+_CHECKED = ".checked"
+_ATTEMPTS = 3
+_SECONDS_BEFORE_RETRY = 0.5
 _SUFFIXES = (".conllu.gz", ".conllu", ".tsv.gz", ".tsv")
 
 
@@ -55,15 +64,56 @@ def locate(corpus: NamedCorpus, root: str | None) -> dict[str, Path]:
     cached = cache_folder("data") / corpus.folder / (corpus.release or "")
     cached.mkdir(parents=True, exist_ok=True)
     with FileLock(cached / ".lock"):  # the jobs of a sweep share the cache
-        if not (cached / ".complete").exists():
-            try:
-                (_build_from_dela if corpus.package else _download)(corpus, cached)
-            except (OSError, zipfile.BadZipFile) as error:
-                raise LemmaflowError(
-                    f"Could not fetch {corpus.folder}: {error}. Source: {corpus.origin}. {place}"
-                ) from None
-            (cached / ".complete").touch()
+        # An earlier lemmaflow marked a download as complete without reading it.
+        if not (cached / _CHECKED).exists():
+            if not (cached / ".complete").exists() or _fault_of(_files_in(cached, corpus)):
+                _fetch(corpus, cached, place)
+            (cached / _CHECKED).touch()
     return _files_in(cached, corpus)
+
+
+class _BadDownload(Exception):
+    pass
+
+
+def _fetch(corpus: NamedCorpus, folder: Path, remedy: str) -> None:
+    """Nothing is kept that does not parse."""
+    for attempt in range(1, _ATTEMPTS + 1):
+        try:
+            (_build_from_dela if corpus.package else _download)(corpus, folder)
+            if fault := _fault_of(_files_in(folder, corpus)):
+                raise _BadDownload(fault)
+            return
+        except (OSError, zipfile.BadZipFile, zlib.error, _BadDownload) as error:
+            for path in _files_in(folder, corpus).values():
+                path.unlink()
+            if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EFBIG, errno.EDQUOT):
+                raise LemmaflowError(f"{folder}: {error.strerror}. Free some space, or set LEMMAFLOW_CACHE.") from None
+            status = getattr(getattr(error, "response", None), "status_code", None)
+            if attempt == _ATTEMPTS or status in (401, 403, 404):
+                cause = download_failure(error)
+                raise LemmaflowError(
+                    f"Could not fetch {corpus.folder}: {cause}. Source: {corpus.origin}. {remedy}"
+                ) from None
+            time.sleep(_SECONDS_BEFORE_RETRY * attempt)
+
+
+def download_failure(error: Exception) -> str:
+    """In place of the several nested exceptions that a failed connection prints."""
+    import requests
+
+    return "there is no connection to the server" if isinstance(error, requests.ConnectionError) else str(error)
+
+
+def _fault_of(files: Mapping[str, Path]) -> str | None:
+    for part, path in files.items():
+        try:
+            reading = read_records(path, ReadOptions(skip_malformed=True))
+        except LemmaflowError:
+            return f"its {part} file cannot be read"
+        if not any(map(Record.pairs, reading.records)) or len(reading.skipped) > 0.01 * len(reading.records) + 2:
+            return f"its {part} file is no corpus with lemmas, but perhaps an error page"
+    return None if files else "it holds none of the expected files"
 
 
 def _files_in(folder: Path, corpus: NamedCorpus) -> dict[str, Path]:
@@ -100,13 +150,13 @@ def _download(corpus: NamedCorpus, folder: Path) -> None:
     finally:
         for path in fetched:
             path.unlink()
-    if not parts:
-        raise LemmaflowError(f"{corpus.archive} holds none of the expected files.")
     for files in parts.values():
         for name, content in files.items():
             expected = checksums.get(name.rpartition("/")[2])
             if expected and expected != hashlib.sha1(b"blob %d\0" % len(content) + content).hexdigest():
-                raise LemmaflowError(f"{name} does not match its published checksum, and was not kept. Try again.")
+                raise _BadDownload(f"{name} does not match its published checksum")
+            if content.lstrip()[:5].lower() in (b"<!doc", b"<html", b"<?xml"):
+                raise _BadDownload(f"{name} is a web page")
     for part, files in parts.items():
         suffix = ".conllu" if next(iter(files)).endswith(".conllu") else ".tsv"
         with atomic_write(folder / f"{part}{suffix}") as file:
@@ -121,7 +171,7 @@ def _build_from_dela(corpus: NamedCorpus, folder: Path) -> None:
         raise LemmaflowError(f"{corpus.folder} is built from a package. Run: pip install {corpus.package}") from None
     log.info("Building %s from %s. Licence: %s", corpus.folder, corpus.package, corpus.licence)
     path = next(Path(str(file.locate())) for file in files if file.name == corpus.package)
-    entries = dela.read_entries(TextFile(path), Malformed(path, skip=True))
+    entries = dela.entries(InputFile(path, ReadOptions(skip_malformed=True)))
     expressions: list[Record] = []
     words: list[Record] = []
     for entry in {(entry.text, entry.lemma, entry.pos): entry for entry in entries}.values():
@@ -131,4 +181,4 @@ def _build_from_dela(corpus: NamedCorpus, folder: Path) -> None:
     _, words = splits.fold(words, 0, 2, by_lemma=True, seed=2019)  # half of the lemmas: about 300,000 rows
     for part, records in {"train": train, "dev": dev, "test": test, "words": words}.items():
         rows = [("form", "lemma", "pos"), *((record.text, record.lemma, record.pos) for record in records)]
-        write_text(folder / f"{part}.tsv", tables.format_rows(rows, quoted=False))
+        write_text(folder / f"{part}.tsv", format_rows(rows, quoted=False))

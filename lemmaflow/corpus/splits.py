@@ -4,8 +4,8 @@ import random
 from collections import defaultdict
 from collections.abc import Sequence
 
-from lemmaflow.corpus.records import Record
 from lemmaflow.errors import LemmaflowError
+from lemmaflow.text.records import Record
 
 MAX_HELD_OUT_WORDS = 20_000
 

@@ -13,7 +13,7 @@ from matplotlib.figure import Figure
 from lemmaflow.evaluation.memory import TrainingMemory
 from lemmaflow.evaluation.scores import Outcome, errors_caught, same
 from lemmaflow.limits import MAX_WORD_CHARS
-from lemmaflow.morphology.edit_trees import build_tree
+from lemmaflow.text.edit_trees import build_tree
 
 _MODEL, _OTHER, _BASELINE = "#1f6f8b", "#d9822b", "#9aa5ad"
 _FREQUENCY_BANDS = {"0": 0, "1": 1, "2–4": 2, "5–19": 5, "20–99": 20, "100+": 100}

@@ -6,11 +6,11 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from lemmaflow.errors import LemmaflowError
 from lemmaflow.evaluation.scores import Scores, mean_and_deviation
 from lemmaflow.evaluation.significance import paired_p_value
+from lemmaflow.stored import Json
 
 METRICS, OUTCOMES = "metrics.json", "outcomes.json"
 # Overrides that do not make a run another experiment, or that have a column of their own.
@@ -20,19 +20,27 @@ _INCIDENTAL = re.compile(r"\+*(seed|output_dir|overwrite|resume|logger(\..*)?|mo
 @dataclass
 class Run:
     folder: Path
-    metrics: dict[str, Any]
+    metrics: Json
 
     def scores(self, split: str) -> Iterator[tuple[str, Scores]]:
         """For each fold and set, with the set's name."""
         for run in self.metrics.get("folds", [self.metrics]):
             yield from run.get(f"{split}s", {run["data"]: run[split]} if split in run else {}).items()
 
-    def outcomes(self) -> list[dict[str, Any]]:
+    def scored_on(self, split: str) -> list[str]:
+        """Hashes of what it was scored on. For a run of format 1, those of the files that may have held it."""
+        runs = self.metrics.get("folds", [self.metrics])
+        if "scored_on" in runs[0]:
+            return [digest for run in runs for digest in run["scored_on"].get(split, {}).values()]
+        own = [file["sha256"] for file in self.metrics["files"] if file["part"].startswith(split)]
+        return own or [*(file["sha256"] for file in self.metrics["files"]), str(self.metrics["seed"])]
+
+    def outcomes(self) -> list[Json]:
         folders = [self.folder / f"fold_{n}" for n in range(len(self.metrics.get("folds", [])))] or [self.folder]
         return [_read(folder / OUTCOMES, "right") for folder in folders if (folder / OUTCOMES).exists()]
 
 
-def _read(path: Path, key: str) -> dict[str, Any]:
+def _read(path: Path, key: str) -> Json:
     try:
         content = json.loads(path.read_text("utf-8"))
         content[key]
@@ -53,7 +61,7 @@ def find_runs(path: Path) -> list[Run]:
     raise LemmaflowError(f"{path} holds no finished run (no {METRICS}). Name the output_dir of a run or a sweep.")
 
 
-def own_settings(metrics: dict[str, Any]) -> list[str]:
+def own_settings(metrics: Json) -> list[str]:
     return [text for text in metrics["overrides"] if not _INCIDENTAL.match(text)]
 
 
@@ -68,6 +76,18 @@ def tabulate_runs(runs: Sequence[Run], split: str) -> list[tuple[list[str], int,
     if not groups:
         raise LemmaflowError(f"None of these runs has a {split} set. Try the other --split.")
     return [(list(key), len(found), *mean_and_deviation(found)) for key, found in groups.items()]
+
+
+def different_data(runs: Sequence[Run], split: str) -> list[list[Path]]:
+    """The runs, grouped by what they were scored on, if a reader could take that for one and the same."""
+    runs = [run for run in runs if any(run.scores(split))]
+    groups: dict[tuple[str, ...], list[Path]] = defaultdict(list)
+    for run in runs:
+        groups[tuple(run.scored_on(split))].append(run.folder)
+    names = {run.metrics["data"] for run in runs}
+    is_plain_to_see = len(groups) <= len(names) and len(runs) > 2  # as in a sweep over corpora
+    is_mixed = len({"scored_on" in run.metrics.get("folds", [run.metrics])[0] for run in runs}) > 1
+    return [] if len(groups) == 1 or is_plain_to_see or is_mixed else list(groups.values())
 
 
 def compare_pair(first: Run, second: Run) -> str:

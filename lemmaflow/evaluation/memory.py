@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
-from lemmaflow.corpus.records import Record, join_words
+from lemmaflow.text.records import Record, join_words
 
 
 class TrainingMemory:

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 import jinja2
 
@@ -13,13 +12,14 @@ from lemmaflow.evaluation.memory import TrainingMemory
 from lemmaflow.evaluation.scores import LABELS, Outcome, score_columns
 from lemmaflow.evaluation.significance import wilson_interval
 from lemmaflow.files import write_text
+from lemmaflow.stored import Json
 
 _ERRORS_LISTED = 1000
 _EXAMPLES = 3
 _CONTEXT_WORDS = 12
 
 
-def _errors(scored: Sequence[Outcome], memory: TrainingMemory) -> list[dict[str, Any]]:
+def _errors(scored: Sequence[Outcome], memory: TrainingMemory) -> list[Json]:
     groups: dict[tuple[str, str, str], list[Outcome]] = defaultdict(list)
     for outcome in scored:
         if not outcome.right:
@@ -42,7 +42,7 @@ def _errors(scored: Sequence[Outcome], memory: TrainingMemory) -> list[dict[str,
 
 
 def write_report(
-    path: Path, metrics: dict[str, Any], scored: Sequence[Outcome], memory: TrainingMemory, ignore_case: bool
+    path: Path, metrics: Json, scored: Sequence[Outcome], memory: TrainingMemory, ignore_case: bool
 ) -> None:
     """`scored` are the outcomes of the first test set, or else of the dev set. Folds have theirs on their own pages."""
     histories = [run["history"] for run in metrics.get("folds", [metrics]) if run["history"]]

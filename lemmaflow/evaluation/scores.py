@@ -7,11 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from lemmaflow.corpus.records import Record, nfc, plain_separator, split_expression
 from lemmaflow.evaluation.memory import TrainingMemory
-from lemmaflow.morphology.arrays import Array
+from lemmaflow.stored import Json
+from lemmaflow.text.arrays import Array
+from lemmaflow.text.records import Prediction, Record, nfc, plain_separator, split_expression
 
-Scores = dict[str, Any]
+Scores = Json  # as metrics.json has them: numbers by name, and None where nothing was counted
 
 _GROUPS = ("", "seen_", "unseen_", "ambiguous_", "unseen_lemma_", "lookup_", "lookup_unseen_", "copy_")
 _EXPRESSION_GROUPS = (
@@ -41,14 +42,6 @@ LABELS = {
     "udpipe_iob_": "baseline: UDPipe with IOB tags",
 }
 _CALIBRATION_BINS = 15
-
-
-@dataclass(frozen=True, slots=True)
-class Prediction:
-    """For a record: a lemma and its probability for each word of a sentence, or one for an expression."""
-
-    lemmas: list[str]
-    probabilities: list[float]
 
 
 @dataclass(frozen=True, slots=True)

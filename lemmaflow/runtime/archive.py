@@ -7,13 +7,13 @@ from typing import IO, Any
 
 import numpy as np
 
-from lemmaflow.errors import LemmaflowError
 from lemmaflow.files import check_unpacked_size
+from lemmaflow.stored import Json
 
 _MEMBER = "$member"
 
 
-def write_archive(file: IO[bytes], parts: dict[str, Any]) -> None:
+def write_archive(file: IO[bytes], parts: Json) -> None:
     """Each part becomes a JSON member, so that it can be read without the others."""
     with zipfile.ZipFile(file, "w") as archive:
 
@@ -40,17 +40,10 @@ class Archive:
         check_unpacked_size(self._zip, name)
 
     def read(self, part: str) -> Any:
-        def restore(value: dict[str, Any]) -> Any:
+        def restore(value: Json) -> Any:
             if _MEMBER not in value:
                 return value
             content = self._zip.read(name := value[_MEMBER])
             return np.load(io.BytesIO(content), allow_pickle=False) if name.endswith(".npy") else content
 
         return json.loads(self._zip.read(f"{part}.json"), object_hook=restore)
-
-
-def check_format(found: object, newest: int, name: object) -> None:
-    if not isinstance(found, int) or found < 1:
-        raise ValueError("no format version")
-    if found > newest:
-        raise LemmaflowError(f"{name} has format {found}, and this lemmaflow reads up to {newest}. Upgrade lemmaflow.")

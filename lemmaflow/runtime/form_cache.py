@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from lemmaflow.morphology.arrays import Array, Arrays, ids_of
+from lemmaflow.text.arrays import Array, Arrays, ids_of
 
 _BYTES = 150_000_000
 _BYTES_PER_OBJECT = 64

@@ -2,19 +2,21 @@
 
 import itertools
 import os
-import threading
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from lemmaflow.corpus.reading import read_dictionary
-from lemmaflow.corpus.records import expression, nfc, tidy
-from lemmaflow.corpus.text import ReadOptions
-from lemmaflow.runtime.codecs.base import Ranked
+from lemmaflow.formats.input_file import ReadOptions
+from lemmaflow.heads.codec import Ranked
+from lemmaflow.runtime.forks import ForkSafeLock
 from lemmaflow.runtime.model_file import ModelFile, OnnxStages, read_model_bytes, reading_model
 from lemmaflow.runtime.predictor import Predictor
-from lemmaflow.runtime.tokenizer import tokenize
+from lemmaflow.segmenter.unicode_rules import segment
+from lemmaflow.stored import Json
+from lemmaflow.text.records import expression, nfc, tidy
+from lemmaflow.text.words import ScoredLemma, Token
 
 FilePath = str | os.PathLike[str]
 _WORDS_IN_CHUNK = 20_000
@@ -24,32 +26,16 @@ _SENTENCES_CALL = (
 _EXPRESSIONS_CALL = 'a list of strings, as in lemmatize_expressions(["cartes bleues"])'
 
 
-class ScoredLemma(NamedTuple):
-    lemma: str
-    probability: float
-
-
-class Token(NamedTuple):
-    """A word of raw text: `text[start:end]` is its form."""
-
-    form: str
-    lemma: str
-    start: int
-    end: int
-    confidence: float
-
-
 class Lemmatizer:
     """Made by `Lemmatizer.load`. Threads may share one, and it can be pickled for worker processes."""
 
     def __init__(self, content: bytes, name: str, threads: int | None, dictionary: dict[str, str]) -> None:
         self._arguments = content, name, threads, dictionary
         model = ModelFile.parse(content, name)
-        self._info, self._lock = model.info, threading.Lock()
+        self._info, self._lock = model.info, ForkSafeLock()
         with reading_model(name):
-            self._predictor = Predictor(
-                model.frontend, OnnxStages(model.graphs, threads), model.calibration, dictionary
-            )
+            stages = OnnxStages(model.graphs, threads)
+            self._predictor = Predictor(model.preprocessor, stages, model.calibration, dictionary)
 
     @classmethod
     def load(
@@ -69,14 +55,14 @@ class Lemmatizer:
         return type(self), self._arguments
 
     @property
-    def info(self) -> dict[str, Any]:
+    def info(self) -> Json:
         """The model's training data, scores and lemmaflow version."""
         return self._info
 
     @property
     def knows_sentences(self) -> bool:
         """False for a model that learned from expressions alone, and so reads no sentence context."""
-        return self._predictor.frontend.knows_sentences
+        return self._predictor.preprocessor.knows_sentences
 
     def lemmatize(self, sentences: Iterable[Sequence[str]]) -> list[list[str]]:
         """A lemma for each word of each sentence."""
@@ -120,14 +106,14 @@ class Lemmatizer:
         """Cuts raw text into sentences and words, and lemmatizes them."""
         if not isinstance(text, str):
             raise TypeError('Expected one string, as in lemmatize_text("Some raw text.").')
-        spans = tokenize(text)
-        ranked = self.rank(([text[start:end] for start, end in sentence] for sentence in spans), 1)
+        sentences = segment(text)
+        ranked = self.rank((sentence.words for sentence in sentences), 1)
         return [
             [
-                Token(text[start:end], best.lemma, start, end, best.probability)
-                for (start, end), (best,) in zip(*pair, strict=True)
+                Token(form, best.lemma, start, end, best.probability)
+                for form, start, end, (best,) in zip(cut.words, cut.starts, cut.ends, choices, strict=True)
             ]
-            for pair in zip(spans, ranked, strict=True)
+            for cut, choices in zip(sentences, ranked, strict=True)
         ]
 
     def _rank(self, sentences: list[Sequence[str]], n_best: int) -> Ranked:

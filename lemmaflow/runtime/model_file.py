@@ -1,19 +1,20 @@
 """The model file: ONNX graphs and plain data in one versioned archive."""
 
+import ctypes
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from lemmaflow.errors import LemmaflowError
 from lemmaflow.files import atomic_write, require_file
-from lemmaflow.morphology.arrays import Arrays
-from lemmaflow.runtime.archive import Archive, check_format, write_archive
-from lemmaflow.runtime.frontend import Frontend
+from lemmaflow.runtime.archive import Archive, write_archive
+from lemmaflow.runtime.migrations import FORMAT, check_format
+from lemmaflow.runtime.preprocessor import Preprocessor
+from lemmaflow.stored import Json
+from lemmaflow.text.arrays import Arrays
 
-FORMAT = 1
 MODEL_FILE_NAME = "model.lemmaflow"
 
 
@@ -21,10 +22,15 @@ class OnnxStages:
     """Runs the network's stages with onnxruntime."""
 
     def __init__(self, graphs: dict[str, bytes], threads: int | None) -> None:
+        self._graphs, self._threads = graphs, threads
+        self._open()
+
+    def _open(self) -> None:
         import onnxruntime
 
+        self._process = os.getpid()
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads, options.inter_op_num_threads = threads or 0, 1
+        options.intra_op_num_threads, options.inter_op_num_threads = self._threads or 0, 1
         options.log_severity_level = 4
         options.enable_mem_pattern = False  # it would keep a plan for every batch shape
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
@@ -32,20 +38,24 @@ class OnnxStages:
         # A tensor may name a file to take its data from. Such names must lie below this path, where nothing can.
         options.add_session_config_entry("session.model_external_initializers_file_folder_path", os.devnull)
         self._stages = {}
-        for stage, graph in graphs.items():
+        for stage, graph in self._graphs.items():
             session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"], enable_fallback=False)
             inputs, outputs = ([node.name for node in nodes] for nodes in (session.get_inputs(), session.get_outputs()))
             self._stages[stage] = session, inputs, [name.removeprefix("out:") for name in outputs]
 
     def __call__(self, stage: str, inputs: Arrays) -> Arrays:
+        if self._threads != 1 and self._process != os.getpid():
+            # A forked child has none of the sessions' threads, and closing those sessions would wait for them forever.
+            ctypes.pythonapi.Py_IncRef(ctypes.py_object(self._stages))
+            self._open()
         session, names, outputs = self._stages[stage]
         return dict(zip(outputs, session.run(None, {name: inputs[name] for name in names}), strict=True))
 
 
 @dataclass
 class ModelFile:
-    info: dict[str, Any]
-    frontend: Frontend
+    info: Json
+    preprocessor: Preprocessor
     calibration: list[list[float]]
     graphs: dict[str, bytes]
 
@@ -53,14 +63,20 @@ class ModelFile:
         network = {"calibration": self.calibration, "graphs": self.graphs}
         with atomic_write(path) as file:
             write_archive(
-                file, {"info": {"format": FORMAT, **self.info}, "frontend": self.frontend.assets, "network": network}
+                file,
+                {
+                    "info": {"format": FORMAT, **self.info},
+                    "frontend": self.preprocessor.to_stored(),
+                    "network": network,
+                },
             )
 
     @classmethod
     def parse(cls, content: bytes, name: object) -> "ModelFile":
         with reading_model(name):
             archive, info = _open(content, name)
-            return cls(info, Frontend(archive.read("frontend")), **archive.read("network"))
+            preprocessor = Preprocessor.from_stored(archive.read("frontend"), info["format"])
+            return cls(info, preprocessor, **archive.read("network"))
 
 
 @contextmanager
@@ -76,12 +92,12 @@ def reading_model(name: object) -> Iterator[None]:
         ) from None
 
 
-def _open(content: bytes, name: object) -> tuple[Archive, dict[str, Any]]:
+def _open(content: bytes, name: object) -> tuple[Archive, Json]:
     if b"data.pkl" in content[:200]:
         raise LemmaflowError(f"{name} is a checkpoint, not a model file. Make one from it: lemmaflow export CKPT")
     archive = Archive(content, name)
     info = archive.read("info")
-    check_format(info["format"], FORMAT, name)
+    check_format(info["format"], name)
     return archive, info
 
 
@@ -94,7 +110,7 @@ def read_model_bytes(path: Path) -> bytes:
     return require_file(model_path(path)).read_bytes()
 
 
-def read_info(path: Path) -> dict[str, Any]:
+def read_info(path: Path) -> Json:
     content = read_model_bytes(path)
     with reading_model(path):
         return _open(content, path)[1]

@@ -4,12 +4,16 @@ import heapq
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 
-from lemmaflow.corpus.records import tidy
+from lemmaflow.formats.input_file import ReadOptions
 from lemmaflow.limits import MAX_WORD_CHARS
-from lemmaflow.runtime.lemmatizer import ScoredLemma
+from lemmaflow.runtime.documents import lemmatize_sentences, open_for
+from lemmaflow.runtime.lemmatizer import Lemmatizer
+from lemmaflow.segmenter.unicode_rules import segment
+from lemmaflow.text.records import tidy
+from lemmaflow.text.words import ScoredLemma
 
-COLUMNS = ["form", "lemma", "alternatives", "context", "correction", "count", "expected_errors"]
 N_BEST = 4
 _CONTEXT_WORDS = 6
 _MAX_FORMS = 300_000
@@ -31,8 +35,16 @@ class _Form:
 
 
 class Review:
-    def __init__(self) -> None:
+    def __init__(self, lemmatizer: Lemmatizer) -> None:
+        self._lemmatizer = lemmatizer
         self._forms: dict[str, _Form] = {}
+
+    def read(self, path: Path, options: ReadOptions) -> None:
+        document = open_for(self._lemmatizer, path, options)
+        for chunk in document.chunks:
+            sentences = chunk.sentences(document.file.malformed, segment)
+            for result in lemmatize_sentences(self._lemmatizer, sentences, document.holds_expressions, N_BEST):
+                self.add(result.sentence.forms, result.choices or [])
 
     def add(self, words: Sequence[str], ranked: Sequence[Sequence[ScoredLemma]]) -> None:
         for place, (word, choices) in enumerate(zip(words, ranked, strict=True)):
@@ -57,7 +69,7 @@ class Review:
         return heapq.nlargest(count, open_forms, key=lambda item: item[1].fixable)
 
     def rows(self, count: int, skipped: Collection[str] = ()) -> list[list[object]]:
-        """In the order of `COLUMNS`."""
+        """In the order of `review_sheet.COLUMNS`."""
         rows: list[list[object]] = []
         for name, form in self._most_fixable(count, skipped):
             best, *others = (lemma for lemma, _ in form.lemmas.most_common(N_BEST))

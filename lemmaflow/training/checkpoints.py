@@ -11,76 +11,111 @@ from typing import Any
 
 import lightning
 import torch
-from lightning.pytorch.callbacks import Checkpoint, EarlyStopping
+from lightning.pytorch.callbacks import EarlyStopping
 from lightning.pytorch.plugins.io import TorchCheckpointIO
 
-from lemmaflow.corpus.datasets import EvaluationSet
-from lemmaflow.corpus.records import Record
+from lemmaflow.corpus.datasets import DataFile, EvaluationSet
 from lemmaflow.errors import LemmaflowError
 from lemmaflow.evaluation.memory import TrainingMemory
 from lemmaflow.files import atomic_write, check_unpacked_size, require_file
-from lemmaflow.runtime.archive import Archive, check_format, write_archive
-from lemmaflow.runtime.frontend import Frontend
-from lemmaflow.training.parts import BUILT_IN, Architecture, part_class
+from lemmaflow.runtime.archive import Archive, write_archive
+from lemmaflow.runtime.migrations import FORMAT, check_format
+from lemmaflow.runtime.preprocessor import Preprocessor
+from lemmaflow.stored import Json, from_stored, to_stored
+from lemmaflow.text.records import Record
+from lemmaflow.training.identity import RunIdentity
+from lemmaflow.training.parts import Architecture
 
-FORMAT = 1
 BEST, LAST = "best.ckpt", "last.ckpt"
-_RECORD_FIELDS = ("words", "kind", "lemmas", "lemma", "separators", "word_tags", "pos")
+_RECORD_FIELDS = ("words", "kind", "lemmas", "lemma", "separators", "word_tags", "pos")  # stored in this order
 
 
 @dataclass
-class Bundle:
+class ModelInfo:
+    """What `lemmaflow info` shows, beside the scores."""
+
+    lemmaflow_version: str
+    model: str
+    head: str
+    data: str
+    files: list[DataFile]
+    training_words: int
+    seed: int
+
+    def to_stored(self) -> Json:
+        return to_stored(self) | {"files": list(map(to_stored, self.files))}
+
+    @classmethod
+    def from_stored(cls, stored: Json) -> "ModelInfo":
+        stored.pop("fingerprint", None)  # of format 1
+        stored["files"] = [DataFile(**file) for file in stored["files"]]
+        return cls(**stored)
+
+
+@dataclass
+class CheckpointData:
     """All that a checkpoint holds beside weights. With the dev and test words in it, it need name no file to read."""
 
     architecture: Architecture
-    frontend: Frontend
+    preprocessor: Preprocessor
     memory: TrainingMemory
     dev: list[EvaluationSet]
     tests: list[EvaluationSet]
-    kept: dict[str, Any]  # the supervisor's, for fine-tuning
-    info: dict[str, Any]
+    pair_counts: list[Any]  # the head's, for fine-tuning
+    info: ModelInfo
+    identity: RunIdentity | None = None
 
-    def pack(self) -> dict[str, Any]:
-        def plain(sets: list[EvaluationSet]) -> list[Any]:
-            return [
-                [s.name, [[getattr(r, name) for name in _RECORD_FIELDS] for r in s.records], s.ignore_case]
-                for s in sets
-            ]
-
+    def pack(self) -> Json:
         parts = {
-            "architecture": self.architecture,
-            "frontend": self.frontend.assets,
+            "architecture": self.architecture.to_stored(),
+            "frontend": self.preprocessor.to_stored(),
             "memory": self.memory.stored(),
-            "dev": plain(self.dev),
-            "tests": plain(self.tests),
-            "kept": self.kept,
-            "info": self.info,
+            "dev": list(map(_stored_set, self.dev)),
+            "tests": list(map(_stored_set, self.tests)),
+            "kept": {"observations": self.pair_counts, "identity": self.identity and to_stored(self.identity)},
+            "info": self.info.to_stored(),
         }
         write_archive(buffer := io.BytesIO(), parts)
         return {"format": FORMAT, "archive": torch.frombuffer(bytearray(buffer.getvalue()), dtype=torch.uint8)}
 
     @classmethod
-    def unpack(cls, packed: dict[str, Any], name: object) -> "Bundle":
-        check_format(packed["format"], FORMAT, name)
+    def unpack(cls, packed: Json, name: object, allowed: Collection[str]) -> "CheckpointData":
+        format = check_format(packed["format"], name)
         archive = Archive(packed["archive"].numpy().tobytes(), name)
-
-        def record(values: list[Any]) -> Record:
-            fields: list[Any] = [tuple(value) if isinstance(value, list) else value for value in values]
-            return Record(**dict(zip(_RECORD_FIELDS, fields, strict=True)))
-
-        def sets(part: str) -> list[EvaluationSet]:
-            return [EvaluationSet(title, list(map(record, rows)), fold) for title, rows, fold in archive.read(part)]
-
-        frontend, memory = Frontend(archive.read("frontend")), TrainingMemory(archive.read("memory"))
+        kept = archive.read("kept")
         return cls(
-            archive.read("architecture"),
-            frontend,
-            memory,
-            sets("dev"),
-            sets("tests"),
-            archive.read("kept"),
-            archive.read("info"),
+            architecture=Architecture.from_stored(archive.read("architecture"), allowed),
+            preprocessor=Preprocessor.from_stored(archive.read("frontend"), format),
+            memory=TrainingMemory(archive.read("memory")),
+            dev=[_restored_set(*stored) for stored in archive.read("dev")],
+            tests=[_restored_set(*stored) for stored in archive.read("tests")],
+            pair_counts=kept.get("observations", []),
+            info=ModelInfo.from_stored(archive.read("info")),
+            identity=from_stored(RunIdentity, kept["identity"]) if kept.get("identity") else None,
         )
+
+
+def _stored_set(data: EvaluationSet) -> list[Any]:
+    return [
+        data.name,
+        [[getattr(record, name) for name in _RECORD_FIELDS] for record in data.records],
+        data.ignore_case,
+    ]
+
+
+def _restored_set(name: str, rows: list[list[Any]], ignore_case: bool) -> EvaluationSet:
+    records = []
+    for row in rows:
+        values: list[Any] = [tuple(value) if isinstance(value, list) else value for value in row]
+        records.append(Record(**dict(zip(_RECORD_FIELDS, values, strict=True))))
+    return EvaluationSet(name, records, ignore_case)
+
+
+@dataclass
+class Checkpoint:
+    path: Path
+    data: CheckpointData
+    state: Json  # Lightning's dictionary
 
 
 @contextmanager
@@ -95,35 +130,40 @@ def reading_checkpoint(path: Path) -> Iterator[None]:
         ) from None
 
 
-def _load(path: Path) -> dict[str, Any]:
+def _load(path: Path) -> Json:
     with require_file(path).open("rb") as file, reading_checkpoint(path), warnings.catch_warnings(action="ignore"):
         check_unpacked_size(zipfile.ZipFile(file), path)
         file.seek(0)
         return torch.load(file, map_location="cpu", weights_only=True)
 
 
-def read_checkpoint(path: Path, allowed: Collection[str]) -> tuple[Bundle, dict[str, Any]]:
+def checkpoint_path(path: Path) -> Path:
     """A run's folder stands for its best checkpoint."""
-    path = path / BEST if path.is_dir() else path
-    checkpoint = _load(path)
+    return path / BEST if path.is_dir() else path
+
+
+def read_checkpoint(path: Path, allowed: Collection[str]) -> Checkpoint:
+    path = checkpoint_path(path)
+    state = _load(path)
     with reading_checkpoint(path):
-        bundle = Bundle.unpack(checkpoint["lemmaflow"], path)
-        for slot in BUILT_IN:
-            part_class(bundle.architecture, slot, allowed)
-        return bundle, checkpoint
+        return Checkpoint(path, CheckpointData.unpack(state["lemmaflow"], path, allowed), state)
 
 
 class AtomicCheckpointIO(TorchCheckpointIO):
-    def save_checkpoint(self, checkpoint: dict[str, Any], path: Any, storage_options: Any = None) -> None:
+    def save_checkpoint(self, checkpoint: Json, path: Any, storage_options: Any = None) -> None:
+        # Lightning saves one of these when SLURM requeues a job, and would load it in every later fit and test.
+        # A requeued job resumes from our own last checkpoint instead.
+        if Path(path).name.startswith("hpc_ckpt_"):
+            return
         torch.save(checkpoint, buffer := io.BytesIO())  # torch would hide a full disk behind an error of its own
         with atomic_write(Path(path)) as file:
             file.write(buffer.getbuffer())
 
-    def load_checkpoint(self, path: Any, map_location: Any = None, weights_only: bool | None = None) -> dict[str, Any]:
+    def load_checkpoint(self, path: Any, map_location: Any = None, weights_only: bool | None = None) -> Json:
         return _load(Path(path))
 
 
-class BestAndLast(Checkpoint):
+class BestAndLast(lightning.pytorch.callbacks.Checkpoint):
     """Unlike ModelCheckpoint it stores no path, so a moved run resumes, and a stranger's file names no other."""
 
     def __init__(self, folder: Path) -> None:

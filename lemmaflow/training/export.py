@@ -1,23 +1,23 @@
-"""From a trained module to a model file, which is checked against the module before it is written."""
+"""From a trained network to ONNX graphs."""
 
 import io
 import warnings
-from pathlib import Path
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import torch
 
-from lemmaflow.corpus.records import Record, expression
 from lemmaflow.errors import LemmaflowError
-from lemmaflow.morphology.arrays import Arrays
-from lemmaflow.nn.network import Network
-from lemmaflow.runtime.model_file import ModelFile, OnnxStages
-from lemmaflow.runtime.predictor import Predictor
-from lemmaflow.training.module import LemmaModule, predict
+from lemmaflow.heads.codec import RunStage
+from lemmaflow.layers.network import Network
+from lemmaflow.runtime.model_file import OnnxStages
+from lemmaflow.runtime.predictor import Predictor, predict
+from lemmaflow.runtime.preprocessor import Preprocessor
+from lemmaflow.text.arrays import Array, Arrays
+from lemmaflow.text.records import Prediction, Record, expression
 
 _TRACED = [Record(("one", "traced", "example")), Record(("another", "word")), expression("a traced-expression")]
-_CHECKED_RECORDS = 150
 _TOLERANCE = 2e-3
 
 
@@ -31,8 +31,7 @@ class _Stage(torch.nn.Module):
 
 
 def _graph(network: Network, stage: str, inputs: Arrays, outputs: Arrays) -> bytes:
-    # Batch and time vary; so does the second axis of these alone.
-    timed = ("characters", "vectors", "follows", "states") + (("keys",) if stage == "step" else ())
+    timed = network.time_axes(stage)
     axes = {name: {0: f"{name}_count", **({1: f"{name}_time"} if name in timed else {})} for name in inputs}
     axes |= {f"out:{name}": {axis: f"out_{name}_{axis}" for axis in range(v.ndim)} for name, v in outputs.items()}
     buffer: Any = io.BytesIO()
@@ -50,32 +49,36 @@ def _graph(network: Network, stage: str, inputs: Arrays, outputs: Arrays) -> byt
     return buffer.getvalue()
 
 
-def export(module: LemmaModule, path: Path, scores: dict[str, Any]) -> None:
-    module = module.cpu().eval()
+def export_graphs(
+    network: Network, run_stage: RunStage, preprocessor: Preprocessor, dev: Sequence[Record]
+) -> dict[str, bytes]:
+    """A graph for each stage that the predictor runs. They must agree with torch on the `dev` records."""
     examples: dict[str, tuple[Arrays, Arrays]] = {}
 
     def record_stage(stage: str, inputs: Arrays) -> Arrays:
-        outputs = module.run_stage(stage, inputs)
-        if stage not in examples or len(next(iter(inputs.values()))) > len(next(iter(examples[stage][0].values()))):
+        outputs = run_stage(stage, inputs)
+        if stage not in examples or _rows(inputs) > _rows(examples[stage][0]):
             examples[stage] = inputs, dict(outputs)
         return outputs
 
-    bundle = module.bundle
-    predict(Predictor(bundle.frontend, record_stage), _TRACED)
-    checked = [*_TRACED[1:], *(record for data in bundle.dev for record in data.records[:_CHECKED_RECORDS])]
+    predict(Predictor(preprocessor, record_stage), _TRACED)
+    checked = [*_TRACED[1:], *dev]
     try:
-        graphs = {stage: _graph(module.network, stage, *example) for stage, example in examples.items()}
-        exported = predict(Predictor(bundle.frontend, OnnxStages(graphs, threads=1), module.calibration), checked)
+        graphs = {stage: _graph(network, stage, *example) for stage, example in examples.items()}
+        exported = predict(Predictor(preprocessor, OnnxStages(graphs, threads=1)), checked)
     except Exception as error:  # a user's own part can fail in the exporter in any way
         raise LemmaflowError(f"This model cannot be exported to ONNX: {str(error).partition(chr(10))[0]}") from None
-    expected = predict(module.predictor(), checked)
-    gaps = [
-        abs(p - q)
-        for a, b in zip(exported, expected, strict=True)
-        for p, q in zip(a.probabilities, b.probabilities, strict=True)
-    ]
-    changed = [x != y for a, b in zip(exported, expected, strict=True) for x, y in zip(a.lemmas, b.lemmas, strict=True)]
-    if np.mean((np.array(gaps) > _TOLERANCE) | changed) > 0.005:  # a rare tie may fall either way
+    expected = predict(Predictor(preprocessor, run_stage), checked)
+    differ = [flag for pair in zip(exported, expected, strict=True) for flag in _differences(*pair)]
+    if np.mean(differ) > 0.005:  # a rare tie may fall either way
         raise LemmaflowError("This model cannot be exported to ONNX: the exported graphs give other lemmas than torch.")
-    info = {key: value for key, value in bundle.info.items() if key != "fingerprint"} | {"scores": scores}
-    ModelFile(info, bundle.frontend, [list(pair) for pair in module.calibration], graphs).write(path)
+    return graphs
+
+
+def _rows(inputs: Arrays) -> int:
+    return len(next(iter(inputs.values())))
+
+
+def _differences(first: Prediction, second: Prediction) -> Array:
+    other_lemmas = [lemma != other for lemma, other in zip(first.lemmas, second.lemmas, strict=True)]
+    return (np.abs(np.subtract(first.probabilities, second.probabilities)) > _TOLERANCE) | other_lemmas

@@ -1,6 +1,5 @@
 """The LightningModule. It scores lemma strings, from the same predictor that the runtime uses."""
 
-import itertools
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,83 +10,97 @@ import numpy as np
 import torch
 
 from lemmaflow.corpus.datasets import EvaluationSet
-from lemmaflow.corpus.records import Record
 from lemmaflow.errors import LemmaflowError
-from lemmaflow.evaluation.scores import Outcome, Prediction, Scores, accuracies, outcomes
-from lemmaflow.morphology.arrays import Arrays
-from lemmaflow.runtime.predictor import NO_CALIBRATION, Predictor
-from lemmaflow.training.checkpoints import Bundle, read_checkpoint, reading_checkpoint
-from lemmaflow.training.metrics import LemmaAccuracy, fit_calibration
-from lemmaflow.training.parts import build_network
+from lemmaflow.evaluation.scores import Outcome, Scores, accuracies, outcomes, tally
+from lemmaflow.layers.network import Batch
+from lemmaflow.runtime.calibration import NO_CALIBRATION
+from lemmaflow.runtime.model_file import ModelFile
+from lemmaflow.runtime.predictor import Predictor, predict
+from lemmaflow.stored import Json
+from lemmaflow.text.arrays import Arrays
+from lemmaflow.text.records import Prediction
+from lemmaflow.training.calibration import fit_calibration
+from lemmaflow.training.checkpoints import Checkpoint, CheckpointData, read_checkpoint, reading_checkpoint
+from lemmaflow.training.config import OptimizerConfig
+from lemmaflow.training.datamodules import LemmaDataModule
+from lemmaflow.training.export import export_graphs
 
 _OPTIMIZERS = {"adam": torch.optim.Adam, "adamw": torch.optim.AdamW}
+_FINE_TUNING_RATE = 0.25
 
 
 @dataclass
 class ScoredSet:
     data: EvaluationSet
     predictions: list[Prediction]
+    outcomes: list[Outcome]
     scores: Scores
-
-    def outcomes(self) -> list[Outcome]:
-        return list(outcomes(self.data.records, self.predictions, self.data.ignore_case))
-
-
-def predict(predictor: Predictor, records: Sequence[Record]) -> list[Prediction]:
-    ranked = {
-        True: predictor.sentences([record.words for record in records if record.is_sentence]),
-        False: predictor.expressions([record for record in records if not record.is_sentence]),
-    }
-    lemmas = {kind: iter(found.lemmas[:, 0].tolist()) for kind, found in ranked.items()}
-    shares = {kind: iter(found.probabilities[:, 0].tolist()) for kind, found in ranked.items()}
-
-    def take(values: dict[bool, Any], record: Record) -> list[Any]:
-        return list(itertools.islice(values[record.is_sentence], len(record.words) if record.is_sentence else 1))
-
-    return [Prediction(take(lemmas, record), take(shares, record)) for record in records]
 
 
 class LemmaModule(lightning.LightningModule):
-    def __init__(
-        self, bundle: Bundle, allowed: Collection[str], optimizer: dict[str, Any] | None = None, seed: int = 0
-    ) -> None:
+    """Its layers depend on the corpus, so a new one builds them in `setup`, from the Trainer's data module."""
+
+    def __init__(self) -> None:
         super().__init__()
-        self.bundle, self._optimizer, self._seed = bundle, optimizer or {}, seed
-        self.network = build_network(bundle.architecture, bundle.frontend, allowed)
         self.calibration: Sequence[Sequence[float]] = NO_CALIBRATION
         self.history: list[dict[str, float]] = []
-        self.sets = bundle.dev  # what the next validation or test scores
-        self.results: list[ScoredSet] = []
-        self._packed: dict[str, Any] | None = None
+        self.results: list[ScoredSet] = []  # of the last validation or test
+        self._optimizer: OptimizerConfig | None = None
+        self._packed: Json | None = None
         self._losses: list[torch.Tensor] = []
 
     @classmethod
-    def load(cls, path: Path, allowed: Collection[str]) -> "LemmaModule":
-        bundle, checkpoint = read_checkpoint(path, allowed)
-        with reading_checkpoint(path):
-            module = cls(bundle, allowed)
-            module.load_state_dict(checkpoint["state_dict"])
-            module.on_load_checkpoint(checkpoint)
+    def load(cls, path: str | Path, allow_classes: Collection[str] = ()) -> "LemmaModule":
+        """From a checkpoint, or a run's folder."""
+        return cls._restore(read_checkpoint(Path(path), allow_classes))
+
+    @classmethod
+    def _restore(cls, checkpoint: Checkpoint) -> "LemmaModule":
+        module = cls()
+        with reading_checkpoint(checkpoint.path):
+            module._build(checkpoint.data)
+            module.load_state_dict(checkpoint.state["state_dict"])
+            module.on_load_checkpoint(checkpoint.state)
         return module.eval()
 
-    def inherit(self, older: "LemmaModule") -> None:
-        """Takes over the weights of a model with smaller tables; new rows stay as initialised."""
-        weights = older.state_dict()
-        with torch.no_grad():
-            for name, values in self.state_dict().items():
-                if name in weights:
-                    values[tuple(map(slice, weights[name].shape))] = weights[name]
+    def _build(self, data: CheckpointData) -> None:
+        self.data = data
+        self.network = data.architecture.build(data.preprocessor)
 
-    def on_save_checkpoint(self, checkpoint: dict[str, Any]) -> None:
-        self._packed = self._packed or self.bundle.pack()
-        checkpoint["lemmaflow"] = {
-            **self._packed,
-            "calibration": list(map(list, self.calibration)),
-            "history": self.history,
-        }
+    def setup(self, stage: str) -> None:
+        if stage == "fit":
+            self.prepare_for(self.trainer.datamodule)  # type: ignore[attr-defined]
 
-    def on_load_checkpoint(self, checkpoint: dict[str, Any]) -> None:
+    def prepare_for(self, data: LemmaDataModule) -> None:
+        """Builds the network for a data module that has been set up."""
+        if getattr(self, "data", None) is data.checkpoint_data:
+            return
+        self._seed, self._optimizer, self._rate = data.config.seed, data.config.model.training.optimizer, 1.0
+        torch.manual_seed(self._seed)
+        self._build(data.checkpoint_data)
+        if data.start:
+            self.network.inherit(self._restore(data.start).network)
+            self._rate = 0.0 if data.only_corrects else _FINE_TUNING_RATE
+
+    def export(self, path: str | Path, scores: Json | None = None) -> None:
+        """Writes the model file, after checking it against this module. `scores` go into its `info`."""
+        data = self.cpu().eval().data
+        dev = [record for dev_set in data.dev for record in dev_set.records[:150]]
+        graphs = export_graphs(self.network, self.run_stage, data.preprocessor, dev)
+        info = data.info.to_stored() | data.preprocessor.codec.describe() | {"scores": scores or {}}
+        ModelFile(info, data.preprocessor, list(map(list, self.calibration)), graphs).write(Path(path))
+
+    def on_save_checkpoint(self, checkpoint: Json) -> None:
+        self._packed = self._packed or self.data.pack()
+        progress = {"calibration": list(map(list, self.calibration)), "history": self.history}
+        checkpoint["lemmaflow"] = self._packed | progress
+
+    def on_load_checkpoint(self, checkpoint: Json) -> None:
         self.calibration, self.history = checkpoint["lemmaflow"]["calibration"], checkpoint["lemmaflow"]["history"]
+
+    def transfer_batch_to_device(self, batch: Any, device: torch.device, dataloader_idx: int) -> Any:
+        is_text = isinstance(batch, EvaluationSet)
+        return batch if is_text else super().transfer_batch_to_device(batch, device, dataloader_idx)
 
     def run_stage(self, stage: str, inputs: Arrays) -> Arrays:
         with torch.no_grad():
@@ -97,24 +110,26 @@ class LemmaModule(lightning.LightningModule):
         return {name: (v.float() if v.is_floating_point() else v).cpu().numpy() for name, v in outputs.items()}
 
     def predictor(self) -> Predictor:
-        return Predictor(self.bundle.frontend, self.run_stage, self.calibration)
+        return Predictor(self.data.preprocessor, self.run_stage, self.calibration)
 
     def configure_optimizers(self) -> Any:
         settings, steps = self._optimizer, self.trainer.estimated_stepping_batches
-        if settings["name"] not in _OPTIMIZERS:
-            raise LemmaflowError(f"Unknown optimizer {settings['name']!r}. Choose from: {', '.join(_OPTIMIZERS)}.")
-        optimizer = _OPTIMIZERS[settings["name"]](
+        assert settings is not None
+        if settings.name not in _OPTIMIZERS:
+            raise LemmaflowError(f"Unknown optimizer {settings.name!r}. Choose from: {', '.join(_OPTIMIZERS)}.")
+        optimizer = _OPTIMIZERS[settings.name](
             self.parameters(),
-            lr=settings["lr"],
-            betas=(0.9, settings["beta2"]),
-            weight_decay=settings["weight_decay"],
+            lr=settings.lr * self._rate,
+            betas=(0.9, settings.beta2),
+            weight_decay=settings.weight_decay,
             # In mixed precision Lightning cannot clip a fused optimizer's gradients.
             fused=self.device.type == "cpu" and self.trainer.precision == "32-true" or None,
         )
 
         def factor(step: int) -> float:
-            rising = (step + 1) / max(settings["warmup"] * steps, 1)
-            return min(1.0, rising, max(1 - step / steps, 0) / settings["decay"] if settings["decay"] else 1.0)
+            rising = (step + 1) / max(settings.warmup * steps, 1)
+            falling = max(1 - step / steps, 0) / settings.decay if settings.decay else 1.0
+            return min(1.0, rising, falling)
 
         return [optimizer], [{"scheduler": torch.optim.lr_scheduler.LambdaLR(optimizer, factor), "interval": "step"}]
 
@@ -124,40 +139,52 @@ class LemmaModule(lightning.LightningModule):
         )
         self._losses = []
 
-    def training_step(self, batch: dict[str, Any], _: int) -> torch.Tensor:
+    def training_step(self, batch: Batch, _: int) -> torch.Tensor:
         loss = self.network(batch)
         self._losses.append(loss.detach())
         if len(self._losses) % self.trainer.log_every_n_steps == 0:  # type: ignore[attr-defined]
             self.log("train/loss", loss, prog_bar=True, batch_size=1)
         return loss
 
-    def _score(self, number: int, predictor: Predictor) -> None:
-        data, processes = self.sets[number], self.trainer.world_size
-        records = data.records[self.global_rank :: processes]
-        predictions = predict(predictor, records)
-        metric = LemmaAccuracy(self.bundle.memory, data.ignore_case).to(self.device)
-        metric.update(list(outcomes(records, predictions, data.ignore_case)))
-        shares: list[Any] = [predictions] * processes
+    def score(self, data: EvaluationSet, predictor: Predictor, rank: int = 0, processes: int = 1) -> ScoredSet:
+        """Each of the `processes` predicts its share, and all get the whole result."""
+        shares: list[Any] = [predict(predictor, data.records[rank::processes])] * processes
         if processes > 1:
-            torch.distributed.all_gather_object(shares, predictions)
-        everything = [shares[place % processes][place // processes] for place in range(len(data.records))]
-        self.results = [*self.results[:number], ScoredSet(data, everything, accuracies(metric.compute().tolist()))]
+            torch.distributed.all_gather_object(shares, shares[rank])
+        predictions = [shares[place % processes][place // processes] for place in range(len(data.records))]
+        scored = list(outcomes(data.records, predictions, data.ignore_case))
+        return ScoredSet(data, predictions, scored, accuracies(tally(scored, self.data.memory, data.ignore_case)))
 
-    def validation_step(self, number: int, _: int) -> None:
-        self._score(number, Predictor(self.bundle.frontend, self.run_stage))
+    def _score_step(self, data: EvaluationSet, number: int, predictor: Predictor) -> None:
+        result = self.score(data, predictor, self.global_rank, self.trainer.world_size)
+        self.results = [*self.results[:number], result]
 
-    def test_step(self, number: int, _: int) -> None:
-        self._score(number, self.predictor())
+    def validation_step(self, data: EvaluationSet, number: int) -> None:
+        self._score_step(data, number, Predictor(self.data.preprocessor, self.run_stage))
 
-    def on_validation_epoch_end(self) -> None:
-        scored = [outcome for result in self.results for outcome in result.outcomes() if not outcome.record.corrected]
-        with torch.inference_mode(False), torch.enable_grad():
-            self.calibration = [
-                fit_calibration([o for o in scored if o.record.is_sentence is kind]) for kind in (True, False)
-            ]
-        epoch = {"train_loss": torch.stack(self._losses).mean().item()} if self._losses else {}
+    def test_step(self, data: EvaluationSet, number: int) -> None:
+        self._score_step(data, number, self.predictor())
+
+    def _mean_scores(self) -> dict[str, float]:
+        means = {}
         for key in ("accuracy", "unseen_accuracy"):
             if values := [result.scores[key] for result in self.results if result.scores[key] is not None]:
-                epoch[f"dev_{key}"] = sum(values) / len(values)
-                self.log(f"dev/{key}", epoch[f"dev_{key}"], prog_bar=True)
+                means[key] = sum(values) / len(values)
+        return means
+
+    def on_validation_epoch_end(self) -> None:
+        if self.trainer.sanity_checking:
+            return
+        scored = [outcome for result in self.results for outcome in result.outcomes if not outcome.record.corrected]
+        words = [outcome for outcome in scored if outcome.record.is_sentence]
+        expressions = [outcome for outcome in scored if not outcome.record.is_sentence]
+        with torch.inference_mode(False), torch.enable_grad():
+            self.calibration = [fit_calibration(words), fit_calibration(expressions)]
+        epoch = {"train_loss": torch.stack(self._losses).mean().item()} if self._losses else {}
+        for key, mean in self._mean_scores().items():
+            epoch[f"dev_{key}"] = mean
+            self.log(f"dev/{key}", mean, prog_bar=True)
         self.history.append(epoch)
+
+    def on_test_epoch_end(self) -> None:
+        self.log_dict({f"test/{key}": mean for key, mean in self._mean_scores().items()}, logger=False)

@@ -1,26 +1,29 @@
 """A model's architecture as plain data. Built-in parts have stable names, so that their code can move."""
 
+import dataclasses
 import functools
 import inspect
 import pkgutil
 from collections.abc import Collection
+from dataclasses import dataclass
 from typing import Any
 
 from lemmaflow import nn
 from lemmaflow.errors import LemmaflowError
-from lemmaflow.nn.network import Network
-from lemmaflow.runtime.frontend import Frontend
-
-Architecture = dict[str, Any]
+from lemmaflow.heads.codec import CodecOptions
+from lemmaflow.heads.registry import HEADS, HeadSpec
+from lemmaflow.layers.network import Network
+from lemmaflow.runtime.preprocessor import Preprocessor
+from lemmaflow.stored import Json, to_stored
+from lemmaflow.training.config import EmbeddingsConfig, ModelConfig
 
 # Stored in checkpoints: never rename one.
-BUILT_IN: dict[str, dict[str, Any]] = {
+BUILT_IN: dict[str, dict[str, type]] = {
     "char_encoder": {"recurrent": nn.RecurrentCharEncoder, "none": nn.NoCharEncoder},
     "embeddings": {"fixed": nn.FixedEmbeddings, "none": nn.NoEmbeddings},
     "context_encoder": {"recurrent": nn.RecurrentContextEncoder, "none": nn.NoContextEncoder},
-    "head": {"edit_tree": nn.EditTreeHead, "attention": nn.AttentionHead, "ranker": nn.RankerHead},
+    "head": {name: spec.module_class() for name, spec in HEADS.items()},
 }
-_NETWORK_OPTIONS = ("dropout", "word_size", "separator_size")
 
 
 def _import(path: str) -> Any:
@@ -30,58 +33,98 @@ def _import(path: str) -> Any:
         raise LemmaflowError(f"Cannot import {path} ({error}). Install its module, or put it on PYTHONPATH.") from None
 
 
-def describe(model: dict[str, Any], embeddings: dict[str, Any]) -> Architecture:
-    """From the config, whose `_target_`s the user wrote and so may name any class."""
-    architecture = {name: model[name] for name in _NETWORK_OPTIONS}
-    for slot, built_in in BUILT_IN.items():
-        options = dict(embeddings["part"] if slot == "embeddings" else model[slot])
+@dataclass
+class Part:
+    """It has the `name` of a built-in class, or the import path of the user's own."""
+
+    options: Json
+    name: str | None = None
+    own_class: str | None = None
+
+    @classmethod
+    def from_config(cls, slot: str, config: Json) -> "Part":
+        options = dict(config)
         target = options.pop("_target_")
-        name = {part: name for name, part in built_in.items()}.get(_import(target))
-        architecture[slot] = {**({"name": name} if name else {"class": target}), "options": options}
-    return architecture
+        names = {part: name for name, part in BUILT_IN[slot].items()}
+        name = names.get(_import(target))
+        return cls(options, name, None if name else target)
 
 
-def own_classes(architecture: Architecture) -> list[str]:
-    return [architecture[slot]["class"] for slot in BUILT_IN if "class" in architecture[slot]]
+@dataclass
+class Architecture:
+    parts: dict[str, Part]  # by slot
+    dropout: float
+    word_size: int | None
+    separator_size: int
 
+    @classmethod
+    def from_config(cls, model: ModelConfig, embeddings: EmbeddingsConfig) -> "Architecture":
+        """The user wrote these `_target_`s, so they may name any class."""
+        configs = {slot: embeddings.part if slot == "embeddings" else getattr(model, slot) for slot in BUILT_IN}
+        parts = {slot: Part.from_config(slot, config) for slot, config in configs.items()}
+        return cls(parts, model.dropout, model.word_size, model.separator_size)
 
-def part_class(architecture: Architecture, slot: str, allowed: Collection[str]) -> Any:
-    part = architecture[slot]
-    if "class" not in part:
-        return BUILT_IN[slot][part["name"]]
-    if part["class"] not in allowed:
-        raise LemmaflowError(
-            f"This checkpoint uses the class {part['class']!r}, which is not part of lemmaflow. "
-            f"If you trust it, allow it: allow_classes=[{part['class']}], or --allow-class {part['class']}"
+    def to_stored(self) -> Json:
+        stored = to_stored(self)
+        for slot, part in stored.pop("parts").items():
+            stored[slot] = {"options": part.options} | ({"name": part.name} if part.name else {"class": part.own_class})
+        return stored
+
+    @classmethod
+    def from_stored(cls, stored: Json, allowed: Collection[str]) -> "Architecture":
+        """A file's own classes are imported only if the user has `allowed` them."""
+        parts = {}
+        for slot in BUILT_IN:
+            part = stored.pop(slot)
+            if "class" in part and part["class"] not in allowed:
+                raise LemmaflowError(
+                    f"This checkpoint uses the class {part['class']!r}, which is not part of lemmaflow. "
+                    f"If you trust it, allow it: allow_classes=[{part['class']}], or --allow-class {part['class']}"
+                )
+            parts[slot] = Part(part["options"], part.get("name"), part.get("class"))
+        return cls(parts, **stored)
+
+    @property
+    def own_classes(self) -> list[str]:
+        return [part.own_class for part in self.parts.values() if part.own_class]
+
+    def _class(self, slot: str) -> Any:
+        part = self.parts[slot]
+        return _import(part.own_class) if part.own_class else BUILT_IN[slot][str(part.name)]
+
+    @property
+    def head_spec(self) -> HeadSpec:
+        head = self._class("head")
+        if not hasattr(head, "codec_class"):
+            raise LemmaflowError(f"{head.__name__} is no head. Derive it from one of the heads in lemmaflow.nn.")
+        return HEADS[head.codec_class.name]
+
+    def codec_options(self) -> CodecOptions:
+        """Those of the head's options that are its codec's."""
+        given, options_class = self.parts["head"].options, self.head_spec.codec.options_class
+        options = {field.name: given.get(field.name, field.default) for field in dataclasses.fields(options_class)}
+        for field in dataclasses.fields(options_class):
+            value = options[field.name]
+            if field.type in (bool, int) and (type(value) is not field.type or (field.type is int and value < 1)):
+                kind = "true or false" if field.type is bool else "a positive whole number"
+                raise LemmaflowError(f"model.head.{field.name} must be {kind}, not {value!r}.")
+        return options_class(**options)
+
+    def build(self, preprocessor: Preprocessor) -> Network:
+        def build_part(slot: str, **sizes: Any) -> Any:
+            part, options = self._class(slot), self.parts[slot].options
+            if slot == "head":
+                options = {key: value for key, value in options.items() if key not in vars(preprocessor.codec.options)}
+            try:
+                inspect.signature(part).bind(**sizes, **options)
+                return part(**sizes, **options)
+            except (TypeError, ValueError, RuntimeError) as error:
+                raise LemmaflowError(f"Cannot build the {slot} {part.__name__} from {options}: {error}") from None
+
+        return Network(
+            preprocessor,
+            **{slot: functools.partial(build_part, slot) for slot in BUILT_IN},
+            dropout=self.dropout,
+            word_size=self.word_size,
+            separator_size=self.separator_size,
         )
-    return _import(part["class"])
-
-
-def codec_options(architecture: Architecture, allowed: Collection[str]) -> tuple[str, dict[str, Any]]:
-    """The name of the head's codec, and those of the head's options that are the codec's."""
-    head = part_class(architecture, "head", allowed)
-    if not hasattr(head, "codec_class"):
-        raise LemmaflowError(f"{head.__name__} is no head. Derive it from one of the heads in lemmaflow.nn.")
-    options = {
-        key: architecture["head"]["options"].get(key, value) for key, value in head.codec_class.default_options.items()
-    }
-    for key, default in head.codec_class.default_options.items():
-        if type(options[key]) is not type(default) or (type(default) is int and options[key] < 1):
-            kind = "true or false" if isinstance(default, bool) else "a positive whole number"
-            raise LemmaflowError(f"model.head.{key} must be {kind}, not {options[key]!r}.")
-    return head.codec_class.name, options
-
-
-def build_network(architecture: Architecture, frontend: Frontend, allowed: Collection[str]) -> Network:
-    def build(slot: str, **sizes: Any) -> Any:
-        part, options = part_class(architecture, slot, allowed), architecture[slot]["options"]
-        if slot == "head":
-            options = {key: value for key, value in options.items() if key not in frontend.codec.default_options}
-        try:
-            inspect.signature(part).bind(**sizes, **options)
-            return part(**sizes, **options)
-        except (TypeError, ValueError, RuntimeError) as error:
-            raise LemmaflowError(f"Cannot build the {slot} {part.__name__} from {options}: {error}") from None
-
-    parts: dict[str, Any] = {slot: functools.partial(build, slot) for slot in BUILT_IN}
-    return Network(frontend, **parts, **{name: architecture[name] for name in _NETWORK_OPTIONS})

@@ -1,31 +1,90 @@
-"""From a dataset and a config to a module and its batches. Only training data shapes the model."""
+"""From a corpus and a config to all of a model but its weights. Only training data shapes it."""
 
 import itertools
-import math
 from collections import Counter
-from typing import Any
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from lemmaflow import __version__
-from lemmaflow.corpus.datasets import Dataset
-from lemmaflow.corpus.records import Record, plain_separator
+from lemmaflow.corpus.datasets import Splits
+from lemmaflow.corpus.resources import Resources
 from lemmaflow.evaluation.memory import TrainingMemory
-from lemmaflow.runtime.frontend import Frontend
-from lemmaflow.training import parts, word_vectors
-from lemmaflow.training.checkpoints import Bundle
-from lemmaflow.training.datamodule import LemmaDataModule
-from lemmaflow.training.module import LemmaModule
-from lemmaflow.training.resources import Resources
-from lemmaflow.training.supervision import SUPERVISORS, Supervisor
-from lemmaflow.training.supervision.base import Inheritance, extended
-
-Config = dict[str, Any]
+from lemmaflow.heads.codec import CodecOptions
+from lemmaflow.heads.ranker.codec import RankerCodec, RankerOptions
+from lemmaflow.heads.targets import TargetBuilder, WarmStart, extended
+from lemmaflow.runtime.preprocessor import Preprocessor
+from lemmaflow.text.records import Record, plain_separator
+from lemmaflow.text.vectors import WordVectors
+from lemmaflow.training import word_vectors
+from lemmaflow.training.checkpoints import CheckpointData, ModelInfo
+from lemmaflow.training.config import EmbeddingsConfig, TrainConfig
+from lemmaflow.training.parts import Architecture
+from lemmaflow.training.sources import LoadedData
 
 _MAX_SIMPLE_WORDS_IN_EPOCH = 20_000
-_FINE_TUNING_RATE = 0.25
-_MIN_BATCHES_IN_EPOCH = 20
-_MIN_BATCH_WORDS = 32
+
+
+@dataclass
+class Prepared:
+    checkpoint_data: CheckpointData
+    targets: TargetBuilder
+    simple_words: int  # in each epoch
+
+
+def prepare(
+    config: TrainConfig,
+    splits: Splits,
+    loaded: LoadedData,
+    older: CheckpointData | None,
+    resumed: CheckpointData | None,
+) -> Prepared:
+    """`older` is what fine-tuning starts from. `resumed` is this run's own, perhaps of an earlier lemmaflow."""
+    stored = resumed or older
+    architecture = stored.architecture if stored else Architecture.from_config(config.model, config.embeddings)
+    targets_class = architecture.head_spec.targets_class()
+
+    expressions = [record for record in splits.train if not record.is_sentence]
+    simple_words = min(round(config.data.word_ratio * len(expressions or splits.train)), _MAX_SIMPLE_WORDS_IN_EPOCH)
+    pool = _word_pool(splits.words, simple_words * targets_class.word_pool_epochs, config.seed)
+    targets: TargetBuilder = targets_class([*splits.train, *pool], config.seed)
+    start = WarmStart(older.preprocessor.codec, older.pair_counts) if older else None
+    codec = targets.fit(_codec_options(architecture, config, resumed), loaded.resources, start)
+
+    before = older.preprocessor if older else Preprocessor(codec, False, False, separators=[])
+    knows_sentences = before.knows_sentences or len(expressions) < len(splits.train)
+    learns_expressions = not all(record.corrected for record in expressions + pool)
+    separators = (plain_separator(text) for record in expressions for text in record.separators)
+    preprocessor = Preprocessor(
+        codec=codec,
+        knows_sentences=knows_sentences,
+        knows_expressions=before.knows_expressions or learns_expressions or not knows_sentences,
+        separators=extended(before.separators, separators),
+        corrections=[*before.corrections, *(pair for r in splits.train if r.corrected for pair in r.pairs())],
+        vectors=before.vectors if older else _vectors(config.embeddings, targets, loaded.resources),
+    )
+    info = ModelInfo(
+        lemmaflow_version=__version__,
+        model=older.info.model if older else config.model.name,
+        head=codec.name,
+        data=config.data.name,
+        files=[*(older.info.files if older else []), *loaded.files],
+        training_words=sum(len(record.words) for record in splits.train),
+        seed=config.seed,
+    )
+    memory = (older.memory if older else TrainingMemory()).with_records([*splits.train, *splits.words])
+    data = CheckpointData(architecture, preprocessor, memory, splits.dev, splits.tests, targets.pair_counts, info)
+    return Prepared(data, targets, simple_words)
+
+
+def _codec_options(architecture: Architecture, config: TrainConfig, resumed: CheckpointData | None) -> CodecOptions:
+    """The recipe is the one option that fine-tuning takes from the config, and not from the checkpoint."""
+    options = architecture.codec_options()
+    if not isinstance(options, RankerOptions):
+        return options
+    if resumed and isinstance(codec := resumed.preprocessor.codec, RankerCodec):
+        return replace(options, recipe=codec.data.recipe.name)
+    return replace(options, recipe=config.model.head.get("recipe"))
 
 
 def _word_pool(words: list[Record], size: int, seed: int) -> list[Record]:
@@ -38,79 +97,10 @@ def _word_pool(words: list[Record], size: int, seed: int) -> list[Record]:
     return [words[place] for place in np.sort(np.argsort(keys)[:size])]
 
 
-def _vectors(config: Config, supervisor: Supervisor, resources: Resources) -> dict[str, Any] | None:
-    settings = config["embeddings"].get("vectors")
-    if settings is None:
+def _vectors(embeddings: EmbeddingsConfig, targets: TargetBuilder, resources: Resources) -> WordVectors | None:
+    if embeddings.vectors is None:
         return None
-    if "path" in settings:
-        return word_vectors.read_pretrained(supervisor.forms(), **settings)
-    sentences = itertools.chain((example.words for example in supervisor.examples), resources.raw_sentences())
-    return word_vectors.train_fasttext(sentences, supervisor.forms(), **settings)
-
-
-def prepare(
-    config: Config, data: Dataset, resources: Resources, fingerprint: str
-) -> tuple[LemmaModule, LemmaDataModule]:
-    settings, seed = config["model"]["training"], config["seed"]
-    older = LemmaModule.load(config["init"], config["allow_classes"]) if config["init"] else None
-    if older and not data.dev:
-        data.dev = older.bundle.dev
-    architecture = older.bundle.architecture if older else parts.describe(config["model"], config["embeddings"])
-    allowed = parts.own_classes(architecture)
-    codec_name, options = parts.codec_options(architecture, allowed)
-    before = older.bundle.frontend.assets if older else {}
-
-    expressions = [record for record in data.train if not record.is_sentence]
-    simple_words = min(round(config["data"]["word_ratio"] * len(expressions or data.train)), _MAX_SIMPLE_WORDS_IN_EPOCH)
-    supervisor_class = SUPERVISORS[codec_name]
-    pool = _word_pool(data.words, simple_words * supervisor_class.word_pool_epochs, seed)
-    supervisor = supervisor_class([*data.train, *pool], seed)
-    inheritance = Inheritance(before["codec"], older.bundle.kept) if older else Inheritance()
-    separators = (plain_separator(text) for record in expressions for text in record.separators)
-    corrections = [pair for record in data.train if record.corrected for pair in record.pairs()]
-    assets: dict[str, Any] = {
-        "codec_name": codec_name,
-        "codec": supervisor.fit(options, resources, inheritance),
-        "vectors": before["vectors"] if older else _vectors(config, supervisor, resources),
-        "separators": extended(before.get("separators", []), separators),
-        "knows_sentences": before.get("knows_sentences", False) or len(expressions) < len(data.train),
-        "knows_expressions": before.get("knows_expressions", False) or not all(r.corrected for r in expressions + pool),
-        "corrections": [*before.get("corrections", []), *corrections],
-    }
-    assets["knows_expressions"] |= not assets["knows_sentences"]
-    frontend = Frontend(assets)
-    info = {
-        "lemmaflow_version": __version__,
-        "model": older.bundle.info["model"] if older else config["model"]["name"],
-        "head": codec_name,
-        "data": config["data"]["name"],
-        "files": [*(older.bundle.info["files"] if older else []), *data.files],
-        "training_words": sum(len(record.words) for record in data.train),
-        "seed": seed,
-        "fingerprint": fingerprint,
-    }
-    memory = (older.bundle.memory if older else TrainingMemory()).with_records([*data.train, *data.words])
-    bundle = Bundle(architecture, frontend, memory, data.dev, data.tests, supervisor.kept, info)
-
-    rate = 0 if only_corrects(config, data) else _FINE_TUNING_RATE if older else 1
-    optimizer = {**settings["optimizer"], "lr": settings["optimizer"]["lr"] * rate}
-    module = LemmaModule(bundle, allowed, optimizer, seed)
-    if older:
-        module.inherit(older)
-    # A tiny corpus gets smaller batches, or it would see too few updates.
-    batch_words = min(settings["batch_words"], max(info["training_words"] // _MIN_BATCHES_IN_EPOCH, _MIN_BATCH_WORDS))
-    return module, LemmaDataModule(supervisor, frontend, data.dev, batch_words, simple_words)
-
-
-def only_corrects(config: Config, data: Dataset) -> bool:
-    """Review sheets alone change the tables and leave the weights: errors out of context would teach it to forget."""
-    return bool(config["init"]) and all(record.corrected for record in data.train)
-
-
-def epochs_for(config: Config, data: Dataset, words: int) -> int:
-    """Four times the words get half the epochs."""
-    if only_corrects(config, data):
-        return 1
-    schedule = config["model"]["training"]["epochs"]
-    epochs = schedule["at_10k_words"] / math.sqrt(words / 10_000)
-    return round(min(max(epochs, schedule["fewest"]), schedule["most"]))
+    if "path" in embeddings.vectors:
+        return word_vectors.read_pretrained(targets.forms(), **embeddings.vectors)
+    sentences = itertools.chain((example.words for example in targets.examples), resources.raw_sentences())
+    return word_vectors.train_fasttext(sentences, targets.forms(), **embeddings.vectors)

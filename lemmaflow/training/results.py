@@ -3,28 +3,32 @@
 import hashlib
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import lightning
 
-from lemmaflow.corpus import conllu, tables
 from lemmaflow.corpus.datasets import EvaluationSet
-from lemmaflow.corpus.records import Record
-from lemmaflow.evaluation.scores import Scores, accuracies, confidence_scores, outcomes, percentage, same, tally
+from lemmaflow.evaluation.scores import Scores, confidence_scores, outcomes, percentage, same
 from lemmaflow.files import write_text
+from lemmaflow.formats.conllu_output import format_sentence
+from lemmaflow.formats.tables.delimited import format_rows
+from lemmaflow.heads.edit_tree.codec import EditTreeCodec
 from lemmaflow.limits import MAX_WORD_CHARS
-from lemmaflow.runtime.codecs import EditTreeCodec
+from lemmaflow.runtime.predictor import Predictor
+from lemmaflow.stored import Json
+from lemmaflow.text.records import Record
 from lemmaflow.training import tracking
-from lemmaflow.training.datamodule import scoring_loader
-from lemmaflow.training.module import LemmaModule, ScoredSet, predict
+from lemmaflow.training.datamodules import scoring_loader
+from lemmaflow.training.module import LemmaModule, ScoredSet
 
 Baselines = dict[str, Callable[[Record], str]]
 _REACH_CHUNK = 5000
 
 
 def score_sets(trainer: lightning.Trainer, module: LemmaModule, sets: Sequence[EvaluationSet]) -> list[ScoredSet]:
-    module.sets, module.results = list(sets), []
+    module.results = []
     if sets:
         trainer.test(module, scoring_loader(sets), verbose=False)
     return module.results
@@ -32,7 +36,7 @@ def score_sets(trainer: lightning.Trainer, module: LemmaModule, sets: Sequence[E
 
 def complete_scores(result: ScoredSet, module: LemmaModule, baselines: Baselines) -> None:
     """Adds what needs all predictions at once, or another pass over the data."""
-    scored, codec, data = result.outcomes(), module.bundle.frontend.codec, result.data
+    scored, codec, data = result.outcomes, module.data.preprocessor.codec, result.data
     if not scored:
         return
     result.scores |= confidence_scores(scored)
@@ -51,22 +55,20 @@ def complete_scores(result: ScoredSet, module: LemmaModule, baselines: Baselines
 
 
 def _with_and_without_restriction(result: ScoredSet, module: LemmaModule, codec: EditTreeCodec) -> Scores:
-    restrict, data = codec.options["restrict"], result.data
-    codec.options["restrict"] = not restrict
-    try:
-        scored = list(outcomes(data.records, predict(module.eval().predictor(), data.records), data.ignore_case))
-    finally:
-        codec.options["restrict"] = restrict
-    both = {restrict: result.scores, not restrict: accuracies(tally(scored, module.bundle.memory, data.ignore_case))}
+    restrict = codec.options.restrict
+    other_way = replace(module.data.preprocessor, codec=codec.with_options(restrict=not restrict))
+    other = module.score(result.data, Predictor(other_way, module.eval().run_stage))
+    both = {restrict: result.scores, not restrict: other.scores}
     names = {True: "restricted", False: "unrestricted"}
     return {f"{names[kind]}_{key}": both[kind][key] for kind in names for key in ("accuracy", "unseen_accuracy")}
 
 
-def summarize(dev: Sequence[ScoredSet], tests: Sequence[ScoredSet]) -> dict[str, Any]:
-    metrics: dict[str, Any] = {}
+def summarize(dev: Sequence[ScoredSet], tests: Sequence[ScoredSet]) -> Json:
+    metrics: Json = {}
     for part, results in (("test", tests), ("dev", dev)):
         if results:
             metrics[part] = results[0].scores
+            metrics.setdefault("scored_on", {})[part] = {result.data.name: digest_of(result.data) for result in results}
         if len(results) > 1:
             metrics[f"{part}s"] = {result.data.name: result.scores for result in results}
     return metrics
@@ -77,7 +79,7 @@ def log_results(logger: Any, dev: Sequence[ScoredSet], tests: Sequence[ScoredSet
     scores |= {name: results[0].scores for name, results in (("test", tests), ("best_dev", dev)) if results}
     tracking.log_scores(logger, scores)
     for result in [*tests, *dev][:1]:
-        tracking.log_errors(logger, result.outcomes())
+        tracking.log_errors(logger, result.outcomes)
 
 
 def write_predictions(folder: Path, tests: Sequence[ScoredSet]) -> None:
@@ -86,9 +88,7 @@ def write_predictions(folder: Path, tests: Sequence[ScoredSet]) -> None:
         name = "test_predictions" + (f"_{re.sub(r'[^A-Za-z0-9_+-]', '_', result.data.name)[:80]}" if number else "")
         pairs = list(zip(result.data.records, result.predictions, strict=True))
         sentences = [
-            conllu.format_sentence(
-                r.words, p.lemmas, [_note(*item) for item in zip(r.lemmas, p.probabilities, strict=True)]
-            )
+            format_sentence(r.words, p.lemmas, [_note(*item) for item in zip(r.lemmas, p.probabilities, strict=True)])
             for r, p in pairs
             if r.is_sentence
         ]
@@ -96,18 +96,21 @@ def write_predictions(folder: Path, tests: Sequence[ScoredSet]) -> None:
         if sentences:
             write_text(folder / f"{name}.conllu", "".join(sentences))
         if rows:
-            write_text(folder / f"{name}.csv", tables.format_rows([("form", "lemma", "gold", "confidence"), *rows]))
+            write_text(folder / f"{name}.csv", format_rows([("form", "lemma", "gold", "confidence"), *rows]))
 
 
 def _note(gold: str | None, probability: float) -> str:
     return f"Confidence={probability:.4f}" + (f"|Gold={gold}" if gold else "")
 
 
-def paired_outcomes(result: ScoredSet) -> dict[str, Any]:
+def digest_of(data: EvaluationSet) -> str:
+    return hashlib.sha256(repr([record.pairs() for record in data.records]).encode()).hexdigest()[:16]
+
+
+def paired_outcomes(result: ScoredSet) -> Json:
     """What a paired test needs: a hash of the test set, and how many lemmas were right in each of its records."""
-    digest = hashlib.sha256(repr([record.pairs() for record in result.data.records]).encode()).hexdigest()[:16]
     right = [
         sum(o.right for o in outcomes([r], [p], result.data.ignore_case))
         for r, p in zip(result.data.records, result.predictions, strict=True)
     ]
-    return {"test_set": digest, "right": right}
+    return {"test_set": digest_of(result.data), "right": right}

@@ -2,9 +2,12 @@
 
 import logging
 import os
+import signal
 import sys
+import threading
 import warnings
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import lightning
@@ -15,8 +18,10 @@ from lightning.pytorch.loggers import Logger
 from lightning.pytorch.utilities import rank_zero_only
 from lightning.pytorch.utilities.exceptions import MisconfigurationException
 
-from lemmaflow.errors import LemmaflowError
+from lemmaflow.errors import LemmaflowError, Terminated
+from lemmaflow.stored import Json
 from lemmaflow.training.checkpoints import AtomicCheckpointIO
+from lemmaflow.training.config import TrainerConfig
 
 log = logging.getLogger(__name__)
 
@@ -48,15 +53,40 @@ class _EpochLog(lightning.Callback):
             log.info("Epoch %d of %d: %s", trainer.current_epoch + 1, trainer.max_epochs, scores)
 
 
-def build_trainer(settings: dict[str, Any], logger: Logger | None, callbacks: Sequence[Any] = ()) -> lightning.Trainer:
-    settings = dict(settings)
+class _OwnSignalHandler(lightning.Callback):
+    """On SIGTERM Lightning would end with exit code 0, and under DDP it would first wait for the other processes."""
+
+    def __init__(self) -> None:
+        self._handler = signal.getsignal(signal.SIGTERM)
+
+    def on_train_start(self, trainer: lightning.Trainer, module: Any) -> None:
+        if callable(self._handler) and threading.current_thread() is threading.main_thread():
+            signal.signal(signal.SIGTERM, self._handler)
+
+    def on_test_start(self, trainer: lightning.Trainer, module: Any) -> None:
+        self.on_train_start(trainer, module)
+
+    def on_exception(self, trainer: lightning.Trainer, module: Any, exception: BaseException) -> None:
+        if isinstance(exception, Terminated) and trainer.strategy.launcher is not None:
+            trainer.strategy.launcher.kill(signal.SIGTERM)
+
+
+def check_devices(config: TrainerConfig) -> None:
+    if config.accelerator in ("gpu", "cuda") and not (torch.cuda.is_available() or torch.backends.mps.is_available()):
+        raise LemmaflowError("No GPU was found. Use trainer=cpu or trainer=ddp_cpu, or install a CUDA build of torch.")
+
+
+def build_trainer(
+    config: TrainerConfig, folder: Path, logger: Logger | None = None, callbacks: Sequence[Any] = (), **changes: Any
+) -> lightning.Trainer:
+    """`changes` overrule the config."""
+    check_devices(config)
+    settings: Json = {"default_root_dir": folder / "lightning", **vars(config), **changes}
     if threads := settings.pop("threads"):
         torch.set_num_threads(threads)
     torch.set_flush_denormal(True)  # tiny gradients would otherwise slow a CPU severalfold
-    if settings["accelerator"] in ("gpu", "cuda") and not (
-        torch.cuda.is_available() or torch.backends.mps.is_available()
-    ):
-        raise LemmaflowError("No GPU was found. Use trainer=cpu or trainer=ddp_cpu, or install a CUDA build of torch.")
+    if config.accelerator == "auto":  # Lightning would also take a Mac's MPS, where these networks are untested
+        settings["accelerator"] = "cuda" if torch.cuda.is_available() else "cpu"
     bar = settings.pop("enable_progress_bar")
     bar = sys.stderr.isatty() if bar is None else bar
     built = [instantiate(callback) if isinstance(callback, dict) else callback for callback in callbacks if callback]
@@ -64,7 +94,7 @@ def build_trainer(settings: dict[str, Any], logger: Logger | None, callbacks: Se
         return lightning.Trainer(
             **settings,
             logger=logger or False,
-            callbacks=[*built, TQDMProgressBar(refresh_rate=10) if bar else _EpochLog()],
+            callbacks=[*built, _OwnSignalHandler(), TQDMProgressBar(refresh_rate=10) if bar else _EpochLog()],
             plugins=[AtomicCheckpointIO()],
             enable_progress_bar=bar,
             enable_checkpointing=any(

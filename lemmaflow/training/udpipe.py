@@ -13,10 +13,9 @@ from typing import Any
 
 from filelock import FileLock
 
-from lemmaflow.corpus.records import Record, join_words
 from lemmaflow.errors import LemmaflowError, import_extra
 from lemmaflow.files import atomic_write, cache_folder, require_file
-from lemmaflow.morphology.alignment import word_by_word
+from lemmaflow.text.records import Record, join_words, word_by_word
 
 log = logging.getLogger(__name__)
 

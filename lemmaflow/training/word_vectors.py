@@ -14,17 +14,17 @@ from typing import Any
 import numpy as np
 from filelock import FileLock
 
-from lemmaflow.corpus.records import nfc
-from lemmaflow.corpus.text import TextFile, extension, open_binary
 from lemmaflow.errors import LemmaflowError, error_at
 from lemmaflow.files import atomic_write, cache_folder
-from lemmaflow.morphology.arrays import Array
-from lemmaflow.morphology.vectors import character_ngrams
+from lemmaflow.formats.text_file import TextFile, extension, open_binary
 from lemmaflow.runtime.archive import Archive, write_archive
+from lemmaflow.stored import to_stored
+from lemmaflow.text.arrays import Array
+from lemmaflow.text.records import nfc
+from lemmaflow.text.vectors import WordVectors, character_ngrams
 
 log = logging.getLogger(__name__)
 
-Assets = dict[str, Any]  # the arguments of `WordVectors`
 _WORDS_READ = 500_000  # five passes over a small corpus leave fastText's vectors all but random
 _FASTTEXT_MAGIC = (793712314).to_bytes(4, "little")
 _HEADER = re.compile(r"(\d+) +(\d+)\s*")
@@ -32,7 +32,7 @@ _HEADER = re.compile(r"(\d+) +(\d+)\s*")
 
 def train_fasttext(
     sentences: Iterable[Sequence[str]], forms: set[str], *, max_words: int, max_ngrams: int, **settings: Any
-) -> Assets:
+) -> WordVectors:
     """`settings` are fastText's own. The result is cached by them and by the text."""
     import fasttext
 
@@ -55,13 +55,15 @@ def train_fasttext(
                 except (TypeError, ValueError, RuntimeError) as error:
                     raise LemmaflowError(f"fastText could not train: {error}. Check embeddings.vectors.") from None
                 with atomic_write(cached) as archive:
-                    write_archive(archive, {"vectors": _from_fasttext(model, forms, max_words, max_ngrams, None)})
-    return Archive(cached.read_bytes(), cached).read("vectors")
+                    write_archive(
+                        archive, {"vectors": to_stored(_from_fasttext(model, forms, max_words, max_ngrams, None))}
+                    )
+    return WordVectors(**Archive(cached.read_bytes(), cached).read("vectors"))
 
 
 def read_pretrained(
     forms: set[str], *, path: str, encoding: str, max_words: int, max_ngrams: int, max_size: int
-) -> Assets:
+) -> WordVectors:
     """Keeps the training forms and the file's first `max_words` words, which are its most frequent."""
     file = Path(path).expanduser()
     with open_binary(file) as stream:
@@ -124,7 +126,7 @@ def _word2vec_rows(path: Path, encoding: str) -> Iterator[tuple[str, int, Any]]:
             yield word.decode(encoding, "replace").strip(), number, np.frombuffer(values, "<f4")
 
 
-def _from_fasttext(model: Any, forms: set[str], max_words: int, max_ngrams: int, max_size: int | None) -> Assets:
+def _from_fasttext(model: Any, forms: set[str], max_words: int, max_ngrams: int, max_size: int | None) -> WordVectors:
     listed = model.get_words(on_unicode_error="replace")
     words = [word for rank, word in enumerate(listed) if rank < max_words or nfc(word) in forms]
     settings = model.f.getArgs()
@@ -138,11 +140,11 @@ def _from_fasttext(model: Any, forms: set[str], max_words: int, max_ngrams: int,
     return _reduced([nfc(word) for word in words], ngrams, sizes, np.stack(matrix), max_size)
 
 
-def _reduced(words: list[str], ngrams: list[str], sizes: list[int], matrix: Array, max_size: int | None) -> Assets:
+def _reduced(words: list[str], ngrams: list[str], sizes: list[int], matrix: Array, max_size: int | None) -> WordVectors:
     """Centred, in half precision, and cut to the `max_size` principal directions."""
     matrix = matrix - matrix[: len(words)].mean(axis=0)
     if max_size and matrix.shape[1] > max_size:
         _, directions = np.linalg.eigh(matrix[: len(words)].T @ matrix[: len(words)])
         matrix = matrix @ directions[:, -max_size:]
     matrix *= 100 / max(np.abs(matrix).max(), 1e-12)
-    return {"words": words, "ngrams": ngrams, "ngram_sizes": sizes, "matrix": matrix.astype(np.float16)}
+    return WordVectors(words, ngrams, sizes, matrix.astype(np.float16))

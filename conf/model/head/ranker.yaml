@@ -1,10 +1,11 @@
 _target_: lemmaflow.nn.RankerHead
+recipe: null # of candidates and features; null is the newest, or with init= the checkpoint's
 candidates: 14 # for each form
 finalists: 6 # of those, judged in context
 candidate_size: 64
 hidden_size: 128
-agreement_size: 16 # how much a word of an expression hears of the lemmas before it; 0 switches that off
-name_buckets: 16384
+agreement_size: 16 # for agreement between the lemmas of an expression; 0 switches that off
+name_buckets: 16384 # rows of the table that embeds hashed ids: edits, endings and classes
 dropout: 0.2
 name_dropout: 0.5
 tag_weight: 1.0 # of predicting the corpus's tags as a side task; 0 switches it off

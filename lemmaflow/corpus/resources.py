@@ -1,0 +1,24 @@
+"""What users have beside an annotated corpus: a dictionary, a list of headwords, raw text."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from lemmaflow.corpus.reading import records_of
+from lemmaflow.formats.input_file import ReadOptions
+from lemmaflow.formats.registry import open_document
+from lemmaflow.text.records import Record
+
+
+@dataclass
+class Resources:
+    dictionary: list[Record] = field(default_factory=list)
+    headwords: list[str] = field(default_factory=list)
+    raw_text: list[Path] = field(default_factory=list)
+    options: ReadOptions = field(default_factory=ReadOptions)
+
+    def raw_sentences(self) -> Iterator[tuple[str, ...]]:
+        """Streamed. Of an annotated file only the words are used."""
+        for path in self.raw_text:
+            for record in records_of(open_document(path, self.options)):
+                yield record.words

@@ -1,0 +1,68 @@
+"""What the formats with a word on each line have in common."""
+
+from abc import abstractmethod
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+
+from lemmaflow.formats.base import Chunk, Document, Lemmatized, Output, Writer
+from lemmaflow.formats.input_file import InputFile
+from lemmaflow.formats.text_file import blocks_of_sentences
+
+_LINES_IN_CHUNK = 10_000
+
+
+@dataclass
+class LineChunk(Chunk):
+    """A sentence's `places` are indexes into `lines`, which keep their line ends."""
+
+    first_line: int
+    lines: list[str]
+
+    def cells(self, place: int) -> list[str]:
+        return self.lines[place].rstrip("\r\n").split("\t")
+
+    def line_numbers(self, places: Iterable[int]) -> list[int]:
+        return [self.first_line + place for place in places]
+
+
+def blocks_of_lines(
+    file: InputFile, ends_sentence: Callable[[str], bool] = str.isspace
+) -> Iterator[tuple[int, list[str]]]:
+    """The `first_line` and the `lines` of each chunk."""
+    return blocks_of_sentences(file.text, file.text, _LINES_IN_CHUNK, ends_sentence)
+
+
+class LineWriter(Writer):
+    """Writes a file back with only its word lines changed."""
+
+    keeps_mark_on_standard_output = False
+
+    @abstractmethod
+    def fill(self, cells: list[str], result: Lemmatized, word: int) -> list[str]:
+        """A word's tab-separated cells, with its result in them."""
+
+    def render(self, chunk: LineChunk, results: list[Lemmatized]) -> str:
+        lines = chunk.lines
+        for result in results:
+            for word, place in enumerate(result.sentence.places):
+                text = lines[place].rstrip("\r\n")
+                line_end = lines[place][len(text) :] or "\n"
+                lines[place] = "\t".join(self.fill(text.split("\t"), result, word)) + line_end
+        return "".join(lines)
+
+    def save(self, output: Output, document: Document, parts: Iterable[str]) -> None:
+        is_marked = document.file.byte_order_mark == "utf-8"
+        if is_marked and output.is_empty and (output.is_file or self.keeps_mark_on_standard_output):
+            output.write("\ufeff")
+        ending = ""
+        for part in parts:
+            output.write(part)
+            ending = (ending + part[-4:])[-4:]
+        if ending:  # a blank line must part it from the next document
+            output.gap = "\n" * max(2 - ending[len(ending.rstrip()) :].count("\n"), 0)
+
+
+def put(cells: list[str], column: int, value: str) -> None:
+    """Sets a cell, after lengthening a row that is too short for it."""
+    cells += [""] * (column + 1 - len(cells))
+    cells[column] = value

@@ -1,0 +1,104 @@
+"""Running text, which a segmenter cuts into sentences and words."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from lemmaflow.formats import pairs
+from lemmaflow.formats.base import Chunk, Document, Segment, Sentence, WriteOptions, Writer
+from lemmaflow.formats.conllu_output import NewConlluWriter
+from lemmaflow.formats.input_file import InputFile, Malformed
+from lemmaflow.formats.tables.writing import TextTableWriter
+from lemmaflow.formats.text_file import split_lines
+from lemmaflow.text.records import Record, nfc
+from lemmaflow.text.words import CutSentence
+
+NAME = "text"
+EXTENSIONS: tuple[str, ...] = ()
+OUTPUTS: tuple[str, ...] = ()
+
+_CHUNK_CHARS = 100_000
+# Where a chunk may end, best first: at a blank line, after a sentence's last mark, or at any space.
+_LINE_END = re.compile(r"\r\n|[\r\n]")
+_BLANK_LINE = re.compile(r"(?:\r\n|\r(?!\n)|\n)[^\S\r\n]*(?:\r\n|[\r\n])")
+_LIKELY_SENTENCE_END = re.compile(r"(?<=[^\W\d]{5})[.!?]\s+(?=\w)|[。！？।](?=\w)")
+_SPACE = re.compile(r"(?<!-)\s+")
+
+
+@dataclass
+class TextChunk(Chunk):
+    """A sentence's `places` are its words' offsets in the whole file."""
+
+    text: str
+    offset: int
+    first_line: int
+    by_line: bool  # each line is a sentence
+    _counted: tuple[int, int] = (0, 0)  # an offset in `text`, and the line ends before it
+
+    def sentences(self, malformed: Malformed, segment: Segment) -> list[Sentence]:
+        found = _one_for_each_line(self.text, segment) if self.by_line else segment(self.text)
+        if not self.offset:
+            return [Sentence(cut.words, cut.starts, cut) for cut in found]
+        return [Sentence(cut.words, [self.offset + start for start in cut.starts], cut) for cut in found]
+
+    def record(self, sentence: Sentence) -> Record:
+        start = sentence.places[0] - self.offset
+        counted, line_ends = self._counted if self._counted[0] <= start else (0, 0)
+        self._counted = start, line_ends + self.text.count("\n", counted, start)
+        return Record(tuple(map(nfc, sentence.forms)), line=self.first_line + self._counted[1])
+
+
+def _one_for_each_line(text: str, segment: Segment) -> list[CutSentence]:
+    sentences, offset = [], 0
+    for line in split_lines(text):
+        if parts := segment(line):
+            words = [word for part in parts for word in part.words]
+            starts = [offset + start for part in parts for start in part.starts]
+            ends = [offset + end for part in parts for end in part.ends]
+            sentences.append(CutSentence(text, words, starts, ends))
+        offset += len(line)
+    return sentences
+
+
+def recognises(file: InputFile) -> bool:
+    return True
+
+
+def read(file: InputFile) -> Document:
+    if file.options.expressions:
+        return pairs.read(file)
+    return Document(file, _chunks(file))
+
+
+def _chunks(file: InputFile) -> Iterator[Chunk]:
+    offset, line = 0, 1
+    for text in _passages(file):
+        yield TextChunk(text, offset, line, file.options.lines)
+        offset += len(text)
+        line += text.count("\n")
+
+
+def _passages(file: InputFile) -> Iterator[str]:
+    """Where they end depends on the text alone, not on how it arrives."""
+    best_end = _LINE_END if file.options.lines else _BLANK_LINE
+    held = ""
+    for piece in file.text.pieces():
+        held += piece
+        waits, file.text.is_waiting = file.text.is_waiting, False
+        while len(held) > 2 * _CHUNK_CHARS:
+            ends = (
+                end.search(held, _CHUNK_CHARS, 2 * _CHUNK_CHARS) for end in (best_end, _LIKELY_SENTENCE_END, _SPACE)
+            )
+            size = next((found.end() for found in ends if found), 2 * _CHUNK_CHARS)
+            yield held[:size]
+            held = held[size:]
+        if waits:
+            file.text.is_waiting = True
+            yield held
+            held = ""
+    if held:
+        yield held
+
+
+def writer(document: Document, options: WriteOptions) -> Writer:
+    return TextTableWriter(document, options) if document.holds_expressions else NewConlluWriter.of(document, options)

@@ -1,0 +1,1 @@
+"""The attention decoder of Schmitt & Constant (2019)."""

@@ -1,0 +1,160 @@
+"""A codec is the half of a head that needs no torch: it turns strings into arrays, and scores back into strings."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, ClassVar, Generic, TypeVar
+
+import numpy as np
+
+from lemmaflow.text.alphabet import Alphabet
+from lemmaflow.text.arrays import Array, Arrays
+from lemmaflow.text.records import Record, join_words
+
+# Runs one named stage of the network, in torch or in onnxruntime.
+RunStage = Callable[[str, Arrays], Arrays]
+
+
+@dataclass
+class Ranked:
+    """Distinct lemmas, best first: [items, n_best]. Unused places hold None and probability 0."""
+
+    lemmas: Array
+    probabilities: Array
+    expression_scores: Arrays = field(default_factory=dict)  # by word, for `Codec.assemble`
+
+    @classmethod
+    def empty(cls, items: int, n_best: int) -> "Ranked":
+        return cls(np.empty((items, n_best), object), np.zeros((items, n_best)))
+
+    @classmethod
+    def from_lists(cls, choices: Sequence[Sequence[tuple[str, float]]], n_best: int) -> "Ranked":
+        ranked = cls.empty(len(choices), n_best)
+        for item, found in enumerate(choices):
+            for place, (lemma, probability) in enumerate(found[:n_best]):
+                ranked.lemmas[item, place], ranked.probabilities[item, place] = lemma, probability
+        return ranked
+
+    def choices(self, item: int) -> list[tuple[str, float]]:
+        found = zip(self.lemmas[item].tolist(), self.probabilities[item].tolist(), strict=True)
+        return [(lemma, probability) for lemma, probability in found if lemma is not None]
+
+    def settle(self, items: int | Array, lemmas: str | Array) -> None:
+        """Leaves these items one certain lemma each."""
+        self.lemmas[items], self.probabilities[items] = None, 0
+        self.lemmas[items, 0], self.probabilities[items, 0] = lemmas, 1
+
+    def part(self, start: int, stop: int) -> "Ranked":
+        scores = {name: values[start:stop] for name, values in self.expression_scores.items()}
+        return Ranked(self.lemmas[start:stop], self.probabilities[start:stop], scores)
+
+
+@dataclass
+class WordBatch:
+    """Words to decode. `table` holds what is known of each form, and `rows` says which form each word is."""
+
+    table: Arrays
+    rows: Array
+    inputs: Arrays  # by word: the context, and the codec's `word_inputs`
+    in_expressions: bool
+
+    def gather(self, *names: str) -> Arrays:
+        return {name: self.table[name].take(self.rows, axis=0) for name in names}
+
+
+def summed(choices: Sequence[tuple[str, float]]) -> list[tuple[str, float]]:
+    """Distinct lemmas, best first, each with the probability of all the ways to spell it."""
+    totals: dict[str, float] = {}
+    for lemma, probability in choices:
+        totals[lemma] = totals.get(lemma, 0.0) + probability
+    return sorted(totals.items(), key=lambda choice: -choice[1])
+
+
+def distinct_choices(choices: Sequence[tuple[str, float]]) -> list[tuple[str, float]]:
+    """Best first, without the repeats. Unlike a sum, the best cannot depend on how many were asked for."""
+    distinct: dict[str, float] = {}
+    for lemma, probability in sorted(choices, key=lambda choice: -choice[1]):
+        distinct.setdefault(lemma, probability)
+    return list(distinct.items())
+
+
+@dataclass
+class PreparedForms:
+    """Distinct forms, with a row for each in every array."""
+
+    inputs: Arrays  # for the network; it has at least `characters` and `lengths`
+    for_decoding: Arrays
+
+
+@dataclass(frozen=True)
+class CodecOptions:
+    """The keys of a head's config that belong to its codec."""
+
+    def __getitem__(self, name: str) -> Any:
+        return getattr(self, name)  # users' heads may read them as a mapping
+
+
+@dataclass
+class CodecData:
+    """What a codec has learnt. Model files store it."""
+
+    options: Any
+    alphabet: str
+
+
+Data = TypeVar("Data", bound=CodecData)
+
+
+class Codec(ABC, Generic[Data]):
+    name: ClassVar[str]
+    options_class: ClassVar[type[CodecOptions]]
+    data_class: ClassVar[type[CodecData]]
+
+    def __init__(self, data: Data) -> None:
+        self.data = data
+        self.options = data.options
+        self.alphabet = Alphabet(data.alphabet)
+
+    def with_options(self, **changes: Any) -> "Codec[Data]":
+        """The same tables, decoded in another way."""
+        return type(self)(replace(self.data, options=replace(self.options, **changes)))
+
+    def describe(self) -> dict[str, str]:
+        """What it adds to a model's `info`."""
+        return {}
+
+    @abstractmethod
+    def prepare(self, forms: Sequence[str]) -> PreparedForms: ...
+
+    def columns_to_cache(self, prepared: PreparedForms, encoded: Arrays) -> Arrays:
+        """What to keep of each form, once the network has encoded it. It comes back as `WordBatch.table`."""
+        return prepared.for_decoding | encoded
+
+    def choices_for_word(self, n_best: int) -> int:
+        """How many lemmas `assemble` wants for each word."""
+        return n_best
+
+    def peel(self, word: str) -> tuple[str, str, str]:
+        """A word of an expression as what stands before it, what is to be lemmatized, and what stands after it."""
+        return "", word, ""
+
+    def word_inputs(self, lengths: Array, records: Sequence[Record] | None) -> Arrays:
+        """Inputs for each word of sequences with these lengths. There are no records for plain sentences."""
+        return {}
+
+    @abstractmethod
+    def decode(self, run: RunStage, words: WordBatch, n_best: int) -> Ranked: ...
+
+    def assemble(self, record: Record, words: Ranked, n_best: int) -> list[tuple[str, float]]:
+        """An expression's lemmas, from those of its words."""
+        beam: list[tuple[tuple[str, ...], float]] = [((), 1.0)]
+        for word in range(len(record.words)):
+            beam = [
+                ((*lemmas, lemma), before * share) for lemmas, before in beam for lemma, share in words.choices(word)
+            ]
+            beam = sorted(beam, key=lambda choice: -choice[1])[:n_best]
+        return distinct_choices([(join_words(lemmas, record.separators), share) for lemmas, share in beam])
+
+    def reaches(self, forms: Sequence[str], lemmas: Sequence[str]) -> Array:
+        """Whether the head could give each lemma at all."""
+        return np.ones(len(forms), bool)

@@ -1,0 +1,1 @@
+"""The edit-tree classifier of Chakrabarty, Pandit & Garain (2017)."""

@@ -1,0 +1,160 @@
+"""Ranks a form's candidate lemmas: first by the form alone, which leaves a few finalists, and then in context."""
+
+import torch
+from torch import Tensor, nn
+
+from lemmaflow.heads.ranker.codec import BLOCKED, RankerCodec
+from lemmaflow.layers.dropout import Dropout
+from lemmaflow.layers.encoders import pick
+from lemmaflow.layers.head import IGNORED, Head, Sizes, Tensors
+from lemmaflow.text.casing import CASINGS, SHAPES
+
+# Counts are few, and must hold their own against a network that can learn forms by heart.
+_FEATURE_GAIN = 4.0
+_PRIOR_LOSS_WEIGHT = 0.3
+# Training starts by trusting a form's own lemmas, and then known ones.
+_INITIAL_WEIGHTS = {"own_lemma.is_own": 0.75, "known_lemma.is_known": 0.25}
+
+
+class RankerHead(Head):
+    codec_class = RankerCodec
+    renamed_layers = {
+        "names": "hashed_ids",
+        "verdict": "casing_scores",
+        "offer": "agreement_key",
+        "demand": "agreement_query",
+    }
+
+    def __init__(
+        self,
+        *,
+        codec: RankerCodec,
+        sizes: Sizes,
+        candidate_size: int = 64,
+        hidden_size: int = 128,
+        agreement_size: int = 16,
+        dropout: float = 0.2,
+        name_dropout: float = 0.0,
+        tag_weight: float = 1.0,
+    ) -> None:
+        super().__init__()
+        self.candidates = codec.options.candidates
+        self.finalists = min(codec.options.finalists, self.candidates)
+        self.feature_names = codec.features.column_names
+        self.name_dropout = Dropout(name_dropout)
+        self.shape = nn.Embedding(len(SHAPES), sizes.word)
+        self.hashed_ids = nn.EmbeddingBag(codec.options.name_buckets, candidate_size, mode="sum", padding_idx=0)
+        self.features = nn.Linear(len(self.feature_names), candidate_size)
+        self.form = nn.Linear(sizes.word, candidate_size, bias=False)
+        self.key = nn.Linear(candidate_size, candidate_size)
+        self.prior = nn.Linear(candidate_size, len(CASINGS))
+        self.direct = nn.Linear(len(self.feature_names), 1, bias=False)
+        self.summary = nn.Linear(candidate_size, sizes.word, bias=False)
+        self.hidden = nn.Linear(sizes.context + sizes.word, hidden_size)
+        self.query = nn.Linear(hidden_size, 2 * candidate_size)
+        self.casing_scores = nn.Linear(candidate_size, len(CASINGS))
+        self.none = nn.Linear(hidden_size, 1)
+        self.action = nn.Linear(hidden_size, len(codec.actions)) if len(codec.actions) > 1 else None
+        # In an expression, each word's lemma also depends on those chosen for the first and the previous word.
+        has_agreement = agreement_size and codec.data.expressions.remembered
+        self.agreement_key = nn.Linear(candidate_size, agreement_size) if has_agreement else None
+        self.agreement_query = nn.Linear(candidate_size, 2 * agreement_size) if has_agreement else None
+        tags = len(codec.data.tag_labels) if tag_weight else 0
+        self.tags = nn.Linear(hidden_size, tags) if tags else None
+        self.dropout, self.tag_weight = Dropout(dropout), tag_weight
+        nn.init.normal_(self.shape.weight, std=0.1)
+        nn.init.zeros_(self.hashed_ids.weight)
+        nn.init.zeros_(self.direct.weight)
+        with torch.no_grad():
+            self.direct.weight[0] = torch.tensor([_INITIAL_WEIGHTS.get(name, 0.0) for name in self.feature_names])
+            self.none.bias.fill_(-2.0)
+            if self.tags is not None:
+                self.tags.bias.fill_(-3.0)
+
+    def inherit(self, older: Head) -> None:
+        """A feature's weights follow its name, since the recipes may differ. A new feature starts without effect."""
+        super().inherit(older)
+        if older.feature_names == self.feature_names:
+            return
+        for layer, older_layer in ((self.features, older.features), (self.direct, older.direct)):
+            by_name = dict(zip(older.feature_names, older_layer.weight.data.T, strict=True))
+            for name, column in zip(self.feature_names, layer.weight.data.T, strict=True):
+                column[:] = by_name.get(name, 0)
+
+    def _embed_ids(self, ids: Tensor) -> Tensor:
+        if self.training:
+            ids = ids.flatten(0, 1).long()
+            weights = self.name_dropout(torch.ones_like(ids, dtype=self.hashed_ids.weight.dtype))
+            return self.hashed_ids(ids, per_sample_weights=weights).unflatten(0, (-1, self.candidates))
+        # EmbeddingBag would be exported as a loop.
+        columns = [nn.functional.embedding(column, self.hashed_ids.weight) for column in ids.long().unbind(dim=2)]
+        return sum(columns[1:], columns[0])
+
+    def encode_forms(self, inputs: Tensors, states: Tensor, vectors: Tensor) -> Tensors:
+        """Gives keys [forms, finalists, width] and priors [forms, finalists, casings]; training keeps all."""
+        vectors = vectors + self.shape(inputs["shapes"])
+        features = inputs["features"].float()
+        hidden = self.features(features) + self._embed_ids(inputs["names"]) + self.form(vectors)[:, None]
+        hidden = hidden.relu()
+        priors = (self.prior(hidden) + self.direct(features) * _FEATURE_GAIN).float()
+        priors = priors.masked_fill(~inputs["casings"], BLOCKED)
+        shares = priors.flatten(1).softmax(dim=1).reshape_as(priors).sum(dim=2)
+        vectors = vectors + self.summary(torch.bmm(shares.detach()[:, None].to(hidden.dtype), hidden)[:, 0])
+        if self.training:
+            return {"vector": vectors, "keys": self.key(hidden), "priors": priors}
+        finalists = priors.amax(dim=2).topk(self.finalists, dim=1).indices
+        keys = self.key(pick(hidden, finalists))
+        return {"vector": vectors, "keys": keys, "priors": pick(priors, finalists), "finalists": finalists}
+
+    def _score_candidates(self, words: Tensors) -> tuple[Tensor, Tensor, Tensor]:
+        """Scores [words, candidates x casings + 1], the last for "none of these"; each word's and candidate's state."""
+        hidden = self.dropout(self.hidden(torch.cat([words["context"], words["vector"]], dim=1)).relu())
+        added, multiplied = self.query(hidden).chunk(2, dim=1)
+        keys = words["keys"]
+        states = (keys + added[:, None]).relu()
+        scores = self.casing_scores(states) + torch.bmm(keys, multiplied[:, :, None].to(keys.dtype))
+        return torch.cat([(scores + words["priors"]).flatten(1), self.none(hidden)], dim=1).float(), hidden, states
+
+    def score(self, words: Tensors) -> Tensors:
+        return {"probabilities": self._score_candidates(words)[0].softmax(dim=1)}
+
+    def score_in_expression(self, words: Tensors) -> Tensors:
+        scores, hidden, states = self._score_candidates(words)
+        output = {"probabilities": scores.softmax(dim=1)}
+        if self.action is not None:
+            output["actions"] = self.action(hidden).float().log_softmax(dim=1)
+        if self.agreement_key is not None and self.agreement_query is not None:
+            output |= {"offers": self.agreement_key(states).tanh(), "demands": self.agreement_query(states)}
+        return output
+
+    def _agreement(self, words: Tensors, states: Tensor) -> Tensor:
+        """What the right lemmas of the earlier words add to each score."""
+        assert self.agreement_key is not None and self.agreement_query is not None
+        right, position = words["right"].any(dim=2).to(states.dtype), words["position"]
+        keys = self.agreement_key(torch.bmm(right[:, None], states)[:, 0]).tanh() * right.amax(dim=1, keepdim=True)
+        first = torch.arange(len(position), device=position.device) - position
+        earlier = torch.cat([keys.index_select(0, first), keys.roll(1, 0)], dim=1) * (position > 0)[:, None]
+        gains = torch.bmm(self.agreement_query(states), earlier[:, :, None]).expand(-1, -1, len(CASINGS))
+        return nn.functional.pad(gains.flatten(1), (0, 1))
+
+    def loss(self, words: Tensors) -> Tensor:
+        scores, hidden, states = self._score_candidates(words)
+        if self.agreement_key is not None:
+            scores = scores + self._agreement(words, states)
+        right, labelled = words["right"].flatten(1), words["labelled"]
+        reached = right.any(dim=1)
+        total = (_marginal_nll(scores, torch.cat([right, ~reached[:, None]], dim=1)) * labelled).sum()
+        total = total + _PRIOR_LOSS_WEIGHT * (_marginal_nll(words["priors"].flatten(1), right) * reached).sum()
+        if self.action is not None:
+            actions = self.action(hidden).float()
+            total = total + nn.functional.cross_entropy(actions, words["action"], ignore_index=IGNORED, reduction="sum")
+        if self.tags is not None:
+            tags = words["tags"].float()
+            errors = nn.functional.binary_cross_entropy_with_logits(self.tags(hidden).float(), tags, reduction="none")
+            total = total + self.tag_weight * (errors.sum(dim=1) * tags.any(dim=1)).sum()
+        return total / len(scores)
+
+
+def _marginal_nll(scores: Tensor, right: Tensor) -> Tensor:
+    """Minus the log of the summed probability of all right answers."""
+    return -((scores.softmax(dim=1) * right).sum(dim=1) + 1e-12).log()

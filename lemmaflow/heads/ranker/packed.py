@@ -1,0 +1,150 @@
+"""Strings packed into integers, so that thousands of endings are compared and looked up without a Python loop.
+
+A string's *tail* is its last eight characters as one number, with a byte for each and the last one highest. Sorted
+tails are thus sorted by ending. Its *head* is the same for its first eight. All bit arithmetic stays in this file.
+Characters that share a byte blur a feature at worst: lemmas are always spelled from real strings.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from lemmaflow.text.arrays import Array, code_points, lengths_of
+
+TAIL = 8  # characters in one packed number
+# _LAST[n] keeps the last n characters of a tail.
+_LAST = np.array([(1 << 64) - (1 << (64 - 8 * n)) for n in range(TAIL + 1)], np.uint64)
+_MIX = np.uint64(0x9E3779B97F4A7C15)
+
+
+def last(tails: Array, length: Array | int) -> Array:
+    """The tails of the strings' last `length` characters."""
+    return tails & _LAST[np.minimum(length, TAIL)]
+
+
+def shared_ending(tails: Array, others: Array) -> Array:
+    """How many last characters two tails share."""
+    return _equal_low_bytes((tails ^ others).byteswap())
+
+
+def _equal_low_bytes(differing: Array) -> Array:
+    return np.bitwise_count(~differing & (differing - np.uint64(1))) >> 3
+
+
+def byte_codes(text: str) -> Array:
+    """A byte for each character, and never 0."""
+    return (code_points(text) % np.uint32(255) + np.uint32(1)).astype(np.uint8)
+
+
+def mix(first: Array, second: Array | int) -> Array:
+    """A hash of two numbers that is the same in every process."""
+    mixed = (first.astype(np.uint64) ^ (first.astype(np.uint64) >> np.uint64(32))) * _MIX
+    mixed += np.asarray(second).astype(np.uint64)
+    mixed = (mixed ^ (mixed >> np.uint64(32))) * _MIX
+    return mixed ^ (mixed >> np.uint64(29))
+
+
+def bucket(hashes: Array, buckets: int) -> Array:
+    return ((hashes >> np.uint64(32)) * np.uint64(buckets) >> np.uint64(32)).astype(np.int32)
+
+
+def pair_keys(firsts: Array, seconds: Array) -> Array:
+    """One sortable number for each pair of ids."""
+    return firsts << 32 | seconds
+
+
+def split_pair_keys(keys: Array) -> tuple[Array, Array]:
+    return keys >> 32, keys & 0xFFFFFFFF
+
+
+class Packed:
+    """Many strings. A mark stands before each, so the tail of a short string also tells where it starts."""
+
+    def __init__(self, strings: Sequence[str]) -> None:
+        self.lengths = lengths_of(strings)
+        codes = byte_codes("\0" * TAIL + "\0".join(strings) + "\0" * (TAIL + 1))
+        self._eights = np.ndarray((len(codes) - TAIL + 1,), "<u8", codes, strides=(1,))
+        self._starts = np.cumsum(self.lengths + 1) - self.lengths - 1 + TAIL
+        self.tails = self._eights[self._starts + self.lengths - TAIL] & _LAST[np.minimum(self.lengths + 1, TAIL)]
+
+    @property
+    def heads(self) -> Array:
+        """Like `tails`, for the first eight characters: the first is highest."""
+        return self._eights[self._starts].byteswap() & _LAST[np.minimum(self.lengths + 1, TAIL)]
+
+    def ending(self, length: Array | int, rows: Array | slice = slice(None)) -> Array:
+        return last(self.tails[rows], length)
+
+    def outline(self) -> "Outline":
+        return Outline(self.tails, self.heads, self.lengths)
+
+    def outline_after_edit(self, cuts: Array, endings: "Packed", which: Array) -> "Outline":
+        """Of `string[:cut] + ending`, without spelling it. `cuts` and `which` ending are [strings, edits]."""
+        stems = self._eights[self._starts[:, None] + cuts - TAIL] & _LAST[np.minimum(cuts + 1, TAIL)]
+        tails = stems >> (8 * endings.lengths).astype(np.uint64)[which] | endings.ending(endings.lengths)[which]
+        return Outline(tails, self.heads[:, None], cuts + endings.lengths[which])
+
+    def shared_start(self, other: "Packed", rows: Array) -> Array:
+        """How many first characters each string shares with string `rows[i]` of `other`."""
+        limit = np.minimum(self.lengths, other.lengths[rows])
+        shared = np.zeros(len(rows), np.int64)
+        active = np.arange(len(rows))
+        while len(active):
+            done = shared[active]
+            differing = self._eights[self._starts[active] + done] ^ other._eights[other._starts[rows[active]] + done]
+            equal = _equal_low_bytes(differing)
+            shared[active] += equal
+            active = active[(equal == TAIL) & (done + TAIL < limit[active])]
+        return np.minimum(shared, limit)
+
+
+@dataclass
+class Outline:
+    """Enough of some strings to look them up in a `Sketch`."""
+
+    tails: Array
+    heads: Array  # only the first character counts
+    lengths: Array
+
+
+class Sketch:
+    """A filter that says, without spelling a string, that it is surely not in a set."""
+
+    def __init__(self, strings: Sequence[str]) -> None:
+        self._bits = (16 * len(strings)).bit_length() + 1
+        self._table = np.zeros(1 << self._bits, bool)
+        self._table[self._slots(Packed(strings).outline())] = True
+
+    def _slots(self, outline: Outline) -> Array:
+        first_character = outline.heads >> np.uint64(56)
+        keys = outline.tails + ((first_character << np.uint64(8)) + outline.lengths.astype(np.uint64)) * _MIX
+        return ((keys ^ (keys >> np.uint64(32))) * _MIX >> np.uint64(64 - self._bits)).view(np.int64)
+
+    def may_hold(self, outline: Outline) -> Array:
+        return self._table[self._slots(outline)]
+
+
+@dataclass
+class AffixCounts:
+    """How many strings of a set share each ending, if it is built from tails, or each beginning, if from heads."""
+
+    keys: Array  # sorted
+    counts: Array  # [keys, TAIL]: log(1 + how many keys share 1, 2... 8 characters with this one)
+
+    @classmethod
+    def build(cls, keys: Array) -> "AffixCounts":
+        keys = np.sort(keys)
+        counts = np.zeros((len(keys), TAIL), np.float16)
+        for length in range(1, TAIL + 1):
+            _, group, sizes = np.unique(last(keys, length), return_inverse=True, return_counts=True)
+            counts[:, length - 1] = np.log1p(sizes[group])
+        return cls(keys, counts)
+
+    def log_counts(self, wanted: Array) -> Array:
+        """[wanted, TAIL]: log(1 + how many of the set share 1, 2... 8 characters with each)."""
+        after = np.minimum(np.searchsorted(self.keys, wanted), len(self.keys) - 1)
+        before = np.maximum(after - 1, 0)
+        nearest = np.where(self.keys[after] ^ wanted < self.keys[before] ^ wanted, after, before)
+        is_shared = np.tri(TAIL + 1, TAIL, -1, np.float32).take(shared_ending(wanted, self.keys[nearest]), axis=0)
+        return self.counts.take(nearest, axis=0).astype(np.float32) * is_shared

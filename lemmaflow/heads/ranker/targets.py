@@ -1,0 +1,112 @@
+"""Learning the ranker's lexicon, layouts and tags from a corpus, and its targets."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from lemmaflow.corpus.resources import Resources
+from lemmaflow.heads.ranker import layouts
+from lemmaflow.heads.ranker.codec import RankerCodec, RankerData, RankerOptions
+from lemmaflow.heads.ranker.expressions import ExpressionTables
+from lemmaflow.heads.ranker.jackknife import Jackknife, observe
+from lemmaflow.heads.ranker.layouts import KEEP
+from lemmaflow.heads.ranker.lexicon_builder import LexiconBuilder, Observation
+from lemmaflow.heads.ranker.outside_evidence import gather_evidence
+from lemmaflow.heads.ranker.recipes import NEWEST, recipe_named
+from lemmaflow.heads.targets import Example, HeadBatch, TargetBuilder, WarmStart, extended
+from lemmaflow.layers.head import IGNORED
+from lemmaflow.text.alphabet import Alphabet
+from lemmaflow.text.arrays import lengths_of
+from lemmaflow.text.casing import Casing
+from lemmaflow.text.records import Record, plain_separator
+from lemmaflow.text.words import labels_of
+
+_MAX_TAG_LABELS = 200
+_MAX_LAYOUTS = 300
+
+
+class RankerTargets(TargetBuilder):
+    def align(self, record: Record) -> Example | None:
+        aligned = layouts.align(record)
+        return Example(record, record.words, *aligned) if aligned else None
+
+    def fit(self, options: RankerOptions, resources: Resources, start: WarmStart | None) -> RankerCodec:
+        old: RankerData | None = start.codec.data if start else None
+        forms = self.forms()
+        casing = old.casing if old else Casing.learn(forms)
+        recipe = old.recipe if old else NEWEST
+        if options.recipe not in (None, recipe.name):
+            recipe = recipe_named(str(options.recipe))
+
+        observations = observe(self.examples)
+        for *word, count in start.pair_counts if start else ():
+            observations[Observation(*word)] += count
+        self.pair_counts = [(*word, count) for word, count in observations.items()]
+        builder = LexiconBuilder(casing)
+        lexicon = builder.build(observations)
+        evidence = gather_evidence(resources, casing, lexicon)
+
+        self._codec = RankerCodec(
+            RankerData(
+                options=options,
+                alphabet=Alphabet(old.alphabet if old else "").grown(map(casing.fold, forms)).characters,
+                casing=casing,
+                lexicon=lexicon,
+                evidence=old.evidence.updated(evidence) if old else evidence,
+                expressions=self._expression_tables(old.expressions if old else ExpressionTables()),
+                tag_labels=self._fit_tags(old.tag_labels if old else []),
+                recipe=recipe,
+            )
+        )
+        self.jackknife = Jackknife(self.examples, observations, builder, self._codec.generator, self.seed)
+        return self._codec
+
+    def _expression_tables(self, old: ExpressionTables) -> ExpressionTables:
+        counts = Counter(example.layout for example in self.examples if example.layout)
+        old_layouts = [tuple(map(tuple, layout)) for layout in old.layouts]
+        known = extended(old_layouts, (layout for layout, _ in counts.most_common(_MAX_LAYOUTS)))
+        changing = [layout for layout in known if set(layout) != {KEEP}]
+        known = extended([(KEEP,) * len(layout) for layout in changing], changing)
+
+        expressions = [example.record for example in self.examples if example.record.kind == "expression"]
+        pairs = Counter((plain_separator(record.text), plain_separator(str(record.lemma))) for record in expressions)
+        commonest_lemmas = dict(pair for pair, _ in reversed(pairs.most_common()))
+        return ExpressionTables(
+            actions=extended(list(map(tuple, old.actions)), (action for layout in known for action in layout)),
+            layouts=known,
+            remembered=list((dict(old.remembered) | commonest_lemmas).items()),
+            attested=extended(old.attested, (str(record.lemma).lower() for record in expressions if record.attested)),
+        )
+
+    def _fit_tags(self, old_labels: list[str]) -> list[str]:
+        """The labels of the side task, and a table of which ones each distinct tag has."""
+        tag_counts = Counter(labels for example in self.examples for labels in _tag_labels(example.record))
+        label_counts = Counter(label for labels in tag_counts.elements() for label in labels)
+        known = extended(old_labels, (label for label, _ in label_counts.most_common(_MAX_TAG_LABELS)))
+        self._tag_rows = {labels: row for row, labels in enumerate(tag_counts)}
+        self._tag_table = np.array([[label in labels for label in known] for labels in tag_counts], bool)
+        return known
+
+    def batch(self, numbers: Sequence[int], epoch: int, rng: np.random.Generator) -> HeadBatch:
+        examples = [self.examples[number] for number in numbers]
+        batch = self.jackknife.corpus(epoch).batch(numbers, lengths_of([example.words for example in examples]))
+        known_actions: dict[Any, int] = self._codec.actions
+        actions: list[int] = []
+        tags: list[int] = []
+        positions: list[int] = []
+        for example in examples:
+            size = len(example.words)
+            actions += [known_actions.get(action, IGNORED) for action in example.layout] or [IGNORED] * size
+            tags += [self._tag_rows[labels] for labels in _tag_labels(example.record)]
+            positions += [0] * size if example.record.is_sentence else range(size)
+        batch.words |= {"action": np.array(actions), "tags": self._tag_table[tags], "position": np.array(positions)}
+        return batch
+
+
+def _tag_labels(record: Record) -> list[tuple[str, ...]]:
+    """For each word. An expression without word tags lends them its own."""
+    if record.gold_tags:
+        return [labels_of(tags) for tags in record.gold_tags]
+    return [tuple(f"whole:{record.pos}".split()) if record.pos else ()] * len(record.words)

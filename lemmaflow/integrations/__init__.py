@@ -1,0 +1,1 @@
+"""lemmaflow inside other libraries."""

@@ -1,0 +1,111 @@
+"""Character and context encoders."""
+
+import torch
+from torch import Tensor, nn
+
+from lemmaflow.errors import LemmaflowError
+from lemmaflow.text.alphabet import PADDING
+
+_CELLS = {"lstm": nn.LSTM, "gru": nn.GRU}
+
+
+def pick(states: Tensor, places: Tensor) -> Tensor:
+    """states [batch, time, width] at places [batch, n] -> [batch, n, width]. Rows copy faster than `gather`."""
+    offsets = torch.arange(states.shape[0], device=states.device)[:, None] * states.shape[1]
+    return nn.functional.embedding(places + offsets, states.flatten(0, 1))
+
+
+class Recurrent(nn.Module):
+    """Two one-way RNNs, the second on the input reversed within each length: exact as packing, and faster."""
+
+    def __init__(self, cell: str, input_width: int, forward_width: int, backward_width: int) -> None:
+        super().__init__()
+        if cell not in _CELLS:
+            raise LemmaflowError(f"Unknown cell {cell!r}. Choose from: {', '.join(_CELLS)}.")
+        self.rightwards = _CELLS[cell](input_width, forward_width, batch_first=True)
+        self.leftwards = _CELLS[cell](input_width, backward_width, batch_first=True) if backward_width else None
+        self.width = forward_width + backward_width
+
+    def forward(self, inputs: Tensor, lengths: Tensor) -> Tensor:
+        """inputs [batch, time, width] -> [batch, time, self.width]; what stands past a length means nothing."""
+        if inputs.device.type == "cpu" and torch.is_autocast_enabled("cpu"):
+            with torch.autocast("cpu", enabled=False):  # oneDNN's bf16 LSTM crashes on processors without AVX-512
+                return self.forward(inputs.float(), lengths)
+        states = self.rightwards(inputs)[0]
+        if self.leftwards is None:
+            return states
+        mirror = (lengths[:, None] - 1 - torch.arange(inputs.shape[1], device=inputs.device)).clamp(min=0)
+        return torch.cat([states, pick(self.leftwards(pick(inputs, mirror))[0], mirror)], dim=2)
+
+
+class RecurrentCharEncoder(nn.Module):
+    """`backward_size=0` reads left to right only."""
+
+    def __init__(
+        self,
+        *,
+        alphabet_size: int,
+        cell: str,
+        embedding_size: int,
+        hidden_size: int,
+        backward_size: int | None = None,
+    ) -> None:
+        super().__init__()
+        self.embedding = nn.Embedding(alphabet_size, embedding_size, padding_idx=PADDING)
+        self.rnn = Recurrent(cell, embedding_size, hidden_size, hidden_size if backward_size is None else backward_size)
+        self.hidden_size = hidden_size
+        self.state_width = self.output_width = self.rnn.width
+
+    def forward(self, characters: Tensor, lengths: Tensor) -> tuple[Tensor, Tensor]:
+        """characters [forms, time] -> states [forms, time, state_width] and vectors [forms, output_width]."""
+        inputs = self.embedding(characters)
+        in_groups = self.training and inputs.device.type == "cpu"
+        states = self._in_two_groups(inputs, lengths) if in_groups else self.rnn(inputs, lengths)
+        last = pick(states, lengths[:, None] - 1)[:, 0, : self.hidden_size]
+        return states, torch.cat([last, states[:, 0, self.hidden_size :]], dim=1)
+
+    def _in_two_groups(self, inputs: Tensor, lengths: Tensor) -> Tensor:
+        """Most of a batch is padding for its few long words, so the shorter words run apart."""
+        sorted_lengths, order = lengths.sort(stable=True)
+        count, time = inputs.shape[:2]
+        saved = (time - sorted_lengths) * torch.arange(1, count + 1, device=lengths.device)
+        split = int(saved.argmax()) + 1
+        if split >= count:
+            return self.rnn(inputs, lengths)
+        short_time = int(sorted_lengths[split - 1])
+        short = self.rnn(inputs[:, :short_time].index_select(0, order[:split]), sorted_lengths[:split])
+        long = self.rnn(inputs.index_select(0, order[split:]), sorted_lengths[split:])
+        return torch.cat([nn.functional.pad(short, (0, 0, 0, time - short_time)), long]).index_select(
+            0, order.argsort()
+        )
+
+
+class NoCharEncoder(nn.Module):
+    state_width = output_width = 0
+
+    def __init__(self, *, alphabet_size: int) -> None:
+        super().__init__()
+
+    def forward(self, characters: Tensor, lengths: Tensor) -> tuple[Tensor, Tensor]:
+        states = characters.float()[:, :, None][:, :, :0]
+        return states, states[:, 0]
+
+
+class RecurrentContextEncoder(nn.Module):
+    def __init__(self, *, input_width: int, cell: str, hidden_size: int, bidirectional: bool = True) -> None:
+        super().__init__()
+        self.rnn = Recurrent(cell, input_width, hidden_size, hidden_size if bidirectional else 0)
+        self.output_width = self.rnn.width
+
+    def forward(self, vectors: Tensor, lengths: Tensor) -> Tensor:
+        """vectors [sequences, words, input_width] -> [sequences, words, output_width]."""
+        return self.rnn(vectors, lengths)
+
+
+class NoContextEncoder(nn.Module):
+    def __init__(self, *, input_width: int) -> None:
+        super().__init__()
+        self.output_width = input_width
+
+    def forward(self, vectors: Tensor, lengths: Tensor) -> Tensor:
+        return vectors

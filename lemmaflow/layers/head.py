@@ -1,0 +1,69 @@
+"""What a head offers."""
+
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+from torch import Tensor, nn
+
+Tensors = dict[str, Tensor]
+IGNORED = -100  # the target of a word that gives no loss
+
+
+@dataclass(frozen=True)
+class Sizes:
+    """The widths of what a head is given."""
+
+    character_state: int
+    word: int
+    context: int
+    has_context: bool
+
+
+class Head(nn.Module):
+    """Built with `codec=`, `sizes=` and its config. Each stage that its codec runs is a method on `Tensors`."""
+
+    codec_class: ClassVar[Any]
+    reads_previous_context: ClassVar[bool] = False
+    # For each stage, the inputs whose second axis is time, and so varies in the exported graph.
+    time_axes: ClassVar[dict[str, tuple[str, ...]]] = {}
+    # Former names of layers. Stored weights and users' subclasses may still use them.
+    renamed_layers: ClassVar[dict[str, str]] = {}
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.register_load_state_dict_pre_hook(_rename_stored_layers)
+
+    def __getattr__(self, name: str) -> Any:
+        if name in self.renamed_layers:
+            return getattr(self, self.renamed_layers[name])
+        return super().__getattr__(name)
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        super().__setattr__(self.renamed_layers.get(name, name), value)
+
+    def inherit(self, older: "Head") -> None:
+        """For fine-tuning: takes over the weights of the same head with smaller tables."""
+        copy_weights(older, self)
+
+    def encode_forms(self, inputs: Tensors, states: Tensor, vectors: Tensor) -> Tensors:
+        """What depends on the form alone. `vector` [forms, sizes.word] goes on to the context encoder."""
+        return {"vector": vectors}
+
+    def loss(self, words: Tensors) -> Tensor:
+        """`words` has a row for each word: its form's encoding, its `context`, its other inputs and its targets."""
+        raise NotImplementedError
+
+
+def _rename_stored_layers(head: Head, weights: Tensors, prefix: str, *_: object) -> None:
+    for old, new in head.renamed_layers.items():
+        for key in [key for key in weights if key.startswith(f"{prefix}{old}.")]:
+            weights[key.replace(f"{prefix}{old}.", f"{prefix}{new}.", 1)] = weights.pop(key)
+
+
+def copy_weights(older: nn.Module, newer: nn.Module) -> None:
+    """Tables grow at their ends, so the rows that both have come first. New rows stay as initialised."""
+    weights = older.state_dict()
+    for name, values in newer.state_dict().items():
+        if name in weights:
+            shared = tuple(slice(min(sizes)) for sizes in zip(values.shape, weights[name].shape, strict=True))
+            values[shared] = weights[name][shared]

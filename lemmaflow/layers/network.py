@@ -1,0 +1,116 @@
+"""The one network class, which composes a character encoder, word vectors, a context encoder and a head."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+from lemmaflow.errors import LemmaflowError
+from lemmaflow.layers.dropout import Dropout
+from lemmaflow.layers.encoders import NoContextEncoder
+from lemmaflow.layers.head import Head, Sizes, Tensors, copy_weights
+
+
+@dataclass
+class Batch:
+    forms: Tensors  # the inputs of each distinct form
+    sequences: Tensors  # by sentence or expression: each word's form (`rows`) and separator (`follows`), and `counts`
+    places: Tensor  # of the real words in the flattened, padded sequences
+    words: Tensors  # each word's targets and other inputs, flat
+
+
+class Network(nn.Module):
+    """Each part comes as a constructor that still lacks its input sizes.
+
+    `word_size` projects a form's vector to that width. `separator_size` shows the context encoder what follows
+    each word. The published models have neither.
+    """
+
+    def __init__(
+        self,
+        preprocessor: Any,
+        *,
+        char_encoder: Callable[..., nn.Module],
+        embeddings: Callable[..., nn.Module],
+        context_encoder: Callable[..., nn.Module],
+        head: Callable[..., Head],
+        dropout: float,
+        word_size: int | None,
+        separator_size: int,
+    ) -> None:
+        super().__init__()
+        self.char_encoder = char_encoder(alphabet_size=len(preprocessor.codec.alphabet))
+        self.embeddings = embeddings(frontend=preprocessor)
+        width = _declared(self.char_encoder, "output_width") + _declared(self.embeddings, "output_width")
+        if not width:
+            raise LemmaflowError("With model/char_encoder=none and embeddings=none, a word has no vector. Keep one.")
+        self.projection = nn.Linear(width, word_size) if word_size else nn.Identity()
+        width = word_size or width
+        self.separators = nn.Embedding(preprocessor.separator_count, separator_size) if separator_size else None
+        self.context_encoder = context_encoder(input_width=width + separator_size)
+        self.sizes = Sizes(
+            character_state=_declared(self.char_encoder, "state_width"),
+            word=width,
+            context=_declared(self.context_encoder, "output_width"),
+            has_context=not isinstance(self.context_encoder, NoContextEncoder),
+        )
+        self.head = head(codec=preprocessor.codec, sizes=self.sizes)
+        self.dropout = Dropout(dropout)
+
+    def stage(self, name: str, inputs: Tensors) -> Tensors:
+        """One of the steps that the predictor runs, and that export turns into a graph each."""
+        return getattr(self if name in ("forms", "context") else self.head, name)(inputs)
+
+    def time_axes(self, stage: str) -> tuple[str, ...]:
+        """The inputs of a stage whose second axis is time."""
+        own = {"forms": ("characters",), "context": ("vectors", "follows")}
+        return (own | self.head.time_axes).get(stage, ()) + ("states",)
+
+    def inherit(self, older: "Network") -> None:
+        for name, part in self.named_children():
+            if part is self.head:
+                self.head.inherit(older.head)
+            elif (older_part := getattr(older, name)) is not None:
+                copy_weights(older_part, part)
+
+    def forms(self, inputs: Tensors) -> Tensors:
+        states, vectors = self.char_encoder(inputs["characters"], inputs["lengths"])
+        _check_width(self.char_encoder, states, self.sizes.character_state)
+        _check_width(self.char_encoder, vectors, _declared(self.char_encoder, "output_width"))
+        parts = [vectors] if self.char_encoder.output_width else []
+        if self.embeddings.output_width:
+            parts.append(self.embeddings(inputs))
+        return self.head.encode_forms(inputs, states, self.projection(self.dropout(torch.cat(parts, dim=1))))
+
+    def context(self, inputs: Tensors) -> Tensors:
+        vectors = inputs["vectors"]
+        if self.separators is not None:
+            vectors = torch.cat([vectors, self.separators(inputs["follows"])], dim=2)
+        context = self.context_encoder(vectors, inputs["counts"])
+        _check_width(self.context_encoder, context, self.sizes.context)
+        if self.head.reads_previous_context:
+            context = torch.cat([torch.zeros_like(context[:, :1]), context[:, :-1]], dim=1)
+        return {"context": self.dropout(context)}
+
+    def forward(self, batch: Batch) -> Tensor:
+        """The loss."""
+        forms, rows = self.forms(batch.forms), batch.sequences["rows"]
+        vectors = nn.functional.embedding(rows, forms["vector"])
+        context = self.context(batch.sequences | {"vectors": vectors})["context"]
+        form_of_word = rows.flatten()[batch.places]
+        words = {name: values.index_select(0, form_of_word) for name, values in forms.items()}
+        words["context"] = context.flatten(0, 1).index_select(0, batch.places)
+        return self.head.loss(words | batch.words)
+
+
+def _declared(part: nn.Module, name: str) -> int:
+    if not isinstance(width := getattr(part, name, None), int):
+        raise LemmaflowError(f"{type(part).__name__} must declare `{name}`, so that the next part can be sized.")
+    return width
+
+
+def _check_width(part: nn.Module, output: Tensor, declared: int) -> None:
+    if not torch.jit.is_tracing() and output.shape[-1] != declared:
+        raise LemmaflowError(f"{type(part).__name__} declares a width of {declared}, but gives {output.shape[-1]}.")

@@ -1,0 +1,43 @@
+"""A lock that a forked child never inherits while it is held."""
+
+import os
+import threading
+import weakref
+
+_locks: weakref.WeakSet["ForkSafeLock"] = weakref.WeakSet()
+_held: list["ForkSafeLock"] = []
+_forking = threading.Lock()
+
+
+class ForkSafeLock:
+    """A fork waits until no thread holds it. Only the forking thread lives on in a child, so no other could free it."""
+
+    def __init__(self) -> None:
+        self.lock = threading.Lock()
+        with _forking:
+            _locks.add(self)
+
+    def __enter__(self) -> None:
+        with _forking:  # or a busy thread could take its lock again and again before the fork gets it
+            pass
+        self.lock.acquire()
+
+    def __exit__(self, *_: object) -> None:
+        self.lock.release()
+
+
+def _before_fork() -> None:
+    _forking.acquire()
+    for guard in list(_locks):
+        guard.lock.acquire()
+        _held.append(guard)
+
+
+def _after_fork() -> None:
+    while _held:
+        _held.pop().lock.release()
+    _forking.release()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(before=_before_fork, after_in_parent=_after_fork, after_in_child=_after_fork)

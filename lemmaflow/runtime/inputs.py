@@ -1,0 +1,94 @@
+"""Which files a command reads, and which it must not write."""
+
+import io
+import logging
+import os
+import re
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from lemmaflow.errors import LemmaflowError, NotText
+from lemmaflow.files import require_file
+from lemmaflow.formats.registry import UNSUPPORTED_EXTENSIONS
+from lemmaflow.formats.text_file import STANDARD_INPUT, extension
+
+log = logging.getLogger(__name__)
+
+_SYSTEM_FILE = re.compile(r"\.|~\$|(thumbs\.db|desktop\.ini|__macosx)$", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class FoundFile:
+    path: Path
+    name: Path  # below the folder that it was found in
+    is_in_folder: bool = False
+
+
+def find_files(paths: Sequence[Path], output: Path | None = None) -> list[FoundFile]:
+    """An `output` within one of the folders is passed over."""
+    found = []
+    for path in paths:
+        if path.is_dir():
+            found += _files_below(path, output)
+        else:
+            found.append(FoundFile(path if path == STANDARD_INPUT else require_file(path), Path(path.name)))
+    return found
+
+
+def _files_below(folder: Path, output: Path | None) -> list[FoundFile]:
+    names = sorted(file.relative_to(folder) for file in folder.rglob("*") if file.is_file())
+    names = [name for name in names if not any(map(_SYSTEM_FILE.match, name.parts))]
+    if output and folder.resolve() in output.resolve().parents:
+        names = [name for name in names if not (folder / name).resolve().is_relative_to(output.resolve())]
+    readable = []
+    for name in names:
+        if (suffix := extension(name)) in UNSUPPORTED_EXTENSIONS:
+            log.warning("%s is left out: lemmaflow does not read %s files.", folder / name, suffix)
+        else:
+            readable.append(FoundFile(folder / name, name, is_in_folder=True))
+    if not readable:
+        raise LemmaflowError(f"{folder} holds no files to read.")
+    return readable
+
+
+class Skipped:
+    """One bad file among several does not stop the others. Each is named at once, and `report` fails at the end."""
+
+    def __init__(self, files: Sequence[FoundFile]) -> None:
+        self._count = len(files)
+        self._texts: list[Path] = []
+        self._others = 0
+
+    def note(self, file: FoundFile, error: LemmaflowError | PermissionError) -> None:
+        if self._count == 1:
+            raise error
+        log.warning("Skipped: %s", error)
+        if isinstance(error, NotText) and file.is_in_folder:
+            self._others += 1
+        else:
+            self._texts.append(file.path)
+
+    def report(self) -> None:
+        if self._texts:
+            names = ", ".join(map(str, self._texts[:5])) + (" and more" if len(self._texts) > 5 else "")
+            raise LemmaflowError(f"Skipped {len(self._texts)} of {self._count} files, for the reasons above: {names}.")
+        if self._others == self._count:
+            raise LemmaflowError("None of these files holds text.")
+
+
+def refuse_to_overwrite(outputs: Sequence[Path], inputs: Sequence[Path]) -> None:
+    read = {_identity(path.stat()) for path in inputs if path.is_file()}
+    if STANDARD_INPUT in inputs:
+        try:
+            read.add(_identity(os.fstat(sys.stdin.fileno())))
+        except io.UnsupportedOperation:  # a stream in memory is no file
+            pass
+    for output in outputs:
+        if output.is_file() and _identity(output.stat()) in read:
+            raise LemmaflowError(f"{output} is also an input. Choose another output, so that it stays whole.")
+
+
+def _identity(status: os.stat_result) -> tuple[int, int]:
+    return status.st_dev, status.st_ino

@@ -1,0 +1,52 @@
+"""All of a model but its network. Training and the runtime prepare text with this same code."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from lemmaflow.errors import LemmaflowError
+from lemmaflow.heads.codec import Codec
+from lemmaflow.heads.registry import HEADS
+from lemmaflow.runtime.migrations import upgrade_preprocessor
+from lemmaflow.stored import Json, from_stored, to_stored
+from lemmaflow.text.arrays import Arrays
+from lemmaflow.text.records import Record, plain_separator
+from lemmaflow.text.vectors import WordVectors
+
+# What follows a word. Separators seen in training have the ids after these.
+IN_SENTENCE, END_OF_EXPRESSION, UNKNOWN_SEPARATOR = range(3)
+_FIRST_SEPARATOR = 3
+
+
+@dataclass
+class Preprocessor:
+    codec: Codec[Any]
+    knows_sentences: bool
+    knows_expressions: bool
+    separators: list[str]
+    corrections: list[tuple[str, str]] = field(default_factory=list)  # from review sheets; they overrule the network
+    vectors: WordVectors | None = None
+
+    def __post_init__(self) -> None:
+        self._separator_ids = {text: number for number, text in enumerate(self.separators, _FIRST_SEPARATOR)}
+        self.separator_count = _FIRST_SEPARATOR + len(self.separators)
+
+    def to_stored(self) -> Json:
+        return to_stored(self) | {"codec_name": self.codec.name, "codec": to_stored(self.codec.data)}
+
+    @classmethod
+    def from_stored(cls, stored: Json, format: int) -> "Preprocessor":
+        stored = upgrade_preprocessor(stored, format)
+        if (name := stored.pop("codec_name")) not in HEADS:
+            raise LemmaflowError(f"This model has the head {name!r}, which this lemmaflow lacks. Upgrade lemmaflow.")
+        codec_class = HEADS[name].codec
+        return from_stored(cls, stored | {"codec": codec_class(from_stored(codec_class.data_class, stored["codec"]))})
+
+    def embedding_inputs(self, forms: Sequence[str]) -> Arrays:
+        return {"word_vectors": self.vectors.lookup(forms)} if self.vectors else {}
+
+    def separator_ids(self, record: Record) -> list[int]:
+        if record.is_sentence or not self.knows_expressions:
+            return [IN_SENTENCE] * len(record.words)
+        found = (self._separator_ids.get(plain_separator(text), UNKNOWN_SEPARATOR) for text in record.separators)
+        return [*found, END_OF_EXPRESSION]

@@ -1,0 +1,1 @@
+"""Raw text into sentences, tokens and words."""

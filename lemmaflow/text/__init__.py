@@ -1,0 +1,1 @@
+"""Records and words; Unicode, casing, spelling and literals."""

@@ -1,0 +1,39 @@
+"""Small helpers for working on many strings at once with NumPy."""
+
+from collections.abc import Mapping, Sequence
+from itertools import repeat
+from typing import Any
+
+import numpy as np
+
+Array = np.ndarray[Any, Any]
+Arrays = dict[str, Array]
+
+
+def objects(values: Sequence[Any]) -> Array:
+    return np.fromiter(values, object, len(values))
+
+
+def lengths_of(strings: Sequence[Any]) -> Array:
+    return np.fromiter(map(len, strings), np.int64, len(strings))
+
+
+def code_points(text: str) -> Array:
+    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+
+
+def ids_of(strings: Sequence[str], ids: Mapping[str, int]) -> Array:
+    """0 for a string that has no id."""
+    return np.fromiter(map(ids.get, strings, repeat(0)), np.int64, len(strings))
+
+
+def find(keys: Array, wanted: Array) -> tuple[Array, Array]:
+    """Where each wanted key is in the sorted `keys`, and whether it is there at all."""
+    at = np.minimum(np.searchsorted(keys, wanted), len(keys) - 1)
+    return at, keys[at] == wanted
+
+
+def rank_in_group(groups: Array) -> Array:
+    """0, 1, 2... within each run of equal, sorted values."""
+    places = np.arange(len(groups))
+    return places - np.maximum.accumulate(np.where(np.diff(groups, prepend=groups[:1]) != 0, places, 0))

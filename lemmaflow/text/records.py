@@ -1,0 +1,129 @@
+"""The one record type for sentences, expressions and simple words."""
+
+import re
+import sys
+import unicodedata
+from array import array
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from lemmaflow.text.words import Tags
+
+Kind = Literal["sentence", "expression", "word"]
+
+_SEPARATOR_CHARS = r" \-\u2010\u2011'\u2019\u02bc"
+# Only between two words: the hyphen of "anti-" and the apostrophe of "'s" belong to the word.
+_SEPARATOR = re.compile(rf"(?<=[^{_SEPARATOR_CHARS}])([{_SEPARATOR_CHARS}]+)(?=[^{_SEPARATOR_CHARS}])")
+_PLAIN_SEPARATORS = str.maketrans("\u2010\u2011\u2019\u02bc", "--''")
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    """A sentence has a gold lemma for each word; an expression or a simple word has one for the whole."""
+
+    words: tuple[str, ...]
+    kind: Kind = "sentence"
+    lemmas: tuple[str | None, ...] = ()  # None is an unlabelled word
+    lemma: str | None = None
+    separators: tuple[str, ...] = ()  # between the words of an expression, as typed
+    gold_tags: tuple[Tags, ...] = ()  # for each word; a training signal, never an input
+    word_tags: tuple[str, ...] = ()  # for each word; an input of the attention decoder
+    pos: str = ""  # of the whole expression
+    attested: bool = False  # an expression met in a corpus, where the same lemmas come up again and again
+    corrected: bool = False  # a person's correction, from a review sheet
+    line: int = 0
+    word_lines: Sequence[int] = ()
+
+    @property
+    def is_sentence(self) -> bool:
+        return self.kind == "sentence"
+
+    @property
+    def text(self) -> str:
+        return " ".join(self.words) if self.is_sentence else join_words(self.words, self.separators)
+
+    def pairs(self) -> list[tuple[str, str]]:
+        """The labelled (form, lemma) pairs that are scored: each word, or the whole expression."""
+        if self.is_sentence:
+            return [(word, lemma) for word, lemma in zip(self.words, self.lemmas, strict=False) if lemma]
+        return [(self.text, self.lemma)] if self.lemma else []
+
+    def part(self, start: int, stop: int) -> "Record":
+        span = slice(start, stop)
+        return replace(
+            self,
+            words=self.words[span],
+            lemmas=self.lemmas[span],
+            separators=self.separators[start : stop - 1],
+            gold_tags=self.gold_tags[span],
+            word_tags=self.word_tags[span],
+            word_lines=self.word_lines[span],
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Prediction:
+    """For a record: a lemma and its probability for each word of a sentence, or one for an expression."""
+
+    lemmas: list[str]
+    probabilities: list[float]
+
+
+def nfc(text: str) -> str:
+    return unicodedata.normalize("NFC", text)
+
+
+def tidy(text: str) -> str:
+    """NFC, with stray and unusual spaces made single plain ones."""
+    return nfc(" ".join(text.split()))
+
+
+def split_expression(text: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """The words of an expression, cut at spaces, hyphens and apostrophes, and what stood between them."""
+    parts = _SEPARATOR.split(text) if (text := tidy(text)) else []
+    return tuple(parts[::2]), tuple(parts[1::2])
+
+
+def join_words(words: Sequence[str], separators: Sequence[str]) -> str:
+    return "".join(word + separator for word, separator in zip(words, (*separators, ""), strict=False))
+
+
+def word_by_word(record: Record) -> tuple[str, ...] | None:
+    """The words of an expression's lemma, where they are as many as the form's."""
+    if len(record.words) == 1:
+        return (record.lemma or "",)
+    parts, _ = split_expression(record.lemma or "")
+    return parts if len(parts) == len(record.words) else None
+
+
+def plain_separator(separator: str) -> str:
+    """Typographic hyphens and apostrophes count as the plain ones."""
+    return separator.translate(_PLAIN_SEPARATORS)
+
+
+def expression(form: str, lemma: str | None = None, pos: str = "", line: int = 0) -> Record:
+    words, separators = split_expression(form)
+    return Record(words, "expression", lemma=tidy(lemma or "") or None, separators=separators, pos=pos, line=line)
+
+
+def sentence(
+    forms: Sequence[str], cells: Iterable[str], lines: Sequence[int], gold_tags: tuple[Tags, ...] = ()
+) -> Record:
+    """`cells` are the lemmas as the file has them."""
+    words = tuple(sys.intern(nfc(form)) for form in forms)
+    lemmas = tuple(map(gold_lemma, forms, cells))
+    return Record(words, lemmas=lemmas, gold_tags=gold_tags, line=lines[0], word_lines=array("L", lines))
+
+
+def gold_lemma(form: str, cell: str) -> str | None:
+    """An empty cell or `_` leaves a word unlabelled, unless the word is `_` itself."""
+    return None if not cell or (cell == "_" and form != "_") else sys.intern(nfc(cell))
+
+
+def cut_long_sentences(records: Iterable[Record], words: int) -> Iterator[Record]:
+    for record in records:
+        if record.is_sentence and len(record.words) > words:
+            yield from (record.part(start, start + words) for start in range(0, len(record.words), words))
+        else:
+            yield record

@@ -1,0 +1,140 @@
+"""Lightning's data modules. `setup` reads the corpus, splits it, and learns the model's tables from it."""
+
+import copy
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any, ClassVar
+
+import lightning
+import numpy as np
+import torch
+from torch.utils.data import DataLoader
+
+from lemmaflow.corpus.datasets import DataFile, EvaluationSet, Splits, assemble, describe_file
+from lemmaflow.layers.network import Batch
+from lemmaflow.text.arrays import lengths_of
+from lemmaflow.training.batches import BatchDataset, LengthBuckets
+from lemmaflow.training.checkpoints import Checkpoint, CheckpointData, checkpoint_path, read_checkpoint
+from lemmaflow.training.config import TrainConfig
+from lemmaflow.training.fine_tuning import fine_tuning_splits
+from lemmaflow.training.identity import RunIdentity
+from lemmaflow.training.preparation import prepare
+from lemmaflow.training.sources import LoadedData, load_data
+
+_MIN_BATCHES_IN_EPOCH = 20
+_MIN_BATCH_WORDS = 32
+
+
+def _unchanged(item: Any) -> Any:
+    return item
+
+
+def scoring_loader(sets: Sequence[EvaluationSet]) -> DataLoader[Any]:
+    """A step for each set. The module takes its own share of the records, so none is padded or repeated."""
+    items: Any = list(sets)
+    return DataLoader(items, batch_size=None, collate_fn=_unchanged, generator=torch.Generator())
+
+
+class LemmaDataModule(lightning.LightningDataModule):
+    """The two kinds differ in how they read and split `config.data`. Each extra source goes by its own `unit`."""
+
+    unit: ClassVar[str]  # what data.unit=auto means
+
+    def __init__(self, config: TrainConfig) -> None:
+        super().__init__()
+        self.config = config
+        self.fold: tuple[int, int] | None = None  # its number, and how many there are
+        self.resumed: CheckpointData | None = None  # its architecture is kept
+        self._is_set_up = False
+
+    @cached_property
+    def loaded(self) -> LoadedData:
+        main, *extra = self.config.sources
+        return load_data([replace(main, unit=self.unit) if main.unit == "auto" else main, *extra])
+
+    @cached_property
+    def start(self) -> Checkpoint | None:
+        """What fine-tuning starts from."""
+        init = self.config.init
+        return read_checkpoint(Path(init).expanduser(), self.config.allow_classes) if init else None
+
+    @cached_property
+    def identity(self) -> RunIdentity:
+        files: list[DataFile] = list(self.loaded.files)
+        if self.config.init:
+            files.append(describe_file("init", "checkpoint", checkpoint_path(Path(self.config.init).expanduser())))
+        return RunIdentity.of(self.config, files)
+
+    def for_fold(self, number: int, folds: int) -> "LemmaDataModule":
+        """Call it before `setup`. The folds share what has been read."""
+        other = copy.copy(self)
+        other.loaded, other.fold = self.loaded, (number, folds)
+        return other
+
+    def split(self) -> Splits:
+        if self.start:
+            return fine_tuning_splits(self.loaded.corpora, self.start.data, self.config.seed, self.fold)
+        return assemble(self.loaded.corpora, self.config.seed, self.fold)
+
+    def setup(self, stage: str) -> None:
+        if self._is_set_up:
+            return
+        self.splits = self.split()
+        older = self.start.data if self.start else None
+        prepared = prepare(self.config, self.splits, self.loaded, older, self.resumed)
+        self.checkpoint_data = replace(prepared.checkpoint_data, identity=self.identity)
+        self.batches = BatchDataset(prepared.targets, self.checkpoint_data.preprocessor)
+
+        examples = prepared.targets.examples
+        # A tiny corpus gets smaller batches, or it would see too few updates.
+        most_words = max(self.checkpoint_data.info.training_words // _MIN_BATCHES_IN_EPOCH, _MIN_BATCH_WORDS)
+        self.sampler = LengthBuckets(
+            lengths=lengths_of([example.words for example in examples]),
+            is_simple=np.array([example.record.kind == "word" for example in examples]),
+            simple_words=prepared.simple_words,
+            batch_words=min(self.config.model.training.batch_words, most_words),
+            seed=self.config.seed,
+        )
+        self._is_set_up = True
+
+    @property
+    def only_corrects(self) -> bool:
+        """Review sheets alone leave the weights as they are: errors out of context would teach it to forget."""
+        return bool(self.start) and all(record.corrected for record in self.splits.train)
+
+    @property
+    def epochs(self) -> int:
+        """The default number, known after `setup`. Four times the words get half the epochs."""
+        if self.only_corrects:
+            return 1
+        schedule = self.config.model.training.epochs
+        epochs = schedule.at_10k_words / math.sqrt(self.sampler.words / 10_000)
+        return round(min(max(epochs, schedule.fewest), schedule.most))
+
+    def train_dataloader(self) -> DataLoader[Batch]:
+        if self.trainer is not None:
+            self.sampler.rank, self.sampler.world_size = self.trainer.global_rank, self.trainer.world_size
+        return DataLoader(
+            self.batches, batch_size=None, sampler=self.sampler, collate_fn=_unchanged, generator=torch.Generator()
+        )
+
+    def val_dataloader(self) -> DataLoader[Any]:
+        return scoring_loader(self.splits.dev)
+
+    def test_dataloader(self) -> DataLoader[Any]:
+        return scoring_loader(self.splits.tests)
+
+
+class TokenDataModule(LemmaDataModule):
+    """Words in their sentences, or with data.unit=tokens a corpus's expressions. It splits by sentence or by row."""
+
+    unit = "auto"
+
+
+class TypeDataModule(LemmaDataModule):
+    """The entries of a dictionary. Each row is an expression, and all forms of a lemma stay in one split."""
+
+    unit = "types"

@@ -1,0 +1,88 @@
+"""Downloads, against a server on loopback."""
+
+import functools
+import hashlib
+import http.server
+import json
+import threading
+import zipfile
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from helpers import command, fail, metrics, write
+
+from lemmaflow.corpus import named
+
+TREEBANK = "".join(f"1\t{word}s\t{word}" + "\t_" * 7 + "\n\n" for word in ("cat", "dog", "hen")).encode()
+
+
+@pytest.fixture
+def server(tmp_path, monkeypatch):
+    """Its address, and the paths that it was asked for."""
+    monkeypatch.setenv("LEMMAFLOW_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    monkeypatch.chdir(tmp_path)
+    requests = []
+
+    class Handler(http.server.SimpleHTTPRequestHandler):
+        def log_request(self, *arguments):
+            requests.append(self.path)
+
+    (folder := tmp_path / "archive/refs/tags").mkdir(parents=True)
+    with zipfile.ZipFile(folder / "r2.16.zip", "w") as archive:
+        for name in ("train-a", "train-b", "test"):
+            archive.writestr(f"UD-r2.16/la_proiel-ud-{name}.conllu", TREEBANK)
+    with http.server.HTTPServer(("127.0.0.1", 0), functools.partial(Handler, directory=tmp_path)) as http_server:
+        threading.Thread(target=http_server.serve_forever).start()
+        yield f"http://127.0.0.1:{http_server.server_port}", requests
+        http_server.shutdown()
+
+
+def test_a_treebank_is_checked_and_states_its_licence(server, tmp_path, monkeypatch):
+    arguments = [
+        "train",
+        "data=latin",
+        f"data.corpus.origin='{server[0]}'",
+        "trainer.max_epochs=1",
+        "logger=none",
+        "output_dir=run",
+    ]
+    assert "does not match its published checksum" in fail(*arguments)
+    assert not list(tmp_path.glob("cache/**/*.conllu"))
+    checksum = hashlib.sha1(b"blob %d\0" % len(TREEBANK) + TREEBANK).hexdigest()
+    monkeypatch.setattr(
+        named, "_UD_CHECKSUMS", write(tmp_path / "sums", json.dumps({"r2.16": {"la_proiel-ud-test.conllu": checksum}}))
+    )
+    result = command(*arguments)
+    assert "CC BY-NC-SA 3.0" in result.err and "100%" in result.err
+    assert metrics(tmp_path / "run")["test"]["count"] == 3
+
+
+def test_jobs_share_one_download_and_local_data_comes_first(server, tmp_path):
+    write(tmp_path / "words.txt", "cats\tcat\n")
+    corpus = named.NamedCorpus("corpora/mine", {"train": [f"{server[0]}/words.txt"]})
+    with ThreadPoolExecutor(3) as jobs:
+        found = list(jobs.map(named.locate, [corpus] * 3, [None] * 3))
+    assert [files["train"].read_text() for files in found] == ["cats\tcat\n"] * 3 and server[1] == ["/words.txt"]
+    (tmp_path / "data/corpora/mine").mkdir(parents=True)
+    local = write(tmp_path / "data/corpora/mine/train.tsv", "dogs\tdog\n")
+    assert named.locate(corpus, None)["train"].samefile(local)
+
+
+def test_a_failed_download_says_where_to_put_the_files(server):
+    message = fail("train", "data=ud", "data.treebank=UD_Finnish-TDT", f"data.corpus.origin='{server[0]}/absent'")
+    assert "404" in message and "data/ud/UD_Finnish-TDT" in message
+
+
+@pytest.mark.parametrize(
+    "page", ["<!DOCTYPE html>\n<html>Sign in</html>\n", "Too many requests. Try again later.\n", ""]
+)
+def test_an_error_page_is_tried_again_and_never_kept(server, tmp_path, page, monkeypatch):
+    monkeypatch.setattr(named, "_SECONDS_BEFORE_RETRY", 0)
+    parts = f"data.corpus={{folder:corpora/mine,parts:{{train:['{server[0]}/words.conllu']}}}}"
+    arguments = ["train", "data=files", parts, "trainer.max_epochs=1", "logger=none", "output_dir=run"]
+    write(tmp_path / "words.conllu", page)
+    assert "Could not fetch" in fail(*arguments) and len(server[1]) == 3
+    assert not list(tmp_path.glob("cache/**/train*"))
+    (tmp_path / "words.conllu").write_bytes(TREEBANK)
+    assert command(*arguments).code == 0

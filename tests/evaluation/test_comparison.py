@@ -1,0 +1,35 @@
+import gzip
+
+import pytest
+from helpers import metrics, succeed
+
+from lemmaflow.evaluation.significance import paired_p_value, wilson_interval
+
+
+def test_compare(english, trained):
+    other = trained("model=bgru_bgru", "trainer.max_epochs=6")
+    out = succeed("compare", english, other, "--format", "markdown")
+    assert f"| {metrics(english)['test']['accuracy']:.2f}" in out and "| bgru_bgru" in out and "p = " in out
+    assert "p = 1 " in succeed("compare", english, english)
+    assert "not scored on the same test set" in succeed("compare", english, trained("data=mwe_sample"))
+
+
+def test_the_statistics_match_known_values():
+    assert wilson_interval(80, 100) == pytest.approx((71.12, 86.66), abs=0.01)
+    assert paired_p_value([1] * 9 + [0], [0] * 9 + [1]) == pytest.approx(22 / 1024, abs=0.004)  # the sign test
+
+
+@pytest.mark.parametrize("language", ["french", "portuguese"])
+def test_the_ud_scorer_accepts_our_output_and_agrees(shared, english, tmp_path, language):
+    from udtools import udeval
+
+    gold = tmp_path / "gold.conllu"
+    gold.write_bytes(gzip.decompress((shared / f"corpora/{language}/test.conllu.gz").read_bytes()))
+    succeed("lemmatize", english, gold, "-o", tmp_path / "ours.conllu")
+    succeed("evaluate", f"ckpt={english}", f"data.test={gold}", f"output_dir={tmp_path}/scores")
+    theirs = udeval.evaluate(*(udeval.load_conllu_file(str(path)) for path in (gold, tmp_path / "ours.conllu")))[
+        "Lemmas"
+    ]
+    ours = metrics(tmp_path / "scores")["test"]
+    # It counts a word whose gold lemma is _ as right, and we leave that word out.
+    assert theirs.correct == round(ours["accuracy"] * ours["count"] / 100) + theirs.gold_total - ours["count"]

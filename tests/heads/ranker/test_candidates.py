@@ -1,0 +1,110 @@
+"""The lexicon, the sources of candidates, the features and the jackknife, on a corpus that fits on the page."""
+
+import numpy as np
+import pytest
+
+from lemmaflow.corpus.resources import Resources
+from lemmaflow.heads.ranker import sources
+from lemmaflow.heads.ranker.candidates import Forms
+from lemmaflow.heads.ranker.codec import RankerOptions
+from lemmaflow.heads.ranker.jackknife import PARTS
+from lemmaflow.heads.ranker.lexicon import Position
+from lemmaflow.heads.ranker.targets import RankerTargets
+from lemmaflow.text.records import Record, expression
+
+CORPUS = [
+    "flies/fly cries/cry tries/try",
+    "saw/see saw/see saw sees/see",
+    "gemacht/machen gesagt/sagen gelacht/lachen",
+    "hoping/hope iPhones/iPhone Paris",
+]
+
+
+def sentence(text):
+    pairs = [word.partition("/") for word in text.split()]
+    return Record(tuple(form for form, _, _ in pairs), lemmas=tuple(lemma or form for form, _, lemma in pairs))
+
+
+def fitted(records, **resources):
+    targets = RankerTargets(records, seed=0)
+    return targets, targets.fit(RankerOptions(), Resources(**resources), None)
+
+
+@pytest.fixture(scope="module")
+def codec():
+    return fitted([*map(sentence, CORPUS), expression("blue flies", "blue fly")])[1]
+
+
+def features(codec, form, lemma):
+    batch = codec.generator.build([form])
+    row = batch.features[0, batch.lemmas[0].tolist().index(lemma)]
+    return dict(zip(codec.features.column_names, row.tolist(), strict=True))
+
+
+def test_the_lexicon_counts_by_position(codec):
+    lexicon = codec.lexicon
+    assert lexicon.lemmas_of("saw") == ["see", "saw"] and lexicon.lemmas_of("unheard") == []
+    flies, see = lexicon.ids["flies"], lexicon.ids["see"]
+    assert lexicon.counts.as_form[flies].tolist() == [1, 0, 1] and Position.LATER_IN_EXPRESSION == 2
+    assert (lexicon.counts.as_lemma[see].sum(), lexicon.counts.distinct_forms[see]) == (3, 2)
+    assert lexicon.spelling_of == {"iphone": "iPhone"}
+
+
+@pytest.mark.parametrize(
+    "source, form, lemma",
+    [
+        (sources.own_lemmas, "saw", "see"),
+        (sources.endings, "spies", "spy"),
+        (sources.edit_trees, "gekauft", "kaufen"),
+        (sources.neighbours, "hopefully", "hope"),
+    ],
+)
+def test_each_source_reaches_what_the_others_do_not(codec, source, form, lemma):
+    forms = Forms([form], codec.lexicon, codec.data.evidence)
+    others = [other for other in (*sources.LOOKUPS.values(), *sources.GUESSES.values()) if other is not source]
+    assert lemma in source(forms, 14).lemmas.tolist()
+    if source is not sources.own_lemmas:
+        assert not any(lemma in other(forms, 14).lemmas.tolist() for other in others)
+
+
+def test_candidates_are_distinct_and_keep_digits(codec):
+    for form, lemmas in zip(
+        ["spies", "b52ies", "3.140"], codec.generator.build(["spies", "b52ies", "3.140"]).lemmas, strict=True
+    ):
+        found = list(filter(None, lemmas))
+        assert form in found and len(set(found)) == len(found)
+        assert {"".join(filter(str.isdigit, lemma)) for lemma in found} == {"".join(filter(str.isdigit, form))}
+
+
+def test_features_say_what_their_names_say(codec):
+    seen, new = features(codec, "saw", "see"), features(codec, "spies", "spy")
+    assert (seen["own_lemma.is_own"], new["own_lemma.is_own"], new["known_lemma.is_known"]) == (1, 0, 0)
+    assert seen["pair_share.on_its_own"] == pytest.approx(2 / 3.5)
+    assert seen["known_lemma.distinct_forms"] == pytest.approx(np.log1p(2))
+    assert [4 * new[f"edit_size.{name}"] for name in ("removed", "added", "shared")] == [3, 1, 2]
+    assert new["ending_rule.share"] > 0.5 and new["known_edit.count"] == pytest.approx(np.log1p(3) / 3)
+    assert features(codec, "Paris", "paris")["lemma_capitals.first"] == pytest.approx(1 / 1.5)
+
+
+def test_each_kind_of_outside_evidence_has_its_own_feature(tmp_path):
+    (raw := tmp_path / "raw.txt").write_text("A spy met a spy.")
+    kinds = {
+        "dictionary.has_pair": {"dictionary": [expression("spies", "spy")]},
+        "dictionary.is_headword": {"headwords": ["spy"]},
+        "raw_text.lemma_count": {"raw_text": [raw]},
+    }
+    records = list(map(sentence, CORPUS))
+    for name, resources in kinds.items():
+        assert features(fitted(records)[1], "spies", "spy")[name] == 0
+        assert features(fitted(records, **resources)[1], "spies", "spy")[name] > 0
+
+
+@pytest.mark.parametrize("epoch", range(len(PARTS)))
+def test_no_word_is_described_by_its_own_sentence(epoch):
+    """Each sentence has a word of its own, twice, and one that all have."""
+    stems = [first + second for first in "bcdfg" for second in "klmnp"]
+    targets, codec = fitted([sentence(f"{stem}xs/{stem}x {stem}xs/{stem}x mice/mouse") for stem in stems])
+    corpus = targets.jackknife.corpus(epoch)
+    is_own = corpus.inputs["features"][corpus.entries, :, codec.features.column_names.index("own_lemma.is_own")]
+    assert is_own.any(axis=1).tolist() == [False, False, True] * len(stems)
+    assert corpus.right.any(axis=(1, 2)).all()

@@ -1,0 +1,74 @@
+"""A model says how it was made, and a change to what a released recipe computes does not go unnoticed."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import torch
+from helpers import STORED, differences, succeed, train
+
+from lemmaflow import LemmaflowError, Lemmatizer
+from lemmaflow.heads.ranker import features, recipes, sources
+from lemmaflow.heads.ranker.recipes import NEWEST, V1
+from lemmaflow.training import LemmaModule
+
+MODEL, RECORD = STORED / "1/ranker_evidence.lemmaflow", STORED / "1/ranker_evidence.jsonl"
+COLUMNS = [(name, column) for name in V1.features for column in features.FEATURE_GROUPS[name].columns]
+
+
+@pytest.mark.parametrize("name, column", COLUMNS)
+def test_a_zeroed_feature_is_noticed(name, column, monkeypatch):
+    group = features.FEATURE_GROUPS[name]
+
+    def compute(facts):
+        return [values * (other != column) for other, values in zip(group.columns, group.compute(facts), strict=True)]
+
+    monkeypatch.setitem(features.FEATURE_GROUPS, name, replace(group, compute=compute))
+    assert differences(MODEL, RECORD)
+
+
+@pytest.mark.parametrize("name", V1.hashed_ids)
+def test_a_missing_hashed_id_is_noticed(name, monkeypatch):
+    monkeypatch.setitem(features.HASHED_IDS, name, lambda facts: (facts.rows, False))
+    assert differences(MODEL, RECORD)
+
+
+@pytest.mark.parametrize("name", V1.sources)
+def test_a_silent_source_is_noticed(name, monkeypatch):
+    table = sources.LOOKUPS if name in sources.LOOKUPS else sources.GUESSES
+    source = table[name]
+    monkeypatch.setitem(table, name, lambda *arguments: (found := source(*arguments)).where(found.rows < 0))
+    assert differences(MODEL, RECORD)
+
+
+def recipe_of(run):
+    return LemmaModule.load(run).data.preprocessor.codec.data.recipe.name
+
+
+def test_the_recipe_travels_through_fine_tuning_and_export(english, tmp_path):
+    assert recipe_of(english) == Lemmatizer.load(english).info["recipe"] == NEWEST.name
+    run = train(tmp_path / "run", f"init={STORED}/1/ranker.ckpt", "trainer.max_epochs=1")
+    succeed("export", run, "-o", tmp_path / "again")
+    assert recipe_of(run) == Lemmatizer.load(tmp_path / "again").info["recipe"] == "v1"
+
+
+def test_weights_are_inherited_by_feature_name(tmp_path, monkeypatch):
+    added = features.FeatureGroup(("one",), lambda facts: [np.ones(len(facts.rows))], False)
+    monkeypatch.setitem(features.FEATURE_GROUPS, "trial", added)
+    monkeypatch.setitem(recipes.RECIPES, "trial", replace(V1, name="trial", features=("trial", *V1.features[::-1])))
+    settings = ["model.head.recipe=trial", "trainer.max_epochs=1", "model.training.optimizer.lr=0"]
+    run = train(tmp_path, f"init={STORED}/1/ranker.ckpt", *settings)
+    old, new = (LemmaModule.load(path).network.head for path in (STORED / "1/ranker.ckpt", run))
+    columns = [new.feature_names.index(name) for name in old.feature_names]
+    assert columns != sorted(columns) and torch.equal(new.features.weight[:, columns], old.features.weight)
+    assert not new.features.weight[:, 0].any()
+
+    monkeypatch.undo()
+    with pytest.raises(LemmaflowError, match="'trial', which this lemmaflow lacks. Upgrade"):
+        Lemmatizer.load(run)
+
+
+def test_a_subclass_may_use_a_layers_former_name(english):
+    head = LemmaModule.load(english).network.head
+    head.verdict = replacement = torch.nn.Sequential(head.verdict)
+    assert head.casing_scores is replacement and "casing_scores.0.weight" in head.state_dict()

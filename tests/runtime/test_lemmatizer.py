@@ -1,0 +1,248 @@
+"""The Python API, and what must hold for every head."""
+
+import itertools
+import json
+import multiprocessing
+import os
+import re
+import sys
+import unicodedata
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+
+import numpy as np
+import pytest
+from helpers import ROOT, SAMPLES, metrics, run_program, write
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from lemmaflow import Lemmatizer
+from lemmaflow.corpus.reading import read_labelled
+from lemmaflow.formats.input_file import ReadOptions
+from lemmaflow.runtime import form_cache
+from lemmaflow.runtime.shared_forms import SharedFormCache
+
+RECORDS = read_labelled(SAMPLES / "english/test.tsv", ReadOptions())
+SENTENCES = [list(record.words) for record in RECORDS]
+
+
+@pytest.fixture(scope="module")
+def any_model(each_head):
+    return Lemmatizer.load(each_head / "model.lemmaflow", threads=1)
+
+
+@pytest.fixture(scope="module")
+def default(english):
+    return Lemmatizer.load(english, threads=1)
+
+
+def test_the_runtime_scores_as_training_did(any_model, each_head):
+    pairs = zip(
+        itertools.chain(*any_model.lemmatize(SENTENCES)), itertools.chain(*(r.lemmas for r in RECORDS)), strict=True
+    )
+    right = [lemma == gold for lemma, gold in pairs]
+    assert 100 * sum(right) / len(right) == pytest.approx(metrics(each_head)["test"]["accuracy"])
+    assert any_model.info["scores"]["test"] == metrics(each_head)["test"]
+
+
+def test_nothing_to_do(any_model):
+    assert any_model.lemmatize([]) == any_model.lemmatize_expressions([]) == any_model.lemmatize_text(" \n\n") == []
+    assert any_model.lemmatize([[], [""], []]) == [[], [""], []]
+    assert any_model.lemmatize_expressions(["", " "]) == ["", ""]
+
+
+@pytest.mark.parametrize("wrong", ["a string", ["a", "flat", "list"], [[1, 2]], [[["deep"]]], None])
+def test_a_wrong_shape_shows_the_right_call(default, wrong):
+    with pytest.raises(TypeError, match=re.escape('lemmatize([["a", "sentence"]])')):
+        default.lemmatize(wrong)
+    if wrong != ["a", "flat", "list"]:
+        with pytest.raises(TypeError, match="lemmatize_expressions"):
+            default.lemmatize_expressions(wrong)
+
+
+def test_unknown_characters_survive_and_no_lemma_is_empty(any_model):
+    words = ["Żorbs", "🙂", "λόγος", "s", "es", "'", "STRASSE", "ß", "ΟΔΟΣ", "İ"]
+    (lemmas,) = any_model.lemmatize([words])
+    assert "Ż" in lemmas[0] and "🙂" in lemmas[1] and "λόγος" in lemmas[2] and all(lemmas)
+    assert "\u0307" not in lemmas[-1]
+
+
+@settings(max_examples=40)
+@given(st.lists(st.text(min_size=1, max_size=8), min_size=1, max_size=5))
+def test_any_words_get_ordered_distinct_lemmas_in_either_unicode_form(any_model, words):
+    (ranked,), (lemmas,) = any_model.rank([words], n_best=4), any_model.lemmatize([words])
+    assert [choices[0].lemma for choices in ranked] == lemmas and all(lemmas)
+    for choices in ranked:
+        shares = [choice.probability for choice in choices]
+        assert len({choice.lemma for choice in choices}) == len(choices)
+        assert shares == sorted(shares, reverse=True) and shares[-1] >= 0 and sum(shares) < 1.0001
+    assert any_model.lemmatize([[unicodedata.normalize("NFD", word) for word in words]]) == [lemmas]
+    text = " ".join(words)
+    assert any_model.rank_expressions([text], 3)[0][0].lemma == any_model.lemmatize_expressions([text])[0]
+
+
+def test_absurd_lengths(any_model):
+    giant, line = "x" * 100_000, ["the", "cats"] * (25_000 if any_model.info["head"] == "ranker" else 1000)
+    first, second, third = any_model.lemmatize([["a", giant], line, ["dogs"]])
+    assert (first[1], len(second), len(third)) == (giant, len(line), 1) and all(second)
+    assert giant in any_model.lemmatize_expressions([f"a {giant}"])[0]
+
+
+def test_a_lemma_does_not_depend_on_its_batch(any_model, each_head):
+    fresh = Lemmatizer.load(each_head, threads=1)
+    assert [fresh.lemmatize([sentence])[0] for sentence in SENTENCES] == any_model.lemmatize(SENTENCES * 20)[
+        : len(SENTENCES)
+    ]
+
+
+def test_a_full_cache_starts_afresh(default, english, monkeypatch):
+    monkeypatch.setattr(form_cache, "_BYTES", 1)
+    small = Lemmatizer.load(english, threads=1)
+    sentences = [["the", f"thing{n}s"] for n in range(3000)]
+    assert list(small.stream(iter(sentences))) == default.lemmatize(sentences)
+
+
+def test_the_cache_keeps_no_more_forms_than_fit(monkeypatch):
+    monkeypatch.setattr(form_cache, "_BYTES", 1)
+    encoded = []
+
+    def encode(forms):
+        encoded.extend(forms)
+        return {"size": np.array(list(map(len, forms)))}
+
+    cache = form_cache.FormCache(encode)
+    for words in (["first"], ["first"], [str(n) for n in range(cache.capacity)], ["first"]):
+        assert cache.table["size"][cache.rows(words)].tolist() == list(map(len, words))
+    assert encoded.count("first") == 2
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="workers are forked on Linux only")
+def test_forks_share_their_forms_until_the_store_is_full(monkeypatch):
+    monkeypatch.setattr(form_cache, "_BYTES", 1)
+    encoded = []
+
+    def encode(forms):
+        encoded.extend(forms)
+        return {"upper": np.array([form.upper() for form in forms], object), "size": np.array(list(map(len, forms)))}
+
+    def check(words):
+        rows = cache.rows(words)
+        assert cache.table["upper"][rows].tolist() == [word.upper() for word in words]
+        assert cache.table["size"][rows].tolist() == list(map(len, words))
+
+    cache = SharedFormCache(encode)
+    batches = [["bb", "ccc"], [f"long{n}" for n in range(cache.capacity)]]  # the second must not disturb the others
+    worker = multiprocessing.get_context("fork").Process(target=lambda: list(map(check, batches)))
+    worker.start()
+    worker.join()
+    assert worker.exitcode == 0
+    encoded.clear()
+    check(["ee", "ccc", "ffff", "bb"])
+    assert encoded == ["ee", "ffff"]
+    check(batches[1])
+    check(["bb", "ee"])
+
+
+def test_a_stream_is_lazy(default):
+    assert next(default.stream(itertools.repeat(["cats"]))) == ["cat"]
+
+
+def test_running_leaves_no_telemetry_behind(tmp_path, english):
+    home = {"HOME": str(tmp_path), "XDG_CACHE_HOME": str(tmp_path)}
+    assert "cat" in run_program("lemmatize", english, input="cats", env=home).stdout
+    assert not list(tmp_path.iterdir())
+
+
+def test_running_needs_no_training_stack_nor_a_hash_seed(any_model, each_head):
+    program = (
+        "import json, sys, lemmaflow; model = lemmaflow.Lemmatizer.load(sys.argv[1]); model.lemmatize_text('Cats');"
+        "heavy = {'torch', 'lightning', 'hydra', 'wandb', 'fasttext'} & set(sys.modules);"
+        "print(json.dumps([list(heavy), model.lemmatize(json.loads(sys.argv[2]))]))"
+    )
+    for seed in "12":
+        result = run_program(
+            "-c",
+            program,
+            each_head,
+            json.dumps(SENTENCES),
+            program=[sys.executable],
+            env=os.environ | {"PYTHONHASHSEED": seed},
+        )
+        assert json.loads(result.stdout) == [[], any_model.lemmatize(SENTENCES)]
+
+
+def test_threads_and_processes_share_a_lemmatizer(english):
+    lemmatizer = Lemmatizer.load(english, dictionary={"the": "THE"})
+    with ThreadPoolExecutor(4) as threads:
+        results = list(threads.map(lemmatizer.lemmatize, [SENTENCES] * 8))
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as processes:
+        assert results == [processes.submit(lemmatizer.lemmatize, SENTENCES).result()] * 8
+
+
+def test_a_user_dictionary_wins(english, tmp_path):
+    path = write(tmp_path / "mine.csv", "form,lemma\ncats,Felis\nétés chauds,été\n")
+    for dictionary in (path, {"cats": "Felis", "e\u0301te\u0301s chauds": "été"}):
+        lemmatizer = Lemmatizer.load(english, dictionary=dictionary)
+        assert lemmatizer.rank([["cats"]]) == [[[("Felis", 1.0)]]]
+        assert lemmatizer.lemmatize_expressions(["étés  chauds"]) == ["été"]
+
+
+def test_raw_text_has_offsets_and_whole_words(default):
+    text = "🙂 The well-known cats\nran. See https://a.example/Cats?id=10s, or ola@firma.example!\n\n"
+    text += "পুরসভার সার্জেন্ট। हिन्दी 3.14 a.example/cats?x=1"
+    sentences = default.lemmatize_text(text)
+    assert [[token.form for token in sentence] for sentence in sentences] == [
+        ["🙂", "The", "well-known", "cats", "ran", "."],
+        ["See", "https://a.example/Cats?id=10s", ",", "or", "ola@firma.example", "!"],
+        ["পুরসভার", "সার্জেন্ট", "।"],
+        ["हिन्दी", "3.14", "a.example/cats?x=1"],
+    ]
+    assert all(text[token.start : token.end] == token.form for token in itertools.chain(*sentences))
+    assert sentences[0][3].lemma == "cat"
+
+
+@given(st.text(max_size=30))
+def test_tokens_cover_all_of_any_text_but_its_spaces(text):
+    from lemmaflow.segmenter.unicode_rules import segment
+
+    assert "".join(word for sentence in segment(text) for word in sentence.words) == "".join(text.split())
+
+
+def test_the_readmes_example(english, tmp_path, monkeypatch, capsys):
+    code = re.search(r"```python\n(.*?)```", (ROOT / "README.md").read_text(), re.DOTALL)[1]
+    (tmp_path / "outputs").mkdir()
+    (tmp_path / "outputs/demo").symlink_to(english)
+    monkeypatch.chdir(tmp_path)
+    exec(code)
+    assert capsys.readouterr().out.splitlines() == re.findall(r"  # (.*)", code) != []
+
+
+FORKING = """
+import multiprocessing, sys, threading
+from lemmaflow import Lemmatizer
+
+model = Lemmatizer.load(sys.argv[1], threads=int(sys.argv[2]))
+started, finished = threading.Event(), threading.Event()
+
+def keep_busy():
+    while not finished.is_set():
+        started.set()
+        model.lemmatize([["the", f"thing{n}s"] for n in range(2000)])
+
+def work(word):
+    return model.lemmatize([[word]] * 500)[0][0]
+
+threading.Thread(target=keep_busy).start()
+started.wait()
+try:
+    for _ in range(3):
+        with multiprocessing.get_context("fork").Pool(2) as pool:
+            print(*pool.map_async(work, ["cats", "dogs"]).get(60))
+finally:
+    finished.set()
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks safely")
+@pytest.mark.parametrize("threads", [1, 2])
+def test_a_pool_may_fork_while_another_thread_lemmatizes(english, threads):
+    assert run_program("-c", FORKING, english, threads, program=[sys.executable]).stdout == "cat dog\n" * 3

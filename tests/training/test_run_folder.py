@@ -1,0 +1,138 @@
+"""No run loses work, or takes another run's."""
+
+import os
+import signal
+
+import pytest
+import torch
+from helpers import SAMPLES, command, fail, killed, metrics, run_program, train, write
+
+from lemmaflow import Lemmatizer
+
+
+def test_a_finished_run_is_replaced_or_continued_only_when_asked(tmp_path):
+    run = train(tmp_path, "trainer.max_epochs=1")
+    before = (run / "best.ckpt").read_bytes()
+    assert "finished run" in fail("train", f"output_dir={run}")
+    assert "finished run" in fail("evaluate", f"ckpt={run}", f"output_dir={run}")
+    assert "other data or settings" in fail("train", f"output_dir={run}", "resume=true", "seed=5")
+    assert (run / "best.ckpt").read_bytes() == before
+    first = metrics(run)["history"][0]
+    assert metrics(train(run, "trainer.max_epochs=2", f"resume={run}/last.ckpt"))["history"][:-1] == [first]
+    assert metrics(train(run, "trainer.max_epochs=1", "seed=5", "overwrite=true"))["seed"] == 5
+
+
+def test_training_killed_at_five_moments_resumes_to_the_same_result(tmp_path):
+    settings = ["trainer.max_epochs=5", "logger=none"]
+    unbroken = train(tmp_path / "unbroken", *settings)
+    moments = {
+        "before any checkpoint": lambda run, process: (run / "config.yaml").exists(),
+        "while writing the first": lambda run, process: (run / "config.yaml").exists() and len(list(run.iterdir())) > 1,
+        "in mid-training": lambda run, process: "Epoch 3" in process.stderr.readline(),
+        "after the last epoch": lambda run, process: "Epoch 5" in process.stderr.readline(),
+        "during export": lambda run, process: (run / "report.html").exists(),
+    }
+    for name, is_time in moments.items():
+        run = tmp_path / name
+        _, code = killed(
+            ["train", *settings, f"output_dir={run}"], lambda process, run=run, is_time=is_time: is_time(run, process)
+        )
+        assert code == -signal.SIGKILL and not (run / "metrics.json").exists(), name
+        resumed = metrics(train(run, *settings))
+        assert [resumed[key] for key in ("test", "history")] == [
+            metrics(unbroken)[key] for key in ("test", "history")
+        ], name
+        assert Lemmatizer.load(run).lemmatize([["cats"]]) == [["cat"]]
+
+
+def test_cross_validation_resumes_at_its_first_unfinished_fold(tmp_path):
+    settings = ["cv.folds=2", "trainer.max_epochs=1"]
+    before = metrics(train(tmp_path, *settings))
+    for path in [tmp_path / "metrics.json", *(tmp_path / "fold_1").iterdir()]:
+        path.unlink()
+    written = (tmp_path / "fold_0/best.ckpt").stat().st_mtime_ns
+    assert metrics(train(tmp_path, *settings))["test"] == before["test"]
+    assert (tmp_path / "fold_0/best.ckpt").stat().st_mtime_ns == written
+
+
+SHORT = ["trainer.max_epochs=4", "logger=none"]
+
+
+def in_epoch(number):
+    return lambda process: f"Epoch {number}" in process.stderr.readline()
+
+
+def test_a_second_run_is_refused_while_the_first_goes_on(tmp_path):
+    def try_another(process):
+        if not in_epoch(1)(process):
+            return False
+        for extra in ([], ["overwrite=true"], ["seed=1", "overwrite=true"]):
+            assert "still going" in fail("train", *SHORT, f"output_dir={tmp_path}", *extra)
+        return True
+
+    killed(["train", "trainer.max_epochs=400", "callbacks=none", "logger=none", f"output_dir={tmp_path}"], try_another)
+    epoch = torch.load(tmp_path / "last.ckpt")["epoch"] if (tmp_path / "last.ckpt").exists() else 0
+    assert len(metrics(train(tmp_path, f"trainer.max_epochs={epoch + 2}"))["history"]) == epoch + 2
+
+
+@pytest.mark.parametrize(
+    "stop, code, trainer", [(signal.SIGTERM, 143, "cpu"), (signal.SIGINT, 130, "cpu"), (signal.SIGTERM, 143, "ddp_cpu")]
+)
+def test_a_signal_gives_its_exit_code_and_says_how_to_resume(stop, code, trainer, tmp_path):
+    arguments = ["train", "logger=none", f"trainer={trainer}"]
+    message, found = killed(arguments, in_epoch(2), stop, cwd=tmp_path)
+    (run,) = (tmp_path / "outputs").iterdir()
+    assert found == code and f"repeat the command with output_dir=outputs/{run.name}" in message
+    assert "Traceback" not in message and not list(run.glob(".*"))
+
+
+def test_overwrite_keeps_the_finished_run_until_the_new_one_is_complete(tmp_path):
+    run = train(tmp_path, "trainer.max_epochs=1")
+    before = {path.name: path.read_bytes() for path in run.iterdir()}
+    assert "hiden_size" in fail("train", "overwrite=true", "+model.head.hiden_size=3", f"output_dir={run}")
+    again = ["train", *SHORT, "seed=7", "overwrite=true", f"output_dir={run}"]
+    killed(again, in_epoch(3))
+    assert {name: (run / name).read_bytes() for name in before} == before
+    assert "Resuming" in command(*again).err
+    assert metrics(run)["seed"] == 7 and {path.name for path in run.iterdir()} == set(before)
+
+
+def test_a_requeued_slurm_job_resumes_and_leaves_nothing_for_other_runs(tmp_path, monkeypatch):
+    (tmp_path / "bin").mkdir()
+    write(tmp_path / "bin/scontrol", f'#!/bin/sh\necho "$@" > {tmp_path}/requeued; kill -TERM $PPID\n').chmod(0o755)
+    slurm = {"NTASKS": "1", "JOB_ID": "7", "JOB_NAME": "job", "PROCID": "0", "LOCALID": "0", "NODEID": "0"}
+    for name, value in slurm.items():
+        monkeypatch.setenv(f"SLURM_{name}", value)
+    monkeypatch.setenv("PATH", f"{tmp_path}/bin:{os.environ['PATH']}")
+    monkeypatch.chdir(tmp_path)
+    write(tmp_path / "hpc_ckpt_1.ckpt", "left by another program")
+    arguments = ["train", "trainer.max_epochs=6", "logger=none", "output_dir=run"]
+    assert killed(arguments, in_epoch(2), signal.SIGUSR1)[1] == 143
+    assert (tmp_path / "requeued").read_text() == "requeue 7\n" and len(list(tmp_path.rglob("hpc_*"))) == 1
+    assert "Resuming from run/last.ckpt" in run_program(*arguments).stderr
+    scores = metrics(tmp_path / "run")
+    assert scores["dev"]["accuracy"] == max(epoch["dev_accuracy"] for epoch in scores["history"])
+
+
+@pytest.mark.parametrize(
+    "changed", ["data.form_column=other", "data.unit=tokens", "data.encoding=cp1252", "model.head.finalists=2"]
+)
+def test_a_run_with_other_settings_is_not_resumed(changed, tmp_path):
+    rows = "".join(f"{word}s\t{word}en\t{word}\n" for word in "cat dog hen fox cow pig".split())
+    table = write(tmp_path / "t.tsv", "form\tother\tlemma\n" + rows)
+    settings = ["data=files", f"data.train={table}", "data.form_column=form", "trainer.max_epochs=1"]
+    (train(tmp_path / "run", *settings) / "metrics.json").unlink()
+    message = fail("train", *settings, changed, f"output_dir={tmp_path}/run")
+    assert f"other data or settings ({changed.partition('=')[0]})" in message
+
+
+def test_fine_tuning_on_the_same_text_keeps_the_checkpoints_dev_set(english, tmp_path):
+    same = ["data=files", f"data.train={SAMPLES}/english/train.tsv", "trainer.max_epochs=1"]
+    run = train(tmp_path / "same", f"init={english}", *same)
+    assert metrics(run)["scored_on"]["dev"] == metrics(english)["scored_on"]["dev"]
+    assert "different" not in command("compare", run, english, "--split", "dev").err
+    result = command(
+        "train", f"init={english}", *same, same[1].replace("train=", "dev="), "logger=none", f"output_dir={tmp_path}/b"
+    )
+    assert "inflated" in result.err
+    assert "scored on different dev data" in command("compare", tmp_path / "b", english, "--split", "dev").err
