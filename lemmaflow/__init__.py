@@ -7,10 +7,11 @@ from lemmaflow.errors import LemmaflowError
 
 if TYPE_CHECKING:
     from lemmaflow.runtime.lemmatizer import Lemmatizer
-    from lemmaflow.text.words import ScoredLemma, Token
+    from lemmaflow.text.words import ScoredLemma, Token, Word
+    from lemmaflow.training.get import get_model
 
 __version__ = "0.1.0"
-__all__ = ["LemmaflowError", "Lemmatizer", "ScoredLemma", "Token", "__version__"]
+__all__ = ["LemmaflowError", "Lemmatizer", "ScoredLemma", "Token", "Word", "__version__", "get_model"]
 
 # onnxruntime reports its use to Microsoft unless this is set before anything, torch's exporter included, imports it.
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
@@ -18,6 +19,10 @@ os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 def __getattr__(name: str) -> Any:
     # Imported on first use, so that `lemmaflow --help` does not wait for numpy and onnxruntime.
+    if name == "get_model":
+        from lemmaflow.training.get import get_model
+
+        return get_model
     if name in __all__:
         from lemmaflow.runtime import lemmatizer
 

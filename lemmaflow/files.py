@@ -58,9 +58,13 @@ def check_unpacked_size(archive: zipfile.ZipFile, name: object) -> None:
         raise LemmaflowError(f"{name} unpacks to {size:,} bytes; the limit is {MAX_UNPACKED_BYTES:,}.")
 
 
-def cache_folder(name: str) -> Path:
+def cache_root() -> Path:
     import platformdirs
 
-    folder = Path(os.environ.get("LEMMAFLOW_CACHE") or platformdirs.user_cache_dir("lemmaflow")) / name
+    return Path(os.environ.get("LEMMAFLOW_CACHE") or platformdirs.user_cache_dir("lemmaflow")).expanduser()
+
+
+def cache_folder(name: str) -> Path:
+    folder = cache_root() / name
     folder.mkdir(parents=True, exist_ok=True)
     return folder

@@ -8,5 +8,8 @@ MAX_WORD_CHARS = 256
 MAX_SENTENCE_LINES = 10_000
 # The network reads a longer sentence in windows.
 WINDOW_WORDS = 200
-# The rows of an XLSX sheet.
+# What an XLSX sheet holds.
+MAX_CELL_CHARS = 32_767
 MAX_SHEET_ROWS = 1_048_576
+# Elements within elements. This is libxml2's own limit.
+MAX_XML_DEPTH = 256

@@ -2,6 +2,7 @@
 
 import dataclasses
 import functools
+import types
 import typing
 from collections.abc import Mapping
 from typing import Any, TypeVar
@@ -31,7 +32,7 @@ def _nested_classes(cls: type) -> dict[str, Any]:
     """The fields that hold a dataclass, or perhaps None."""
     nested = {}
     for field in dataclasses.fields(cls):
-        for choice in (field.type, *typing.get_args(field.type)):
+        for choice in typing.get_args(field.type) if isinstance(field.type, types.UnionType) else [field.type]:
             if dataclasses.is_dataclass(choice):
                 nested[field.name] = choice
     return nested

@@ -1,6 +1,7 @@
-defaults: [files, _self_]
+defaults: [latin_files, _self_]
 
 name: evalatin
+enclitics: [] # it leaves them on their words
 skip_malformed: true # the published training file has two malformed lines
 corpus:
   folder: evalatin2020

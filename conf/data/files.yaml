@@ -15,10 +15,17 @@ skip_malformed: false
 form_column: null # a name, or a number counted from 1
 lemma_column: null
 sheet: null
+layout: null # of words in rows: sentences, text or list; null tells it from the file
+language: null # in TEI, the xml:lang to read; null is the commonest
+max_words: null # the network trains on a sample of this many; the lexicon still sees all
 
 word_tags_column: null # for the attention head
 tagger: null # a UDPipe model that predicts word tags instead
 tagger_features: false # use its morphological features too
+
+enclitics: [] # that the corpus has as words, without showing that texts join them to the word before
+abbreviations: [] # beside those that the corpus has; they keep their full stop, and end no sentence
+same_letters: [] # groups that texts use for each other, as in [[u, v], [e, ae]]; each starts with a single letter
 
 raw_text: null # for fastText vectors, and as evidence for the ranker
 headwords: null # evidence for the ranker: a lemma on each line

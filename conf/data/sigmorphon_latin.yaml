@@ -1,4 +1,4 @@
-defaults: [files, _self_]
+defaults: [latin_files, _self_]
 
 name: sigmorphon_latin
 corpus:

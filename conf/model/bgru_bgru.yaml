@@ -16,6 +16,7 @@ sizes: # read by whichever encoders are chosen
 dropout: 0.2
 word_size: null
 separator_size: 0
+tagger: null # as published; model.tagger={} adds one
 udpipe_baseline: false
 training:
   batch_words: 400

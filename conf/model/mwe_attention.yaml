@@ -15,6 +15,7 @@ sizes: # read by whichever encoders are chosen
 dropout: 0.25
 word_size: null
 separator_size: 0
+tagger: null # as published; model.tagger={} adds one
 udpipe_baseline: true # on expressions, if the udpipe extra is installed
 training:
   batch_words: 200

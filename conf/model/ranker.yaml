@@ -15,6 +15,11 @@ sizes: # read by whichever encoders are chosen
 dropout: 0.3
 word_size: 80
 separator_size: 8
+tagger: # learns UPOS and FEATS where the corpus has them; null leaves it out
+  context_size: 48
+  hidden_size: 128
+  dropout: 0.2
+  weight: 0.5 # of its loss
 udpipe_baseline: false
 training:
   batch_words: 400

@@ -9,22 +9,31 @@ from lemmaflow.cli.inputs import read_options
 from lemmaflow.corpus import checks
 from lemmaflow.corpus.reading import Reading, check_labelled, read_records
 from lemmaflow.errors import LemmaflowError
+from lemmaflow.formats.base import Segment
 from lemmaflow.runtime.inputs import find_files
+from lemmaflow.runtime.lemmatizer import Lemmatizer, segmenter_of
+from lemmaflow.segmenter.segmenter import DEFAULT_SEGMENT
 from lemmaflow.text.records import Record
+
+_LAYOUTS = {
+    "sentences": ", with empty lines between sentences",
+    "text": ", as running text that is cut at sentence ends (--layout list reads each row alone)",
+    "list": ", as a list of separate words or terms (--layout text reads it as running text)",
+}
 
 
 def _describe(path: Path, reading: Reading) -> None:
     sentences = [record for record in reading.records if record.is_sentence]
     pairs = [pair for record in reading.records for pair in record.pairs()]
     units = f"{len(sentences):,} sentences" if sentences else f"{len(reading.records):,} expressions"
-    print(f"{path}: read as {reading.format}")
+    print(f"{path}: read as {reading.format}" + _LAYOUTS.get(reading.layout, ""))
     print(f"  {units}, {sum(len(record.words) for record in reading.records):,} words")
     print(f"  {len(pairs):,} labelled, with {len(dict(pairs)):,} forms and {len({x for _, x in pairs}):,} lemmas")
 
 
-def _check(path: Path, earlier: dict[Path, list[Record]], arguments: Namespace) -> bool:
+def _check(path: Path, earlier: dict[Path, list[Record]], arguments: Namespace, segment: Segment) -> bool:
     options = read_options(arguments)
-    reading = read_records(path, replace(options, skip_malformed=True))
+    reading = read_records(path, replace(options, skip_malformed=True), segment=segment)
     records = reading.records
     _describe(path, reading)
     findings = checks.find_all(path, reading, options, earlier)
@@ -41,9 +50,10 @@ def _check(path: Path, earlier: dict[Path, list[Record]], arguments: Namespace) 
 def run(arguments: Namespace) -> None:
     earlier: dict[Path, list[Record]] = {}
     usable = True
+    segment = segmenter_of(Lemmatizer.load(arguments.model)) if arguments.model else DEFAULT_SEGMENT
     for file in find_files(arguments.files):
         try:
-            usable &= _check(file.path, earlier, arguments)
+            usable &= _check(file.path, earlier, arguments, segment)
         except LemmaflowError as error:
             sys.stdout.flush()
             print(f"error: {error}", file=sys.stderr)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from tabulate import tabulate
 
-from lemmaflow.evaluation.scores import LABELS, score_columns
+from lemmaflow.evaluation.scores import LABELS, TEXT_LABELS, score_columns
 from lemmaflow.stored import Json
 
 
@@ -23,6 +23,8 @@ def print_results(metrics: Json, folder: Path) -> None:
         )
 
     rows = [[label, *(shown(column, group) for column in columns)] for group, label in LABELS.items()]
+    for key, label in TEXT_LABELS.items():
+        rows.append([label, *(f"{scores[key]:.2f}" if scores.get(key) else "" for scores in columns.values())])
     print(
         "\n" + tabulate([row for row in rows if any(row[1:])], ["accuracy, %", *columns], disable_numparse=True) + "\n"
     )

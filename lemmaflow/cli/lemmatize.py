@@ -14,7 +14,7 @@ from lemmaflow.formats.text_file import STANDARD_INPUT
 from lemmaflow.runtime.inputs import FoundFile, find_files
 from lemmaflow.runtime.lemmatize_files import Request, check_targets, lemmatize_files, targets_in_folder
 from lemmaflow.runtime.lemmatizer import Lemmatizer
-from lemmaflow.runtime.model_file import model_path
+from lemmaflow.runtime.stored_models import model_path
 from lemmaflow.runtime.workers import available_cores
 
 log = logging.getLogger(__name__)
@@ -43,7 +43,7 @@ def run(arguments: Namespace) -> None:
     with word_counter(shown=not is_typed) as count_words:
         request = Request(
             reading=read_options(arguments),
-            writing=WriteOptions(n_best=max(arguments.n_best, int(arguments.confidence))),
+            writing=WriteOptions(n_best=max(arguments.n_best, int(arguments.confidence)), tags=arguments.tags),
             to=arguments.to,
             only_empty=arguments.only_empty,
             processes=arguments.threads or available_cores(),

@@ -33,6 +33,14 @@ def _add_reading_options(parser: argparse.ArgumentParser) -> None:
         "--form-column", "--column", metavar="COLUMN", help="the column of forms: a name, or a number from 1"
     )
     group.add_argument("--lemma-column", metavar="COLUMN", help="the column of lemmas")
+    group.add_argument("--text-column", metavar="COLUMN", help="a column of whole texts; the output gains `lemmas`")
+    group.add_argument(
+        "--layout",
+        choices=["sentences", "text", "list"],
+        help="of words in rows: with empty rows between sentences, running text without, or separate words",
+    )
+    group.add_argument("--language", metavar="CODE", help="in TEI, the xml:lang to read; default: the commonest")
+    group.add_argument("--lines", action="store_true", help="each line of raw text is a sentence")
     group.add_argument("--sheet", help="of a workbook; default: the first that has the columns")
     group.add_argument(
         "--expressions", action="store_true", help="each line is an expression; in cupt, take the marked ones"
@@ -40,7 +48,7 @@ def _add_reading_options(parser: argparse.ArgumentParser) -> None:
 
 
 def _add_model_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("model", type=_path, help="a model.lemmaflow file, or its run's folder")
+    parser.add_argument("model", type=_path, help="a model file, its run's folder, or a name that `get` has stored")
     parser.add_argument(
         "--dictionary",
         type=_path,
@@ -70,18 +78,27 @@ def build_parser() -> argparse.ArgumentParser:
     for name, summary in _CONFIGURED.items():
         commands.add_parser(name, help=summary)
 
-    lemmatize = command(
-        "lemmatize", "lemmatize files, folders or standard input", "runs/a/model.lemmaflow book.txt -o book.conllu"
-    )
+    get = command("get", "fetch a language's treebank and train its model, or fetch a published model", "fr")
+    get.add_argument("language", metavar="LANGUAGE", help="a code, a name or a treebank; or the URL of a model file")
+    get.add_argument("overrides", nargs="*", metavar="KEY=VALUE", help="as for `train`, such as model=ranker_fast")
+    get.add_argument("--name", help="store the model under this name")
+    get.add_argument("--force", action="store_true", help="make it anew, even if it is stored")
+    languages = command("languages", "list the languages that `get` knows, and the stored models", "French")
+    languages.add_argument("language", nargs="?", metavar="LANGUAGE", help="list all of its treebanks")
+    for choosing in (get, languages):
+        choosing.add_argument("--commercial", action="store_true", help="take only licences that allow commercial use")
+
+    lemmatize = command("lemmatize", "lemmatize files, folders or standard input", "fr book.txt -o book.conllu")
     _add_model_options(lemmatize)
     lemmatize.add_argument("inputs", type=_path, nargs="*", metavar="INPUT", help="default: standard input")
     lemmatize.add_argument("-o", "--output", help="a file, or a folder for several inputs; default: standard output")
     lemmatize.add_argument(
         "--to",
         metavar="FORMAT",
-        help="conllu, tsv, csv, xlsx, jsonl or same; default: by the output's name, else the input's format",
+        help="conllu, tsv, csv, xlsx, jsonl, vrt, parquet or same; default: by the output's name or the input",
     )
     lemmatize.add_argument("--only-empty", action="store_true", help="keep the lemmas that are there")
+    lemmatize.add_argument("--tags", action="store_true", help="add each word's part of speech and features")
     lemmatize.add_argument("--confidence", action="store_true", help="add each lemma's probability")
     lemmatize.add_argument(
         "--n-best", type=_positive, default=0, metavar="N", help="add the probability and up to N - 1 alternatives"
@@ -100,6 +117,7 @@ def build_parser() -> argparse.ArgumentParser:
     _add_reading_options(review)
 
     check = command("check", "say what files hold, and what looks wrong in them", "train.conllu test.conllu")
+    check.add_argument("--model", type=_path, help="cut raw text as this model does; default: by the default rules")
     check.add_argument("files", type=_path, nargs="+", metavar="FILE")
     check.add_argument(
         "--examples", type=_positive, default=10, metavar="N", help="lines shown for each kind of finding; default: 10"
@@ -133,9 +151,13 @@ def main() -> None:
         return
     parser = build_parser()
     arguments, rest = parser.parse_known_args()
-    if rest and (not hasattr(arguments, "inputs") or any(text.startswith("-") and text != "-" for text in rest)):
+    if rest and (
+        not {"inputs", "overrides"} & set(vars(arguments)) or any(text.startswith("-") and text != "-" for text in rest)
+    ):
         parser.error(f"unrecognized arguments: {' '.join(rest)}")
-    if rest:  # argparse does not expect an input after an option
+    if rest and arguments.command == "get":  # argparse does not expect a positional argument after an option
+        arguments.overrides += rest
+    elif rest:
         arguments.inputs += map(_path, rest)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # numpy multiplies nothing here, and its threads slow the start
     with plain_failures():

@@ -11,7 +11,7 @@ from lemmaflow.formats.base import Document, Segment
 from lemmaflow.formats.input_file import ReadOptions
 from lemmaflow.formats.registry import open_document
 from lemmaflow.formats.sniffing import resemblance
-from lemmaflow.segmenter import unicode_rules
+from lemmaflow.segmenter.segmenter import DEFAULT_SEGMENT
 from lemmaflow.text.records import Record
 
 Finding = tuple[int, str]
@@ -24,7 +24,7 @@ def find_all(
 ) -> dict[str, list[Finding]]:
     """By a title for each kind. `earlier` has the other files, with which this one should share no sentence."""
     records = reading.records
-    unusual_unicode = not_in_nfc(open_document(path, replace(options, skip_malformed=True)), unicode_rules.segment)
+    unusual_unicode = not_in_nfc(open_document(path, replace(options, skip_malformed=True)), DEFAULT_SEGMENT)
     findings = {
         "malformed lines": reading.skipped,
         "unlabelled words": unlabelled(records) if any(map(Record.pairs, records)) else [],

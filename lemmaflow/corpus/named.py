@@ -4,9 +4,12 @@ import errno
 import fnmatch
 import hashlib
 import importlib.metadata
+import itertools
 import json
 import logging
 import os
+import re
+import sys
 import time
 import zipfile
 import zlib
@@ -15,12 +18,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from lemmaflow.corpus import splits
-from lemmaflow.corpus.reading import read_records
+from lemmaflow.corpus.reading import records_of
 from lemmaflow.errors import LemmaflowError
 from lemmaflow.files import atomic_write, cache_folder, check_unpacked_size, write_text
 from lemmaflow.formats import dela
 from lemmaflow.formats.input_file import InputFile, ReadOptions
+from lemmaflow.formats.registry import open_document
 from lemmaflow.formats.tables.delimited import format_rows
+from lemmaflow.segmenter.segmenter import DEFAULT_SEGMENT
 from lemmaflow.text.records import Record
 
 log = logging.getLogger(__name__)
@@ -29,6 +34,8 @@ SAMPLES = Path(__file__).parent / "samples"
 _UD_CHECKSUMS = Path(__file__).with_name("ud_checksums.json")
 _CHECKED = ".checked"
 _ATTEMPTS = 3
+_RECORDS_CHECKED = 20_000
+_LICENCE_LINE = re.compile(r"(?m)^License:(.+)$")
 _SECONDS_BEFORE_RETRY = 0.5
 _SUFFIXES = (".conllu.gz", ".conllu", ".tsv.gz", ".tsv")
 
@@ -46,8 +53,8 @@ class NamedCorpus:
     origin: str = ""
 
 
-def locate(corpus: NamedCorpus, root: str | None) -> dict[str, Path]:
-    """The file of each part that the corpus has."""
+def locate(corpus: NamedCorpus, root: str | None) -> dict[str, list[Path]]:
+    """The files of each part that the corpus has."""
     if corpus.folder.startswith("samples/"):
         return _files_in(SAMPLES.parent / corpus.folder, corpus)
     roots = [
@@ -85,7 +92,7 @@ def _fetch(corpus: NamedCorpus, folder: Path, remedy: str) -> None:
                 raise _BadDownload(fault)
             return
         except (OSError, zipfile.BadZipFile, zlib.error, _BadDownload) as error:
-            for path in _files_in(folder, corpus).values():
+            for path in itertools.chain(*_files_in(folder, corpus).values()):
                 path.unlink()
             if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EFBIG, errno.EDQUOT):
                 raise LemmaflowError(f"{folder}: {error.strerror}. Free some space, or set LEMMAFLOW_CACHE.") from None
@@ -105,24 +112,36 @@ def download_failure(error: Exception) -> str:
     return "there is no connection to the server" if isinstance(error, requests.ConnectionError) else str(error)
 
 
-def _fault_of(files: Mapping[str, Path]) -> str | None:
-    for part, path in files.items():
+def _fault_of(files: Mapping[str, Sequence[Path]]) -> str | None:
+    for part, (path, *_) in files.items():
         try:
-            reading = read_records(path, ReadOptions(skip_malformed=True))
+            document = open_document(path, ReadOptions(skip_malformed=True))
+            records = list(itertools.islice(records_of(document, DEFAULT_SEGMENT), _RECORDS_CHECKED))
         except LemmaflowError:
             return f"its {part} file cannot be read"
-        if not any(map(Record.pairs, reading.records)) or len(reading.skipped) > 0.01 * len(reading.records) + 2:
+        if not any(map(Record.pairs, records)) or len(document.file.malformed.lines) > 0.01 * len(records) + 2:
             return f"its {part} file is no corpus with lemmas, but perhaps an error page"
     return None if files else "it holds none of the expected files"
 
 
-def _files_in(folder: Path, corpus: NamedCorpus) -> dict[str, Path]:
+def _files_in(folder: Path, corpus: NamedCorpus) -> dict[str, list[Path]]:
+    """Named for their part, or else as they are in the corpus's archive."""
     found = {}
-    for part in corpus.parts:
-        paths = [folder / f"{part}{suffix}" for suffix in _SUFFIXES]
-        if path := next(filter(Path.is_file, paths), None):
-            found[part] = path
+    for part, patterns in corpus.parts.items():
+        paths = [path for suffix in _SUFFIXES if (path := folder / f"{part}{suffix}").is_file()][:1]
+        if not paths and corpus.archive:
+            paths = sorted(
+                path for pattern in patterns for path in [*folder.glob(pattern), *folder.glob(f"{pattern}.gz")]
+            )
+        if paths:
+            found[part] = paths
     return found
+
+
+def stated_licence(folder: Path) -> str | None:
+    """What a treebank's own README says, which may be newer than the catalogue."""
+    texts = (path.read_text("utf-8", "replace") for path in folder.glob("README.*"))
+    return next((found[1].strip() for found in map(_LICENCE_LINE.search, texts) if found), None)
 
 
 def _download(corpus: NamedCorpus, folder: Path) -> None:
@@ -134,7 +153,7 @@ def _download(corpus: NamedCorpus, folder: Path) -> None:
     fetched: set[Path] = set()
 
     def fetch(url: str) -> Path:
-        fetched.add(path := Path(pooch.retrieve(url, known_hash=None, path=folder, progressbar=True)))
+        fetched.add(path := Path(pooch.retrieve(url, known_hash=None, path=folder, progressbar=sys.stderr.isatty())))
         return path
 
     def contents(sources: Sequence[str]) -> dict[str, bytes]:
@@ -147,6 +166,7 @@ def _download(corpus: NamedCorpus, folder: Path) -> None:
 
     try:
         parts = {part: files for part, sources in corpus.parts.items() if (files := contents(sources))}
+        readmes = contents(["*/README.md", "*/README.txt"]) if corpus.archive else {}
     finally:
         for path in fetched:
             path.unlink()
@@ -157,6 +177,8 @@ def _download(corpus: NamedCorpus, folder: Path) -> None:
                 raise _BadDownload(f"{name} does not match its published checksum")
             if content.lstrip()[:5].lower() in (b"<!doc", b"<html", b"<?xml"):
                 raise _BadDownload(f"{name} is a web page")
+    for content in list(readmes.values())[:1]:
+        write_text(folder / "README.md", content.decode("utf-8", "replace"))
     for part, files in parts.items():
         suffix = ".conllu" if next(iter(files)).endswith(".conllu") else ".tsv"
         with atomic_write(folder / f"{part}{suffix}") as file:

@@ -8,6 +8,7 @@ from lemmaflow.errors import LemmaflowError
 from lemmaflow.text.records import Record
 
 MAX_HELD_OUT_WORDS = 20_000
+_RECORDS_IN_RUN = 500
 
 
 def _shuffled_groups(records: Sequence[Record], by_lemma: bool, seed: int) -> list[list[int]]:
@@ -57,3 +58,12 @@ def fold(
             "Lower cv.folds, or add data."
         )
     return _divide(records, {index for group in groups[number::folds] for index in group})
+
+
+def sample_runs(records: Sequence[Record], words: int | None) -> tuple[list[Record], list[Record]]:
+    """About that many words, in long runs from all over the corpus; and the rest. Corrections are always taken."""
+    share = words / sum(len(record.words) for record in records) if words else 1.0
+    size = min(_RECORDS_IN_RUN, len(records) // 50 + 1)
+    is_taken = [int((run + 1) * share) > int(run * share) for run in range(len(records) // size + 1)]
+    rest, taken = _divide(records, {n for n, record in enumerate(records) if is_taken[n // size] or record.corrected})
+    return taken, rest

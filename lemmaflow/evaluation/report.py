@@ -9,7 +9,7 @@ import jinja2
 from lemmaflow.evaluation import charts
 from lemmaflow.evaluation.comparison import own_settings
 from lemmaflow.evaluation.memory import TrainingMemory
-from lemmaflow.evaluation.scores import LABELS, Outcome, score_columns
+from lemmaflow.evaluation.scores import LABELS, TEXT_LABELS, Outcome, score_columns
 from lemmaflow.evaluation.significance import wilson_interval
 from lemmaflow.files import write_text
 from lemmaflow.stored import Json
@@ -59,6 +59,7 @@ def write_report(
         settings=own_settings(metrics),
         columns=score_columns(metrics),
         labels=LABELS,
+        text_labels=TEXT_LABELS,
         interval=wilson_interval,
         charts=shown,
         errors=_errors(scored, memory),

@@ -34,12 +34,21 @@ LABELS = {
     "lemma_is_form_": "lemma equals the form",
     "lemma_is_word_lemmas_": "lemma equals the word lemmas",
     "lemma_is_other_": "other expressions",
+    "upos_": "parts of speech",
+    "feats_": "features",
     "unrestricted_": "all, without the restriction",
     "lookup_": "baseline: lookup",
     "lookup_unseen_": "baseline: lookup, unseen forms",
     "copy_": "baseline: copy the form",
     "word_by_word_": "baseline: word by word",
     "udpipe_iob_": "baseline: UDPipe with IOB tags",
+}
+TEXT_LABELS = {
+    "text_sentence_f1": "from raw text, F1: sentences",
+    "text_word_f1": "from raw text, F1: words",
+    "text_lemma_f1": "from raw text, F1: lemmas",
+    "text_upos_f1": "from raw text, F1: parts of speech",
+    "text_feats_f1": "from raw text, F1: features",
 }
 _CALIBRATION_BINS = 15
 
@@ -114,6 +123,18 @@ def accuracies(counts: Sequence[Sequence[int]]) -> Scores:
     scores: Scores = {}
     for group in GROUPS if by_group["word_"][1] else _GROUPS:
         scores[f"{group}accuracy"], scores[f"{group}count"] = percentage(*by_group[group]), by_group[group][1]
+    return scores
+
+
+def tag_accuracies(records: Sequence[Record], predictions: Sequence[Prediction]) -> Scores:
+    """Of the words that have gold tags. Features are right only all together."""
+    tagged = [(r.gold_tags, p.tags) for r, p in zip(records, predictions, strict=True) if r.gold_tags and p.tags]
+    pairs = [(a, b) for golds, found in tagged for a, b in zip(golds, found, strict=True) if a.upos or a.feats]
+    scores: Scores = {}
+    if any(gold.upos for gold, _ in pairs):
+        scores["upos_accuracy"] = percentage(sum(gold.upos == found.upos for gold, found in pairs), len(pairs))
+    if any(gold.feats for gold, _ in pairs):
+        scores["feats_accuracy"] = percentage(sum(gold.feats == found.feats for gold, found in pairs), len(pairs))
     return scores
 
 

@@ -32,7 +32,7 @@ class Lemmatized:
     lemmas: list[str]
     choices: list[list[ScoredLemma]] | None = None  # for each word, if confidences were asked for
     tags: list[Tags] | None = None
-    kept: Collection[int] = ()  # the words that keep the file's own lemma, counted from 0
+    kept: Collection[int] = ()  # with --only-empty, the words for which `lemmas` has the file's own
 
 
 class Chunk(ABC):
@@ -56,13 +56,17 @@ class Document:
     chunks: Iterator[Chunk]
     holds_expressions: bool = False
     format: str = ""  # the registry fills this in
+    layout: str = ""  # of words on lines of their own, for `check` to show
+    title: str = ""  # its name in a corpus of several files
+    # A model's lemmas for single words. They help a writer to tell a column of forms from one of lemmas.
+    lemmas_of: Callable[[list[str]], list[str]] | None = None
 
 
 @dataclass(frozen=True)
 class WriteOptions:
     to: str = "same"  # or one of a format's `OUTPUTS`
-    n_best: int = 0  # 0 gives no confidence
-    tags: bool = False
+    n_best: int = 0  # above 0, each result has `choices`
+    tags: bool = False  # each result has `tags`
 
 
 @dataclass
@@ -85,7 +89,9 @@ class Output:
 class Writer(ABC):
     """`render` runs in worker processes, so a writer must pickle. `save` runs in the main one."""
 
-    needs_confidence: ClassVar[bool] = False
+    needs_confidence: ClassVar[bool] = False  # it gets `choices` even if the user asked for none
+    shows_confidence: ClassVar[bool] = False  # or else --confidence and --n-best are refused
+    shows_tags: ClassVar[bool] = False  # or else --tags is
 
     @abstractmethod
     def render(self, chunk: Any, results: list[Lemmatized]) -> Any:
@@ -97,7 +103,7 @@ class Writer(ABC):
 
 
 class Format(Protocol):
-    """A module of this package. List it in `registry.FORMATS`."""
+    """A module of this package. List it in `registry.FORMATS`. One that reads bytes also sets `IS_BINARY = True`."""
 
     NAME: str  # for --format and data.format
     EXTENSIONS: tuple[str, ...]  # a file with one of these has this format, whatever it holds

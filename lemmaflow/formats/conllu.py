@@ -2,17 +2,18 @@
 
 import itertools
 import re
+from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from lemmaflow.errors import LemmaflowError, error_at
+from lemmaflow.errors import LemmaflowError
 from lemmaflow.formats import sniffing
 from lemmaflow.formats.base import Document, Lemmatized, Segment, Sentence, WriteOptions, Writer
 from lemmaflow.formats.conllu_output import NewConlluWriter
 from lemmaflow.formats.input_file import InputFile, Malformed
 from lemmaflow.formats.lines import LineChunk, LineWriter, blocks_of_lines
 from lemmaflow.text import records
-from lemmaflow.text.records import Record
+from lemmaflow.text.records import Record, Surface
 from lemmaflow.text.words import tags_of
 
 NAME = "conllu"
@@ -22,6 +23,8 @@ OUTPUTS: tuple[str, ...] = ("conllu",)
 STANDARD_COLUMNS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
 CUPT_COLUMNS = (*STANDARD_COLUMNS, "PARSEME:MWE")
 DECLARATION = "# global.columns"
+_RANGE = re.compile(r"(?P<first>\d{1,9})-(?P<last>\d{1,9})\t(?P<token>[^\t\s][^\t]*)\t")
+_TEXT = re.compile(r"# *text *=")
 _RANGE_OR_EMPTY_NODE = re.compile(r"\d+[-.]\d+")
 
 
@@ -59,14 +62,61 @@ class ConlluChunk(LineChunk):
         return "the FORM column is empty" if cells[0].isdecimal() else f"{cells[0][:30]!r} is not a word ID"
 
     def table_of(self, sentence: Sentence) -> dict[str, Sequence[str]]:
-        """The cells of a sentence's words, by column name."""
-        return dict(zip(self.columns, zip(*map(self.cells, sentence.places), strict=True), strict=True))
+        """The cells of a sentence's words, by column name. A standard column that the file lacks is empty."""
+        table = dict(zip(self.columns, zip(*map(self.cells, sentence.places), strict=True), strict=True))
+        return defaultdict(lambda: ["_"] * len(sentence.places), table)
+
+    def is_comment(self, place: int) -> bool:
+        """Where FORM comes first, `#` may also begin a word."""
+        line = self.lines[place]
+        is_row = self.columns[0] != "ID" and line.count("\t") == len(self.columns) - 1 and not line.startswith("# ")
+        return line.startswith("#") and not is_row
 
     def record(self, sentence: Sentence) -> Record:
         table = self.table_of(sentence)
         tags = tuple(map(tags_of, table["UPOS"], table["XPOS"], table["FEATS"]))
         lemmas = map(str.strip, table["LEMMA"])
-        return records.sentence(sentence.forms, lemmas, self.line_numbers(sentence.places), tags)
+        record = records.sentence(sentence.forms, lemmas, self.line_numbers(sentence.places), tags)
+        return replace(record, surface=self._surface(sentence, record.words, table["MISC"]))
+
+    def _surface(self, sentence: Sentence, words: Sequence[str], notes: Sequence[str]) -> Surface | None:
+        """From range lines, `SpaceAfter` and `# text`. None if the sentence has none of them."""
+        tokens, sizes, spaces, word = [], [], [], 0
+        while word < len(words):
+            token, size, note = words[word], 1, notes[word]
+            place = sentence.places[word]
+            if place and (found := _RANGE.match(self.lines[place - 1])):
+                size = min(max(int(found["last"]) - int(found["first"]) + 1, 1), len(words) - word, 255)
+                token, note = records.nfc(found["token"]) if size > 1 else token, self.lines[place - 1]
+            tokens.append(token)
+            sizes.append(size)
+            spaces.append("SpaceAfter=No" not in note)
+            word += size
+        comments = self._comments(sentence.places[0])
+        if text := next((line.partition("=")[2].strip() for line in comments if _TEXT.match(line)), None):
+            spaces[:-1] = _spaces_in(records.nfc(text), tokens) or spaces[:-1]
+        elif all(spaces) and max(sizes) == 1:
+            return None
+        starts_paragraph = any(line.startswith(("# newpar", "# newdoc")) for line in comments)
+        return Surface(words if len(tokens) == len(words) else tokens, bytes(sizes), bytes(spaces), starts_paragraph)
+
+    def _comments(self, place: int) -> list[str]:
+        """Those above a sentence's first word."""
+        above = (self.lines[before].lstrip("\ufeff") for before in range(place - 1, -1, -1))
+        return list(itertools.takewhile(lambda line: line.startswith("#") or _RANGE.match(line), above))
+
+
+def _spaces_in(text: str, tokens: Sequence[str]) -> list[bool] | None:
+    """Whether a space follows each token but the last. None if the text has other characters."""
+    spaces, place = [], 0
+    for token in tokens:
+        if not text.startswith(token, place):
+            return None
+        place = end = place + len(token)
+        while text[place : place + 1].isspace():
+            place += 1
+        spaces.append(place > end)
+    return spaces[:-1]
 
 
 @dataclass
@@ -99,26 +149,41 @@ def read_columns(file: InputFile, columns: tuple[str, ...]) -> ConlluDocument:
     return ConlluDocument(file, chunks, columns=columns)
 
 
-def check_declared_columns(file: InputFile) -> None:
-    if file.text.head and file.text.head[0].startswith(DECLARATION) and not file.options.form_column:
-        columns = file.text.head[0].partition("=")[2].split()
-        if columns[:3] != ["ID", "FORM", "LEMMA"] or len(columns) not in (10, 11):
-            remedy = "Convert the file, or read it with --format words --form-column N --lemma-column N."
-            raise error_at(file.name, 1, f"these are not the columns of CoNLL-U or cupt. {remedy}")
-
-
 @dataclass
 class ConlluWriter(LineWriter):
+    """Where `wanted` are other columns than the file's, every row is rearranged."""
+
     columns: tuple[str, ...]
+    wanted: tuple[str, ...]
     keeps_mark_on_standard_output = True
+    missing_line_end = ""
+    shows_tags = True
 
     def fill(self, cells: list[str], result: Lemmatized, word: int) -> list[str]:
-        if word not in result.kept:
-            cells[self.columns.index("LEMMA")] = result.lemmas[word]
-        return cells
+        new = {} if word in result.kept else {"LEMMA": result.lemmas[word]}
+        row = dict(zip(self.columns, cells, strict=True))
+        if result.tags and not (word in result.kept and row.get("UPOS", "_") != "_"):
+            new |= {"UPOS": result.tags[word].upos or row.get("UPOS", "_"), "FEATS": result.tags[word].feats or "_"}
+        row = {"ID": str(word + 1)} | row | new
+        return [row.get(name, "_") for name in self.wanted]
+
+    def _rearrange_other_lines(self, chunk: "ConlluChunk", results: list[Lemmatized]) -> None:
+        words = {place for result in results for place in result.sentence.places}
+        for place, line in enumerate(chunk.lines):
+            line_end, cells = line[len(line.rstrip("\r\n")) :], chunk.cells(place)
+            if line.startswith(DECLARATION):
+                is_standard = self.wanted == STANDARD_COLUMNS
+                chunk.lines[place] = "" if is_standard else f"{DECLARATION} = {' '.join(self.wanted)}{line_end}"
+            elif place not in words and len(cells) == len(self.columns) > 1 and not chunk.is_comment(place):
+                row = dict(zip(self.columns, cells, strict=True))
+                chunk.lines[place] = "\t".join(row.get(name, "_") for name in self.wanted) + line_end
 
     def render(self, chunk: LineChunk, results: list[Lemmatized]) -> str:
-        if any(result.kept or result.tags for result in results):
+        assert isinstance(chunk, ConlluChunk)
+        if self.wanted != self.columns:
+            self._rearrange_other_lines(chunk, results)
+        is_usual = self.wanted == self.columns and type(chunk) is ConlluChunk
+        if not is_usual or any(result.kept or result.tags for result in results):
             return super().render(chunk, results)
         lines = chunk.lines  # the usual case, with less work for each word
         places = itertools.chain.from_iterable(result.sentence.places for result in results)
@@ -132,6 +197,12 @@ class ConlluWriter(LineWriter):
 def writer(document: Document, options: WriteOptions) -> Writer:
     if not isinstance(document, ConlluDocument):
         return NewConlluWriter.of(document, options)
+    keeps_columns = options.to == "same" or document.columns == STANDARD_COLUMNS
+    return writer_with_columns(document, options, document.columns if keeps_columns else STANDARD_COLUMNS)
+
+
+def writer_with_columns(document: ConlluDocument, options: WriteOptions, wanted: tuple[str, ...]) -> Writer:
     if options.n_best:
         raise LemmaflowError("In CoNLL-U only the LEMMA column changes. For confidences, add --to tsv or --to jsonl.")
-    return ConlluWriter(document.columns)
+    needed = ("LEMMA", "UPOS", "FEATS") if options.tags else ("LEMMA",)
+    return ConlluWriter(document.columns, (*wanted, *(name for name in needed if name not in wanted)))

@@ -19,6 +19,10 @@ class ReadOptions:
     sheet: str | None = None
     expressions: bool = False  # each row is an expression, also where the rows could be the words of sentences
     lines: bool = False  # each line of raw text is a sentence
+    text_column: str | None = None  # each of its cells is a text
+    layout: str | None = None  # of words on lines of their own; see word_order.py
+    language: str | None = None  # the xml:lang to read
+    labelled: bool = False  # it is read for its lemmas, and not to get them
 
 
 class Malformed:

@@ -36,6 +36,7 @@ class LineWriter(Writer):
     """Writes a file back with only its word lines changed."""
 
     keeps_mark_on_standard_output = False
+    missing_line_end = "\n"  # what a last line without one gets
 
     @abstractmethod
     def fill(self, cells: list[str], result: Lemmatized, word: int) -> list[str]:
@@ -46,7 +47,7 @@ class LineWriter(Writer):
         for result in results:
             for word, place in enumerate(result.sentence.places):
                 text = lines[place].rstrip("\r\n")
-                line_end = lines[place][len(text) :] or "\n"
+                line_end = lines[place][len(text) :] or self.missing_line_end
                 lines[place] = "\t".join(self.fill(text.split("\t"), result, word)) + line_end
         return "".join(lines)
 

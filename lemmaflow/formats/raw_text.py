@@ -52,10 +52,7 @@ def _one_for_each_line(text: str, segment: Segment) -> list[CutSentence]:
     sentences, offset = [], 0
     for line in split_lines(text):
         if parts := segment(line):
-            words = [word for part in parts for word in part.words]
-            starts = [offset + start for part in parts for start in part.starts]
-            ends = [offset + end for part in parts for end in part.ends]
-            sentences.append(CutSentence(text, words, starts, ends))
+            sentences.append(CutSentence.joined(text, offset, parts))
         offset += len(line)
     return sentences
 

@@ -4,18 +4,38 @@ from dataclasses import replace
 from pathlib import Path
 
 from lemmaflow.errors import LemmaflowError
-from lemmaflow.formats import conllu, cupt, dela, jsonl, pairs, raw_text, table, unimorph, words, xlsx
+from lemmaflow.formats import (
+    conllu,
+    conllu_plus,
+    cupt,
+    dela,
+    jsonl,
+    pairs,
+    parquet,
+    raw_text,
+    table,
+    tei,
+    unimorph,
+    vertical,
+    words,
+    xlsx,
+)
 from lemmaflow.formats.base import Document, Format, WriteOptions, Writer
 from lemmaflow.formats.input_file import InputFile, ReadOptions
 from lemmaflow.formats.tables.review_sheet import starts_like_review_sheet
+from lemmaflow.formats.text_columns import TextColumnDocument
 from lemmaflow.formats.text_file import extension
 
 # In the order in which they are asked to recognise a file. Raw text takes any, so it stays last.
 FORMATS: list[Format] = [
     xlsx,
+    parquet,
     jsonl,
+    conllu_plus,
     cupt,
     conllu,
+    vertical,
+    tei,
     table,
     unimorph,
     pairs,
@@ -23,7 +43,9 @@ FORMATS: list[Format] = [
     words,
     raw_text,
 ]
-UNSUPPORTED_EXTENSIONS = (".xls", ".ods", ".numbers", ".doc", ".docx", ".pdf", ".zip")
+UNSUPPORTED_EXTENSIONS = (".xls", ".ods", ".numbers", ".doc", ".docx", ".pdf", ".zip", ".rtf", ".odt", ".epub")
+# What we write must not pass for these.
+_UNWRITTEN_EXTENSIONS = (".html", ".htm", ".png", ".jpg", ".jpeg")
 
 
 def format_names() -> list[str]:
@@ -47,12 +69,14 @@ def _format_of(file: InputFile) -> Format:
             f"{file.name}: lemmaflow does not read {file.extension} files. Save it as .xlsx or as text."
         )
     by_name = next((format for format in FORMATS if file.extension in format.EXTENSIONS), None)
-    if xlsx in (asked, by_name):
-        return xlsx
+    named = by_name if by_name is xlsx else asked or by_name
+    if named and getattr(named, "IS_BINARY", False):
+        return named
     if starts_like_review_sheet(file):  # it is read the same, whatever options the corpus beside it needs
         return table
-    conllu.check_declared_columns(file)
-    return asked or by_name or next(format for format in FORMATS if format.recognises(file))
+    if named in (conllu, cupt) and conllu_plus.recognises(file):
+        return conllu_plus
+    return named or next(format for format in FORMATS if format.recognises(file))
 
 
 def open_document(path: Path, options: ReadOptions, plain_lines_are_expressions: bool = False) -> Document:
@@ -63,26 +87,44 @@ def open_document(path: Path, options: ReadOptions, plain_lines_are_expressions:
         file.options = replace(options, expressions=True)
     document = format.read(file)
     document.format = format.NAME
+    if options.text_column and not isinstance(document, TextColumnDocument):
+        raise LemmaflowError(f"{file.name} is {format.NAME}, which has no column of texts. Leave --text-column out.")
     return document
 
 
 def output_of_extension(path: Path) -> str | None:
     name = extension(path).removeprefix(".")
-    return "jsonl" if name == "json" else name if name in output_names() else None
+    return name if name in output_names() else None
+
+
+def _writing(output: str) -> Format:
+    for format in FORMATS:
+        if output in format.OUTPUTS:
+            return format
+    raise LemmaflowError(f"--to {output} is unknown. Choose from: same, {', '.join(output_names())}.")
 
 
 def choose_writer(document: Document, target: Path | None, asked: str | None, options: WriteOptions) -> Writer:
-    """By `--to`, else by the output's name, else the input's own format."""
-    keeps_extension = target is not None and extension(target) == document.file.extension
-    if asked is None and target is not None and not keeps_extension:
-        if extension(target) in UNSUPPORTED_EXTENSIONS:
-            raise LemmaflowError(f"{target}: lemmaflow does not write {extension(target)} files. Choose .xlsx or .csv.")
-        asked = output_of_extension(target)
-    if asked is None and not document.file.is_text and not keeps_extension:
-        asked = "csv"  # a terminal cannot show a workbook
-    if asked in (None, "same"):
-        return _named(document.format).writer(document, options)
-    for format in FORMATS:
-        if asked in format.OUTPUTS:
-            return format.writer(document, replace(options, to=asked))
-    raise LemmaflowError(f"--to {asked} is unknown. Choose from: same, {', '.join(output_names())}.")
+    """By `--to`, else by the output's name, else the input's own format. An extension never holds another format."""
+    own = _named(document.format)
+    suffix, by_name = (extension(target), output_of_extension(target)) if target else ("", None)
+    # Raw text cannot be written back, whatever its file is called.
+    is_own = suffix in own.EXTENSIONS and suffix != ".csv" or suffix == document.file.extension and own is not raw_text
+    if suffix in UNSUPPORTED_EXTENSIONS or (
+        suffix in _UNWRITTEN_EXTENSIONS and not (is_own and asked in (None, "same"))
+    ):
+        choices = ", ".join(f".{format.OUTPUTS[0]}" for format in FORMATS if format.OUTPUTS)
+        raise LemmaflowError(
+            f"{target}: lemmaflow does not make {suffix} files from this input. Choose from: .csv, {choices}."
+        )
+    if asked == "same" and by_name and not is_own and (own is not raw_text or by_name != "conllu"):
+        raise LemmaflowError(
+            f"{target} would not hold what its name says. Leave --to same out, or choose another name."
+        )
+    if asked not in (None, "same") and by_name and asked != by_name and (_writing(asked), by_name) != (jsonl, "json"):
+        raise LemmaflowError(f"{target} would hold {asked}. Leave --to out, or let the output's name end in .{asked}.")
+    if asked is None and not is_own:
+        asked = by_name or ("csv" if own in (xlsx, parquet) else None)  # a terminal cannot show those
+    if asked is None or asked == "same":
+        return own.writer(document, options)
+    return _writing(asked).writer(document, replace(options, to=asked))

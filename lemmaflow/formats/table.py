@@ -14,7 +14,7 @@ OUTPUTS: tuple[str, ...] = ("tsv", "csv")
 def recognises(file: InputFile) -> bool:
     options, delimiter = file.options, delimited.find_delimiter(file)
     head = delimited.sniff_rows(file, delimiter)
-    if header.find_header(head, options, need_lemma=True) is not None:
+    if options.text_column or header.find_header(head, options, need_lemma=True) is not None:
         return True
     if options.form_column and not options.form_column.isdecimal():
         return True

@@ -8,7 +8,7 @@ import select
 import sys
 import zlib
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO, Any, TypeVar
 
@@ -35,6 +35,14 @@ def extension(path: Path) -> str:
 
 def open_binary(path: Path) -> IO[bytes] | gzip.GzipFile:
     return gzip.open(require_file(path)) if path.suffix.lower() == ".gz" else require_file(path).open("rb")
+
+
+@contextmanager
+def unpacking(name: str) -> Iterator[None]:
+    try:
+        yield
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise LemmaflowError(f"{name}: a damaged gzip file ({error}). Fetch or pack it again.") from None
 
 
 def split_lines(text: str) -> list[str]:
@@ -77,7 +85,7 @@ class TextFile:
         lines = split_lines(start)
         if len(lines) > 1 and not (is_whole or waits):
             lines.pop()  # it may be cut short
-        self.head = lines[:_HEAD_LINES]
+        self.head, self.starts_with_pause = lines[:_HEAD_LINES], waits
         return start, waits
 
     def pieces(self) -> Iterator[str]:
@@ -120,7 +128,7 @@ class TextFile:
         """Pieces of text, each with whether the input waits after it."""
         line, ending = 1, ""
         try:
-            with ExitStack() as stack:
+            with ExitStack() as stack, unpacking(self.name):
                 file: Any = sys.stdin.buffer
                 if self.path != STANDARD_INPUT:
                     file = stack.enter_context(open_binary(self.path))
@@ -141,8 +149,6 @@ class TextFile:
             raise self._unreadable(line, f"not valid {self._encoding.name}") from None
         except UnicodeError as error:
             raise LemmaflowError(f"{self.name}: {error}. {_ENCODING_REMEDY}") from None
-        except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-            raise LemmaflowError(f"{self.name}: a damaged gzip file ({error}). Fetch or pack it again.") from None
 
     def _waits_after(self, ending: str) -> bool:
         if self.path != STANDARD_INPUT or not ending.endswith("\n"):
@@ -159,6 +165,8 @@ class TextFile:
     def _unreadable(self, line: int, cause: str) -> LemmaflowError:
         import filetype
 
+        if self._first_bytes.startswith(b"PAR1"):
+            return LemmaflowError(f"{self.name} is Parquet, which is read from a file whose name ends in .parquet.")
         if kind := filetype.guess(self._first_bytes):
             return NotText(f"{self.name} is no text, but a {kind.extension.upper()} file. Give the text that it holds.")
         return error_at(self.name, line, f"{cause}. {_ENCODING_REMEDY}")

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from lemmaflow.formats import pairs, sniffing
+from lemmaflow.formats import pairs, sniffing, word_order
 from lemmaflow.formats.base import Document, Lemmatized, Segment, Sentence, WriteOptions, Writer
 from lemmaflow.formats.input_file import InputFile, Malformed
 from lemmaflow.formats.lines import LineChunk, LineWriter, blocks_of_lines, put
@@ -25,6 +25,7 @@ _RUNNING_TEXT = re.compile(r"\s|\w\w[.,!?;]$|\w\W?[。，、！？।॥፡-፧�
 class WordChunk(LineChunk):
     form_column: int
     lemma_column: int
+    layout: str
 
     def sentences(self, malformed: Malformed, segment: Segment) -> list[Sentence]:
         found: list[Sentence] = []
@@ -42,7 +43,8 @@ class WordChunk(LineChunk):
                 forms.append(form)
             else:
                 malformed(self.first_line + place, f"column {self.form_column + 1} holds no word")
-        return [*found, Sentence(forms, places)] if forms else found
+        runs = [*found, Sentence(forms, places)] if forms else found
+        return [sentence for run in runs for sentence in word_order.arranged(run, self.layout)]
 
     def record(self, sentence: Sentence) -> Record:
         lemmas = (cell(self.cells(place), self.lemma_column) for place in sentence.places)
@@ -68,14 +70,30 @@ def read(file: InputFile) -> Document:
         return pairs.read(file)
     table = delimited.open_table(file, header_optional=True)
     form, lemma = table.form, table.form + 1 if table.lemma is None else table.lemma
-    chunks = (WordChunk(first, lines, form, lemma) for first, lines in blocks_of_lines(file))
-    return WordDocument(file, chunks, form_column=form, lemma_column=lemma)
+    layout = word_order.asked_layout(file) or _layout(file, form)
+
+    def ends_sentence(line: str) -> bool:
+        if layout == word_order.TEXT and word_order.is_final_mark(cell(line.split("\t"), form)):
+            return True
+        return line.isspace() or layout == word_order.LIST
+
+    chunks = (WordChunk(first, lines, form, lemma, layout) for first, lines in blocks_of_lines(file, ends_sentence))
+    return WordDocument(file, chunks, layout=layout, form_column=form, lemma_column=lemma)
+
+
+def _layout(file: InputFile, form: int) -> str:
+    lines = "".join("_" if line.isspace() else "w" for line in file.text.head if not sniffing.is_comment(line))
+    if "_" in lines.strip("_") or file.text.starts_with_pause:
+        return word_order.SENTENCES
+    forms = [cell(row, form) for row in sniffing.head_rows(file)]
+    return word_order.TEXT if word_order.has_punctuation(forms) or word_order.repeats_words(forms) else word_order.LIST
 
 
 @dataclass
 class WordWriter(LineWriter):
     lemma_column: int
     options: WriteOptions
+    shows_confidence = shows_tags = True
 
     def fill(self, cells: list[str], result: Lemmatized, word: int) -> list[str]:
         if word not in result.kept:
@@ -87,4 +105,4 @@ def writer(document: Document, options: WriteOptions) -> Writer:
     if not isinstance(document, WordDocument):
         return TextTableWriter(document, options)
     rows = [line.split("\t") for line in document.file.text.head]
-    return WordWriter(column_to_fill(document.file, rows, document.form_column, document.lemma_column), options)
+    return WordWriter(column_to_fill(document, rows, document.form_column, document.lemma_column), options)

@@ -22,6 +22,7 @@ class Ranked:
     lemmas: Array
     probabilities: Array
     expression_scores: Arrays = field(default_factory=dict)  # by word, for `Codec.assemble`
+    tags: Array | None = None  # by word, if they were asked for
 
     @classmethod
     def empty(cls, items: int, n_best: int) -> "Ranked":
@@ -44,9 +45,17 @@ class Ranked:
         self.lemmas[items], self.probabilities[items] = None, 0
         self.lemmas[items, 0], self.probabilities[items, 0] = lemmas, 1
 
+    def fill(self, items: Array, found: "Ranked") -> None:
+        self.lemmas[items], self.probabilities[items] = found.lemmas, found.probabilities
+        for name, values in found.expression_scores.items():
+            if name not in self.expression_scores:
+                self.expression_scores[name] = np.empty((len(self.lemmas), *values.shape[1:]), values.dtype)
+            self.expression_scores[name][items] = values
+
     def part(self, start: int, stop: int) -> "Ranked":
+        tags = None if self.tags is None else self.tags[start:stop]
         scores = {name: values[start:stop] for name, values in self.expression_scores.items()}
-        return Ranked(self.lemmas[start:stop], self.probabilities[start:stop], scores)
+        return Ranked(self.lemmas[start:stop], self.probabilities[start:stop], scores, tags)
 
 
 @dataclass
@@ -100,6 +109,7 @@ class CodecData:
 
     options: Any
     alphabet: str
+    same_letters: list[list[str]] = field(default_factory=list, kw_only=True)  # see `LooseKeys`
 
 
 Data = TypeVar("Data", bound=CodecData)
@@ -118,6 +128,14 @@ class Codec(ABC, Generic[Data]):
     def with_options(self, **changes: Any) -> "Codec[Data]":
         """The same tables, decoded in another way."""
         return type(self)(replace(self.data, options=replace(self.options, **changes)))
+
+    def words(self) -> Sequence[str]:
+        """Strings that show which letters the corpus uses."""
+        return self.data.alphabet
+
+    def knows(self, word: str) -> bool:
+        """Whether the corpus had it as a form or a lemma. A head without a lexicon knows none."""
+        return False
 
     def describe(self) -> dict[str, str]:
         """What it adds to a model's `info`."""

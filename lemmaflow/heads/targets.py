@@ -57,8 +57,10 @@ class TargetBuilder(ABC):
     # How many epochs' worth of simple words it can afford to prepare for.
     word_pool_epochs: ClassVar[int] = 3
 
-    def __init__(self, records: Sequence[Record], seed: int) -> None:
+    def __init__(self, records: Sequence[Record], seed: int, unsampled: Sequence[Record] = ()) -> None:
+        """The network does not train on the `unsampled` records, but a head with a lexicon may count them."""
         self.seed = seed
+        self.unsampled = [example for record in unsampled if (example := self._example(record))]
         self.pair_counts: list[Any] = []  # checkpoints keep them, so that fine-tuning can add to them
         self.examples = [example for record in records if (example := self._example(record))]
         if len(self.examples) < len(records):

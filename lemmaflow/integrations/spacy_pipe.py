@@ -1,22 +1,27 @@
 """The spaCy pipe `lemmaflow`. spaCy finds it through an entry point."""
 
+import itertools
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
 from spacy.language import Language
-from spacy.tokens import Doc
+from spacy.parts_of_speech import IDS
+from spacy.tokens import Doc, MorphAnalysis, Token
 from spacy.util import minibatch
 
+from lemmaflow.errors import LemmaflowError
 from lemmaflow.runtime.lemmatizer import Lemmatizer
-from lemmaflow.runtime.model_file import MODEL_FILE_NAME, read_model_bytes
+from lemmaflow.runtime.model_file import read_model_bytes
+from lemmaflow.runtime.stored_models import MODEL_FILE_NAME
+from lemmaflow.text.words import Word
 
 
 class LemmaflowPipe:
     """The model is read on first use: after `spacy.load` it comes from the pipeline's folder, not from `model`."""
 
-    def __init__(self, model: str, threads: int, overwrite: bool) -> None:
-        self._model, self._threads, self._overwrite = model, threads, overwrite
+    def __init__(self, model: str, threads: int, overwrite: bool, tags: bool = False) -> None:
+        self._model, self._threads, self._overwrite, self._tags = model, threads, overwrite, tags
         self._content: bytes | None = None
         self._lemmatizer: Lemmatizer | None = None
 
@@ -26,17 +31,37 @@ class LemmaflowPipe:
     def pipe(self, docs: Iterable[Doc], batch_size: int = 256) -> Iterator[Doc]:
         if self._lemmatizer is None:
             self._lemmatizer = Lemmatizer(self.to_bytes(), self._model, self._threads, {})
+        if self._tags and not self._lemmatizer.has_tags:
+            raise LemmaflowError(
+                f"{self._model} has learnt no tags. Set tags to false, or train on a corpus with UPOS."
+            )
         for batch in minibatch(docs, batch_size):
             spans = [span for doc in batch for span in (doc.sents if doc.has_annotation("SENT_START") else [doc[:]])]
             sentences = [[token for token in span if not token.is_space] for span in spans]
-            lemmas = self._lemmatizer.lemmatize([token.text for token in sentence] for sentence in sentences)
-            for sentence, found in zip(sentences, lemmas, strict=True):
-                for token, lemma in zip(sentence, found, strict=True):
-                    if self._overwrite or not token.lemma:
-                        token.lemma_ = lemma
+            forms = [[token.text for token in sentence] for sentence in sentences]
+            tokens = list(itertools.chain.from_iterable(sentences))
+            if self._tags:
+                words = list(itertools.chain.from_iterable(self._lemmatizer.analyze(forms)))
+                for token, word in zip(tokens, words, strict=True):
+                    self._set_tags(token, word)
+                lemmas = [word.lemma for word in words]
+            else:
+                lemmas = list(itertools.chain.from_iterable(self._lemmatizer.stream(forms)))
+            for token, lemma in zip(tokens, lemmas, strict=True):
+                if self._overwrite or not token.lemma:
+                    token.lemma_ = lemma
             for token in (token for span in spans for token in span if token.is_space):
                 token.lemma_ = token.text
             yield from batch
+
+    def _set_tags(self, token: Token, word: Word) -> None:
+        if word.upos and (self._overwrite or not token.pos):
+            if word.upos in IDS:
+                token.pos_ = word.upos
+            else:  # spaCy keeps `pos` for the universal ones
+                token.tag_ = word.upos
+        if word.feats and (self._overwrite or not token.has_morph()):
+            token.morph = MorphAnalysis(token.vocab, word.feats if "=" in word.feats else "")
 
     def to_bytes(self, **_: Any) -> bytes:
         self._content = self._content or read_model_bytes(Path(self._model).expanduser())
@@ -54,6 +79,6 @@ class LemmaflowPipe:
         return self.from_bytes(read_model_bytes(Path(path)))
 
 
-@Language.factory("lemmaflow", assigns=["token.lemma"], default_config={"threads": 1, "overwrite": True})
-def make_pipe(nlp: Language, name: str, model: str, threads: int, overwrite: bool) -> LemmaflowPipe:
-    return LemmaflowPipe(model, threads, overwrite)
+@Language.factory("lemmaflow", assigns=["token.lemma"], default_config={"threads": 1, "overwrite": True, "tags": False})
+def make_pipe(nlp: Language, name: str, model: str, threads: int, overwrite: bool, tags: bool) -> LemmaflowPipe:
+    return LemmaflowPipe(model, threads, overwrite, tags)

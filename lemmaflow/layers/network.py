@@ -11,6 +11,7 @@ from lemmaflow.errors import LemmaflowError
 from lemmaflow.layers.dropout import Dropout
 from lemmaflow.layers.encoders import NoContextEncoder
 from lemmaflow.layers.head import Head, Sizes, Tensors, copy_weights
+from lemmaflow.layers.tagger import Tagger
 
 
 @dataclass
@@ -19,6 +20,7 @@ class Batch:
     sequences: Tensors  # by sentence or expression: each word's form (`rows`) and separator (`follows`), and `counts`
     places: Tensor  # of the real words in the flattened, padded sequences
     words: Tensors  # each word's targets and other inputs, flat
+    tags: Tensor | None = None  # each word's, for the tagger
 
 
 class Network(nn.Module):
@@ -39,6 +41,7 @@ class Network(nn.Module):
         dropout: float,
         word_size: int | None,
         separator_size: int,
+        tagger: Callable[..., Tagger] | None = None,
     ) -> None:
         super().__init__()
         self.char_encoder = char_encoder(alphabet_size=len(preprocessor.codec.alphabet))
@@ -58,14 +61,18 @@ class Network(nn.Module):
         )
         self.head = head(codec=preprocessor.codec, sizes=self.sizes)
         self.dropout = Dropout(dropout)
+        self.tagger: Tagger | None = None
+        if tagger and preprocessor.tag_set:
+            labels = torch.as_tensor(preprocessor.tag_set.label_matrix())
+            self.tagger = tagger(input_width=self.sizes.word + self.sizes.context, labels=labels)
 
     def stage(self, name: str, inputs: Tensors) -> Tensors:
         """One of the steps that the predictor runs, and that export turns into a graph each."""
-        return getattr(self if name in ("forms", "context") else self.head, name)(inputs)
+        return getattr(self if name in ("forms", "context", "tags") else self.head, name)(inputs)
 
     def time_axes(self, stage: str) -> tuple[str, ...]:
         """The inputs of a stage whose second axis is time."""
-        own = {"forms": ("characters",), "context": ("vectors", "follows")}
+        own = {"forms": ("characters",), "context": ("vectors", "follows"), "tags": ("vectors", "context")}
         return (own | self.head.time_axes).get(stage, ()) + ("states",)
 
     def inherit(self, older: "Network") -> None:
@@ -94,6 +101,11 @@ class Network(nn.Module):
             context = torch.cat([torch.zeros_like(context[:, :1]), context[:, :-1]], dim=1)
         return {"context": self.dropout(context)}
 
+    def tags(self, inputs: Tensors) -> Tensors:
+        assert self.tagger is not None
+        scores = self.tagger(torch.cat([inputs["vectors"], inputs["context"]], dim=2), inputs["counts"])
+        return {"log_probabilities": scores.log_softmax(dim=2)}
+
     def forward(self, batch: Batch) -> Tensor:
         """The loss."""
         forms, rows = self.forms(batch.forms), batch.sequences["rows"]
@@ -102,7 +114,12 @@ class Network(nn.Module):
         form_of_word = rows.flatten()[batch.places]
         words = {name: values.index_select(0, form_of_word) for name, values in forms.items()}
         words["context"] = context.flatten(0, 1).index_select(0, batch.places)
-        return self.head.loss(words | batch.words)
+        loss = self.head.loss(words | batch.words)
+        if self.tagger is None:
+            return loss
+        assert batch.tags is not None
+        scores = self.tagger(torch.cat([vectors, context], dim=2), batch.sequences["counts"])
+        return loss + self.tagger.loss(scores.flatten(0, 1).index_select(0, batch.places), batch.tags)
 
 
 def _declared(part: nn.Module, name: str) -> int:

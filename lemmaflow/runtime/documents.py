@@ -1,5 +1,6 @@
 """Lemmatizing a chunk of a document. This is what worker processes run."""
 
+import functools
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -7,8 +8,7 @@ from typing import Any
 from lemmaflow.formats.base import Chunk, Document, Lemmatized, Sentence, WriteOptions, Writer
 from lemmaflow.formats.input_file import Malformed, ReadOptions
 from lemmaflow.formats.registry import open_document
-from lemmaflow.runtime.lemmatizer import Lemmatizer
-from lemmaflow.segmenter.unicode_rules import segment
+from lemmaflow.runtime.lemmatizer import Lemmatizer, lemmas_alone, rank_with_tags, segmenter_of
 from lemmaflow.text.words import ScoredLemma
 
 
@@ -33,14 +33,23 @@ class Rendered:
 
 def open_for(lemmatizer: Lemmatizer, path: Path, options: ReadOptions) -> Document:
     """To a model that learned from expressions alone, each line of a plain file is one."""
-    return open_document(path, options, plain_lines_are_expressions=not lemmatizer.knows_sentences)
+    document = open_document(path, options, plain_lines_are_expressions=not lemmatizer.knows_sentences)
+    document.lemmas_of = functools.partial(lemmas_alone, lemmatizer)
+    return document
 
 
 def lemmatize_sentences(
-    lemmatizer: Lemmatizer, sentences: list[Sentence], are_expressions: bool, n_best: int
+    lemmatizer: Lemmatizer, sentences: list[Sentence], are_expressions: bool, n_best: int, tags: bool = False
 ) -> list[Lemmatized]:
     """With `n_best=0` there are no probabilities, which is quicker."""
     forms = [sentence.forms for sentence in sentences]
+    if tags:
+        return [
+            Lemmatized(sentence, [best.lemma for best, *_ in choices], choices if n_best else None, found)
+            for sentence, (choices, found) in zip(
+                sentences, rank_with_tags(lemmatizer, forms, max(n_best, 1)), strict=True
+            )
+        ]
     if are_expressions:
         ranked = [[choices] for choices in lemmatizer.rank_expressions([text for (text,) in forms], max(n_best, 1))]
     elif n_best:
@@ -55,9 +64,9 @@ def lemmatize_sentences(
 
 def process(lemmatizer: Lemmatizer, job: Job, chunk: Chunk) -> Rendered:
     malformed = Malformed(job.name, job.skip_malformed)
-    sentences = chunk.sentences(malformed, segment)
+    sentences = chunk.sentences(malformed, segmenter_of(lemmatizer))
     n_best = max(job.options.n_best, int(job.writer.needs_confidence))
-    results = lemmatize_sentences(lemmatizer, sentences, job.holds_expressions, n_best)
+    results = lemmatize_sentences(lemmatizer, sentences, job.holds_expressions, n_best, job.options.tags)
     if job.only_empty:
         for result in results:
             _keep_old_lemmas(chunk, result)

@@ -4,13 +4,14 @@ import gzip
 import logging
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from lemmaflow.errors import LemmaflowError
 from lemmaflow.files import atomic_write
+from lemmaflow.formats import vertical
 from lemmaflow.formats.base import Document, Output, WriteOptions
 from lemmaflow.formats.input_file import ReadOptions
 from lemmaflow.formats.registry import choose_writer, output_of_extension
@@ -18,10 +19,9 @@ from lemmaflow.formats.text_file import STANDARD_INPUT
 from lemmaflow.formats.xlsx import WorkbookWriter
 from lemmaflow.runtime.documents import Job, open_for
 from lemmaflow.runtime.inputs import FoundFile, Skipped, refuse_to_overwrite
-from lemmaflow.runtime.lemmatizer import Lemmatizer
+from lemmaflow.runtime.lemmatizer import Lemmatizer, segmenter_of
 from lemmaflow.runtime.review_sheets import refuse_to_replace_corrections
 from lemmaflow.runtime.workers import Workers
-from lemmaflow.segmenter.unicode_rules import segment
 
 log = logging.getLogger(__name__)
 
@@ -37,6 +37,8 @@ class Request:
 
 
 def targets_in_folder(folder: Path, files: Sequence[FoundFile], to: str | None) -> list[Path]:
+    if not folder.is_dir() and output_of_extension(folder) in vertical.OUTPUTS:
+        return [folder] * len(files)  # one corpus, with a <doc> for each
     if folder.is_file() or (not folder.is_dir() and output_of_extension(folder)):
         raise LemmaflowError(f"{folder} names a file, and several inputs need a folder. To join them, leave -o out.")
     targets = [folder / (file.name if to in (None, "same") else file.name.with_suffix(f".{to}")) for file in files]
@@ -54,17 +56,24 @@ def check_targets(targets: Sequence[Path], inputs: Sequence[Path]) -> None:
 def lemmatize_files(
     lemmatizer: Lemmatizer, files: Sequence[FoundFile], targets: Sequence[Path], request: Request
 ) -> None:
-    """Without `targets`, all go to standard output."""
+    """Without `targets`, all go to standard output. With the same target for each, they are joined there."""
+    if request.writing.tags and not lemmatizer.has_tags:
+        raise LemmaflowError(
+            "This model has learnt no tags. Leave --tags out, or train model=ranker with this lemmaflow on a corpus "
+            "that has UPOS or FEATS."
+        )
     skipped = Skipped(files)
-    joined = Output(sys.stdout.buffer, is_file=False)
-    with closing(Workers(lemmatizer, request.processes)) as workers:
+    with closing(Workers(lemmatizer, request.processes)) as workers, ExitStack() as stack:
+        joined = Output(sys.stdout.buffer, is_file=False)
+        if len(set(targets)) < len(targets):
+            joined = stack.enter_context(_file_output(targets[0]))
         for number, file in enumerate(files):
             target = targets[number] if targets else None
             try:
                 document = open_for(lemmatizer, file.path, request.reading)
+                document.title = file.name.as_posix()
                 job = _job(lemmatizer, document, target, request)
-                with ExitStack() as stack:
-                    output = stack.enter_context(_file_output(target)) if target else joined
+                with _file_output(target) if target and not joined.is_file else nullcontext(joined) as output:
                     job.writer.save(output, document, _contents(workers, job, document, output, request))
             except (LemmaflowError, PermissionError) as error:
                 skipped.note(file, error)
@@ -72,12 +81,19 @@ def lemmatize_files(
 
 
 def _job(lemmatizer: Lemmatizer, document: Document, target: Path | None, request: Request) -> Job:
+    if request.writing.tags and document.holds_expressions:
+        raise LemmaflowError(
+            f"{document.file.name} holds expressions, and only words in sentences get tags. Leave --tags out."
+        )
     writer = choose_writer(document, target, request.to, request.writing)
+    if (request.writing.n_best and not writer.shows_confidence) or (request.writing.tags and not writer.shows_tags):
+        cause = f"{document.format} has no place for {'confidences' if request.writing.n_best else 'tags'}."
+        raise LemmaflowError(f"{document.file.name}: {cause} To get them, add --to tsv or --to jsonl.")
     path = document.file.path
     if isinstance(writer, WorkbookWriter) and path != STANDARD_INPUT and path.is_file():
         # Reading is far quicker than lemmatizing, so an input that cannot fit is refused before the work.
         ahead = open_for(lemmatizer, path, request.reading)
-        writer.check_size(ahead, segment)
+        writer.check_size(ahead, segmenter_of(lemmatizer))
     skip_malformed = request.reading.skip_malformed
     return Job(
         document.file.name, writer, request.writing, document.holds_expressions, request.only_empty, skip_malformed

@@ -1,8 +1,11 @@
 """The public way to run a trained model."""
 
+import functools
 import itertools
+import math
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -13,16 +16,17 @@ from lemmaflow.heads.codec import Ranked
 from lemmaflow.runtime.forks import ForkSafeLock
 from lemmaflow.runtime.model_file import ModelFile, OnnxStages, read_model_bytes, reading_model
 from lemmaflow.runtime.predictor import Predictor
-from lemmaflow.segmenter.unicode_rules import segment
 from lemmaflow.stored import Json
-from lemmaflow.text.records import expression, nfc, tidy
-from lemmaflow.text.words import ScoredLemma, Token
+from lemmaflow.text.occurrences import occurrence_of
+from lemmaflow.text.records import Prediction, expression, nfc, tidy
+from lemmaflow.text.words import CutSentence, ScoredLemma, Tags, Token, Word
 
 FilePath = str | os.PathLike[str]
 _WORDS_IN_CHUNK = 20_000
 _SENTENCES_CALL = (
     'a list of sentences, each a list of words, as in lemmatize([["a", "sentence"]]). For raw text, use lemmatize_text'
 )
+_DOCUMENTS_CALL = 'texts, as in lemmatize_documents(["A text.", "Another one."])'
 _EXPRESSIONS_CALL = 'a list of strings, as in lemmatize_expressions(["cartes bleues"])'
 
 
@@ -41,15 +45,22 @@ class Lemmatizer:
     def load(
         cls, path: FilePath, threads: int | None = None, dictionary: Mapping[str, str] | FilePath | None = None
     ) -> "Lemmatizer":
-        """`threads=None` uses all cores. `dictionary`, a mapping or a file of forms and lemmas, overrules the model."""
+        """`path` is a model file, a run's folder, or a name that `lemmaflow get` has stored. It never downloads.
+
+        `threads=None` uses all cores. `dictionary`, a mapping or a file of forms and lemmas, overrules the model.
+        """
         if threads is not None and threads < 1:
             raise ValueError(f"threads must be at least 1, not {threads}")
-        if isinstance(dictionary, str | os.PathLike):
-            dictionary = read_dictionary(Path(dictionary).expanduser(), ReadOptions())
-        if not isinstance(dictionary, Mapping | None):
+        if not isinstance(dictionary, str | os.PathLike | Mapping | None):
             raise TypeError('Expected a file or a mapping, as in dictionary={"Galliae": "Gallia"}.')
-        entries = {tidy(form): nfc(lemma) for form, lemma in (dictionary or {}).items() if lemma}
-        return cls(read_model_bytes(Path(path).expanduser()), str(path), threads, entries)
+        content = read_model_bytes(Path(path).expanduser())
+        if isinstance(dictionary, str | os.PathLike):
+            lemmas_of = functools.partial(lemmas_alone, cls(content, str(path), 1, {}))
+            dictionary = read_dictionary(Path(dictionary).expanduser(), ReadOptions(), lemmas_of)
+        entries = {
+            key if occurrence_of(key) else tidy(key): nfc(lemma) for key, lemma in (dictionary or {}).items() if lemma
+        }
+        return cls(content, str(path), threads, entries)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), self._arguments
@@ -103,29 +114,124 @@ class Lemmatizer:
             return _scored(self._predictor.expressions(records, n_best))
 
     def lemmatize_text(self, text: str) -> list[list[Token]]:
-        """Cuts raw text into sentences and words, and lemmatizes them."""
-        if not isinstance(text, str):
-            raise TypeError('Expected one string, as in lemmatize_text("Some raw text.").')
-        sentences = segment(text)
-        ranked = self.rank((sentence.words for sentence in sentences), 1)
+        """Cuts raw text into sentences and words, and lemmatizes them. French `du` is one token: `de le`."""
+        sentences = self._segment(text, "lemmatize_text")
+        ranked = self._best([cut.words for cut in sentences], tags=False)
+        return [_tokens(cut, best) for cut, best in zip(sentences, ranked, strict=True)]
+
+    def lemmatize_documents(self, texts: Iterable[str | None]) -> list[list[str] | None]:
+        """The lemmas of all words of each text. A missing value (None, NaN or pandas.NA) gives None."""
+        documents: list[list[str] | None] = []
+        owners: deque[list[str]] = deque()  # for each sentence that is on its way, its document's lemmas
+
+        def sentences() -> Iterator[list[str]]:
+            for text in _many(texts, _DOCUMENTS_CALL):
+                lemmas: list[str] | None = None if _is_missing(text) else []
+                documents.append(lemmas)
+                if lemmas is not None:
+                    for cut in self._predictor.preprocessor.segment(text):
+                        owners.append(lemmas)
+                        yield cut.words
+
+        for lemmas in self.stream(sentences()):
+            owners.popleft().extend(lemmas)
+        return documents
+
+    def analyze(self, sentences: Iterable[Sequence[str]]) -> list[list[Word]]:
+        """Each word with its lemma, part of speech and features."""
+        analyzed = []
+        for chunk in _chunks(_many(sentences, _SENTENCES_CALL.replace("lemmatize", "analyze"))):
+            for forms, best in zip(chunk, self._best(chunk, tags=True), strict=True):
+                analyzed.append(_words(forms, best, [None] * len(forms), [None] * len(forms)))
+        return analyzed
+
+    def analyze_text(self, text: str) -> list[list[Word]]:
+        """Like `analyze`, from raw text. French `du` is the two words `de` and `le`, which share a span."""
+        sentences = self._segment(text, "analyze_text")
+        ranked = self._best([cut.words for cut in sentences], tags=True)
         return [
-            [
-                Token(form, best.lemma, start, end, best.probability)
-                for form, start, end, (best,) in zip(cut.words, cut.starts, cut.ends, choices, strict=True)
-            ]
-            for cut, choices in zip(sentences, ranked, strict=True)
+            _words(cut.typed_forms(), best, cut.starts, cut.ends) for cut, best in zip(sentences, ranked, strict=True)
         ]
 
-    def _rank(self, sentences: list[Sequence[str]], n_best: int) -> Ranked:
+    @property
+    def has_tags(self) -> bool:
+        """Whether the model has learnt parts of speech or features."""
+        return self._predictor.preprocessor.tag_set is not None
+
+    def _segment(self, text: str, method: str = "") -> list[CutSentence]:
+        if not isinstance(text, str):
+            raise TypeError(f'Expected one string, as in {method}("Some raw text.").')
+        return self._predictor.preprocessor.segment(text)
+
+    def _best(self, sentences: Sequence[Sequence[str]], tags: bool) -> Iterator[Prediction]:
+        for chunk in _chunks(sentences):
+            ranked = self._rank(chunk, 1, tags)
+            lemmas = _by_sentence(ranked.lemmas[:, 0].tolist(), chunk)
+            shares = _by_sentence(ranked.probabilities[:, 0].tolist(), chunk)
+            found = [None] * len(chunk) if ranked.tags is None else _by_sentence(ranked.tags.tolist(), chunk)
+            yield from map(Prediction, lemmas, shares, found)
+
+    def _rank(self, sentences: list[Sequence[str]], n_best: int, tags: bool = False) -> Ranked:
         _check_n_best(n_best)
         with self._lock:
-            return self._predictor.sentences(sentences, n_best)
+            return self._predictor.sentences(sentences, n_best, tags)
+
+
+def _tokens(cut: CutSentence, best: Prediction) -> list[Token]:
+    forms = [cut.text[start:end] for start, end in zip(cut.starts, cut.ends, strict=True)]
+    tokens = list(map(Token, forms, best.lemmas, cut.starts, cut.ends, best.probabilities))
+    for first, size, _ in reversed(cut.contractions):
+        if cut.starts[first] == cut.starts[first + 1]:
+            words = slice(first, first + size)
+            lemma, confidence = " ".join(best.lemmas[words]), math.prod(best.probabilities[words])
+            tokens[words] = [tokens[first]._replace(lemma=lemma, confidence=confidence)]
+    return tokens
+
+
+def _words(
+    forms: Sequence[str], best: Prediction, starts: Sequence[int | None], ends: Sequence[int | None]
+) -> list[Word]:
+    upos = [tags.upos or None for tags in best.tags] if best.tags else [None] * len(forms)
+    feats = [tags.feats or "_" for tags in best.tags] if best.tags else [None] * len(forms)
+    return list(map(Word, forms, best.lemmas, upos, feats, starts, ends, best.probabilities))
+
+
+# For the commands. These are no part of the public interface.
+
+
+def lemmas_alone(lemmatizer: Lemmatizer, forms: list[str]) -> list[str]:
+    """Of words or terms without a context."""
+    if lemmatizer._predictor.preprocessor.knows_expressions:
+        return lemmatizer.lemmatize_expressions(forms)
+    return [" ".join(lemmas) for lemmas in lemmatizer.stream(form.split() for form in forms)]
+
+
+def segmenter_of(lemmatizer: Lemmatizer) -> Callable[[str], list[CutSentence]]:
+    return lemmatizer._segment
+
+
+def rank_with_tags(
+    lemmatizer: Lemmatizer, sentences: list[list[str]], n_best: int
+) -> Iterator[tuple[list[list[ScoredLemma]], list[Tags]]]:
+    for chunk in _chunks(sentences):
+        ranked = lemmatizer._rank(chunk, n_best, tags=True)
+        assert ranked.tags is not None
+        yield from zip(_by_sentence(_scored(ranked), chunk), _by_sentence(ranked.tags.tolist(), chunk), strict=True)
 
 
 def share_cache_with_forks(lemmatizer: Lemmatizer) -> None:
     from lemmaflow.runtime.shared_forms import SharedFormCache  # multiprocessing would slow every start
 
     lemmatizer._predictor.cache = SharedFormCache(lemmatizer._predictor.cache.encode)
+
+
+def _is_missing(text: object) -> bool:
+    if isinstance(text, str):
+        return False
+    is_nan = isinstance(text, float) and math.isnan(text)
+    if text is None or is_nan or type(text).__name__ in ("NAType", "NaTType"):
+        return True
+    raise TypeError(f"Expected {_DOCUMENTS_CALL}, but one is {type(text).__name__}: {repr(text)[:40]}.")
 
 
 def _check_n_best(n_best: int) -> None:

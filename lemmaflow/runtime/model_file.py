@@ -12,10 +12,9 @@ from lemmaflow.files import atomic_write, require_file
 from lemmaflow.runtime.archive import Archive, write_archive
 from lemmaflow.runtime.migrations import FORMAT, check_format
 from lemmaflow.runtime.preprocessor import Preprocessor
+from lemmaflow.runtime.stored_models import model_path
 from lemmaflow.stored import Json
 from lemmaflow.text.arrays import Arrays
-
-MODEL_FILE_NAME = "model.lemmaflow"
 
 
 class OnnxStages:
@@ -99,11 +98,6 @@ def _open(content: bytes, name: object) -> tuple[Archive, Json]:
     info = archive.read("info")
     check_format(info["format"], name)
     return archive, info
-
-
-def model_path(path: Path) -> Path:
-    """A run's folder stands for its model file."""
-    return path / MODEL_FILE_NAME if path.is_dir() else path
 
 
 def read_model_bytes(path: Path) -> bytes:

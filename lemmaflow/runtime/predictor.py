@@ -1,7 +1,8 @@
 """From words to ranked lemmas. Evaluation runs this over torch, and `Lemmatizer` over onnxruntime."""
 
 import itertools
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -9,10 +10,11 @@ from lemmaflow.heads.codec import Ranked, RunStage, WordBatch
 from lemmaflow.limits import MAX_WORD_CHARS, WINDOW_WORDS
 from lemmaflow.runtime.calibration import NO_CALIBRATION, calibrate
 from lemmaflow.runtime.form_cache import FormCache
+from lemmaflow.runtime.overrides import Overrides
 from lemmaflow.runtime.preprocessor import END_OF_EXPRESSION, IN_SENTENCE, Preprocessor
 from lemmaflow.runtime.windows import Windows
-from lemmaflow.text.arrays import Array, Arrays, lengths_of
-from lemmaflow.text.records import Prediction, Record, join_words, nfc, plain_separator
+from lemmaflow.text.arrays import Array, Arrays, lengths_of, objects
+from lemmaflow.text.records import Prediction, Record, join_words, nfc
 
 _WORDS_IN_CHUNK = 30_000
 
@@ -29,24 +31,26 @@ class Predictor:
     ) -> None:
         self.preprocessor, self._codec = preprocessor, preprocessor.codec
         self.run, self._calibration = run, calibration
-        entries = {**dict(preprocessor.corrections), **(dictionary or {})}
-        self._dictionary = {plain_separator(form): lemma for form, lemma in entries.items()}
+        self._overrides = Overrides(preprocessor, dictionary or {})
         self.cache = FormCache(self._encode)
 
     def _encode(self, words: list[str]) -> Arrays:
-        forms = [nfc(word) for word in words]
+        typed, spelling = [nfc(word) for word in words], self.preprocessor.spelling
+        forms = [spelling.read(form) for form in typed]
         prepared = self._codec.prepare(forms)
         encoded = self.run("forms", prepared.inputs | self.preprocessor.embedding_inputs(forms))
-        return self._codec.columns_to_cache(prepared, encoded)
+        may_be_foreign = [old != new and spelling.has_own_letters(old) for old, new in zip(typed, forms, strict=True)]
+        return self._codec.columns_to_cache(prepared, encoded) | {"may_be_foreign": np.array(may_be_foreign)}
 
-    def sentences(self, sentences: Sequence[Sequence[str]], n_best: int = 1) -> Ranked:
-        """A row for each word, sentence after sentence."""
+    def sentences(self, sentences: Sequence[Sequence[str]], n_best: int = 1, tags: bool = False) -> Ranked:
+        """A row for each word, sentence after sentence. With `tags`, a model that has a tagger runs it too."""
         words = list(itertools.chain.from_iterable(sentences))
         lengths, follows = lengths_of(sentences), IN_SENTENCE
         if not self.preprocessor.knows_sentences:  # it learned from expressions, so each word is one
             lengths, follows = np.ones(len(words), np.int64), END_OF_EXPRESSION
-        ranked = self._rank(words, lengths, np.full(len(words), follows), None, n_best)
-        return self._finish(ranked, words, self._calibration[0])
+        ranked = self._rank(words, lengths, np.full(len(words), follows), None, n_best, tags)
+        self._overrides.apply_in_context(self._finish(ranked, words, self._calibration[0]), sentences)
+        return ranked
 
     def expressions(self, records: Sequence[Record], n_best: int = 1) -> Ranked:
         lengths = lengths_of([record.words for record in records])
@@ -70,15 +74,17 @@ class Predictor:
 
     def _finish(self, ranked: Ranked, forms: Sequence[str], calibration: Sequence[float]) -> Ranked:
         ranked.probabilities = calibrate(ranked.probabilities, *calibration)
-        if self._dictionary:
-            listed = {form: self._dictionary.get(plain_separator(nfc(form))) for form in set(forms)}
-            for item, form in enumerate(forms):
-                if lemma := listed[form]:
-                    ranked.settle(item, lemma)
+        self._overrides.apply(ranked, forms)
         return ranked
 
     def _rank(
-        self, words: list[str], lengths: Array, follows: Array, records: Sequence[Record] | None, n_best: int
+        self,
+        words: list[str],
+        lengths: Array,
+        follows: Array,
+        records: Sequence[Record] | None,
+        n_best: int,
+        tags: bool = False,
     ) -> Ranked:
         inputs = self._codec.word_inputs(lengths, records)
         sizes = lengths_of(words)
@@ -86,7 +92,26 @@ class Predictor:
         if unusual:
             words = [word[-MAX_WORD_CHARS:] or "_" for word in words]
         ranked = Ranked.empty(len(words), n_best)
-        windows = Windows.over(lengths)
+        tag_set = self.preprocessor.tag_set if tags else None
+        ranked.tags = np.empty(len(words), object) if tag_set else None
+        for batch in self._batches(words, Windows.over(lengths)):
+            table, items, rows = self.cache.table, batch.places[batch.kept], batch.rows[batch.kept]
+            sequences = {"vectors": table["vector"].take(batch.rows, axis=0), "counts": batch.counts}
+            sequences |= self.run("context", sequences | {"follows": follows[batch.places]})
+            by_word = {name: values[items] for name, values in inputs.items()}
+            by_word["context"] = sequences["context"][batch.kept]
+            found = self._codec.decode(self.run, WordBatch(table, rows, by_word, records is not None), n_best)
+            if tag_set and ranked.tags is not None:
+                scores = self.run("tags", sequences)["log_probabilities"][batch.kept]
+                ranked.tags[items] = objects(tag_set.decode(scores, table["form"][rows], found.lemmas[:, 0]))
+            for word in np.flatnonzero(table["may_be_foreign"][rows]).tolist():
+                self._keep_own_letters(found, word, nfc(words[items[word]]))
+            ranked.fill(items, found)
+        for item, form in unusual.items():
+            ranked.settle(item, form)
+        return ranked
+
+    def _batches(self, words: list[str], windows: Windows) -> Iterator["_Batch"]:
         for chunk in windows.chunks(min(_WORDS_IN_CHUNK, self.cache.capacity)):
             first = windows.starts[chunk[0]]
             rows = self.cache.rows(words[first : windows.starts[chunk[-1]] + windows.lengths[chunk[-1]]])
@@ -94,27 +119,34 @@ class Predictor:
                 counts = windows.lengths[batch]
                 steps = np.arange(counts[0])
                 places = windows.starts[batch, None] + np.minimum(steps, counts[:, None] - 1)
-                vectors = self.cache.table["vector"].take(rows[places - first], axis=0)
-                context = self.run("context", {"vectors": vectors, "counts": counts, "follows": follows[places]})
                 kept = (steps >= windows.keep_from[batch, None]) & (steps < windows.keep_to[batch, None])
-                items = places[kept]
-                by_word = {"context": context["context"][kept], **{name: v[items] for name, v in inputs.items()}}
-                found = self._codec.decode(
-                    self.run, WordBatch(self.cache.table, rows[items - first], by_word, records is not None), n_best
-                )
-                ranked.lemmas[items], ranked.probabilities[items] = found.lemmas, found.probabilities
-                for name, values in found.expression_scores.items():
-                    if name not in ranked.expression_scores:
-                        ranked.expression_scores[name] = np.empty((len(words), *values.shape[1:]), values.dtype)
-                    ranked.expression_scores[name][items] = values
-        for item, word in unusual.items():
-            ranked.settle(item, word)
-        return ranked
+                yield _Batch(counts, places, rows[places - first], kept)
+
+    def _keep_own_letters(self, ranked: Ranked, word: int, form: str) -> None:
+        """A word whose lemma is not recognised gets back the letters that were folded away."""
+        lemmas, seen = ranked.lemmas[word], set()
+        for place, lemma in enumerate(lemmas):
+            is_recognised = lemma is None or self._codec.knows(lemma)
+            if not is_recognised:
+                lemmas[place] = lemma = self.preprocessor.spelling.with_own_letters(lemma, form)
+            if lemma in seen:
+                lemmas[place], ranked.probabilities[word, place] = None, 0
+            seen.add(lemma)
 
 
-def predict(predictor: Predictor, records: Sequence[Record]) -> list[Prediction]:
+@dataclass
+class _Batch:
+    """All but `counts` are [windows, words]."""
+
+    counts: Array
+    places: Array  # in the flat list of words
+    rows: Array  # in the cache
+    kept: Array  # false for padding, and for a window's margins
+
+
+def predict(predictor: Predictor, records: Sequence[Record], tags: bool = False) -> list[Prediction]:
     """The best lemmas of sentences and expressions in any mix."""
-    sentences = predictor.sentences([record.words for record in records if record.is_sentence])
+    sentences = predictor.sentences([record.words for record in records if record.is_sentence], tags=tags)
     expressions = predictor.expressions([record for record in records if not record.is_sentence])
     predictions, word, expression = [], 0, 0
     for record in records:
@@ -124,5 +156,6 @@ def predict(predictor: Predictor, records: Sequence[Record]) -> list[Prediction]
         else:
             part = expressions.part(expression, expression + 1)
             expression += 1
-        predictions.append(Prediction(part.lemmas[:, 0].tolist(), part.probabilities[:, 0].tolist()))
+        found_tags = None if part.tags is None else part.tags.tolist()
+        predictions.append(Prediction(part.lemmas[:, 0].tolist(), part.probabilities[:, 0].tolist(), found_tags))
     return predictions

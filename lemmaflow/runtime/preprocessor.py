@@ -7,11 +7,17 @@ from typing import Any
 from lemmaflow.errors import LemmaflowError
 from lemmaflow.heads.codec import Codec
 from lemmaflow.heads.registry import HEADS
+from lemmaflow.heads.tag_set import TagSet
 from lemmaflow.runtime.migrations import upgrade_preprocessor
+from lemmaflow.segmenter import unicode_rules
+from lemmaflow.segmenter.segmenter import Segmenter
 from lemmaflow.stored import Json, from_stored, to_stored
 from lemmaflow.text.arrays import Arrays
+from lemmaflow.text.loose_keys import LooseKeys
 from lemmaflow.text.records import Record, plain_separator
+from lemmaflow.text.spelling import Spelling
 from lemmaflow.text.vectors import WordVectors
+from lemmaflow.text.words import CutSentence
 
 # What follows a word. Separators seen in training have the ids after these.
 IN_SENTENCE, END_OF_EXPRESSION, UNKNOWN_SEPARATOR = range(3)
@@ -26,10 +32,17 @@ class Preprocessor:
     separators: list[str]
     corrections: list[tuple[str, str]] = field(default_factory=list)  # from review sheets; they overrule the network
     vectors: WordVectors | None = None
+    segmenter: Segmenter | None = None
+    tag_set: TagSet | None = None
 
     def __post_init__(self) -> None:
         self._separator_ids = {text: number for number, text in enumerate(self.separators, _FIRST_SEPARATOR)}
         self.separator_count = _FIRST_SEPARATOR + len(self.separators)
+        self.loose_keys = LooseKeys(self.codec.data.same_letters)
+        self.spelling = Spelling(self.codec.words, self.codec.knows, self.codec.data.same_letters)
+
+    def segment(self, text: str) -> list[CutSentence]:
+        return self.segmenter.segment(text) if self.segmenter else unicode_rules.segment(text)
 
     def to_stored(self) -> Json:
         return to_stored(self) | {"codec_name": self.codec.name, "codec": to_stored(self.codec.data)}

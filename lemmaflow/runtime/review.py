@@ -9,14 +9,22 @@ from pathlib import Path
 from lemmaflow.formats.input_file import ReadOptions
 from lemmaflow.limits import MAX_WORD_CHARS
 from lemmaflow.runtime.documents import lemmatize_sentences, open_for
-from lemmaflow.runtime.lemmatizer import Lemmatizer
-from lemmaflow.segmenter.unicode_rules import segment
+from lemmaflow.runtime.lemmatizer import Lemmatizer, segmenter_of
+from lemmaflow.text.occurrences import Occurrence
 from lemmaflow.text.records import tidy
 from lemmaflow.text.words import ScoredLemma
 
 N_BEST = 4
-_CONTEXT_WORDS = 6
+# A form whose lemma depends on its context gets a row for each of its few most doubtful occurrences.
+_OCCURRENCES, _DOUBTFUL, _VARIED = 3, 0.1, 0.25
 _MAX_FORMS = 300_000
+
+
+@dataclass(slots=True)
+class _Doubt:
+    doubt: float
+    context: str
+    lemmas: list[str]
 
 
 @dataclass(slots=True)
@@ -24,14 +32,17 @@ class _Form:
     count: int = 0
     right: float = 0.0  # how many of its lemmas are expected to be right now
     lemmas: Counter[str] = field(default_factory=Counter)  # how often each is expected to be the true one
-    doubt: float = -1.0
-    context: str = ""
+    doubtful: list[_Doubt] = field(default_factory=list)  # its most doubtful occurrences
+
+    @property
+    def rightly_varied(self) -> float:
+        """How many right lemmas one lemma for all of its occurrences is expected to spoil."""
+        return max(self.right - max(self.lemmas.values()), 0)
 
     @property
     def fixable(self) -> float:
         """A correction gives the form one lemma everywhere. Where the model is sure of several, that does harm."""
-        rightly_varied = max(self.right - max(self.lemmas.values()), 0)
-        return self.count - self.right - 2 * rightly_varied
+        return self.count - self.right - 2 * self.rightly_varied
 
 
 class Review:
@@ -42,7 +53,7 @@ class Review:
     def read(self, path: Path, options: ReadOptions) -> None:
         document = open_for(self._lemmatizer, path, options)
         for chunk in document.chunks:
-            sentences = chunk.sentences(document.file.malformed, segment)
+            sentences = chunk.sentences(document.file.malformed, segmenter_of(self._lemmatizer))
             for result in lemmatize_sentences(self._lemmatizer, sentences, document.holds_expressions, N_BEST):
                 self.add(result.sentence.forms, result.choices or [])
 
@@ -55,12 +66,14 @@ class Review:
             form.right += choices[0].probability
             for lemma, probability in choices:
                 form.lemmas[lemma] += probability  # type: ignore[assignment]
-            if 1 - choices[0].probability > form.doubt:
-                left, right = (
-                    words[max(place - _CONTEXT_WORDS, 0) : place],
-                    words[place + 1 : place + 1 + _CONTEXT_WORDS],
-                )
-                form.doubt, form.context = 1 - choices[0].probability, " ".join([*left, f"[{word}]", *right])[:500]
+            doubt = 1 - choices[0].probability
+            if (
+                not form.doubtful
+                or doubt > form.doubtful[-1].doubt
+                or (doubt > _DOUBTFUL and len(form.doubtful) < _OCCURRENCES)
+            ):
+                form.doubtful.append(_Doubt(doubt, str(Occurrence.at(words, place)), [lemma for lemma, _ in choices]))
+                form.doubtful = sorted(form.doubtful, key=lambda found: -found.doubt)[:_OCCURRENCES]
         if len(self._forms) > _MAX_FORMS:  # so that memory stays flat
             self._forms = dict(self._most_fixable(_MAX_FORMS // 2))
 
@@ -69,9 +82,21 @@ class Review:
         return heapq.nlargest(count, open_forms, key=lambda item: item[1].fixable)
 
     def rows(self, count: int, skipped: Collection[str] = ()) -> list[list[object]]:
-        """In the order of `review_sheet.COLUMNS`."""
-        rows: list[list[object]] = []
+        """In the order of `review_sheet.COLUMNS`. `skipped` has forms, and the contexts of single occurrences."""
+        rows: list[tuple[float, list[object]]] = []
         for name, form in self._most_fixable(count, skipped):
-            best, *others = (lemma for lemma, _ in form.lemmas.most_common(N_BEST))
-            rows.append([name, best, " | ".join(others), form.context, "", form.count, round(max(form.fixable, 0), 2)])
-        return rows
+            lemmas = [lemma for lemma, _ in form.lemmas.most_common(N_BEST)]
+            rows.append((form.fixable, _row(name, lemmas, form.doubtful[0].context, form.count, form.fixable)))
+        for name, form in self._forms.items():
+            if form.rightly_varied > _VARIED and name not in skipped:
+                found = {
+                    one.context: one for one in form.doubtful if one.doubt > _DOUBTFUL and one.context not in skipped
+                }
+                rows += [
+                    (one.doubt, _row(name, one.lemmas, one.context, 1, one.doubt, "yes")) for one in found.values()
+                ]
+        return [row for _, row in heapq.nlargest(count, rows, key=lambda valued: valued[0])]
+
+
+def _row(form: str, lemmas: list[str], context: str, count: int, errors: float, only_here: str = "") -> list[object]:
+    return [form, lemmas[0], " | ".join(lemmas[1:]), context, "", count, round(max(errors, 0), 2), only_here]

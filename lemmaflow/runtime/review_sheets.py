@@ -82,7 +82,9 @@ def write_sheet(path: Path, review: Review, count: int, settled: Collection[str]
     kept = filled_rows(path, encoding)
     if path.exists():
         _keep_copy(path)
-    rows = review.rows(count, {*settled, *(tidy(row[0]) for row in kept.rows)})
+    context, only_here = COLUMNS.index("context"), COLUMNS.index("only_here")
+    typed_into = {tidy(row[context] if row[only_here] else row[0]) for row in kept.rows}
+    rows = review.rows(count, {key.rpartition("\t")[2] for key in settled} | typed_into)
     with atomic_write(path) as file:
         if path.suffix.lower() == ".xlsx":
             write_workbook(file, [kept.header, *rows, *kept.rows])

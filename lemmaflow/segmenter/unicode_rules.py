@@ -1,4 +1,4 @@
-"""Raw text into sentences and words, at ICU's Unicode boundaries (UAX #29). URLs and addresses stay whole."""
+"""ICU's Unicode boundaries (UAX #29), with URLs and addresses kept whole. A model without a segmenter cuts by these."""
 
 import bisect
 import functools
@@ -28,6 +28,18 @@ def _masked(text: str) -> str:
     if "@" in text or "/" in text or "www." in text.lower():
         text = _RUN.sub(hide_addresses, text)
     return re.sub(r"[\r\n]", " ", re.sub("[\0\ud800-\udfff]", "\ufffd", _JOINING_HYPHEN.sub("_", text)))
+
+
+def addresses(run: str) -> list[Span]:
+    return (
+        [found.span() for found in _ADDRESS.finditer(run)] if "@" in run or "/" in run or "www." in run.lower() else []
+    )
+
+
+def word_ends(run: str) -> list[int]:
+    from icu4py.breakers import WordBreaker
+
+    return list(itertools.accumulate(map(len, WordBreaker(_masked(run), "und"))))
 
 
 def _sentence_of(ends: list[int], word: Span) -> int:

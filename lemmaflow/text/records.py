@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from lemmaflow.text.words import Tags
+from lemmaflow.text.words import CutSentence, Tags
 
 Kind = Literal["sentence", "expression", "word"]
 
@@ -16,6 +16,26 @@ _SEPARATOR_CHARS = r" \-\u2010\u2011'\u2019\u02bc"
 # Only between two words: the hyphen of "anti-" and the apostrophe of "'s" belong to the word.
 _SEPARATOR = re.compile(rf"(?<=[^{_SEPARATOR_CHARS}])([{_SEPARATOR_CHARS}]+)(?=[^{_SEPARATOR_CHARS}])")
 _PLAIN_SEPARATORS = str.maketrans("\u2010\u2011\u2019\u02bc", "--''")
+
+
+@dataclass(frozen=True, slots=True)
+class Surface:
+    """A sentence as its raw text had it."""
+
+    tokens: Sequence[str]
+    sizes: Sequence[int]  # how many words each token is
+    spaces: Sequence[int]  # 1 where a space follows the token
+    starts_paragraph: bool = False
+
+    @property
+    def text(self) -> str:
+        return "".join(token + " " * space for token, space in zip(self.tokens, self.spaces, strict=True)).rstrip(" ")
+
+    @classmethod
+    def of(cls, cut: CutSentence) -> "Surface":
+        tokens = list(cut.tokens())
+        spaces = [cut.has_space_after(token.first + token.size - 1) for token in tokens]
+        return cls([token.token for token in tokens], [token.size for token in tokens], spaces)
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +54,7 @@ class Record:
     corrected: bool = False  # a person's correction, from a review sheet
     line: int = 0
     word_lines: Sequence[int] = ()
+    surface: Surface | None = None  # where the file shows it
 
     @property
     def is_sentence(self) -> bool:
@@ -42,6 +63,11 @@ class Record:
     @property
     def text(self) -> str:
         return " ".join(self.words) if self.is_sentence else join_words(self.words, self.separators)
+
+    @property
+    def shown(self) -> Surface:
+        """Its surface, or else its words with spaces between them."""
+        return self.surface or Surface(self.words, [1] * len(self.words), [1] * len(self.words))
 
     def pairs(self) -> list[tuple[str, str]]:
         """The labelled (form, lemma) pairs that are scored: each word, or the whole expression."""
@@ -59,6 +85,7 @@ class Record:
             gold_tags=self.gold_tags[span],
             word_tags=self.word_tags[span],
             word_lines=self.word_lines[span],
+            surface=None,
         )
 
 
@@ -68,6 +95,7 @@ class Prediction:
 
     lemmas: list[str]
     probabilities: list[float]
+    tags: list[Tags] | None = None
 
 
 def nfc(text: str) -> str:

@@ -1,9 +1,10 @@
 """What is known of a word: what callers get back, and where a word stands in raw text."""
 
 import functools
+import itertools
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 
@@ -22,8 +23,21 @@ class Token(NamedTuple):
     confidence: float
 
 
+@dataclass(frozen=True, slots=True)
+class Word:
+    """`upos` and `feats` are None where the model has learnt none, and `start` and `end` where it was given words."""
+
+    form: str
+    lemma: str
+    upos: str | None
+    feats: str | None
+    start: int | None
+    end: int | None
+    confidence: float
+
+
 class Tags(NamedTuple):
-    """A word's columns UPOS, XPOS and FEATS. Each is empty where the corpus has none."""
+    """A word's UPOS, XPOS and FEATS; each is empty where the corpus has none. A format's only tag counts as UPOS."""
 
     upos: str = ""
     xpos: str = ""
@@ -44,11 +58,66 @@ def labels_of(tags: Tags) -> tuple[str, ...]:
     return tuple(label for label in labels if label not in ("", "_"))
 
 
+class Contraction(NamedTuple):
+    """A token of several words, which CoNLL-U writes as a range line."""
+
+    first: int  # its first word, counted from 0
+    size: int
+    token: str
+
+
 @dataclass(slots=True)
 class CutSentence:
-    """A sentence of raw text. Word n is `text[starts[n]:ends[n]]`, but the words of a contraction share its span."""
+    """A sentence of raw text, with the offsets of its words.
+
+    A word is `text[start:end]`, with two exceptions. A word that is broken over two lines is made whole. The words of a
+    contraction share its span, unless they are stretches of it, as those of `don't` are.
+    """
 
     text: str  # what the offsets count in: the sentence, or more
     words: list[str]
-    starts: Sequence[int]
-    ends: Sequence[int]
+    starts: list[int]
+    ends: list[int]
+    contractions: list[Contraction] = field(default_factory=list)
+
+    def expand(self, contraction: Contraction, words: list[str]) -> None:
+        """Puts its words in the place of a token."""
+        place = slice(contraction.first, contraction.first + 1)
+        start, end = self.starts[contraction.first], self.ends[contraction.first]
+        if "".join(words) == self.text[start:end]:
+            edges = list(itertools.accumulate(map(len, words), initial=start))
+            self.starts[place], self.ends[place] = edges[:-1], edges[1:]
+        else:
+            self.starts[place], self.ends[place] = [start] * len(words), [end] * len(words)
+        self.words[place] = words
+        self.contractions.append(contraction)
+
+    def tokens(self) -> Iterator[Contraction]:
+        """Every token; most have a size of 1."""
+        contractions, word = {contraction.first: contraction for contraction in self.contractions}, 0
+        while word < len(self.words):
+            token = contractions.get(word) or Contraction(word, 1, self.words[word])
+            yield token
+            word += token.size
+
+    def typed_forms(self) -> list[str]:
+        """`text[start:end]` for each word, but for those that share a span."""
+        forms = [self.text[start:end] for start, end in zip(self.starts, self.ends, strict=True)]
+        for first, size, _ in self.contractions:
+            forms[first : first + size] = self.words[first : first + size]
+        return forms
+
+    def has_space_after(self, word: int) -> bool:
+        following = self.text[self.ends[word] : self.ends[word] + 1]
+        return not following or following.isspace()
+
+    @classmethod
+    def joined(cls, text: str, offset: int, parts: Sequence["CutSentence"]) -> "CutSentence":
+        """One sentence from several that were cut from the stretch of `text` that begins at `offset`."""
+        whole = cls(text, [], [], [])
+        for part in parts:
+            whole.contractions += [found._replace(first=found.first + len(whole.words)) for found in part.contractions]
+            whole.words += part.words
+            whole.starts += [offset + start for start in part.starts]
+            whole.ends += [offset + end for end in part.ends]
+        return whole

@@ -8,7 +8,7 @@ import torch
 from torch.utils.data import Dataset, Sampler
 
 from lemmaflow.heads.targets import TargetBuilder
-from lemmaflow.layers.head import Tensors
+from lemmaflow.layers.head import IGNORED, Tensors
 from lemmaflow.layers.network import Batch
 from lemmaflow.runtime.preprocessor import Preprocessor
 from lemmaflow.text.arrays import Array, Arrays, lengths_of
@@ -63,11 +63,13 @@ class BatchDataset(Dataset[Batch]):
         rows, follows = np.zeros((2, *is_word.shape), np.int64)
         rows[is_word] = head.rows
         follows[is_word] = [separator for record in records for separator in self._preprocessor.separator_ids(record)]
+        tag_set = self._preprocessor.tag_set
         return Batch(
             forms=_tensors(head.form_inputs | self._preprocessor.embedding_inputs(head.forms)),
             sequences=_tensors({"rows": rows, "counts": counts, "follows": follows}),
             places=torch.as_tensor(np.flatnonzero(is_word)),
             words=_tensors(head.words),
+            tags=torch.as_tensor(tag_set.numbers(records, IGNORED)) if tag_set else None,
         )
 
 

@@ -5,7 +5,7 @@ import warnings
 import zipfile
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +22,8 @@ from lemmaflow.runtime.archive import Archive, write_archive
 from lemmaflow.runtime.migrations import FORMAT, check_format
 from lemmaflow.runtime.preprocessor import Preprocessor
 from lemmaflow.stored import Json, from_stored, to_stored
-from lemmaflow.text.records import Record
+from lemmaflow.text.records import Record, Surface
+from lemmaflow.text.words import tags_of
 from lemmaflow.training.identity import RunIdentity
 from lemmaflow.training.parts import Architecture
 
@@ -41,6 +42,9 @@ class ModelInfo:
     files: list[DataFile]
     training_words: int
     seed: int
+    treebank: str | None = None
+    release: str | None = None
+    licence: str | None = None
 
     def to_stored(self) -> Json:
         return to_stored(self) | {"files": list(map(to_stored, self.files))}
@@ -96,18 +100,22 @@ class CheckpointData:
 
 
 def _stored_set(data: EvaluationSet) -> list[Any]:
-    return [
-        data.name,
-        [[getattr(record, name) for name in _RECORD_FIELDS] for record in data.records],
-        data.ignore_case,
-    ]
+    rows = []
+    for record in data.records:
+        surface = record.surface
+        shown = surface and [surface.tokens, list(surface.sizes), list(surface.spaces), surface.starts_paragraph]
+        rows.append([*(getattr(record, name) for name in _RECORD_FIELDS), record.gold_tags, shown])
+    return [data.name, rows, data.ignore_case]
 
 
 def _restored_set(name: str, rows: list[list[Any]], ignore_case: bool) -> EvaluationSet:
     records = []
     for row in rows:
         values: list[Any] = [tuple(value) if isinstance(value, list) else value for value in row]
-        records.append(Record(**dict(zip(_RECORD_FIELDS, values, strict=True))))
+        record = Record(**dict(zip(_RECORD_FIELDS, values, strict=False)))
+        gold_tags, shown = row[len(_RECORD_FIELDS) :] or ([], None)  # format 1 had neither
+        gold_tags = tuple(tags_of(*tags) for tags in gold_tags)
+        records.append(replace(record, gold_tags=gold_tags, surface=shown and Surface(*shown)))
     return EvaluationSet(name, records, ignore_case)
 
 

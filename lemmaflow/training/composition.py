@@ -43,7 +43,7 @@ def resolve(composed: DictConfig, schema: type[Config]) -> Config:
     if isinstance(config.allow_classes, str):
         config.allow_classes = [config.allow_classes]
     config.output_dir = str(Path(config.output_dir).expanduser())
-    if hydra.mode == RunMode.MULTIRUN:
+    if hydra.mode == RunMode.MULTIRUN and not OmegaConf.is_missing(hydra.job, "num"):
         config.sweep_dir = config.output_dir
         config.output_dir = str(Path(config.output_dir, str(hydra.sweep.subdir)))
     return config
@@ -51,6 +51,7 @@ def resolve(composed: DictConfig, schema: type[Config]) -> Config:
 
 def _typed(composed: Any, schema: Any) -> Any:
     """Keys that the schema lacks are allowed: Hydra has refused misspelt ones, and users add their own."""
+    OmegaConf.to_container(composed, resolve=True, throw_on_missing=True)  # or a default would fill in for ???
     node = OmegaConf.structured(schema)
     _allow_other_keys(node, schema)
     try:

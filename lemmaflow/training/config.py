@@ -39,9 +39,15 @@ class SourceConfig:
     form_column: str | None = None
     lemma_column: str | None = None
     sheet: str | None = None
+    layout: str | None = None
+    language: str | None = None
+    max_words: int | None = at_least(1000, None)
     word_tags_column: str | None = None
     tagger: str | None = None
     tagger_features: bool | None = False
+    enclitics: list[str] = field(default_factory=list)
+    abbreviations: list[str] = field(default_factory=list)
+    same_letters: list[list[str]] = field(default_factory=list)
     raw_text: Any = None
     headwords: Any = None
     dictionary: Any = None
@@ -49,12 +55,13 @@ class SourceConfig:
     corpus: Json | None = None  # the arguments of `NamedCorpus`
     treebank: str | None = None
     release: str | None = None
+    licence: str | None = None
 
 
 # The keys that say where data lies. Runs are compared by the files' contents instead.
 LOCATION_KEYS = (
     *("name", "train", "dev", "test", "words", "raw_text", "headwords", "dictionary", "tagger"),
-    *("extra_sources", "root", "corpus", "treebank", "release"),
+    *("extra_sources", "root", "corpus", "treebank", "release", "licence"),
 )
 
 
@@ -83,6 +90,14 @@ class ScheduleConfig:
 
 
 @dataclass
+class TaggerConfig:
+    context_size: int = at_least(0, 48)
+    hidden_size: int = at_least(1, 128)
+    dropout: float = at_least(0, 0.2)
+    weight: float = at_least(0, 0.5)
+
+
+@dataclass
 class ModelConfig:
     """A part is its `_target_` and whatever arguments that class takes."""
 
@@ -93,6 +108,7 @@ class ModelConfig:
     dropout: float = at_least(0)
     word_size: int | None = at_least(1)
     separator_size: int = at_least(0)
+    tagger: TaggerConfig | None = None
     udpipe_baseline: bool = False
     training: ScheduleConfig = field(default_factory=ScheduleConfig)
 

@@ -14,6 +14,7 @@ import torch
 from torch.utils.data import DataLoader
 
 from lemmaflow.corpus.datasets import DataFile, EvaluationSet, Splits, assemble, describe_file
+from lemmaflow.corpus.splits import sample_runs
 from lemmaflow.layers.network import Batch
 from lemmaflow.text.arrays import lengths_of
 from lemmaflow.training.batches import BatchDataset, LengthBuckets
@@ -83,6 +84,10 @@ class LemmaDataModule(lightning.LightningDataModule):
         if self._is_set_up:
             return
         self.splits = self.split()
+        if words := self.config.data.max_words:  # or scoring each epoch could take longer than training
+            self.splits.dev = [
+                replace(data, records=sample_runs(data.records, words // 10)[0]) for data in self.splits.dev
+            ]
         older = self.start.data if self.start else None
         prepared = prepare(self.config, self.splits, self.loaded, older, self.resumed)
         self.checkpoint_data = replace(prepared.checkpoint_data, identity=self.identity)

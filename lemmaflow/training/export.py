@@ -61,14 +61,14 @@ def export_graphs(
             examples[stage] = inputs, dict(outputs)
         return outputs
 
-    predict(Predictor(preprocessor, record_stage), _TRACED)
+    predict(Predictor(preprocessor, record_stage), _TRACED, tags=True)
     checked = [*_TRACED[1:], *dev]
     try:
         graphs = {stage: _graph(network, stage, *example) for stage, example in examples.items()}
-        exported = predict(Predictor(preprocessor, OnnxStages(graphs, threads=1)), checked)
+        exported = predict(Predictor(preprocessor, OnnxStages(graphs, threads=1)), checked, tags=True)
     except Exception as error:  # a user's own part can fail in the exporter in any way
         raise LemmaflowError(f"This model cannot be exported to ONNX: {str(error).partition(chr(10))[0]}") from None
-    expected = predict(Predictor(preprocessor, run_stage), checked)
+    expected = predict(Predictor(preprocessor, run_stage), checked, tags=True)
     differ = [flag for pair in zip(exported, expected, strict=True) for flag in _differences(*pair)]
     if np.mean(differ) > 0.005:  # a rare tie may fall either way
         raise LemmaflowError("This model cannot be exported to ONNX: the exported graphs give other lemmas than torch.")
@@ -80,5 +80,9 @@ def _rows(inputs: Arrays) -> int:
 
 
 def _differences(first: Prediction, second: Prediction) -> Array:
-    other_lemmas = [lemma != other for lemma, other in zip(first.lemmas, second.lemmas, strict=True)]
-    return (np.abs(np.subtract(first.probabilities, second.probabilities)) > _TOLERANCE) | other_lemmas
+    other_answers = [lemma != other for lemma, other in zip(first.lemmas, second.lemmas, strict=True)]
+    if first.tags and second.tags:
+        other_answers = [
+            differs or a != b for differs, a, b in zip(other_answers, first.tags, second.tags, strict=True)
+        ]
+    return (np.abs(np.subtract(first.probabilities, second.probabilities)) > _TOLERANCE) | other_answers

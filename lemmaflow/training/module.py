@@ -11,7 +11,7 @@ import torch
 
 from lemmaflow.corpus.datasets import EvaluationSet
 from lemmaflow.errors import LemmaflowError
-from lemmaflow.evaluation.scores import Outcome, Scores, accuracies, outcomes, tally
+from lemmaflow.evaluation.scores import Outcome, Scores, accuracies, outcomes, tag_accuracies, tally
 from lemmaflow.layers.network import Batch
 from lemmaflow.runtime.calibration import NO_CALIBRATION
 from lemmaflow.runtime.model_file import ModelFile
@@ -146,17 +146,20 @@ class LemmaModule(lightning.LightningModule):
             self.log("train/loss", loss, prog_bar=True, batch_size=1)
         return loss
 
-    def score(self, data: EvaluationSet, predictor: Predictor, rank: int = 0, processes: int = 1) -> ScoredSet:
+    def score(
+        self, data: EvaluationSet, predictor: Predictor, rank: int = 0, processes: int = 1, tags: bool = False
+    ) -> ScoredSet:
         """Each of the `processes` predicts its share, and all get the whole result."""
-        shares: list[Any] = [predict(predictor, data.records[rank::processes])] * processes
+        shares: list[Any] = [predict(predictor, data.records[rank::processes], tags)] * processes
         if processes > 1:
             torch.distributed.all_gather_object(shares, shares[rank])
         predictions = [shares[place % processes][place // processes] for place in range(len(data.records))]
         scored = list(outcomes(data.records, predictions, data.ignore_case))
-        return ScoredSet(data, predictions, scored, accuracies(tally(scored, self.data.memory, data.ignore_case)))
+        scores = accuracies(tally(scored, self.data.memory, data.ignore_case))
+        return ScoredSet(data, predictions, scored, scores | tag_accuracies(data.records, predictions))
 
     def _score_step(self, data: EvaluationSet, number: int, predictor: Predictor) -> None:
-        result = self.score(data, predictor, self.global_rank, self.trainer.world_size)
+        result = self.score(data, predictor, self.global_rank, self.trainer.world_size, tags=self.trainer.testing)
         self.results = [*self.results[:number], result]
 
     def validation_step(self, data: EvaluationSet, number: int) -> None:

@@ -13,9 +13,10 @@ from lemmaflow.errors import LemmaflowError
 from lemmaflow.heads.codec import CodecOptions
 from lemmaflow.heads.registry import HEADS, HeadSpec
 from lemmaflow.layers.network import Network
+from lemmaflow.layers.tagger import Tagger
 from lemmaflow.runtime.preprocessor import Preprocessor
-from lemmaflow.stored import Json, to_stored
-from lemmaflow.training.config import EmbeddingsConfig, ModelConfig
+from lemmaflow.stored import Json, from_stored, to_stored
+from lemmaflow.training.config import EmbeddingsConfig, ModelConfig, TaggerConfig
 
 # Stored in checkpoints: never rename one.
 BUILT_IN: dict[str, dict[str, type]] = {
@@ -56,13 +57,14 @@ class Architecture:
     dropout: float
     word_size: int | None
     separator_size: int
+    tagger: TaggerConfig | None = None
 
     @classmethod
     def from_config(cls, model: ModelConfig, embeddings: EmbeddingsConfig) -> "Architecture":
         """The user wrote these `_target_`s, so they may name any class."""
         configs = {slot: embeddings.part if slot == "embeddings" else getattr(model, slot) for slot in BUILT_IN}
         parts = {slot: Part.from_config(slot, config) for slot, config in configs.items()}
-        return cls(parts, model.dropout, model.word_size, model.separator_size)
+        return cls(parts, model.dropout, model.word_size, model.separator_size, model.tagger)
 
     def to_stored(self) -> Json:
         stored = to_stored(self)
@@ -82,7 +84,7 @@ class Architecture:
                     f"If you trust it, allow it: allow_classes=[{part['class']}], or --allow-class {part['class']}"
                 )
             parts[slot] = Part(part["options"], part.get("name"), part.get("class"))
-        return cls(parts, **stored)
+        return from_stored(cls, stored | {"parts": parts})
 
     @property
     def own_classes(self) -> list[str]:
@@ -127,4 +129,5 @@ class Architecture:
             dropout=self.dropout,
             word_size=self.word_size,
             separator_size=self.separator_size,
+            tagger=functools.partial(Tagger, **vars(self.tagger)) if self.tagger else None,
         )

@@ -1,6 +1,7 @@
 """From a corpus and a config to all of a model but its weights. Only training data shapes it."""
 
 import itertools
+import unicodedata
 from collections import Counter
 from dataclasses import dataclass, replace
 
@@ -9,11 +10,17 @@ import numpy as np
 from lemmaflow import __version__
 from lemmaflow.corpus.datasets import Splits
 from lemmaflow.corpus.resources import Resources
+from lemmaflow.corpus.splits import sample_runs
+from lemmaflow.errors import LemmaflowError
 from lemmaflow.evaluation.memory import TrainingMemory
 from lemmaflow.heads.codec import CodecOptions
 from lemmaflow.heads.ranker.codec import RankerCodec, RankerOptions
+from lemmaflow.heads.tag_set import TagSet
 from lemmaflow.heads.targets import TargetBuilder, WarmStart, extended
 from lemmaflow.runtime.preprocessor import Preprocessor
+from lemmaflow.segmenter.learning import learn_segmenter
+from lemmaflow.segmenter.segmenter import Segmenter
+from lemmaflow.text.occurrences import entries_of
 from lemmaflow.text.records import Record, plain_separator
 from lemmaflow.text.vectors import WordVectors
 from lemmaflow.training import word_vectors
@@ -42,17 +49,24 @@ def prepare(
     """`older` is what fine-tuning starts from. `resumed` is this run's own, perhaps of an earlier lemmaflow."""
     stored = resumed or older
     architecture = stored.architecture if stored else Architecture.from_config(config.model, config.embeddings)
+    if older and not resumed and not architecture.tagger and older.info.head == "ranker":
+        architecture = replace(architecture, tagger=config.model.tagger)  # a checkpoint of format 1 had none
+    segmenter = resumed.preprocessor.segmenter if resumed else _segmenter(config, splits.train, older)
+    resources = replace(loaded.resources, same_letters=_same_letters(config, stored))
+    if segmenter:
+        resources.segment = segmenter.segment
     targets_class = architecture.head_spec.targets_class()
 
     expressions = [record for record in splits.train if not record.is_sentence]
     simple_words = min(round(config.data.word_ratio * len(expressions or splits.train)), _MAX_SIMPLE_WORDS_IN_EPOCH)
+    sample, unsampled = sample_runs(splits.train, config.data.max_words)
     pool = _word_pool(splits.words, simple_words * targets_class.word_pool_epochs, config.seed)
-    targets: TargetBuilder = targets_class([*splits.train, *pool], config.seed)
+    targets: TargetBuilder = targets_class([*sample, *pool], config.seed, unsampled)
     start = WarmStart(older.preprocessor.codec, older.pair_counts) if older else None
-    codec = targets.fit(_codec_options(architecture, config, resumed), loaded.resources, start)
+    codec = targets.fit(_codec_options(architecture, config, resumed), resources, start)
 
     before = older.preprocessor if older else Preprocessor(codec, False, False, separators=[])
-    knows_sentences = before.knows_sentences or len(expressions) < len(splits.train)
+    knows_sentences = before.knows_sentences or any(r.is_sentence and not r.corrected for r in splits.train)
     learns_expressions = not all(record.corrected for record in expressions + pool)
     separators = (plain_separator(text) for record in expressions for text in record.separators)
     preprocessor = Preprocessor(
@@ -60,8 +74,10 @@ def prepare(
         knows_sentences=knows_sentences,
         knows_expressions=before.knows_expressions or learns_expressions or not knows_sentences,
         separators=extended(before.separators, separators),
-        corrections=[*before.corrections, *(pair for r in splits.train if r.corrected for pair in r.pairs())],
-        vectors=before.vectors if older else _vectors(config.embeddings, targets, loaded.resources),
+        corrections=[*before.corrections, *(pair for r in splits.train if r.corrected for pair in entries_of(r))],
+        vectors=before.vectors if older else _vectors(config.embeddings, targets, resources),
+        segmenter=segmenter,
+        tag_set=TagSet.learn(splits.train, before.tag_set) if architecture.tagger else None,
     )
     info = ModelInfo(
         lemmaflow_version=__version__,
@@ -71,10 +87,46 @@ def prepare(
         files=[*(older.info.files if older else []), *loaded.files],
         training_words=sum(len(record.words) for record in splits.train),
         seed=config.seed,
+        treebank=config.data.treebank or (older.info.treebank if older else None),
+        release=config.data.release or (older.info.release if older else None),
+        licence=config.data.licence
+        or (config.data.corpus or {}).get("licence")
+        or (older.info.licence if older else None),
     )
     memory = (older.memory if older else TrainingMemory()).with_records([*splits.train, *splits.words])
     data = CheckpointData(architecture, preprocessor, memory, splits.dev, splits.tests, targets.pair_counts, info)
     return Prepared(data, targets, simple_words)
+
+
+def _segmenter(config: TrainConfig, train: list[Record], older: CheckpointData | None) -> Segmenter | None:
+    """Fine-tuning keeps the checkpoint's, unless the new corpus can teach more."""
+    kept = older.preprocessor.segmenter if older else None
+    sentences = [record for record in train if record.is_sentence and not record.corrected]
+    shown = sum(len(record.words) for record in sentences if record.surface)
+    enclitics = [word for source in config.sources for word in source.enclitics]
+    abbreviations = [word for source in config.sources for word in source.abbreviations]
+    if kept and (shown <= kept.learnt_from or not sentences):
+        return kept.with_conventions(enclitics, abbreviations)
+    if not sentences:
+        return None
+    if kept:
+        enclitics += kept.contractions.enclitics
+        abbreviations += kept.tokens.abbreviations
+    return learn_segmenter(sentences).with_conventions(enclitics, abbreviations)
+
+
+def _same_letters(config: TrainConfig, stored: CheckpointData | None) -> list[list[str]]:
+    groups = [
+        [unicodedata.normalize("NFD", letter.lower()) for letter in group]
+        for source in config.sources
+        for group in source.same_letters
+    ]
+    for group in groups:
+        if len(group) < 2 or len(group[0]) != 1 or not all(group):
+            raise LemmaflowError(
+                f"data.same_letters has the group {group}. Each needs a single letter and its variants, as in [e,ae,oe]."
+            )
+    return stored.preprocessor.codec.data.same_letters if stored and not groups else groups
 
 
 def _codec_options(architecture: Architecture, config: TrainConfig, resumed: CheckpointData | None) -> CodecOptions:

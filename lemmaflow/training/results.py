@@ -10,15 +10,16 @@ from typing import Any
 import lightning
 
 from lemmaflow.corpus.datasets import EvaluationSet
+from lemmaflow.evaluation.raw_text import running_text, text_scores
 from lemmaflow.evaluation.scores import Scores, confidence_scores, outcomes, percentage, same
 from lemmaflow.files import write_text
 from lemmaflow.formats.conllu_output import format_sentence
 from lemmaflow.formats.tables.delimited import format_rows
 from lemmaflow.heads.edit_tree.codec import EditTreeCodec
 from lemmaflow.limits import MAX_WORD_CHARS
-from lemmaflow.runtime.predictor import Predictor
+from lemmaflow.runtime.predictor import Predictor, predict
 from lemmaflow.stored import Json
-from lemmaflow.text.records import Record
+from lemmaflow.text.records import Record, Surface
 from lemmaflow.training import tracking
 from lemmaflow.training.datamodules import scoring_loader
 from lemmaflow.training.module import LemmaModule, ScoredSet
@@ -50,8 +51,19 @@ def complete_scores(result: ScoredSet, module: LemmaModule, baselines: Baselines
         for name, lemmatize in baselines.items():
             right = sum(same(lemmatize(o.record), o.gold, data.ignore_case) for o in expressions)
             result.scores[f"{name}_accuracy"] = percentage(right, len(expressions))
+    if 2 * sum(record.surface is not None for record in data.records) > len(data.records):
+        result.scores |= _scores_from_raw_text(data, module.eval().predictor())
     if isinstance(codec, EditTreeCodec):
         result.scores |= _with_and_without_restriction(result, module, codec)
+
+
+def _scores_from_raw_text(data: EvaluationSet, predictor: Predictor) -> Scores:
+    gold = [record for record in data.records if record.is_sentence]
+    cuts = predictor.preprocessor.segment(running_text(gold))
+    system = [Record(tuple(cut.words), surface=Surface.of(cut)) for cut in cuts]
+    found = zip(system, predict(predictor, system, tags=True), strict=True)
+    system = [replace(record, lemmas=tuple(best.lemmas), gold_tags=tuple(best.tags or ())) for record, best in found]
+    return text_scores(gold, system, data.ignore_case)
 
 
 def _with_and_without_restriction(result: ScoredSet, module: LemmaModule, codec: EditTreeCodec) -> Scores:

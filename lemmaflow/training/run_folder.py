@@ -12,7 +12,7 @@ from filelock import FileLock, Timeout
 from lemmaflow.errors import LemmaflowError
 from lemmaflow.evaluation.comparison import METRICS, OUTCOMES
 from lemmaflow.files import atomic_write, require_file, write_text
-from lemmaflow.runtime.model_file import MODEL_FILE_NAME
+from lemmaflow.runtime.stored_models import MODEL_FILE_NAME
 from lemmaflow.stored import Json, to_stored
 from lemmaflow.training.checkpoints import BEST, LAST
 from lemmaflow.training.config import JobConfig, TrainConfig

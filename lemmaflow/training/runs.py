@@ -16,7 +16,7 @@ from lemmaflow.evaluation.memory import TrainingMemory
 from lemmaflow.evaluation.report import write_report
 from lemmaflow.evaluation.scores import mean_and_deviation
 from lemmaflow.files import write_json
-from lemmaflow.runtime.model_file import MODEL_FILE_NAME
+from lemmaflow.runtime.stored_models import MODEL_FILE_NAME
 from lemmaflow.stored import Json, to_stored
 from lemmaflow.training import results, tracking, udpipe
 from lemmaflow.training.checkpoints import BEST, LAST, BestAndLast, Checkpoint, read_checkpoint
@@ -148,7 +148,11 @@ def _finish(
     scored = results.score_sets(trainer, module, [*splits.dev, *splits.tests])
     dev, tests, info = scored[: len(splits.dev)], scored[len(splits.dev) :], module.data.info
     metrics: Json = {"model": info.model, "data": info.data, "seed": info.seed, **results.summarize(dev, tests)}
-    metrics |= {"world_size": trainer.world_size, "files": list(map(to_stored, files))}
+    metrics |= {
+        "world_size": trainer.world_size,
+        "files": list(map(to_stored, files)),
+        "training_words": info.training_words,
+    }
     metrics |= {"history": module.history, "overrides": config.overrides}
     if trainer.is_global_zero:
         for result in scored:

@@ -62,6 +62,8 @@ def _read_options(source: SourceConfig) -> ReadOptions:
         lemma_column=source.lemma_column,
         word_tags_column=source.word_tags_column,
         sheet=source.sheet,
+        layout=source.layout,
+        language=source.language,
     )
 
 
@@ -71,7 +73,7 @@ def _files(source: SourceConfig, testing: bool) -> dict[str, list[Path]]:
     tests = paths_of(source.test)
     if source.corpus and not (testing and tests):
         named = locate(NamedCorpus(**source.corpus), source.root)
-        files = {part: [path] for part, path in named.items() if not (tests and part.startswith("test"))}
+        files = {part: paths for part, paths in named.items() if not (tests and part.startswith("test"))}
     for part in ("train", "dev", "words"):
         if paths := paths_of(getattr(source, part)):
             files[part] = paths

@@ -66,7 +66,8 @@ def tracking(config: JobConfig, folder: Path, job_type: str, fold: str = "") -> 
         elif _is_wandb(config):
             yield stack.enter_context(_wandb_run(config, folder, job_type, fold))
         else:
-            yield _tolerant(instantiate(config.logger, save_dir=str(folder)))
+            logger = instantiate(config.logger, save_dir=str(folder))
+            yield _tolerant(logger) if _starts(logger) else None
 
 
 @contextmanager
@@ -90,8 +91,7 @@ def _wandb_run(config: JobConfig, folder: Path, job_type: str, fold: str) -> Ite
         logger._wandb_init.pop("anonymous", None)  # Lightning always passes it, and W&B warns that it is obsolete
         if not _is_online(config):
             logger._wandb_init.pop("resume", None)  # offline it only warns; `wandb sync` joins the parts by their id
-        started = _or_warning(lambda: logger.experiment is not None)()
-        yield _tolerant(logger) if started else None
+        yield _tolerant(logger) if _starts(logger) else None
         exit_code = 0
     finally:
         _or_warning(wandb.finish)(exit_code=exit_code)  # or the next logger would join this run
@@ -126,6 +126,10 @@ def _or_warning(function: Callable[..., Any]) -> Callable[..., Any]:
             return None
 
     return call
+
+
+def _starts(logger: Logger) -> bool:
+    return bool(_or_warning(lambda: getattr(logger, "experiment", True) is not None)())
 
 
 def _tolerant(logger: Logger) -> Logger:

@@ -39,6 +39,7 @@ def quieten_lightning() -> None:
         "training batches .* is smaller",
         "sync_dist",
         "LeafSpec",
+        "overridden `transfer_batch_to_device`",
         "devices=1, num_nodes=1",
     ):
         warnings.filterwarnings("ignore", f"(?s).*{message}")

@@ -54,7 +54,7 @@ def test_a_treebank_is_checked_and_states_its_licence(server, tmp_path, monkeypa
         named, "_UD_CHECKSUMS", write(tmp_path / "sums", json.dumps({"r2.16": {"la_proiel-ud-test.conllu": checksum}}))
     )
     result = command(*arguments)
-    assert "CC BY-NC-SA 3.0" in result.err and "100%" in result.err
+    assert "CC BY-NC-SA 3.0" in result.err
     assert metrics(tmp_path / "run")["test"]["count"] == 3
 
 
@@ -63,10 +63,10 @@ def test_jobs_share_one_download_and_local_data_comes_first(server, tmp_path):
     corpus = named.NamedCorpus("corpora/mine", {"train": [f"{server[0]}/words.txt"]})
     with ThreadPoolExecutor(3) as jobs:
         found = list(jobs.map(named.locate, [corpus] * 3, [None] * 3))
-    assert [files["train"].read_text() for files in found] == ["cats\tcat\n"] * 3 and server[1] == ["/words.txt"]
+    assert [files["train"][0].read_text() for files in found] == ["cats\tcat\n"] * 3 and server[1] == ["/words.txt"]
     (tmp_path / "data/corpora/mine").mkdir(parents=True)
     local = write(tmp_path / "data/corpora/mine/train.tsv", "dogs\tdog\n")
-    assert named.locate(corpus, None)["train"].samefile(local)
+    assert named.locate(corpus, None)["train"][0].samefile(local)
 
 
 def test_a_failed_download_says_where_to_put_the_files(server):

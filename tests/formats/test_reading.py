@@ -191,7 +191,7 @@ def test_conllu_survives_outside_the_lemma_column(rows, end):
     chunk = conllu.ConlluChunk(1, list(lines), conllu.STANDARD_COLUMNS)
     (sentence,) = chunk.sentences(Malformed("test", skip=False), None)
     assert sentence.forms == [row[0] for row in rows]
-    written = conllu.ConlluWriter(chunk.columns).render(chunk, [Lemmatized(sentence, ["L"] * len(rows))])
+    written = conllu.ConlluWriter(chunk.columns, chunk.columns).render(chunk, [Lemmatized(sentence, ["L"] * len(rows))])
     filled = ["\t".join([str(n), row[0], "L", *row[2:]]) + end for n, row in enumerate(rows, 1)]
     assert written == "".join([lines[0], *filled, end])
 

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import lemmaflow
 from lemmaflow import Lemmatizer
-from lemmaflow.runtime.model_file import FORMAT
+from lemmaflow.runtime.migrations import FORMAT
 
 HERE = Path(__file__).resolve().parent
 SAMPLES = Path(lemmaflow.__path__[0]) / "corpus/samples"

@@ -69,7 +69,12 @@ def open_table(file: InputFile, header_optional: bool = False) -> Table:
         # One column. A comma in it is quoted, unless the spreadsheet's delimiter was the semicolon.
         delimiter = ";" if any(len(row) > 1 for row in sniff_rows(file, ",")) else ","
     quoted = delimiter != "\t" or _is_quoted(head)
-    table = find_columns(file, _quoted_rows(file, delimiter) if quoted else _plain_rows(file), header_optional)
+    table = find_columns(
+        file,
+        _quoted_rows(file, delimiter) if quoted else _plain_rows(file),
+        header_optional or file.options.labelled,
+        header_optional,
+    )
     table.delimiter, table.quoted = delimiter, quoted
     return table
 

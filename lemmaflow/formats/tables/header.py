@@ -16,8 +16,11 @@ log = logging.getLogger(__name__)
 FORM_NAMES = ("form", "forms", "wordform", "word form", "expression", "mwe", "term", "word", "token", "phrase")
 LEMMA_NAMES = ("lemma", "lemmas", "base form", "canonical form")
 COLUMN_REMEDY = (
-    "Head the columns form and lemma, or give their names or numbers: data.form_column=2 data.lemma_column=1, "
-    "or --form-column 2 --lemma-column 1 for a command's input."
+    "Head the columns form and lemma. For training data you can also give their names or numbers, as in "
+    "data.form_column=2 data.lemma_column=1, or for `check` --form-column 2 --lemma-column 1."
+)
+_FORM_REMEDY = (
+    "Give the name or number of the column of words or terms with --form-column, or of texts with --text-column."
 )
 HEADER_SEARCH_ROWS = 30
 
@@ -76,7 +79,7 @@ def _find_column(header: Sequence[str], names: Sequence[str]) -> int | None:
 
 def _names(options: ReadOptions) -> tuple[Sequence[str], Sequence[str]]:
     return (
-        [options.form_column] if options.form_column else FORM_NAMES,
+        [named] if (named := options.text_column or options.form_column) else FORM_NAMES,
         [options.lemma_column] if options.lemma_column else LEMMA_NAMES,
     )
 
@@ -94,7 +97,7 @@ def find_header(rows: Sequence[list[str]], options: ReadOptions, need_lemma: boo
     named = [n for n, row in enumerate(rows[:HEADER_SEARCH_ROWS]) if _find_column(row, forms) is not None]
     both = [n for n in named if _find_column(rows[n], lemmas) is not None]
     widths = filled_widths(rows)
-    if not options.form_column:  # below a row as wide as its own, "term" is a value
+    if not (options.form_column or options.text_column):  # below a row as wide as its own, "term" is a value
         named = [n for n in named if not (n and widths[n - 1] >= widths[n] > 1)]
     if both or need_lemma or not named:
         return next(iter(both), None)
@@ -110,14 +113,17 @@ def _is_label(first: str, second: str) -> bool:
     return (is_number and second[:1].isalpha()) or second.count(" ") > first.count(" ") + 1
 
 
-def find_columns(file: InputFile, rows: Iterator[Row], header_optional: bool) -> Table:
+def find_columns(file: InputFile, rows: Iterator[Row], header_optional: bool, is_plain_text: bool = False) -> Table:
+    """In plain text, a row that names only the forms is a word like any. A spreadsheet has it as its header."""
     head = (
         file.text.take(rows, HEADER_SEARCH_ROWS) if file.is_text else list(itertools.islice(rows, HEADER_SEARCH_ROWS))
     )
     # A review sheet is read the same, whatever options the corpus beside it needs.
     options = ReadOptions() if head and is_review_header(head[0].cells) else file.options
     form_names, lemma_names = _names(options)
-    at = find_header([row.cells for row in head], options, need_lemma=header_optional)
+    at = find_header([row.cells for row in head], options, need_lemma=header_optional and not options.text_column)
+    if at is None and options.labelled and not is_plain_text:
+        at = find_header([row.cells for row in head], options)
     if at is None:
         _check_headerless(file.name, head, options, header_optional)
     above = [] if at is None else head[: at + 1]
@@ -129,21 +135,30 @@ def find_columns(file: InputFile, rows: Iterator[Row], header_optional: bool) ->
             "%s: the forms are read from %r, not %r. --form-column (data.form_column) picks another column.",
             *(file.name, header[form], header[rivals.pop() or 0]),
         )
-    if lemma is None and not header and form < 2:
+    if options.text_column:
+        lemma = None
+    elif lemma is None and not header and form < 2:
         lemma = 1 - form
     if form == lemma or (form and head and form >= max(len(row.cells) for row in head)):
         cause = "holds the lemmas too" if form == lemma else "does not exist"
-        raise LemmaflowError(f"{file.name}: the column of forms, number {form + 1}, {cause}. {COLUMN_REMEDY}")
+        raise LemmaflowError(f"{file.name}: the column of forms, number {form + 1}, {cause}. {_remedy(options)}")
     return Table(above, itertools.chain(head[len(above) :], rows), form, lemma)
 
 
 def _check_headerless(name: str, head: Sequence[Row], options: ReadOptions, header_optional: bool) -> None:
     filled = [[text.strip() for text in row.cells if text.strip()] for row in head if row.is_filled]
     wanted = _names(options)[0][0]
-    if filled and not (header_optional or wanted.isdecimal()):
+    has_pairs = header_optional and not (options.form_column or options.text_column)
+    if filled and not (has_pairs or wanted.isdecimal()):
         found = ", ".join(repr(text[:40]) for text in max(filled, key=len))
-        raise LemmaflowError(f"{name}: no column is named {wanted!r}; the columns found are {found}. {COLUMN_REMEDY}")
+        remedy = "" if options.text_column else f" {_remedy(options)}"
+        raise LemmaflowError(f"{name}: no column is named {wanted!r}; the columns found are {found}.{remedy}")
     numbered = sum(_is_label(cell(row, 0), cell(row, 1)) for row in filled)
-    if not options.form_column and numbered >= max(2, len(filled) / 2):
-        cause = "the first column holds numbers, not forms. For numbered lines of running text, add --format text."
-        raise LemmaflowError(f"{name}: {cause} {COLUMN_REMEDY}")
+    if not (options.form_column or options.text_column) and numbered >= max(2, len(filled) / 2):
+        as_text = "" if options.labelled else " To read the numbers as words of running text, add --format text."
+        raise LemmaflowError(f"{name}: the first column holds numbers, not forms. {_remedy(options)}{as_text}")
+
+
+def _remedy(options: ReadOptions) -> str:
+    """In a file to lemmatize, naming a column of lemmas would overwrite it."""
+    return COLUMN_REMEDY if options.labelled else _FORM_REMEDY

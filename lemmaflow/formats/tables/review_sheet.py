@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from lemmaflow.formats.input_file import InputFile
 
-COLUMNS = ["form", "lemma", "alternatives", "context", "correction", "count", "expected_errors"]
+COLUMNS = ["form", "lemma", "alternatives", "context", "correction", "count", "expected_errors", "only_here"]
 
 
 def is_review_header(row: Sequence[str]) -> bool:

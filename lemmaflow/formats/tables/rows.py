@@ -1,19 +1,26 @@
 """A table's rows as expressions, or as the words of sentences."""
 
 import itertools
+import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from lemmaflow.errors import LemmaflowError, error_at
+from lemmaflow.formats import word_order
 from lemmaflow.formats.base import Chunk, Document, Segment, Sentence
 from lemmaflow.formats.input_file import InputFile, Malformed
 from lemmaflow.formats.tables.header import Row, Table, cell
+from lemmaflow.formats.tables.text_rows import read_texts
 from lemmaflow.formats.text_file import blocks_of_sentences
 from lemmaflow.text import records
+from lemmaflow.text.occurrences import Occurrence
 from lemmaflow.text.records import Record
 from lemmaflow.text.words import tags_of
 
+log = logging.getLogger(__name__)
+
 _ROWS_IN_CHUNK = 3000
+_LONGEST_EXPRESSION = 7  # in words, as a rule
 
 
 @dataclass(frozen=True)
@@ -23,7 +30,10 @@ class Columns:
     form: int
     lemma: int | None
     correction: int | None
+    context: int | None
+    only_here: int | None
     pos: int | None
+    features: int | None
     gold_tags: int | None
     input_tags: int | None
     limit: int | None  # in CSV, a cell beyond the header means a missing quote
@@ -36,17 +46,18 @@ class RowChunk(Chunk):
     name: str
     rows: list[Row]
     columns: Columns
-    holds_expressions: bool
+    layout: str
+
+    @property
+    def holds_expressions(self) -> bool:
+        return self.layout == word_order.LIST
 
     def sentences(self, malformed: Malformed, segment: Segment) -> list[Sentence]:
         found = []
         for run in _filled_runs(self.rows):
             places = [place for place in run if self._holds_form(self.rows[place], malformed)]
             forms = [cell(self.rows[place].cells, self.columns.form) for place in places]
-            if self.holds_expressions:
-                found += [Sentence([form], [place]) for form, place in zip(forms, places, strict=True)]
-            elif forms:
-                found.append(Sentence(forms, places))
+            found += word_order.arranged(Sentence(forms, places), self.layout) if forms else []
         return found
 
     def _holds_form(self, row: Row, malformed: Malformed) -> bool:
@@ -66,12 +77,21 @@ class RowChunk(Chunk):
         if self.holds_expressions:
             return self._expression(sentence.forms[0], rows[0])
         lemmas = [cell(row.cells, self.columns.lemma) for row in rows]
-        return records.sentence(sentence.forms, lemmas, [row.line for row in rows])
+        tags = tuple(
+            tags_of(cell(row.cells, self.columns.pos), "", cell(row.cells, self.columns.features)) for row in rows
+        )
+        return records.sentence(sentence.forms, lemmas, [row.line for row in rows], tags)
 
     def _correction(self, form: str, row: Row) -> Record | None:
         """In a review sheet, the column of lemmas holds mere proposals."""
         if not (correction := cell(row.cells, self.columns.correction)):
             return None
+        if cell(row.cells, self.columns.only_here).casefold() not in ("", "no", "n", "false", "0"):
+            occurrence = Occurrence.parse(form, cell(row.cells, self.columns.context))
+            if occurrence is None:
+                remedy = f"Its context must show the word in brackets, as in: words before [{form}] words after."
+                raise error_at(self.name, row.line, f"a correction for only one occurrence needs its context. {remedy}")
+            return occurrence.as_record(correction, row.line)
         record = records.expression(form, records.gold_lemma(form, correction), line=row.line)
         return replace(record, corrected=True)
 
@@ -131,22 +151,52 @@ def _columns(file: InputFile, table: Table) -> Columns:
     is_csv = table.header and table.delimiter != "\t" and table.sheet is None
     limit = len(table.header) if is_csv else None
     return Columns(
-        table.form, table.lemma, table.correction, table.column("pos"), table.column("word_tags"), input_tags, limit
+        form=table.form,
+        lemma=table.lemma,
+        correction=table.correction,
+        context=table.column("context"),
+        only_here=table.column("only_here"),
+        pos=table.column("pos", "upos"),
+        features=table.column("feats", "morph"),
+        gold_tags=table.column("word_tags"),
+        input_tags=input_tags,
+        limit=limit,
     )
 
 
-def read_table(file: InputFile, table: Table, are_entries: bool = False) -> TableDocument:
+def _layout(file: InputFile, table: Table, first: Sequence[Row]) -> str:
+    """A list's rows are expressions."""
+    forms = [cell(row.cells, table.form) for row in first if row.is_filled]
+    if sum(len(form.split()) > _LONGEST_EXPRESSION for form in forms) > 0.2 * len(forms):
+        log.warning(
+            "%s: its rows look like whole texts, but each is read as one expression. For texts, use --text-column.",
+            file.name,
+        )
+    if file.options.expressions or table.correction is not None:
+        return word_order.LIST
+    if asked := word_order.asked_layout(file):
+        return asked
+    if _are_sentences(first, table.form):
+        return word_order.SENTENCES
+    return word_order.TEXT if word_order.has_punctuation(forms) else word_order.LIST
+
+
+def read_table(file: InputFile, table: Table, are_entries: bool = False) -> Document:
+    if file.options.text_column:
+        return read_texts(file, table)
+
+    def ends_sentence(row: Row) -> bool:
+        return not row.is_filled or word_order.is_final_mark(cell(row.cells, table.form))
+
     text = file.text if file.is_text else None
-    blocks = (rows for _, rows in blocks_of_sentences(text, table.rows, _ROWS_IN_CHUNK, lambda row: not row.is_filled))
+    blocks = (rows for _, rows in blocks_of_sentences(text, table.rows, _ROWS_IN_CHUNK, ends_sentence))
     first = next(blocks, [])
-    are_entries = are_entries or file.options.expressions or table.correction is not None
-    holds_expressions = are_entries or not _are_sentences(first, table.form)
-    columns = _columns(file, table)
-    chunks = (RowChunk(file.name, rows, columns, holds_expressions) for rows in itertools.chain([first], blocks))
-    return TableDocument(file, chunks, holds_expressions, table=table, first_rows=first)
+    layout, columns = word_order.LIST if are_entries else _layout(file, table, first), _columns(file, table)
+    chunks = (RowChunk(file.name, rows, columns, layout) for rows in itertools.chain([first], blocks))
+    return TableDocument(file, chunks, layout == word_order.LIST, layout=layout, table=table, first_rows=first)
 
 
-def read_entries(file: InputFile, entries: Iterator[Record]) -> TableDocument:
+def read_entries(file: InputFile, entries: Iterator[Record]) -> Document:
     """For formats whose entries cannot be written back in place: they become a tab-separated table."""
     rows = (Row(entry.line, [entry.text, entry.lemma or "", entry.pos, str(entry.line)]) for entry in entries)
     table = Table([Row(0, ["form", "lemma", "pos", "line"])], rows, form=0, lemma=1, delimiter="\t", quoted=False)

@@ -15,7 +15,7 @@ from lemmaflow.files import check_unpacked_size
 from lemmaflow.formats.input_file import InputFile
 from lemmaflow.formats.tables.header import HEADER_SEARCH_ROWS, Row, Table, find_columns, find_header
 from lemmaflow.formats.text_file import open_binary
-from lemmaflow.limits import MAX_UNPACKED_BYTES
+from lemmaflow.limits import MAX_CELL_CHARS, MAX_UNPACKED_BYTES
 
 log = logging.getLogger(__name__)
 
@@ -68,7 +68,7 @@ def open_table(file: InputFile) -> Table:
             "%s: only the sheet %r is read, not %s. --sheet (data.sheet) picks another.",
             *(path, sheet.title, ", ".join(repr(other.title) for other in others)),
         )
-    table = find_columns(file, itertools.starmap(Row, enumerate(rows(sheet), 1)), header_optional=False)
+    table = find_columns(file, itertools.starmap(Row, enumerate(rows(sheet), 1)), header_optional=file.options.labelled)
     table.sheet = sheet.title
     return table
 
@@ -82,6 +82,10 @@ def set_cell(sheet: Any, row: int, column: int, value: object) -> None:
         place = f"{get_column_letter(column)}{row}"
         sheet.unmerge_cells(next(str(cells) for cells in sheet.merged_cells.ranges if place in cells))
     target = sheet.cell(row, column)
+    if isinstance(value, str) and len(value) > MAX_CELL_CHARS:  # openpyxl would cut it short
+        raise LemmaflowError(
+            f"Row {row} needs more than the {MAX_CELL_CHARS:,} characters of an XLSX cell. Write CSV instead."
+        )
     if isinstance(value, str):
         target.value = ILLEGAL_CHARACTERS_RE.sub("\ufffd", value) or None
         target.number_format = "@"

@@ -1,15 +1,20 @@
 """Results as a table: filled into the input's own rows, or as new rows with a word in each."""
 
+import json
 import logging
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from lemmaflow.errors import LemmaflowError
 from lemmaflow.formats.base import Chunk, Document, Lemmatized, Output, WriteOptions, Writer
 from lemmaflow.formats.input_file import InputFile
 from lemmaflow.formats.sniffing import resemblance
+from lemmaflow.formats.swapped import lemmas_are_longer, look_swapped, model_direction
 from lemmaflow.formats.tables.delimited import format_rows
 from lemmaflow.formats.tables.header import Row, cell
 from lemmaflow.formats.tables.rows import RowChunk, TableDocument
+from lemmaflow.formats.tables.text_rows import TextRowChunk, TextTableDocument
+from lemmaflow.formats.text_columns import TextColumnChunk, TextColumnDocument, new_column_names
 
 log = logging.getLogger(__name__)
 
@@ -33,16 +38,21 @@ def added_cells(result: Lemmatized, word: int, options: WriteOptions) -> list[ob
     return cells
 
 
-def column_to_fill(file: InputFile, rows: Sequence[list[str]], form: int, lemma: int) -> int:
+def column_to_fill(document: Document, rows: Sequence[list[str]], form: int, lemma: int) -> int:
     """In a file without a header. A column that nobody named is overwritten only if it holds lemmas or nothing."""
+    file = document.file
     pairs = [(cell(row, form), cell(row, lemma)) for row in rows if cell(row, lemma) not in ("", "_")]
-    alike = [resemblance(*pair) >= 0.5 for pair in pairs[:_PAIRS_SAMPLED]]
-    if file.options.lemma_column or 3 * sum(alike) >= len(alike):
+    if file.options.lemma_column or not pairs:
         return lemma
-    log.warning(
-        "%s: column %d does not look like lemmas, so they get a new column. To replace it, add --lemma-column %d.",
-        *(file.name, lemma + 1, lemma + 1),
-    )
+    alike = [resemblance(*pair) >= 0.5 for pair in pairs[:_PAIRS_SAMPLED]]
+    direction = model_direction(pairs, document.lemmas_of) if document.lemmas_of else 0
+    if direction < 0 and not file.options.form_column:
+        cause = f"column {form + 1} looks like lemmas, and column {lemma + 1} like their forms."
+        raise LemmaflowError(f"{file.name}: {cause} Name the column to lemmatize, as in --form-column {lemma + 1}.")
+    may_be_forms = look_swapped(pairs) or (direction == 0 and lemmas_are_longer(pairs))
+    if 3 * sum(alike) >= len(alike) and direction >= 0 and not may_be_forms:
+        return lemma
+    log.warning("%s: column %d does not look like lemmas, so they get a new column.", file.name, lemma + 1)
     return max(map(len, rows))
 
 
@@ -61,7 +71,7 @@ class _Placement:
         width = len(table.header) if is_csv else max(map(len, [table.header, *first]))
         lemma = width if table.lemma is None else table.lemma
         if not table.header:
-            lemma = column_to_fill(document.file, first, table.form, lemma)
+            lemma = column_to_fill(document, first, table.form, lemma)
         names = {lemma: named if named and not named.isdecimal() else "lemma"}
         for name in added_columns(options):
             column = table.column(f"lemma_{name}")
@@ -71,6 +81,11 @@ class _Placement:
                     column, name = None, f"lemma_{name}"
             names[max(width, max(names) + 1) if column is None else column] = name
         return cls(width, names)
+
+    @classmethod
+    def for_texts(cls, document: TextColumnDocument, options: WriteOptions) -> "_Placement":
+        names = list(dict.fromkeys([*document.names, *new_column_names(options)]))
+        return cls(len(document.names), {names.index(name): name for name in new_column_names(options)})
 
     def fill(self, row: Row, values: Iterable[object]) -> Row:
         """`values` are in the order of `names`. None leaves a cell as it is."""
@@ -90,19 +105,31 @@ def _is_ours(header: list[str], column: int, lemma: int | None) -> bool:
     return lemma is not None and column > lemma and all(name in _OUR_COLUMNS for name in header[column:])
 
 
+def _as_cell(value: object) -> object:
+    if isinstance(value, list | dict):
+        return json.dumps(value, ensure_ascii=False, default=str)
+    return "" if value is None else value if isinstance(value, int | float) else str(value)
+
+
 class TableWriter(Writer):
     """Renders rows. `above` has the rows that go before them: titles and the header."""
+
+    shows_confidence = shows_tags = True
 
     def __init__(self, document: Document, options: WriteOptions) -> None:
         self._options = options
         self._placement: _Placement | None = None
         self.above = [] if options.to == "tsv" else [Row(0, ["form", "lemma", *added_columns(options)])]
         if isinstance(document, TableDocument):
-            self._placement = _Placement.of(document, options)
-            self.above = list(document.table.above)
-            if header := document.table.header:
-                new_names = [None if cell(header, n) else name for n, name in self._placement.names.items()]
-                self.above[-1] = self._placement.fill(self.above[-1], new_names)
+            self._placement, self.above = _Placement.of(document, options), list(document.table.above)
+        elif isinstance(document, TextColumnDocument):
+            self._placement, self._names = _Placement.for_texts(document, options), document.names
+            self.above = (
+                list(document.table.above) if isinstance(document, TextTableDocument) else [Row(0, self._names)]
+            )
+        if self._placement and self.above:
+            new_names = [None if cell(self.above[-1].cells, n) else name for n, name in self._placement.names.items()]
+            self.above[-1] = self._placement.fill(self.above[-1], new_names)
 
     def render(self, chunk: Chunk, results: list[Lemmatized]) -> object:
         return self.rows(chunk, results)
@@ -110,12 +137,29 @@ class TableWriter(Writer):
     def rows(self, chunk: Chunk, results: list[Lemmatized]) -> list[Row]:
         if self._placement is None:
             return [row for result in results for row in self._new_rows(result)]
+        if isinstance(chunk, TextColumnChunk):
+            cells = (
+                [" ".join(map(str, words or ())) for words in column]
+                for column in chunk.new_columns(results, self._options).values()
+            )
+            return list(map(self._placement.fill, self._rows_of_texts(chunk), zip(*cells, strict=True)))
         assert isinstance(chunk, RowChunk)
         rows = list(chunk.rows)
         for result in results:
             for word, place in enumerate(result.sentence.places):
                 lemma = None if word in result.kept else result.lemmas[word]
                 rows[place] = self._placement.fill(rows[place], [lemma, *added_cells(result, word, self._options)])
+        return rows
+
+    def _rows_of_texts(self, chunk: TextColumnChunk) -> list[Row]:
+        if isinstance(chunk, TextRowChunk):
+            return chunk.rows
+        rows = []
+        for number, values in enumerate(chunk.objects()):
+            if late := values.keys() - set(self._names):
+                cause = f"Row {chunk.row_number(number)} has the key {min(late)!r}, which the first rows lack."
+                raise LemmaflowError(f"{cause} A spreadsheet needs the same columns throughout; write .jsonl instead.")
+            rows.append(Row(0, [_as_cell(values.get(name)) for name in self._names]))
         return rows
 
     def _new_rows(self, result: Lemmatized) -> list[Row]:
@@ -130,7 +174,7 @@ class TextTableWriter(TableWriter):
     def __init__(self, document: Document, options: WriteOptions) -> None:
         super().__init__(document, options)
         self._delimiter, self._quoted = ("\t", False) if options.to == "tsv" else (",", True)
-        if options.to == "same" and isinstance(document, TableDocument):
+        if options.to == "same" and isinstance(document, TableDocument | TextTableDocument):
             self._delimiter, self._quoted = document.table.delimiter, document.table.quoted
 
     def _format(self, rows: Iterable[Row]) -> str:

@@ -29,7 +29,10 @@ class AttentionTargets(TargetBuilder):
         alphabet = Alphabet(old.alphabet).grown({*self.forms(), *(lemma for _, lemma in self.pairs())})
         word_tags = extended(old.word_tags, (tag for record in records for tag in record.word_tags))
         expression_tags = extended(old.expression_tags, (record.pos for record in records if record.pos))
-        self._codec = AttentionCodec(AttentionData(options, alphabet.characters, word_tags, expression_tags))
+        data = AttentionData(
+            options, alphabet.characters, word_tags, expression_tags, same_letters=resources.same_letters
+        )
+        self._codec = AttentionCodec(data)
         return self._codec
 
     def batch(self, numbers: Sequence[int], epoch: int, rng: np.random.Generator) -> HeadBatch:

@@ -17,7 +17,8 @@ class EditTreeTargets(TargetBuilder):
         old = start.codec if start else EditTreeCodec(EditTreeData(options, "", [IDENTITY]))
         by_pair = {pair: build_tree(*pair) for pair in dict.fromkeys(self.pairs())}
         trees = extended(old.trees, by_pair.values())
-        self._codec = EditTreeCodec(EditTreeData(options, old.alphabet.grown(self.forms()).characters, trees))
+        alphabet = old.alphabet.grown(self.forms()).characters
+        self._codec = EditTreeCodec(EditTreeData(options, alphabet, trees, same_letters=resources.same_letters))
         numbers = {tree: number for number, tree in enumerate(trees)}
         self._targets: dict[tuple[str, str | None], int] = {pair: numbers[tree] for pair, tree in by_pair.items()}
         forms = list(self.forms())

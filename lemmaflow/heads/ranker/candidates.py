@@ -10,12 +10,22 @@ from lemmaflow.heads.ranker.lexicon import Lexicon
 from lemmaflow.heads.ranker.packed import Packed, mix
 from lemmaflow.text.arrays import Array, ids_of, rank_in_group
 
+_RESPELLING_PENALTY = 1.0
+
 
 class Forms:
-    """Folded forms, and what a lexicon and the outside evidence know of them."""
+    """Folded forms, and what a lexicon and the outside evidence know of them.
 
-    def __init__(self, strings: list[str], lexicon: Lexicon, evidence: Evidence) -> None:
-        self.strings, self.lexicon, self.evidence = strings, lexicon, evidence
+    After the forms as typed come their respellings. `typed_rows` says whose reading each string is.
+    """
+
+    def __init__(
+        self, strings: list[str], lexicon: Lexicon, evidence: Evidence, respellings: Sequence[tuple[int, str]] = ()
+    ) -> None:
+        self.typed_rows = np.array([*range(len(strings)), *(row for row, _ in respellings)], np.int64)
+        self.is_respelled = np.arange(len(self.typed_rows)) >= len(strings)
+        self.strings = strings = [*strings, *(text for _, text in respellings)]
+        self.lexicon, self.evidence = lexicon, evidence
         self.packed = Packed(strings)
         self.ids = ids_of(strings, lexicon.ids)
         self.evidence_ids = evidence.find(strings)
@@ -57,12 +67,14 @@ class Candidates:
         return Candidates(self.rows[kept], self.lemmas[kept], self.ids[kept], self.priority[kept], origin)
 
 
-def merge(proposals: Sequence[Candidates], limit: int) -> Candidates:
-    """At most `limit` distinct lemmas for each form, in order of form and then of priority."""
-    rows = np.concatenate([part.rows for part in proposals])
+def merge(proposals: Sequence[Candidates], forms: Forms, limit: int) -> Candidates:
+    """At most `limit` distinct lemmas for each form as typed, in order of form and then of priority."""
+    readings = np.concatenate([part.rows for part in proposals])
+    rows = forms.typed_rows[readings]
     lemmas = np.concatenate([part.lemmas for part in proposals])
     ids = np.concatenate([part.ids for part in proposals])
     priority = np.concatenate([part.priority for part in proposals])
+    priority -= _RESPELLING_PENALTY * forms.is_respelled[readings]
     # Whole numbers, so that the order does not depend on a form's place in the batch.
     order = np.argsort(rows * 4096 - np.rint(priority * 100).astype(np.int64), kind="stable")
     # hash() differs between processes, but only its equality is used.
@@ -77,7 +89,9 @@ def merge(proposals: Sequence[Candidates], limit: int) -> Candidates:
     place_of_group[groups[first]] = np.arange(len(kept))
     places = np.empty(len(rows), np.int64)
     places[order] = place_of_group[groups]
-    return Candidates(rows[kept], lemmas[kept], ids[kept], priority[kept], _joint_origin(proposals, places, len(kept)))
+    return Candidates(
+        readings[kept], lemmas[kept], ids[kept], priority[kept], _joint_origin(proposals, places, len(kept))
+    )
 
 
 def _joint_origin(proposals: Sequence[Candidates], places: Array, count: int) -> Origin:

@@ -15,6 +15,7 @@ from lemmaflow.heads.ranker.recipes import V1, Recipe
 from lemmaflow.text import literals
 from lemmaflow.text.arrays import Array, Arrays, objects
 from lemmaflow.text.casing import CASINGS, Casing
+from lemmaflow.text.loose_keys import LooseKeys
 from lemmaflow.text.records import Record, nfc
 
 BLOCKED = -1e4  # the score of what cannot be; it fits half precision
@@ -50,10 +51,24 @@ class RankerCodec(Codec[RankerData]):
         self.casing, self.lexicon = data.casing, data.lexicon
         self.features = FeatureSet(data.recipe.features, data.recipe.hashed_ids, data.options.name_buckets)
         self.generator = CandidateGenerator(
-            data.lexicon, data.evidence, data.recipe, self.features, data.casing, self.alphabet, data.options.candidates
+            data.lexicon,
+            data.evidence,
+            data.recipe,
+            self.features,
+            data.casing,
+            self.alphabet,
+            LooseKeys(data.same_letters),
+            data.options.candidates,
         )
         self.expressions = ExpressionSearch(data.expressions)
         self.actions = self.expressions.actions
+
+    def words(self) -> Sequence[str]:
+        return [*self.lexicon.strings, self.data.alphabet]
+
+    def knows(self, word: str) -> bool:
+        folded = self.casing.fold(word)
+        return folded in self.lexicon.ids or folded in self.data.evidence.ids
 
     def describe(self) -> dict[str, str]:
         return {"recipe": self.data.recipe.name}

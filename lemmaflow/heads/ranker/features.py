@@ -215,6 +215,15 @@ def raw_text(facts: Facts) -> Columns:
     ]
 
 
+@feature_group("is_respelled", "has_respelling", "typed_count")
+def respelling(facts: Facts) -> Columns:
+    """Whether the candidate comes from another spelling of the form, and how often training had the form as typed."""
+    forms = facts.forms
+    typed = forms.typed_rows[facts.rows]
+    times = facts.lexicon.counts.as_form.take(forms.ids[typed], axis=0).sum(axis=1)
+    return [forms.is_respelled[facts.rows], np.bincount(forms.typed_rows)[typed] > 1, np.log1p(times) / 2]
+
+
 @hashed_id
 def edit(facts: Facts) -> HashedId:
     return facts.edit_keys, facts.edit_counts > 1

@@ -1,7 +1,9 @@
 """From forms to their described candidates: all of the ranker's work that needs neither a network nor a sentence."""
 
+import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -11,12 +13,15 @@ from lemmaflow.heads.ranker.evidence import Evidence
 from lemmaflow.heads.ranker.features import Facts, FeatureSet
 from lemmaflow.heads.ranker.lexicon import Lexicon
 from lemmaflow.heads.ranker.recipes import Recipe
+from lemmaflow.heads.ranker.respelling import Respeller
 from lemmaflow.text import casing, literals
 from lemmaflow.text.alphabet import Alphabet
 from lemmaflow.text.arrays import Array, Arrays, rank_in_group
 from lemmaflow.text.casing import CASINGS, Casing
+from lemmaflow.text.loose_keys import LooseKeys
 
 MAX_CHARACTERS = 32  # the encoder reads the end of a longer word; edits still see all of it
+_WORD = re.compile(r"(?:[^\W\d_]|[\u0300-\u036f'-])+")
 
 
 @dataclass
@@ -52,16 +57,19 @@ class CandidateGenerator:
     features: FeatureSet
     casing: Casing
     alphabet: Alphabet
+    loose_keys: LooseKeys
     limit: int  # of candidates for each form
 
     def build(self, typed: Sequence[str], unlisted: Array | None = None) -> CandidateBatch:
         """Training hides the dictionary's entries for the `unlisted` forms, as real dictionaries have gaps."""
-        forms = Forms([self.casing.fold(form) for form in typed], self.lexicon, self.evidence)
+        folded = [self.casing.fold(form) for form in typed]
+        forms = Forms(folded, self.lexicon, self.evidence, self._respellings(folded))
         is_listed = self.evidence.lemmas[forms.evidence_ids, 0] > 0
         if unlisted is not None:
-            forms.evidence_ids[unlisted & is_listed] = 0
+            forms.evidence_ids[unlisted[forms.typed_rows] & is_listed] = 0
         candidates, literal_lemmas = self._propose(typed, forms)
         facts = Facts(forms, candidates)
+        candidates = replace(candidates, rows=forms.typed_rows[candidates.rows])
         shapes = np.array([casing.shape(form) for form in typed])
         places = candidates.rows * self.limit + rank_in_group(candidates.rows)
 
@@ -70,7 +78,7 @@ class CandidateGenerator:
             grid[places] = flat
             return grid.reshape(len(typed), self.limit, *flat.shape[1:])
 
-        characters, lengths = self.alphabet.encode([form[-MAX_CHARACTERS:] for form in forms.strings])
+        characters, lengths = self.alphabet.encode([form[-MAX_CHARACTERS:] for form in folded])
         return CandidateBatch(
             lemmas=by_form(candidates.lemmas),
             features=by_form(self.features.features(facts)),
@@ -79,8 +87,22 @@ class CandidateGenerator:
             characters=characters,
             lengths=lengths,
             shapes=shapes,
-            is_new=(forms.ids == 0) & ~is_listed,
+            is_new=((forms.ids == 0) & ~is_listed)[: len(typed)],
         )
+
+    @cached_property
+    def _respeller(self) -> Respeller:
+        return Respeller(self.lexicon, self.loose_keys)
+
+    def _respellings(self, folded: Sequence[str]) -> list[tuple[int, str]]:
+        if not self.recipe.respells:
+            return []
+        words = (
+            (row, form)
+            for row, form in enumerate(folded)
+            if _WORD.fullmatch(form) and not self.alphabet.unknown_in(form)
+        )
+        return [(row, reading) for row, form in words for reading in self._respeller.readings(form)]
 
     def spell(self, form: str, lemma: str, way: int) -> str:
         """A folded lemma in one of the `CASINGS`."""
@@ -92,7 +114,7 @@ class CandidateGenerator:
     def _propose(self, typed: Sequence[str], forms: Forms) -> tuple[Candidates, dict[int, str]]:
         """The candidates; and, by row, the lemma of each number or address, for which nothing is guessed."""
         fallback, literal_lemmas, protected = list(forms.strings), {}, {}
-        for row, text in enumerate(forms.strings):
+        for row, text in enumerate(forms.strings[: len(typed)]):
             if text.isalpha() and not self.alphabet.unknown_in(text):
                 continue
             if kind := literals.literal_kind(typed[row]):
@@ -100,7 +122,7 @@ class CandidateGenerator:
                 fallback[row] = self.casing.fold(literal_lemmas[row])
             elif any(surviving := self._must_survive(text)):
                 protected[row] = surviving
-        is_literal, is_protected = np.zeros((2, len(typed)), bool)
+        is_literal, is_protected = np.zeros((2, len(forms.strings)), bool)
         is_literal[list(literal_lemmas)] = True
         is_protected[list(protected)] = True
 
@@ -112,7 +134,7 @@ class CandidateGenerator:
             for place in np.flatnonzero(is_protected[guesses.rows]).tolist():
                 allowed[place] = self._must_survive(guesses.lemmas[place]) == protected[guesses.rows[place]]
             proposals.append(guesses if allowed.all() else guesses.where(allowed))
-        return merge(proposals, self.limit), literal_lemmas
+        return merge(proposals, forms, self.limit), literal_lemmas
 
     def _casings(self, typed: Sequence[str], shapes: Array, found: Candidates, literal_lemmas: dict[int, str]) -> Array:
         """Which casings each candidate may have, [candidates, casings]. No two of them spell the same."""

@@ -14,6 +14,7 @@ class Recipe:
     sources: Sequence[str]  # functions of sources.py
     features: Sequence[str]  # functions of features.py
     hashed_ids: Sequence[str]  # the same; a new one goes last, since its place is part of its hash
+    respells: bool = False  # it also reads a form as the corpus may have spelled it; see respelling.py
 
     def check(self) -> None:
         unknown = {*self.sources} - {*LOOKUPS, *GUESSES}
@@ -57,12 +58,16 @@ V1 = Recipe(
     ),
 )
 
-# Of new models.
+# Of new models. It counts as released once tests/stored_formats has a released model with its name.
 NEWEST = Recipe(
     "v2",
     sources=V1.sources,
-    features=(*V1.features,),
+    features=(
+        *V1.features,
+        "respelling",
+    ),
     hashed_ids=V1.hashed_ids,
+    respells=True,
 )
 
 RECIPES = {recipe.name: recipe for recipe in (V1, NEWEST)}

@@ -34,13 +34,13 @@ class RankerTargets(TargetBuilder):
 
     def fit(self, options: RankerOptions, resources: Resources, start: WarmStart | None) -> RankerCodec:
         old: RankerData | None = start.codec.data if start else None
-        forms = self.forms()
+        forms = self.forms() | {word for example in self.unsampled for word in example.words}
         casing = old.casing if old else Casing.learn(forms)
         recipe = old.recipe if old else NEWEST
         if options.recipe not in (None, recipe.name):
             recipe = recipe_named(str(options.recipe))
 
-        observations = observe(self.examples)
+        observations = observe([*self.examples, *self.unsampled])
         for *word, count in start.pair_counts if start else ():
             observations[Observation(*word)] += count
         self.pair_counts = [(*word, count) for word, count in observations.items()]
@@ -58,6 +58,7 @@ class RankerTargets(TargetBuilder):
                 expressions=self._expression_tables(old.expressions if old else ExpressionTables()),
                 tag_labels=self._fit_tags(old.tag_labels if old else []),
                 recipe=recipe,
+                same_letters=resources.same_letters,
             )
         )
         self.jackknife = Jackknife(self.examples, observations, builder, self._codec.generator, self.seed)

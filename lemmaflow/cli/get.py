@@ -1,0 +1,26 @@
+"""`lemmaflow get`."""
+
+import os
+import shlex
+from argparse import Namespace
+
+from lemmaflow.evaluation.scores import LABELS, TEXT_LABELS
+from lemmaflow.runtime.model_file import read_info
+from lemmaflow.training.get import get_model
+
+_SHOWN = {"accuracy": "lemmas", "unseen_accuracy": "lemmas of unseen forms", "upos_accuracy": LABELS["upos_"]}
+_SHOWN["text_lemma_f1"] = TEXT_LABELS["text_lemma_f1"]
+
+
+def run(arguments: Namespace) -> None:
+    os.environ.setdefault("GOMP_SPINCOUNT", "3000")  # as for `train`
+    options = {"name": arguments.name, "commercial": arguments.commercial, "force": arguments.force}
+    path = get_model(arguments.language, arguments.overrides, **options)
+    info = read_info(path)
+    print(f"{info.get('treebank') or info['data']}, licence: {info.get('licence') or 'not stated'}")
+    part = "test" if "test" in info["scores"] else "dev"
+    for key, label in _SHOWN.items():
+        if (score := info["scores"].get(part, {}).get(key)) is not None:
+            print(f"  {score:6.2f}%  {label} ({part} set)")
+    name = path.parent.name if arguments.name or "://" in arguments.language else arguments.language
+    print(f"The model is {path}\nUse it with: lemmaflow lemmatize {shlex.quote(name)} FILE")

@@ -1,0 +1,79 @@
+"""TEI editions. `passages` finds their running text, and `marking` writes results back into the tree."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from lemmaflow.errors import LemmaflowError
+from lemmaflow.formats.base import Document, Lemmatized, Output, WriteOptions, Writer
+from lemmaflow.formats.input_file import InputFile
+from lemmaflow.formats.tei.chunks import Mark, TeiChunk, marks_of
+
+if TYPE_CHECKING:
+    from lemmaflow.formats.tei.passages import Passage
+
+NAME = "tei"
+EXTENSIONS: tuple[str, ...] = (".xml", ".tei")
+OUTPUTS: tuple[str, ...] = ()
+IS_BINARY = True  # XML names its own encoding
+
+_CHUNK_CHARS = 100_000
+_STARTS_AS_MARKUP = re.compile(r"\s*<(\?xml|!DOCTYPE|!--|[A-Za-z][\w:.\-]*(\s[^<>]*)?>(?s:.*)</)", re.IGNORECASE)
+
+
+@dataclass(kw_only=True)
+class TeiDocument(Document):
+    tree: Any
+    passages: list["Passage"]
+
+
+def recognises(file: InputFile) -> bool:
+    """Any markup, so that `read` can refuse what is not TEI. It must never be taken for prose."""
+    return bool(_STARTS_AS_MARKUP.match("".join(file.text.head[:200])[:100_000]))
+
+
+def read(file: InputFile) -> Document:
+    from lemmaflow.formats.tei.parsing import parse  # lxml would slow every start
+    from lemmaflow.formats.tei.passages import find_passages
+
+    tree = parse(file)
+    passages = find_passages(tree.getroot(), file)
+    return TeiDocument(file, _chunks(passages), tree=tree, passages=passages)
+
+
+def _chunks(passages: list["Passage"]) -> Iterator[TeiChunk]:
+    first = size = 0
+    for number, passage in enumerate(passages, 1):
+        size += len(passage.content.text)
+        if size > _CHUNK_CHARS or number == len(passages):
+            yield TeiChunk(first, [found.content for found in passages[first:number]])
+            first, size = number, 0
+
+
+class TeiWriter(Writer):
+    shows_tags = True
+
+    def render(self, chunk: TeiChunk, results: list[Lemmatized]) -> dict[int, list[Mark]]:
+        """By the number of their passage."""
+        marks: dict[int, list[Mark]] = {}
+        for result in results:
+            marks.setdefault(chunk.first + result.sentence.places[0], []).extend(marks_of(result))
+        return marks
+
+    def save(self, output: Output, document: Document, parts: Iterable[dict[int, list[Mark]]]) -> None:
+        from lemmaflow.formats.tei.marking import mark_up
+        from lemmaflow.formats.tei.parsing import serialize
+
+        assert isinstance(document, TeiDocument)
+        if not output.is_empty:
+            raise LemmaflowError(f"{document.file.name}: XML cannot follow other output. Name a folder with -o.")
+        marks = {number: found for part in parts for number, found in part.items()}
+        # From the end, so that the places of the text before each change stay as they were found.
+        for number in sorted(marks, key=lambda number: document.passages[number].order, reverse=True):
+            mark_up(document.passages[number], marks.pop(number))
+        output.write(serialize(document.tree))
+
+
+def writer(document: Document, options: WriteOptions) -> Writer:
+    return TeiWriter()

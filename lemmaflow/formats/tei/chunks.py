@@ -1,0 +1,111 @@
+"""The passages of an edition as plain data, which worker processes can cut and lemmatize."""
+
+import bisect
+import itertools
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from lemmaflow.formats.base import Chunk, Lemmatized, Segment, Sentence
+from lemmaflow.formats.input_file import Malformed
+from lemmaflow.formats.word_order import split_at_final_marks
+from lemmaflow.text import records
+from lemmaflow.text.records import Record
+from lemmaflow.text.words import CutSentence, Tags
+
+
+class MarkedWord(NamedTuple):
+    """A `<w>` or `<pc>` that the edition already has."""
+
+    end: int
+    lemma: str
+    tags: Tags
+
+
+@dataclass
+class Content:
+    """A passage's text in its edited reading, without markup."""
+
+    text: str = ""
+    is_sentence: bool = False  # an <s>
+    words: dict[int, MarkedWord] = field(default_factory=dict)  # by where they start
+    line_starts: list[int] = field(default_factory=list)  # places in `text`, and the file's line at each
+    lines: list[int] = field(default_factory=list)
+
+
+@dataclass
+class TeiChunk(Chunk):
+    """A sentence's `places` all are the index of its passage."""
+
+    first: int  # the number of its first passage
+    contents: list[Content]
+
+    def sentences(self, malformed: Malformed, segment: Segment) -> list[Sentence]:
+        found = []
+        for place, content in enumerate(self.contents):
+            cuts = list(_around_marked_words(content, segment)) if content.words else segment(content.text)
+            if content.is_sentence and cuts:
+                cuts = [CutSentence.joined(content.text, 0, cuts)]
+            found += [Sentence(cut.words, [place] * len(cut.words), cut) for cut in cuts]
+        return found
+
+    def record(self, sentence: Sentence) -> Record:
+        assert sentence.cut is not None
+        content, starts = self.contents[sentence.places[0]], sentence.cut.starts
+        words = [content.words.get(start, MarkedWord(0, "", Tags())) for start in starts]
+        is_labelled = any(word.lemma for word in words)
+        # Editions give their punctuation no lemma.
+        lemmas = [
+            word.lemma or form * (is_labelled and is_mark(form))
+            for word, form in zip(words, sentence.forms, strict=True)
+        ]
+        lines = [content.lines[bisect.bisect(content.line_starts, start) - 1] for start in starts]
+        return records.sentence(sentence.forms, lemmas, lines, tuple(word.tags for word in words))
+
+
+def _around_marked_words(content: Content, segment: Segment) -> Iterator[CutSentence]:
+    """The edition's own words stay as they are, and only the text between them is cut."""
+    text, whole, place = content.text, CutSentence(content.text, [], [], []), 0
+    for start, word in [*content.words.items(), (len(text), None)]:
+        if text[place:start].strip():
+            for part in segment(text[place:start]):
+                for first, size, token in part.tokens():
+                    whole.words.append(token)
+                    whole.starts.append(place + part.starts[first])
+                    whole.ends.append(place + part.ends[first + size - 1])
+        if word:
+            whole.words.append(" ".join(text[start : word.end].split()))
+            whole.starts.append(start)
+            whole.ends.append(place := word.end)
+    for sentence in split_at_final_marks(Sentence(whole.words, range(len(whole.words)))):
+        span = slice(sentence.places[0], sentence.places[-1] + 1)
+        yield CutSentence(text, sentence.forms, whole.starts[span], whole.ends[span])
+
+
+def is_mark(form: str) -> bool:
+    return not any(map(str.isalnum, form))
+
+
+class Mark(NamedTuple):
+    """What to write for a stretch of a passage. The words of a contraction share one."""
+
+    start: int
+    end: int
+    attributes: dict[str, str]
+    keeps_own: bool  # the edition's attributes stay where it has them
+
+
+def marks_of(result: Lemmatized) -> Iterator[Mark]:
+    cut = result.sentence.cut
+    assert cut is not None
+    for (start, end), group in itertools.groupby(range(len(cut.words)), lambda n: (cut.starts[n], cut.ends[n])):
+        words = list(group)
+        attributes = {"lemma": " ".join(result.lemmas[n] for n in words)}
+        if result.tags:
+            for name, values in (
+                ("pos", [result.tags[n].upos for n in words]),
+                ("msd", [result.tags[n].feats for n in words]),
+            ):
+                if any(values):
+                    attributes[name] = " ".join(value or "_" for value in values)
+        yield Mark(start, end, attributes, words[0] in result.kept)

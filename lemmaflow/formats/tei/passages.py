@@ -1,0 +1,259 @@
+"""Finding the running text of an edition: which characters are read, in which order, and where each came from."""
+
+import logging
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import Any
+
+from lemmaflow.errors import LemmaflowError
+from lemmaflow.formats.input_file import InputFile
+from lemmaflow.formats.tei.chunks import Content, MarkedWord
+from lemmaflow.formats.tei.parsing import local_name
+from lemmaflow.text.words import tags_of
+
+log = logging.getLogger(__name__)
+
+_LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
+# These begin and end a passage. Verse lines do not, since sentences run over them.
+_BLOCKS = frozenset(
+    "ab argument back bibl body byline castItem cell closer dateline div div1 div2 div3 div4 div5 div6 div7 docAuthor "
+    "docImprint docTitle epigraph front group head item label lg list opener p row s salute signed sp speaker table text "
+    "titlePage titlePart trailer u".split()
+)
+_ASIDES = frozenset("figure fw note stage".split())  # read on their own, while the text around them goes on
+_BREAKS = frozenset("cb gb lb milestone pb".split())
+_BETWEEN_WORDS = frozenset("gap l space".split())
+_UNREAD = frozenset(
+    "binaryObject del desc figDesc formula index interp metamark surplus teiHeader wit witDetail".split()
+)
+# Of these alternatives one is read: the first that has a preferred name, or else the first.
+_ALTERNATIVES = {"choice": ("corr", "reg", "expan"), "app": ("lem",), "rdgGrp": ("lem",)}
+_WORDS = ("w", "pc")
+_HYPHEN_AT_END = re.compile(r"[-\u00ad\u2010¬=⸗]$")
+_AS_SPACES = str.maketrans("\r\n\t", "   ")
+_LONGEST_PASSAGE = 200_000
+
+
+@dataclass(slots=True)
+class Piece:
+    """A stretch of `node.text`, or of `node.tail`, from `offset` on."""
+
+    node: Any
+    is_tail: bool
+    offset: int
+    start: int  # in the passage's text
+    text: str
+
+    @property
+    def parent(self) -> Any:
+        return self.node.getparent() if self.is_tail else self.node
+
+
+@dataclass
+class Passage:
+    order: int
+    content: Content = field(default_factory=Content)
+    pieces: list[Piece] = field(default_factory=list)
+    spans: dict[Any, tuple[int, int]] = field(default_factory=dict)  # of each element within it, in its text
+    elements: dict[int, list[Any]] = field(default_factory=dict)  # the <w> or <pc> that starts there, or its parts
+    may_wrap: bool = True
+    length: int = 0
+    joins_next: bool = False  # after break="no"
+
+
+class _Reader:
+    def __init__(self, language: str) -> None:
+        self.passages: list[Passage] = []
+        self._language, self._count, self._in_word = language, 0, False
+        self._word_start = 0
+        self.current = self._new()
+
+    def _new(self) -> Passage:
+        self._count += 1
+        return Passage(self._count)
+
+    def finish(self) -> None:
+        passage, place = self.current, 0
+        parts: list[str] = []
+        for piece in passage.pieces:
+            parts += [" " * (piece.start - place), piece.text]
+            place = piece.start + len(piece.text)
+        text = "".join(parts)
+        if text.strip():
+            passage.content.text = text.translate(_AS_SPACES) if passage.content.words else _without_blank_lines(text)
+            self.passages.append(passage)
+        self.current = self._new()
+
+    def _add(self, node: Any, is_tail: bool, language: str) -> None:
+        if language not in ("", self._language):
+            self._space()
+            return
+        passage, text = self.current, (node.tail if is_tail else node.text) or ""
+        kept = text.lstrip() if passage.joins_next else text
+        if kept:
+            passage.pieces.append(Piece(node, is_tail, len(text) - len(kept), passage.length, kept))
+            passage.content.line_starts.append(passage.length)
+            passage.content.lines.append(node.sourceline or 0)
+            passage.length += len(kept)
+            passage.joins_next = False
+
+    def _space(self) -> None:
+        """One that the file does not have."""
+        if not self.current.joins_next:
+            self.current.length += 1
+
+    def _join(self) -> None:
+        """The word goes on after a break, so the spaces and the hyphen before it are not read."""
+        passage = self.current
+        while passage.pieces:
+            last = passage.pieces[-1]
+            last.text = _HYPHEN_AT_END.sub("", last.text.rstrip())
+            passage.length = last.start + len(last.text)
+            if last.text:
+                break
+            passage.pieces.pop()
+        passage.joins_next = True
+
+    def read(self, element: Any, language: str) -> None:
+        name = local_name(element)
+        language = _primary(element.get(_LANGUAGE, language)) if name else language
+        if name in _BLOCKS and not self._in_word and not self.current.content.is_sentence:
+            self.finish()
+            self.current.content.is_sentence = name == "s"
+            self._read_within(element, language)
+            self.finish()
+            return
+        passage, start = self.current, self.current.length
+        if name in _ASIDES:
+            self._read_apart(element, language)
+        elif name in _BREAKS and (element.get("break") == "no" or self._in_word):
+            self._join()
+        elif name in _BREAKS:
+            self._space()
+        elif name in _ALTERNATIVES:
+            self._read_alternatives(element, language)
+        elif name in _WORDS and not any(local_name(inner) == "w" for inner in element.iterdescendants()):
+            self._read_word(element, language)
+        elif name in _UNREAD:
+            self._read_marked_words_apart(element, language)
+        elif (name in _BETWEEN_WORDS or name in _BLOCKS) and not self._in_word:
+            self._space()
+            self._read_within(element, language)
+            self._space()
+        elif name:
+            self._read_within(element, language)
+        if passage is self.current:
+            passage.spans[element] = min(start, passage.length), passage.length
+        if name == "l" and passage.length > _LONGEST_PASSAGE and not self._in_word:
+            self.finish()
+
+    def _read_within(self, element: Any, language: str) -> None:
+        self._add(element, False, language)
+        for child in element:
+            self.read(child, language)
+            self._add(child, True, language)
+
+    def _read_apart(self, element: Any, language: str) -> None:
+        outer, was_in_word = self.current, self._in_word
+        self.current, self._in_word = self._new(), False
+        self._read_within(element, language)
+        self.finish()
+        self.current, self._in_word = outer, was_in_word
+
+    def _read_marked_words_apart(self, element: Any, language: str) -> None:
+        """A rejected reading is no context. Words that the edition has marked in it still get their lemmas."""
+        if local_name(element) != "teiHeader" and any(local_name(inner) == "w" for inner in element.iter()):
+            outer, first = self.current, len(self.passages)
+            self.current = self._new()
+            read = self._read_word if local_name(element) == "w" else self._read_within
+            read(element, language)
+            self.finish()
+            self.current = outer
+            for passage in self.passages[first:]:
+                passage.may_wrap = False
+
+    def _read_alternatives(self, element: Any, language: str) -> None:
+        children = [child for child in element if local_name(child) not in ("", *_ASIDES, *_UNREAD)]
+        preferred = _ALTERNATIVES[local_name(element)]
+        chosen = next((child for child in children if local_name(child) in preferred), next(iter(children), None))
+        for child in element:
+            if child is chosen or local_name(child) in _ASIDES:
+                self.read(child, language)
+            elif local_name(child):
+                self._read_marked_words_apart(child, language)
+
+    def _read_word(self, element: Any, language: str) -> None:
+        passage = self.current
+        if self._in_word or language not in ("", self._language):
+            self._read_within(element, language)
+            return
+        goes_on = element.get("part") in ("M", "F") and self._word_start in passage.elements
+        if goes_on:
+            self._join()
+        else:
+            passage.joins_next = False
+            self._space()
+            self._word_start = passage.length
+        self._in_word, pieces = True, len(passage.pieces)
+        self._read_within(element, language)
+        self._in_word = False
+        if any(piece.text.strip() for piece in passage.pieces[pieces - goes_on :]):
+            first = passage.elements.setdefault(self._word_start, [])
+            first.append(element)
+            tags = tags_of(first[0].get("pos", ""), "", first[0].get("msd", ""))
+            passage.content.words[self._word_start] = MarkedWord(
+                passage.length, first[0].get("lemma", "").strip(), tags
+            )
+        self._space()
+
+
+def _without_blank_lines(text: str) -> str:
+    """In XML they are mere spaces, but a segmenter would end a sentence there."""
+    return re.sub(r"\s{2,}", lambda gap: "\n".ljust(len(gap[0])) if "\n" in gap[0] else " " * len(gap[0]), text)
+
+
+def _primary(language: str) -> str:
+    """`la` of `la-Latn`."""
+    return language.partition("-")[0].lower()
+
+
+def _count_letters(element: Any, language: str, letters: Counter[str]) -> None:
+    language = _primary(element.get(_LANGUAGE, language))
+    letters[language] += len((element.text or "").strip()) + sum(len((child.tail or "").strip()) for child in element)
+    for child in element:
+        if local_name(child) not in ("", "note", *_UNREAD):
+            _count_letters(child, language, letters)
+
+
+def _language_of(element: Any) -> str:
+    above = (ancestor.get(_LANGUAGE) for ancestor in element.iterancestors())
+    return _primary(next(filter(None, above), ""))
+
+
+def find_passages(root: Any, file: InputFile) -> list[Passage]:
+    """Within `<text>`, in the language that the user named, or else in the one that most of it has."""
+    texts = [
+        e for e in root.iter("{*}text") if not any(local_name(a) in ("text", "teiHeader") for a in e.iterancestors())
+    ]
+    if not texts:
+        raise LemmaflowError(f"{file.name} has no <text> element, so there is nothing to read.")
+    letters: Counter[str] = Counter()
+    for text in texts:
+        _count_letters(text, _language_of(text), letters)
+    language = _primary(file.options.language or letters.most_common(1)[0][0])
+    if others := sorted(name for name, count in letters.items() if count and name not in ("", language)):
+        log.info(
+            "%s: passages in %s are left as they are. --language picks the one to read.", file.name, ", ".join(others)
+        )
+    reader = _Reader(language)
+    for text in texts:
+        reader.read(text, _language_of(text))
+
+    marked = sum(word.end - start for p in reader.passages for start, word in p.content.words.items())
+    if 2 * marked > sum(len("".join(p.content.text.split())) for p in reader.passages):
+        # The edition has been cut into words already. What it left unmarked stays so.
+        for passage in reader.passages:
+            passage.may_wrap = False
+        return [passage for passage in reader.passages if passage.content.words]
+    return reader.passages

@@ -1,0 +1,108 @@
+"""The parts of speech and features that a model can give. A tag is always a pair of them that the corpus had."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from lemmaflow.text.arrays import Array
+from lemmaflow.text.records import Record
+from lemmaflow.text.words import Tags, labels_of
+
+_MOST_TAGS = 2000
+# Added to a tag's log probability if training had it for this form, and if it had its part of speech for this lemma.
+# The network is kept from learning rare words by heart, so these tables know what it does not.
+_FORM_BONUS, _LEMMA_BONUS = 1.5, 1.0
+
+
+@dataclass
+class TagSet:
+    tags: list[tuple[str, str]]  # UPOS and FEATS, in the order of the tagger's output
+    labels: list[str]  # each part of speech and each single feature, which the tags share weights through
+    of_forms: str  # a line for each lower-cased form, with the numbers of its tags; this loads faster than a mapping
+    of_lemmas: str
+
+    @classmethod
+    def learn(cls, records: Sequence[Record], older: "TagSet | None") -> "TagSet | None":
+        """None if the corpus has no tags. New ones go last, so that fine-tuning keeps the older ones' weights."""
+        tagged = [record for record in records if record.is_sentence and record.gold_tags]
+        words = Counter(word for r in tagged for word in zip(r.words, r.lemmas, r.gold_tags, strict=True))
+        counts: Counter[tuple[str, str]] = Counter()
+        for (_, _, tags), count in words.items():
+            counts[tags.upos, tags.feats] += count * bool(tags.upos or tags.feats)
+        found = [tag for tag, count in counts.most_common(_MOST_TAGS) if count]
+        if not found:
+            return older
+        older = older or cls([], [], "", "")
+        known = list(dict.fromkeys([*((upos, feats) for upos, feats in older.tags), *found]))
+        labels = [label for upos, feats in known for label in labels_of(Tags(upos, "", feats))]
+        numbers = {tag: number for number, tag in enumerate(known)}
+        of_forms, of_lemmas = _parsed(older.of_forms), _parsed(older.of_lemmas)
+        for form, lemma, tags in words:
+            if (number := numbers.get((tags.upos, tags.feats))) is not None:
+                of_forms[form.lower()].append(number)
+                of_lemmas[lemma or ""].append(number)
+        return cls(known, list(dict.fromkeys([*older.labels, *labels])), _as_lines(of_forms), _as_lines(of_lemmas))
+
+    def label_matrix(self) -> Array:
+        """[tags, labels], 1 where the tag has the label."""
+        columns = {label: column for column, label in enumerate(self.labels)}
+        matrix = np.zeros((len(self.tags), len(self.labels)), np.float32)
+        for row, tags in enumerate(self._objects):
+            matrix[row, [columns[label] for label in labels_of(tags)]] = 1
+        return matrix
+
+    def numbers(self, records: Iterable[Record], missing: int) -> list[int]:
+        """Of each word's gold tag."""
+        found: list[int] = []
+        for record in records:
+            tags = record.gold_tags if record.is_sentence else ()
+            found += [self._numbers.get((tag.upos, tag.feats), missing) for tag in tags] or [missing] * len(
+                record.words
+            )
+        return found
+
+    def decode(self, log_probabilities: Array, forms: Array, lemmas: Array) -> list[Tags]:
+        """The likeliest part of speech over all of its tags, and then the likeliest tag that has it."""
+        lemma_classes = np.zeros((len(forms), self._classes.max() + 1), np.float32)
+        scores = log_probabilities.copy()
+        for word, (form, lemma) in enumerate(zip(forms, lemmas, strict=True)):
+            scores[word, self._of_forms.get(form.lower(), [])] += _FORM_BONUS
+            lemma_classes[word, self._classes[self._of_lemmas.get(lemma, [])]] = _LEMMA_BONUS
+        shares = np.exp(scores + lemma_classes[:, self._classes])
+        by_class = np.stack([shares[:, self._classes == n].sum(axis=1) for n in range(lemma_classes.shape[1])], axis=1)
+        best = (shares * (self._classes == by_class.argmax(axis=1)[:, None])).argmax(axis=1)
+        return [self._objects[number] for number in best.tolist()]
+
+    @cached_property
+    def _objects(self) -> list[Tags]:
+        return [Tags(upos, "", feats) for upos, feats in self.tags]
+
+    @cached_property
+    def _numbers(self) -> dict[tuple[str, str], int]:
+        return {(upos, feats): number for number, (upos, feats) in enumerate(self.tags)}
+
+    @cached_property
+    def _classes(self) -> Array:
+        """Each tag's part of speech, as a number."""
+        return np.unique([labels_of(tags)[:1] or ("",) for tags in self._objects], return_inverse=True)[1].ravel()
+
+    @cached_property
+    def _of_forms(self) -> dict[str, list[int]]:
+        return _parsed(self.of_forms)
+
+    @cached_property
+    def _of_lemmas(self) -> dict[str, list[int]]:
+        return _parsed(self.of_lemmas)
+
+
+def _as_lines(table: dict[str, list[int]]) -> str:
+    lines = (f"{word}\t{' '.join(map(str, sorted(set(numbers))))}" for word, numbers in table.items())
+    return "\n".join(line for line in lines if "\n" not in line)
+
+
+def _parsed(lines: str) -> dict[str, list[int]]:
+    rows = (line.rpartition("\t") for line in lines.split("\n") if line)
+    return defaultdict(list, {word: list(map(int, numbers.split())) for word, _, numbers in rows})

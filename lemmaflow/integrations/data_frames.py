@@ -1,0 +1,48 @@
+"""One function from a batch of rows to the same batch with lemmas, for Dask, Ray, Spark and the like."""
+
+import functools
+import os
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from lemmaflow.errors import LemmaflowError
+from lemmaflow.runtime.lemmatizer import Lemmatizer
+from lemmaflow.runtime.stored_models import model_path
+from lemmaflow.text.arrays import objects
+
+
+def shared_lemmatizer(model: str | os.PathLike[str]) -> Lemmatizer:
+    """Loaded once in each process, and again if its file changes. It uses one thread, as a worker should."""
+    path = model_path(Path(model).expanduser())
+    return _load(path.resolve(), path.stat().st_mtime_ns if path.exists() else 0)
+
+
+@functools.lru_cache(maxsize=4)
+def _load(path: Path, changed: int) -> Lemmatizer:
+    return Lemmatizer.load(path, threads=1)
+
+
+def lemmatize_batch(batch: Any, model: str | os.PathLike[str], text_column: str, lemma_column: str = "lemmas") -> Any:
+    """`batch` is a pandas, Polars or Arrow table, a mapping of columns, or an iterator of those. It stays unchanged."""
+    if isinstance(batch, Iterator):
+        return (lemmatize_batch(part, model, text_column, lemma_column) for part in batch)
+    names = list(getattr(batch, "column_names", None) or (batch if isinstance(batch, Mapping) else batch.columns))
+    if text_column not in names:
+        raise LemmaflowError(
+            f"No column is named {text_column!r}; the columns found are {', '.join(map(repr, names))}."
+        )
+    library = type(batch).__module__.partition(".")[0]
+    texts = batch[text_column].to_pylist() if library == "pyarrow" else batch[text_column]
+    lemmas = shared_lemmatizer(model).lemmatize_documents(texts)
+    if library == "pyarrow":
+        import pyarrow
+
+        kept = batch.select([name for name in names if name != lemma_column])
+        return kept.append_column(lemma_column, pyarrow.array(lemmas, pyarrow.list_(pyarrow.string())))
+    if library == "polars":
+        import polars
+
+        return batch.with_columns(polars.Series(lemma_column, lemmas, polars.List(polars.String)))
+    column = objects(lemmas)
+    return {**batch, lemma_column: column} if isinstance(batch, Mapping) else batch.assign(**{lemma_column: column})

@@ -1,0 +1,65 @@
+"""The models that `lemmaflow get` has stored, and the names that they go by. Nothing here touches the network."""
+
+import re
+import shlex
+from pathlib import Path
+
+from lemmaflow.corpus import catalogue
+from lemmaflow.errors import LemmaflowError
+from lemmaflow.files import cache_root, write_text
+
+MODEL_FILE_NAME = "model.lemmaflow"
+_NAME = re.compile(r"\w[\w\- ]{0,80}")
+
+
+def folder_for(name: str) -> Path:
+    """Of a treebank, or of a name that the user chose."""
+    if not _NAME.fullmatch(name):
+        raise LemmaflowError(f"{name!r} cannot be a model's name. Use letters, digits, - and _.")
+    return cache_root() / "models" / name.casefold()
+
+
+def is_stored(name: str) -> bool:
+    return (folder_for(name) / MODEL_FILE_NAME).is_file()
+
+
+def _choice_file(treebank: catalogue.Treebank) -> Path:
+    return cache_root() / "models" / f"{treebank.code}.choice"
+
+
+def stand_for_language(treebank: catalogue.Treebank) -> None:
+    """Its language's names mean this treebank from now on."""
+    write_text(_choice_file(treebank), treebank.name)
+
+
+def stored_names() -> list[str]:
+    return sorted(path.parent.name for path in cache_root().glob(f"models/*/{MODEL_FILE_NAME}"))
+
+
+def _stored(name: str) -> Path | None:
+    """A language means the treebank that `get` last chose for it, or else its best stored one."""
+    candidates = catalogue.named(name)
+    names = [treebank.name for treebank in candidates]
+    if candidates and _choice_file(candidates[0]).is_file():
+        chosen = _choice_file(candidates[0]).read_text("utf-8")
+        names.sort(key=lambda other: other != chosen)
+    return next((folder_for(found) / MODEL_FILE_NAME for found in (name, *names) if is_stored(found)), None)
+
+
+def model_path(model: Path) -> Path:
+    """A model file, a run's folder, or else the name of a stored model."""
+    name = str(model)
+    if (model / MODEL_FILE_NAME).is_file():
+        return model / MODEL_FILE_NAME
+    if (model.exists() and not model.is_dir()) or not _NAME.fullmatch(name):
+        return model / MODEL_FILE_NAME if model.is_dir() else model
+    if stored := _stored(name):  # also beside a folder of texts that is called fr
+        return stored
+    if catalogue.named(name):
+        raise LemmaflowError(f"There is no model for {name} yet. Make it with: lemmaflow get {shlex.quote(name)}")
+    if model.is_dir():
+        return model / MODEL_FILE_NAME
+    raise LemmaflowError(
+        f"{name}: no such file, and no stored model.{catalogue.suggestion(name)} Give a model file's path, or make a "
+        "model with: lemmaflow get LANGUAGE"
+    )

@@ -1,0 +1,139 @@
+"""How a token expands into words: French `du` is `de le`, and Portuguese `comprou-o` is `comprou o`."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from difflib import SequenceMatcher
+from typing import NamedTuple
+
+from lemmaflow.segmenter.linear import Classifier
+from lemmaflow.segmenter.vocabulary import Vocabulary, plain, shape_of
+from lemmaflow.text.loose_keys import without_accents
+
+SEPARATOR = "\t"  # between the words that a rule writes; a word may hold a space
+_SHORTEST_STEM = 2
+
+
+class Rule(NamedTuple):
+    """It keeps a token's stem and rewrites what stands around that, so it also fits tokens that training lacked."""
+
+    old_start: str
+    new_start: str
+    old_end: str
+    new_end: str
+
+    @classmethod
+    def between(cls, token: str, words: Sequence[str], stem_word: int) -> "Rule | None":
+        """The stem is what the token has of the word with that number. All strings are plain."""
+        word = words[stem_word]
+        stem = SequenceMatcher(None, token, word, autojunk=False).find_longest_match()
+        if stem.size < _SHORTEST_STEM:
+            return None
+        new_start = SEPARATOR.join([*words[:stem_word], word[: stem.b]])
+        new_end = SEPARATOR.join([word[stem.b + stem.size :], *words[stem_word + 1 :]])
+        return cls(token[: stem.a], new_start, token[stem.a + stem.size :], new_end)
+
+    def stem(self, token: str) -> str:
+        return token[len(self.old_start) : len(token) - len(self.old_end)]
+
+    def apply(self, token: str) -> str:
+        return self.new_start + self.stem(token) + self.new_end
+
+
+@dataclass
+class ContractionRules:
+    known: dict[str, list[str]] = field(
+        default_factory=dict
+    )  # a plain token's expansions; itself, if it may stay whole
+    in_context: Classifier = field(default_factory=Classifier)  # chooses where a token has several
+    rules: list[Rule] = field(default_factory=list)
+    for_new_tokens: Classifier = field(default_factory=Classifier)  # says whether a rule holds
+    enclitics: list[str] = field(default_factory=list)  # from the config, for a corpus that does not show them
+
+
+class Expander:
+    def __init__(self, rules: ContractionRules, vocabulary: Vocabulary) -> None:
+        self.rules, self._vocabulary = rules, vocabulary
+        self._by_affixes: dict[tuple[str, str], list[Rule]] = defaultdict(list)
+        for rule in map(Rule._make, rules.rules):
+            self._by_affixes[rule.old_start, rule.old_end].append(rule)
+        self._affix_lengths = sorted({(len(start), len(end)) for start, end in self._by_affixes})
+        self._starts = tuple({start for start, end in self._by_affixes if not end})
+        self._ends = (*{end for _, end in self._by_affixes if end}, *rules.enclitics)
+
+    def expansions(self, token: str) -> list[str]:
+        """What it may expand to, in plain form; nothing, if it is one word. `choose` settles several."""
+        text = plain(token)
+        if text in self.rules.known:
+            return self.rules.known[text]
+        if not (text.endswith(self._ends) or text.startswith(self._starts)) or text in self._vocabulary:
+            return []
+        scored = [
+            (self.rules.for_new_tokens.score(self.rule_features(rule, token)), rule) for rule in self.fitting(text)
+        ]
+        if scored and max(scored)[0] > 0:
+            return [max(scored)[1].apply(text)]
+        return self._with_enclitic(text)
+
+    def _with_enclitic(self, text: str) -> list[str]:
+        for enclitic in self.rules.enclitics:
+            stem = text.removesuffix(enclitic)
+            is_word = without_accents(text) in self._vocabulary
+            # A short enclitic is also the end of many words, so what it leaves must be known.
+            is_sure = len(enclitic) > 2 or stem in self._vocabulary
+            if (
+                stem != text
+                and enclitic in self._vocabulary
+                and len(stem) > 1
+                and stem[-1] not in "-'"
+                and is_sure
+                and not is_word
+            ):
+                return [stem + SEPARATOR + enclitic]
+        return []
+
+    def fitting(self, text: str) -> list[Rule]:
+        lengths = ((a, b) for a, b in self._affix_lengths if len(text) - a - b >= _SHORTEST_STEM)
+        return [rule for a, b in lengths for rule in self._by_affixes.get((text[:a], text[len(text) - b :]), ())]
+
+    def rule_features(self, rule: Rule, token: str) -> tuple[str, ...]:
+        text, name = plain(token), " ".join(rule)
+        stem = rule.stem(text)
+        word = rule.new_start.rpartition(SEPARATOR)[2] + stem + rule.new_end.partition(SEPARATOR)[0]
+        word_class = self._vocabulary.describe(word)[0]
+        edge = (rule.old_start[-1:] + rule.old_end[:1]).strip("abcdefghijklmnopqrstuvwxyz")  # a hyphen or apostrophe
+        own = ["", f"c {word_class}", f"s {shape_of(token)}", f"b {stem[:2]}", *(f"e {stem[-n:]}" for n in (1, 2, 3))]
+        shared = [f"{edge} c {word_class}", f"{edge} e {word[-2:]}", f"{edge} E {word[-3:]}", f"{edge} n {len(name)}"]
+        return (*(f"{name} {feature}" for feature in own), *shared)
+
+    def choose(self, expansions: Sequence[str], tokens: Sequence[str], place: int) -> str:
+        score = self.rules.in_context.score
+        return max(expansions, key=lambda found: score(self.context_features(found, tokens, place)))
+
+    def context_features(self, expansion: str, tokens: Sequence[str], place: int) -> tuple[str, ...]:
+        """Staying whole has none, and so scores 0."""
+        if SEPARATOR not in expansion:
+            return ()
+        around = [plain(tokens[at]) if 0 <= at < len(tokens) else "" for at in range(place - 2, place + 3)]
+        far_left, left, _, right, far_right = around
+        classes = [self._vocabulary.describe(word)[0] for word in around]
+        features = ["", f"s {shape_of(tokens[place])}", f"l {left}", f"r {right}", f"L {far_left}", f"R {far_right}"]
+        features += [f"ll {far_left} {left}", f"c {classes[1]}", f"d {classes[3]}", f"cc {classes[0]}{classes[1]}"]
+        features += [f"cd {classes[1]}{classes[3]}", f"dd {classes[3]}{classes[4]}", f"cl {classes[0]} {left}"]
+        features += [f"e {left[-n:]}" for n in (1, 2, 3)] + [f"f {right[-2:]}", f"ec {left[-2:]} {classes[1]}"]
+        return tuple(f"{expansion} {feature}" for feature in features)
+
+
+def cased_like(token: str, expansion: str) -> list[str]:
+    """The words of a plain expansion. What they share with the token's beginning is spelled as it is there."""
+    if plain(token) == expansion.replace(SEPARATOR, ""):
+        words, start = [], 0
+        for word in expansion.split(SEPARATOR):
+            words.append(token[start : start + len(word)])
+            start += len(word)
+        return words
+    if len(token) > 1 and token.isupper():
+        return expansion.upper().split(SEPARATOR)
+    shared = next((n for n, (a, b) in enumerate(zip(plain(token), expansion, strict=False)) if a != b), 0)
+    text = token[:shared] + expansion[shared:]
+    return (text[0].upper() + text[1:] if token[0].isupper() else text).split(SEPARATOR)

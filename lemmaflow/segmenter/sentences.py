@@ -1,0 +1,133 @@
+"""Where a sentence ends: by a default rule, which a classifier corrects where the corpus has taught it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+import regex
+
+from lemmaflow.segmenter.linear import Classifier
+from lemmaflow.segmenter.vocabulary import Vocabulary, kind_of, plain, shape_of
+
+_FINAL = regex.compile(r"[\p{Sentence_Terminal}…\u037e]+")
+_CLOSING = regex.compile(r"[\p{Pe}\p{Pf}\p{Pi}\"']+")
+_WITHIN_SENTENCE = regex.compile(r"[,;:\p{Sentence_Terminal}\p{Pe}»]")
+_LENGTHS = (1, 2, 3, 4, 6, 6, 9, 9, 9, 14, 14, 14, 14, 14, 20)  # of a sentence so far, in steps
+
+
+@dataclass
+class SentenceRules:
+    classifier: Classifier = field(default_factory=Classifier)
+    final_marks: list[str] = field(default_factory=list)  # that it has learnt about; the default rule has the others
+    has_unmarked_ends: bool = False  # such as headings
+
+
+@dataclass(slots=True)
+class TokenFacts:
+    """What is worked out once for each distinct token."""
+
+    plain: str
+    shape: str
+    word_class: str
+    capitals: str
+    is_final: bool
+    is_closing: bool
+    ends_in_mark: bool
+    starts_small: bool
+
+    @classmethod
+    def of(cls, token: str, vocabulary: Vocabulary) -> "TokenFacts":
+        text = plain(token)
+        if token.isalpha() and token.islower():
+            return cls(text, "a", *vocabulary.describe(text), False, False, False, True)
+        marks = bool(_FINAL.fullmatch(token)), bool(_CLOSING.fullmatch(token)), kind_of(token[-1]) not in "Aax0"
+        return cls(text, shape_of(token), *vocabulary.describe(text), *marks, token[0].islower())
+
+
+_EDGE = TokenFacts("", "", "", "", False, False, False, False)
+
+
+class SentenceSplitter:
+    """Place n lies before token n. `spaced[n]` says whether a space stands there."""
+
+    def __init__(self, rules: SentenceRules) -> None:
+        self.rules = rules
+        self._final_marks = set(rules.final_marks)
+
+    def ends(self, tokens: Sequence[TokenFacts], spaced: Sequence[bool]) -> list[int]:
+        """Of one paragraph, whose own end is the last."""
+        ends, start = [], 0
+        for place in self.open_places(tokens, spaced):
+            is_end = default_end(tokens, spaced, place)
+            if self._has_learnt(tokens, place):
+                is_end = self.rules.classifier.score(features(tokens, spaced, start, place, is_end)) > 0
+            if is_end:
+                ends.append(start := place)
+        return [*ends, len(tokens)]
+
+    def open_places(self, tokens: Sequence[TokenFacts], spaced: Sequence[bool]) -> Iterator[int]:
+        unmarked = self.rules.has_unmarked_ends
+        for place in range(1, len(tokens)):
+            left = tokens[place - 1]
+            if left.ends_in_mark:
+                is_inside = left.plain in ",(" or left.plain[-1] == "'" and not left.is_closing
+                if not (is_inside and tokens[place].starts_small) and (
+                    spaced[place] or left.is_final or left.is_closing
+                ):
+                    yield place
+            elif unmarked and spaced[place] and not tokens[place].starts_small:
+                yield place
+
+    def _has_learnt(self, tokens: Sequence[TokenFacts], place: int) -> bool:
+        left = tokens[place - 1]
+        return bool(self.rules.classifier.names) and (not left.is_final or left.plain[-1] in self._final_marks)
+
+
+def default_end(tokens: Sequence[TokenFacts], spaced: Sequence[bool], place: int) -> bool:
+    """After a final mark and the quotes that it carries, unless what follows cannot begin a sentence."""
+    right, mark = tokens[place], place - 1
+    while mark and tokens[mark].is_closing and (not spaced[mark] or tokens[mark].plain == "»"):
+        mark -= 1
+    if not tokens[mark].is_final or _WITHIN_SENTENCE.match(right.plain) or (right.is_closing and not spaced[place]):
+        return False
+    if not spaced[place] and tokens[mark].plain.isascii():
+        return False
+    if not right.starts_small:
+        return True
+    # Some editions begin sentences with a small letter. A short, unknown word before the stop is an abbreviation.
+    word = tokens[mark - 1]
+    return tokens[place - 1].plain == "." and word.shape != "0" and (len(word.plain) > 4 or word.capitals == "l")
+
+
+def features(
+    tokens: Sequence[TokenFacts], spaced: Sequence[bool], start: int, place: int, default: bool
+) -> tuple[str, ...]:
+    """`start` is where the sentence began."""
+    left, right = tokens[place - 1], tokens[place]
+    far_left = tokens[place - 2] if place > 1 else _EDGE
+    far_right = tokens[place + 1] if place + 1 < len(tokens) else _EDGE
+    mark = left.plain[-3:] if left.shape[0] not in "Aax0" else left.shape[-1] * left.ends_in_mark
+    opening = f"{right.shape} {right.capitals}"
+    length = _LENGTHS[min(place - start, len(_LENGTHS)) - 1]
+    gaps = f"{spaced[place - 1]:d}{spaced[place]:d}{place + 1 == len(tokens) or spaced[place + 1]:d}"
+    return (
+        f"d {default}",
+        f"D {default} {opening}",
+        f"l {left.plain}",
+        f"r {right.plain} {right.shape}",
+        f"L {far_left.plain} {mark}",
+        f"R {far_right.plain} {opening}",
+        f"o {mark} {opening}",
+        f"m {mark} {right.plain} {right.shape}",
+        f"s {far_left.shape} {left.shape} {right.shape}",
+        f"S {left.shape} {right.shape} {far_right.shape}",
+        f"c {left.word_class} {opening}",
+        f"C {left.word_class} {right.word_class} {right.shape}",
+        f"k {far_left.word_class} {left.word_class} {left.shape}",
+        f"K {opening} {right.word_class} {far_right.word_class} {far_right.shape}",
+        f"g {gaps} {mark} {right.shape}",
+        f"n {length} {mark} {opening}",
+        f"N {length} {tokens[start].shape} {left.shape}",
+        f"f {tokens[start].plain} {mark}",
+        f"e {left.plain[-2:]} {left.shape}",
+        f"b {right.plain[-2:]} {opening}",
+    )

@@ -1,0 +1,154 @@
+"""Where a run is cut into tokens: by default rules, which a classifier corrects where the corpus does otherwise."""
+
+import itertools
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+import regex
+
+from lemmaflow.segmenter import unicode_rules
+from lemmaflow.segmenter.linear import Classifier
+from lemmaflow.segmenter.vocabulary import Vocabulary, kind_of, plain, shape_of
+
+_LETTERS = "Aax"
+_LONGEST_WORD = 6  # that is looked up on either side of a place, in a script without spaces
+# The default rules keep these whole.
+_INITIALS = regex.compile(r"(?<![\w.])(?:(?:\p{L}\.-?){2,}|\p{Lu}\.(?!\.))")
+_WITH_FULL_STOP = regex.compile(r"(?<![\w.])[\w.]*\w\.(?!\.)")
+_KEPT_WHOLE = regex.compile(r"\.{2,}|-{2,}|[!?]{2,}|\d[\d.,]*[%°§]-\p{L}+|\p{L}+(?:\(\p{L}+\)\p{L}*)+|\(\p{L}+\)\p{L}+")
+# No corpus cuts these: letters that an editor has supplied, and a character with its marks.
+_BRACKETED = r"[\[⟨〈<{⟦][\p{L}\p{M}]+[\]⟩〉>}⟧]"
+_NEVER_CUT = regex.compile(
+    rf"(?:[\p{{L}}\p{{M}}]+{_BRACKETED}|{_BRACKETED}(?=\p{{L}}))(?:[\p{{L}}\p{{M}}]|{_BRACKETED})*|\X"
+)
+_WITH_APOSTROPHE = re.compile(r"[^\W\d_]+(?:'[^\W\d_]+)+")
+
+
+@dataclass
+class TokenRules:
+    classifier: Classifier = field(default_factory=Classifier)  # says where the corpus departs from the default rules
+    marks: str = ""  # the characters other than letters that it has learnt about
+    letter_pairs: list[str] = field(default_factory=list)  # between which the corpus has had a cut
+    is_unspaced: bool = False  # as Chinese or Thai: a cut may come between any letters
+    abbreviations: list[str] = field(default_factory=list)  # plain, with their full stops
+    capital_words: str = ""  # that are no initials, such as English I
+
+
+class Tokenizer:
+    def __init__(self, rules: TokenRules, vocabulary: Vocabulary) -> None:
+        self.rules, self._vocabulary = rules, vocabulary
+        self._letter_pairs, self._abbreviations = set(rules.letter_pairs), set(rules.abbreviations)
+        self._known_kinds = {*_LETTERS, "0", *rules.marks}
+
+    def cuts(self, run: str, following: str) -> list[int]:
+        """The places where its tokens end. `following` is the kind of the next run's first character."""
+        if run.isascii() and run.isalpha() and not self._letter_pairs:
+            return [len(run)]
+        cuts = self.default_cuts(run)
+        if self.rules.classifier.names:
+            for place, features in self.open_places(run, following, cuts):
+                if self.rules.classifier.score(features) > 0:
+                    cuts = cuts ^ {place}
+        return [*sorted(cuts), len(run)]
+
+    def default_cuts(self, run: str) -> set[int]:
+        """Unicode's word boundaries, but for initials, abbreviations, and elisions that the corpus has as words."""
+        if run.isalpha() and run < "\u0590":  # the alphabets before Hebrew have no boundary between letters
+            return set()
+        text = plain(run)
+        cuts = set(unicode_rules.word_ends(run)[:-1])
+        whole = [found.span() for found in _KEPT_WHOLE.finditer(run)]
+        whole += [found.span() for found in _INITIALS.finditer(run) if found[0][:-1] not in self.rules.capital_words]
+        whole += [found.span() for found in _WITH_FULL_STOP.finditer(text) if found[0] in self._abbreviations]
+        for start, end in whole:
+            cuts -= set(range(start + 1, end))
+        for found in _WITH_APOSTROPHE.finditer(text):
+            cuts |= {found.start() + place for place in self._elisions(found[0])}
+        return cuts - _never_cut(run)
+
+    def _elisions(self, word: str) -> Iterator[int]:
+        """After l' and before n't, where the corpus has these as words."""
+        if word in self._vocabulary:
+            return
+        first, last = word.index("'") + 1, word.rindex("'")
+        if word[:first] in self._vocabulary:
+            yield first
+        else:
+            yield from itertools.islice((at for at in (last - 1, last) if at and word[at:] in self._vocabulary), 1)
+
+    def open_places(self, run: str, following: str, default: set[int]) -> Iterator[tuple[int, tuple[str, ...]]]:
+        """The places about which the corpus may have taught something, with their features."""
+        text, kinds = plain(run), "".join(map(kind_of, run))
+        places = [place for place in range(1, len(run)) if self._is_open(text, kinds, place)]
+        closed = _never_cut(run) if places else set()
+        edges = [0, *sorted(default), len(run)]
+        for place in places:
+            if place not in closed:
+                start = max(edge for edge in edges if edge < place)
+                end = min(edge for edge in edges if edge > place)
+                features = self._features(text, kinds, start, place, end, following if end == len(run) else "")
+                side = "|" if place in default else "_"
+                yield place, tuple(side + feature for feature in features)
+
+    def _is_open(self, text: str, kinds: str, place: int) -> bool:
+        left, right = kinds[place - 1], kinds[place]
+        if left in _LETTERS and right in _LETTERS:
+            return text[place - 1 : place + 1] in self._letter_pairs or (
+                self.rules.is_unspaced and "x" in (left, right)
+            )
+        return left in self._known_kinds and right in self._known_kinds and (left, right) != ("0", "0")
+
+    def _features(self, text: str, kinds: str, start: int, place: int, end: int, following: str) -> list[str]:
+        """`start` and `end` are the default cuts on either side."""
+        before, after = "^" + text[max(place - 5, 0) : place], text[place : place + 5] + "$"
+        pair = kinds[place - 1 : place + 1]
+        left, right = text[start:place], text[place:end]
+        # The letters on either side, beyond the mark at this place.
+        left_word = re.split(
+            r"[\W_]", text[max(place - 30, 0) : place].rstrip(text[place - 1] * (pair[0] not in "Aax0"))
+        )[-1]
+        right_word = re.split(r"[\W_]", text[place : place + 30].lstrip(text[place] * (pair[1] not in "Aax0")))[0]
+        left_shape, right_shape = shape_of(kinds[start:place]), shape_of(kinds[place:end])
+        left_class, right_class, whole_class = map(self._vocabulary.describe, (left, right, left + right))
+        features = [
+            "",
+            f"p {pair}",
+            f"k {kinds[max(place - 2, 0) : place]} {kinds[place : place + 2]}",
+            f"K {kinds[max(place - 4, 0) : place]} {kinds[place : place + 3]}",
+            f"s {left_shape} {right_shape}",
+            f"l {left} {pair}",
+            f"r {right} {pair}",
+            f"w {left} {right}",
+            f"L {left_word} {pair}",
+            f"R {right_word} {pair}",
+            f"c {pair} {left_class[0]} {right_class[0] != '?'}",
+            f"C {pair} {whole_class[0] != '?'} {right_class[0]}",
+            f"n {pair} {left_shape} {min(len(left), 5)}",
+        ]
+        features += [f"g {before[-a:] if a else pair[0]} {after[:b] if b else pair[1]}" for a, b in _CONTEXTS]
+        if right == ".":
+            has_vowel = not set("aeiouy").isdisjoint(left)
+            features += [f"f {following} {left_shape}", f"F {following} {left_class[0]}", f"v {following} {has_vowel}"]
+            features += [f"W {left} {following}", f"N {following} {left_shape} {min(len(left), 5)}"]
+        if self.rules.is_unspaced:
+            features += self._word_features(text, place)
+        return features
+
+    def _word_features(self, text: str, place: int) -> list[str]:
+        """The longest common words that end at the place, begin there, and cross it."""
+        is_word, lengths = self._vocabulary.is_common, range(1, _LONGEST_WORD + 1)
+        ending = max((n for n in lengths if n <= place and is_word(text[place - n : place])), default=0)
+        beginning = max((n for n in lengths if place + n <= len(text) and is_word(text[place : place + n])), default=0)
+        spans = [(a, b) for a in lengths for b in lengths if a <= place <= len(text) - b and a + b <= _LONGEST_WORD]
+        crossing = max((a + b for a, b in spans if is_word(text[place - a : place + b])), default=0)
+        return [f"e {ending}", f"b {beginning}", f"x {crossing}", f"X {ending} {beginning} {crossing}"]
+
+
+# How many characters before and after a place make one feature. With 0, only the character's kind counts.
+_CONTEXTS = ((1, 1), (2, 1), (1, 2), (2, 2), (1, 0), (0, 1), (2, 0), (0, 2), (3, 0), (0, 3), (4, 1), (1, 4))
+
+
+def _never_cut(run: str) -> set[int]:
+    spans = [found.span() for found in _NEVER_CUT.finditer(run)] + unicode_rules.addresses(run)
+    return {place for start, end in spans for place in range(start + 1, end)}

@@ -1,0 +1,62 @@
+"""One occurrence of a form, known by the words around it. A review sheet shows it as `words before [form] after`."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from lemmaflow.text.records import Record, nfc, tidy
+
+_CONTEXT_WORDS = 6
+_LONGEST_SIDE = 240  # characters
+
+
+@dataclass(frozen=True)
+class Occurrence:
+    before: str
+    form: str
+    after: str
+
+    @classmethod
+    def at(cls, words: Sequence[str], place: int) -> "Occurrence":
+        before, after = words[max(place - _CONTEXT_WORDS, 0) : place], words[place + 1 : place + 1 + _CONTEXT_WORDS]
+        while len(" ".join(before)) > _LONGEST_SIDE:
+            before = before[1:]
+        while len(" ".join(after)) > _LONGEST_SIDE:
+            after = after[:-1]
+        return cls(tidy(" ".join(before)), tidy(words[place]), tidy(" ".join(after)))
+
+    @classmethod
+    def parse(cls, form: str, context: str) -> "Occurrence | None":
+        before, found, after = f" {tidy(context)} ".partition(f" [{tidy(form)}] ")
+        return cls(before.strip(), tidy(form), after.strip()) if found else None
+
+    def __str__(self) -> str:
+        return f"{self.before} [{self.form}] {self.after}".strip()
+
+    def covers(self, other: "Occurrence") -> bool:
+        """A person may shorten a context. It then holds wherever the words that are left stand around the form."""
+        fits_before = f" {other.before}".endswith(f" {self.before}".rstrip())
+        return self.form == other.form and fits_before and f"{other.after} ".startswith(f"{self.after} ".lstrip())
+
+    def as_record(self, lemma: str, line: int) -> Record:
+        """A sentence in which only this word is labelled."""
+        before, after = self.before.split(), self.after.split()
+        lemmas = (*[None] * len(before), nfc(lemma), *[None] * len(after))
+        return Record((*before, self.form, *after), lemmas=lemmas, corrected=True, line=line)
+
+
+def entries_of(record: Record) -> list[tuple[str, str]]:
+    """A record as dictionary entries. The key for one occurrence is its form, a tab, and its context."""
+    if not (record.corrected and record.is_sentence):
+        return record.pairs()
+    labelled = [(place, lemma) for place, lemma in enumerate(record.lemmas) if lemma]
+    occurrences = [
+        (Occurrence(" ".join(record.words[:n]), record.words[n], " ".join(record.words[n + 1 :])), lemma)
+        for n, lemma in labelled
+    ]
+    return [(f"{found.form}\t{found}", lemma) for found, lemma in occurrences]
+
+
+def occurrence_of(key: str) -> Occurrence | None:
+    """None for the key of a plain entry."""
+    form, _, context = key.partition("\t")
+    return Occurrence.parse(form, context) if context else None

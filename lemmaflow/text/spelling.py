@@ -1,0 +1,143 @@
+"""A form is read as the corpus would have spelled it."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
+
+from lemmaflow.text import literals
+from lemmaflow.text.records import nfc
+
+APOSTROPHES = "'\u2019\u02bc\u2018\u00b4`"
+HYPHENS = "-\u2010\u2011"
+# Soft hyphens, zero-width spaces, direction marks and the like. Unlike the joiners, no script spells words with them.
+INVISIBLE = "\u00ad\u200b\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2060\u2066\u2067\u2068\u2069\ufeff"
+_JOINERS = "\u200c\u200d"
+_LIGATURES = {"æ": "ae", "œ": "oe", "ſ": "s", "ĳ": "ij", "ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"}
+_LIGATURES |= {"ﬅ": "st", "ﬆ": "st"}
+_RARE = 0.002  # of the usual letter's count
+_LENGTH_MARKS = "\u0304\u0306"  # the macron and the breve
+# Around letters that an editor has supplied or deleted.
+_EDITORS_BRACKETS = re.compile(r"[\[⟨〈<{⟦(]([^\W\d_]+)[\]⟩〉>}⟧)]")
+_LETTER = re.compile(r".[\u0300-\u036f]*", re.DOTALL)
+
+
+class Spelling:
+    """Folds what the corpus never uses. `words` gives the corpus's distinct words, and `is_known` tests for one.
+
+    In each group of `same_letters`, a letter that the corpus hardly has is read as its usual one.
+    """
+
+    def __init__(
+        self, words: Callable[[], Iterable[str]], is_known: Callable[[str], bool], same_letters: Sequence[Sequence[str]]
+    ) -> None:
+        self._words, self._is_known, self._same_letters = words, is_known, same_letters
+
+    @cached_property
+    def _text(self) -> str:
+        return nfc(" ".join(self._words())).lower()
+
+    @cached_property
+    def _used(self) -> frozenset[str]:
+        return frozenset(self._text)
+
+    @cached_property
+    def _replacements(self) -> dict[str, str]:
+        replacements = dict.fromkeys(INVISIBLE, "")
+        for variants in (APOSTROPHES, HYPHENS):
+            usual = max(variants[:3], key=self._text.count)
+            replacements |= {other: usual for other in variants if other != usual and not self._is_letter(other)}
+        unusual = _LIGATURES | dict.fromkeys(_JOINERS, "")
+        unused = {letter: usual for letter, usual in unusual.items() if letter not in self._used}
+        return replacements | unused | self._other_conventions
+
+    def _is_letter(self, character: str) -> bool:
+        """Some languages write a sound with one kind of apostrophe, and elide with another."""
+        return character not in "'\u2019-" and character in self._used
+
+    @cached_property
+    def _other_conventions(self) -> dict[str, str]:
+        conventions: dict[str, str] = {}
+        for group in self._same_letters:
+            usual = max(group, key=self._text.count)
+            rare = [letter for letter in group if self._text.count(letter) < _RARE * self._text.count(usual)]
+            conventions |= {letter: usual for letter in rare if len(letter) == 1}
+        return conventions
+
+    def read(self, form: str) -> str:
+        """`form` is in NFC."""
+        if form.isascii() and form.isalpha():
+            if not self._other_conventions or self._other_conventions.keys().isdisjoint(form.lower()):
+                return form
+        if self._is_known(form) or literals.literal_kind(form):
+            return form
+        folded = "".join(self._fold(letter, form) for letter in _letters(form))
+        is_word = any(map(str.isalpha, form))
+        return nfc(folded) if folded and (is_word or self._is_known(folded)) else form
+
+    def _fold(self, letter: str, form: str) -> str:
+        lower = letter.lower()
+        if lower not in self._replacements and self._used.issuperset(lower):
+            return letter
+        folded = self._replacements.get(lower)
+        if folded is None:
+            folded = self._without_unused_marks(lower)
+        if folded == lower:
+            return letter
+        if letter == lower:
+            return folded
+        return folded.upper() if form.isupper() else folded.capitalize()
+
+    def _without_unused_marks(self, letter: str) -> str:
+        decomposed = unicodedata.normalize("NFD", letter)
+        base, marks = decomposed[0], decomposed[1:]
+        if unicodedata.category(base) == "Mn" and base not in self._used:  # such as a vowel point
+            return "" if self._has_script_of(base) else letter
+        kept = self._replacements.get(base, base)
+        if not marks or not self._used.issuperset(kept) or not all(map(unicodedata.combining, marks)):
+            return letter
+        for mark in marks:
+            if self._used.issuperset(nfc(kept + mark)):
+                kept = nfc(kept + mark)
+        return kept
+
+    def _has_script_of(self, mark: str) -> bool:
+        """Only the optional points of Hebrew and Arabic script are left out; elsewhere such marks are vowels."""
+        return "\u0591" <= mark <= "\u06ed" and any("\u05d0" <= letter <= "\u06d3" for letter in self._used)
+
+    def has_own_letters(self, form: str) -> bool:
+        """Whether `read` may have taken from it what belongs to a foreign word, and not to the typesetting."""
+        return any(self._is_own(letter, form) for letter in _letters(form))
+
+    def _is_own(self, letter: str, form: str) -> bool:
+        lower = letter.lower()
+        if lower in self._replacements and lower not in "æœ":
+            return lower in self._other_conventions and form.istitle()
+        if self._fold(letter, form) == letter:
+            return False
+        marks = unicodedata.normalize("NFD", lower)[1:]
+        is_convention = all(mark in _LENGTH_MARKS for mark in marks)  # of editions; in a name it may be a letter
+        return not is_convention or (form.istitle() and not self._same_letters)
+
+    def with_own_letters(self, lemma: str, form: str) -> str:
+        """The lemma of `read(form)`, with the form's own letters as far as the two agree."""
+        restored, place = "", 0
+        for letter in _letters(form):
+            folded = self._fold(letter, form)
+            found = lemma[place : place + len(folded)]
+            if found.lower() != folded.lower():
+                break
+            restored += letter if self._is_own(letter, form) else found
+            place += len(folded)
+        return nfc(restored + lemma[place:])
+
+
+def _letters(form: str) -> list[str]:
+    """Each with its marks. An editor's brackets within a word are no letters."""
+    without_brackets = _EDITORS_BRACKETS.sub(r"\1", form)
+    is_within_word = without_brackets != form and not _EDITORS_BRACKETS.fullmatch(form)
+    return _LETTER.findall(without_brackets if is_within_word and _is_word(without_brackets) else form)
+
+
+def _is_word(text: str) -> bool:
+    return all(unicodedata.category(character)[0] in "LM" for character in text)
