@@ -1,8 +1,12 @@
+import functools
+import http.server
 import os
 import tempfile
+import threading
 
 import pytest
-from helpers import SHARED, train
+import treebanks
+from helpers import SHARED, train, word_lines, write
 from hypothesis import settings
 
 # Before any test imports torch: with its threads, parallel tests would fight for the cores.
@@ -58,3 +62,38 @@ def each_head(request, trained):
     if request.param == "ranker":
         return trained()
     return trained(f"model={request.param}", "trainer.max_epochs=6")
+
+
+@pytest.fixture(scope="session")
+def treebank_run(trained, tmp_path_factory):
+    """On a French treebank with raw text, contractions and tags."""
+    folder = tmp_path_factory.mktemp("treebank")
+    parts = {"train": treebanks.french(), "test": treebanks.french(40, seed=1)}
+    files = [f"data.{part}={write(folder / f'{part}.conllu', text)}" for part, text in parts.items()]
+    return trained("data=files", *files, "trainer.max_epochs=10")
+
+
+@pytest.fixture(scope="session")
+def latin_run(trained, tmp_path_factory):
+    """On bare words without punctuation."""
+    path = write(tmp_path_factory.mktemp("latin") / "train.tsv", word_lines(*treebanks.LATIN * 20))
+    return trained("data=latin_files", f"data.train={path}", "trainer.max_epochs=8")
+
+
+@pytest.fixture
+def server(tmp_path, monkeypatch):
+    """Its address, and the paths that it was asked for."""
+    monkeypatch.setenv("LEMMAFLOW_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    monkeypatch.chdir(tmp_path)
+    requests = []
+
+    class Handler(http.server.SimpleHTTPRequestHandler):
+        def log_request(self, *arguments):
+            requests.append(self.path)
+
+    (tmp_path / "archive/refs/tags").mkdir(parents=True)
+    with http.server.HTTPServer(("127.0.0.1", 0), functools.partial(Handler, directory=tmp_path)) as http_server:
+        threading.Thread(target=http_server.serve_forever).start()
+        yield f"http://127.0.0.1:{http_server.server_port}", requests
+        http_server.shutdown()

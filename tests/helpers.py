@@ -19,6 +19,7 @@ from lemmaflow.formats.input_file import ReadOptions
 from lemmaflow.formats.registry import open_document
 from lemmaflow.formats.tables.delimited import format_rows
 from lemmaflow.formats.tables.workbook import write_workbook
+from lemmaflow.runtime.model_file import ModelFile
 
 ROOT = Path(__file__).resolve().parent.parent
 SHARED = ROOT.parent / "shared" / "data"
@@ -139,3 +140,11 @@ def agree(found, recorded):
     tied = recorded[-1][1] + TOLERANCE
     same_lemmas = all(dict(found).get(lemma, 0) >= share - TOLERANCE for lemma, share in recorded if share > tied)
     return close and same_lemmas and found[0][0] == recorded[0][0]
+
+
+def other_candidates(record):
+    """The recorded forms whose candidates, or their order, are now others."""
+    rows = [line.split("\t") for line in record.read_text("utf-8").splitlines()]
+    model = ModelFile.parse(record.with_suffix(".lemmaflow").read_bytes(), record)
+    batch = model.preprocessor.codec.generator.build([form for form, *_ in rows])
+    return [form for (form, *old), new in zip(rows, batch.lemmas, strict=True) if old != list(filter(None, new))]

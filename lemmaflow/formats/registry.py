@@ -110,9 +110,8 @@ def choose_writer(document: Document, target: Path | None, asked: str | None, op
     suffix, by_name = (extension(target), output_of_extension(target)) if target else ("", None)
     # Raw text cannot be written back, whatever its file is called.
     is_own = suffix in own.EXTENSIONS and suffix != ".csv" or suffix == document.file.extension and own is not raw_text
-    if suffix in UNSUPPORTED_EXTENSIONS or (
-        suffix in _UNWRITTEN_EXTENSIONS and not (is_own and asked in (None, "same"))
-    ):
+    is_taken = suffix in _UNWRITTEN_EXTENSIONS or (not by_name and any(suffix in f.EXTENSIONS for f in FORMATS))
+    if suffix in UNSUPPORTED_EXTENSIONS or (is_taken and not (is_own and asked in (None, "same"))):
         choices = ", ".join(f".{format.OUTPUTS[0]}" for format in FORMATS if format.OUTPUTS)
         raise LemmaflowError(
             f"{target}: lemmaflow does not make {suffix} files from this input. Choose from: .csv, {choices}."

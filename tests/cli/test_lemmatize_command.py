@@ -48,7 +48,10 @@ def test_a_word_on_each_line(english, text, expected):
 def test_raw_text(english):
     text = b"The cats ran.\n\nTwo mice slept."
     lines = succeed("lemmatize", english, stdin=text).splitlines()
-    assert lines[0] == "# text = The cats ran." and lines[3] == "3\tran\trun" + "\t_" * 6 + "\tSpaceAfter=No"
+    assert (
+        lines[:2] == ["# sent_id = 1", "# text = The cats ran."]
+        and lines[4] == "3\tran\trun" + "\t_" * 6 + "\tSpaceAfter=No"
+    )
     sentences = [
         json.loads(line)
         for line in succeed("lemmatize", english, "--to", "jsonl", "--n-best", "3", stdin=text).splitlines()
@@ -109,7 +112,7 @@ def test_lemmas_never_take_the_place_of_other_data(english, tmp_path, name, text
         ("1\tThe cats ran.\n2\tSo did we.\n", [], "holds numbers"),
         ("cats\n", ["--column", "7"], "does not exist"),
         ("cats\tcat\n", ["--column", "2", "--lemma-column", "2"], "holds the lemmas too"),
-        ("# global.columns = ID FORM UPOS LEMMA\n1\tcats\tNOUN\t_\n", [], "not the columns of CoNLL-U"),
+        ("# global.columns = ID UPOS LEMMA\n1\tNOUN\t_\n", [], "have no FORM"),
     ],
 )
 def test_columns_that_cannot_be_meant(english, text, options, message):

@@ -39,3 +39,17 @@ def test_the_review_loop(english, tmp_path, suffix):
 def test_review_does_not_replace_another_file(english, tmp_path):
     other = write(tmp_path / "terms.csv", "form,lemma\na,a\n")
     assert "no review sheet" in fail("review", english, write(tmp_path / "c.txt", "Some text."), "-o", other)
+
+
+def test_one_occurrence_is_corrected_in_the_output_and_by_fine_tuning(english, tmp_path):
+    corpus, sheet = write(tmp_path / "c.txt", "I saw a saw. We saw it. Saw saw saw."), tmp_path / "review.csv"
+    succeed("review", english, corpus, "-o", sheet)
+    header, *rows = sheet_rows(sheet)
+    assert any(row[0] == "saw" and row[header.index("only_here")] == "yes" for row in rows)
+    save_sheet(sheet, [header, ["saw", "", "", "We [saw] it .", "SAW", "", "", "x"]])
+    run = train(tmp_path / "run", f"init={english}", "data=files", f"data.train={sheet}")
+    for arguments in ([english, "--dictionary", sheet], [run]):
+        lines = succeed("lemmatize", *arguments, corpus, "--to", "tsv").splitlines()
+        assert [line for line in lines if line.startswith("saw")][:3] == ["saw\tsee", "saw\tsaw", "saw\tSAW"]
+    save_sheet(sheet, [header, ["saw", "", "", "We saw it", "SAW", "", "", "x"]])
+    assert "line 2" in fail("lemmatize", english, corpus, "--dictionary", sheet)

@@ -1,10 +1,7 @@
 """Downloads, against a server on loopback."""
 
-import functools
 import hashlib
-import http.server
 import json
-import threading
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
 
@@ -16,29 +13,10 @@ from lemmaflow.corpus import named
 TREEBANK = "".join(f"1\t{word}s\t{word}" + "\t_" * 7 + "\n\n" for word in ("cat", "dog", "hen")).encode()
 
 
-@pytest.fixture
-def server(tmp_path, monkeypatch):
-    """Its address, and the paths that it was asked for."""
-    monkeypatch.setenv("LEMMAFLOW_CACHE", str(tmp_path / "cache"))
-    monkeypatch.setenv("no_proxy", "127.0.0.1")
-    monkeypatch.chdir(tmp_path)
-    requests = []
-
-    class Handler(http.server.SimpleHTTPRequestHandler):
-        def log_request(self, *arguments):
-            requests.append(self.path)
-
-    (folder := tmp_path / "archive/refs/tags").mkdir(parents=True)
-    with zipfile.ZipFile(folder / "r2.16.zip", "w") as archive:
+def test_a_treebank_is_checked_and_states_its_licence(server, tmp_path, monkeypatch):
+    with zipfile.ZipFile(tmp_path / "archive/refs/tags/r2.16.zip", "w") as archive:
         for name in ("train-a", "train-b", "test"):
             archive.writestr(f"UD-r2.16/la_proiel-ud-{name}.conllu", TREEBANK)
-    with http.server.HTTPServer(("127.0.0.1", 0), functools.partial(Handler, directory=tmp_path)) as http_server:
-        threading.Thread(target=http_server.serve_forever).start()
-        yield f"http://127.0.0.1:{http_server.server_port}", requests
-        http_server.shutdown()
-
-
-def test_a_treebank_is_checked_and_states_its_licence(server, tmp_path, monkeypatch):
     arguments = [
         "train",
         "data=latin",

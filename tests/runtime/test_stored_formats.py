@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from helpers import STORED, differences, metrics, succeed, train
+from helpers import STORED, differences, metrics, other_candidates, succeed, train
 
 from lemmaflow import Lemmatizer
 
@@ -18,6 +18,11 @@ def test_model_files_and_checkpoints_give_the_recorded_lemmas_and_probabilities(
     succeed("export", path.with_suffix(".ckpt"), "-o", tmp_path / "again")
     assert differences(path.with_suffix(".lemmaflow"), path) == []
     assert differences(tmp_path / "again", path) == []
+
+
+@each(".tsv")
+def test_the_recorded_candidates(path):
+    assert other_candidates(path) == []
 
 
 @each(".json")

@@ -14,6 +14,7 @@ from pathlib import Path
 import lemmaflow
 from lemmaflow import Lemmatizer
 from lemmaflow.runtime.migrations import FORMAT
+from lemmaflow.runtime.model_file import ModelFile
 
 HERE = Path(__file__).resolve().parent
 SAMPLES = Path(lemmaflow.__path__[0]) / "corpus/samples"
@@ -117,6 +118,13 @@ def record(model):
     return "".join(json.dumps(line, ensure_ascii=False, separators=(",", ":")) + "\n" for line in lines)
 
 
+def candidates(model):
+    """A source can fall silent without moving a probability, where another proposes the same lemmas."""
+    forms = [form for sentence in questions()[0] for form in sentence][::3]
+    batch = ModelFile.parse(model.read_bytes(), model).preprocessor.codec.generator.build(forms)
+    return "".join("\t".join([form, *filter(None, row)]) + "\n" for form, row in zip(forms, batch.lemmas, strict=True))
+
+
 def train(overrides, model):
     with tempfile.TemporaryDirectory() as scratch:
         work = Path(shutil.copytree(SAMPLES, Path(scratch, "work")))
@@ -135,3 +143,5 @@ if __name__ == "__main__":
             train(overrides, model)
         if not model.with_suffix(".jsonl").exists():
             model.with_suffix(".jsonl").write_text(record(model), "utf-8")
+        if name == "ranker_evidence" and not model.with_suffix(".tsv").exists():
+            model.with_suffix(".tsv").write_text(candidates(model), "utf-8")

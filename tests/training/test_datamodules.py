@@ -9,12 +9,12 @@ from lemmaflow import Lemmatizer
 from lemmaflow.training import TokenDataModule, TypeDataModule, load_config
 
 
-def test_the_documented_example(tmp_path, monkeypatch, capsys):
+def test_the_documented_example(tmp_path, monkeypatch):
     page = (ROOT / "docs/extending.md").read_text()
     code = next(block for block in re.findall(r"```python\n(.*?)```", page, re.DOTALL) if "DataModule" in block)
     monkeypatch.chdir(tmp_path)
-    exec(code, {})
-    assert "test/accuracy" in capsys.readouterr().out
+    exec(code, names := {})
+    assert names["trainer"].callback_metrics["test/accuracy"] > 85
     assert Lemmatizer.load("model.lemmaflow").lemmatize([["the", "cats"]]) == [["the", "cat"]]
 
 

@@ -10,7 +10,7 @@ from lemmaflow.heads.targets import Example
 from lemmaflow.text.loose_keys import LooseKeys, without_accents
 
 _UPPER_CASED, _TITLE_CASED, _CAPITALISED = 0.03, 0.01, 0.04
-_RESPELLED = 0.08
+_WITHOUT_ACCENTS, _IN_OTHER_CONVENTION, _REVERSED = 0.08, 0.25, 0.1
 
 
 @dataclass(slots=True)
@@ -24,8 +24,8 @@ def vary(example: Example, generator: CandidateGenerator, rng: np.random.Generat
     """In another spelling; in capitals, as a heading, or as a spreadsheet's cell."""
     words, is_expression = example.words, not example.record.is_sentence
     casing, chance = generator.casing, rng.random()
-    if generator.recipe.respells and rng.random() < _RESPELLED:
-        words = tuple(_respelled(words, generator.loose_keys, rng))
+    if generator.recipe.respells:
+        words = _respelled(words, generator.loose_keys, rng)
     if chance < _UPPER_CASED:
         return Variant([casing.upper(word) for word in words])
     if chance < _UPPER_CASED + _TITLE_CASED:
@@ -35,15 +35,14 @@ def vary(example: Example, generator: CandidateGenerator, rng: np.random.Generat
     return Variant(words)
 
 
-def _respelled(words: Sequence[str], loose_keys: LooseKeys, rng: np.random.Generator) -> list[str]:
-    """Without accents, and with most of the groups of same letters written in one way throughout."""
-    text = without_accents("\n".join(words))
+def _respelled(words: tuple[str, ...], loose_keys: LooseKeys, rng: np.random.Generator) -> tuple[str, ...]:
+    """Perhaps without accents, and perhaps with a group of same letters written in one way throughout."""
+    if rng.random() < _WITHOUT_ACCENTS:
+        words = tuple(without_accents(word) or word for word in words)
     for first, *others in loose_keys.same_letters:
-        if rng.random() < 0.6:
-            is_reversed = len(others[0]) == 1 and rng.random() < 0.2  # as in POPVLVS
+        if rng.random() < _IN_OTHER_CONVENTION:
+            is_reversed = len(others[0]) == 1 and rng.random() < _REVERSED  # as in POPVLVS
             for other in others:
-                text = text.replace(first, other) if is_reversed else text.replace(other, first)
-    respelled = text.split("\n")
-    return (
-        [new or old for new, old in zip(respelled, words, strict=True)] if len(respelled) == len(words) else list(words)
-    )
+                old, new = (first, other) if is_reversed else (other, first)
+                words = tuple(word.replace(old, new) for word in words)
+    return words

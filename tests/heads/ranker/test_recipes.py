@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import torch
-from helpers import STORED, differences, succeed, train
+from helpers import STORED, differences, other_candidates, succeed, train
 
 from lemmaflow import LemmaflowError, Lemmatizer
 from lemmaflow.heads.ranker import features, recipes, sources
@@ -38,7 +38,7 @@ def test_a_silent_source_is_noticed(name, monkeypatch):
     table = sources.LOOKUPS if name in sources.LOOKUPS else sources.GUESSES
     source = table[name]
     monkeypatch.setitem(table, name, lambda *arguments: (found := source(*arguments)).where(found.rows < 0))
-    assert differences(MODEL, RECORD)
+    assert other_candidates(RECORD.with_suffix(".tsv"))
 
 
 def recipe_of(run):

@@ -1,0 +1,159 @@
+"""Vertical files, CoNLL-U Plus, tables of words, and what must never be taken for prose."""
+
+import pytest
+from helpers import STORED, command, fail, save_sheet, succeed, write
+
+from lemmaflow import LemmaflowError, Lemmatizer
+from lemmaflow.corpus.reading import read_labelled, read_records
+from lemmaflow.formats.input_file import ReadOptions
+
+MODEL = STORED / "1/ranker.lemmaflow"
+VERTICAL = '<doc id="a">\n<s>\ncats\tNOM\t{}\n<g/>\n&amp;\tKON\t&amp;\n</s>\n<s>\ndogs\tNOM\t{}\n</s>\n</doc>\n'
+PLUS = "# global.columns = FORM LEMMA UPOS\ncats\t{}\tNOUN\n#\t#\tSYM\n\n# text = dogs\ndogs\t{}\tNOUN\n"
+
+
+def sentences(path, **options):
+    return [record.text for record in read_records(path, ReadOptions(**options)).records]
+
+
+@pytest.mark.parametrize("encoding, end", [("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("utf-16", "\r\n")])
+@pytest.mark.parametrize(
+    "name, text", [("A.VRT", VERTICAL), ("a.txt", VERTICAL), ("A.CONLLUP", PLUS), ("a.conllu", PLUS)]
+)
+def test_read_and_written_back(tmp_path, name, text, encoding, end):
+    text = text.replace("\n", end)
+    out = succeed("lemmatize", MODEL, write(tmp_path / name, text.format("_", "_"), encoding))
+    assert out.lstrip("\ufeff") == text.format("cat", "dog")
+    records = read_labelled(write(tmp_path / name, text.format("cat", "dog"), encoding), ReadOptions())
+    assert [record.pairs()[0] for record in records] == [("cats", "cat"), ("dogs", "dog")] and len(
+        records[0].words
+    ) == 2
+
+
+@pytest.mark.parametrize(
+    "text, expected",
+    [
+        ("<s>\ncats\n</s>\n", "<s>\ncats\t_\tcat\n</s>\n"),
+        ("<s>\ncats\tcats-n\tNNS\n</s>\n", "<s>\ncats\tcat-n\tNNS\n</s>\n"),
+        ("<s>\ncats\tNNS\t12\n</s>\n", "<s>\ncats\tNNS\t12\tcat\n</s>\n"),
+        ("The\tDT\tthe\ncats\tNNS\tcats\ndogs\tNNS\t<unknown>\n", "The\tDT\tthe\ncats\tNNS\tcat\ndogs\tNNS\tdog\n"),
+    ],
+)
+def test_the_column_of_lemmas_in_a_vertical_file(text, expected):
+    assert succeed("lemmatize", MODEL, stdin=text.encode()) == expected
+
+
+def test_a_folder_becomes_one_vertical_corpus(tmp_path):
+    (tmp_path / "in").mkdir()
+    write(tmp_path / "in/a&b.txt", "The cats < dogs")
+    write(tmp_path / "in/c.tsv", "dogs\n")
+    succeed("lemmatize", MODEL, tmp_path / "in", "-o", tmp_path / "all.vrt")
+    assert (tmp_path / "all.vrt").read_text() == (
+        '<doc id="a&amp;b.txt">\n<s>\nThe\t_\tthe\ncats\t_\tcat\n&lt;\t_\t&lt;\ndogs\t_\tdog\n</s>\n</doc>\n'
+        '<doc id="c.tsv">\n<s>\ndogs\t_\tdog\n</s>\n</doc>\n'
+    )
+
+
+def test_other_columns_become_standard_conllu(tmp_path):
+    cupt = "# global.columns = ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL DEPS MISC PARSEME:MWE\n"
+    cupt += "1-2\tx" + "\t_" * 8 + "\t*\n1\tcats" + "\t_" * 8 + "\t1:N\n"
+    succeed("lemmatize", MODEL, write(tmp_path / "a.cupt", cupt), "-o", tmp_path / "a.conllu")
+    assert (tmp_path / "a.conllu").read_text() == "1-2\tx" + "\t_" * 8 + "\n1\tcats\tcat" + "\t_" * 7 + "\n"
+    assert succeed("lemmatize", MODEL, "--to", "conllu", stdin=PLUS.encode()).startswith("1\tcats\tcat\tNOUN\t_\t")
+    assert (
+        succeed("lemmatize", MODEL, stdin=b"# global.columns = ID FORM\n1\tcats\n")
+        == "# global.columns = ID FORM LEMMA\n1\tcats\tcat\n"
+    )
+
+
+def test_running_text_is_told_from_a_list(tmp_path):
+    rows = "".join(f"{form}\t{form}\tX\n" for form in "I saw it . ) We left !".split())
+    table, words = (
+        write(tmp_path / "t.tsv", "form\tlemma\tPOS\n" + rows),
+        write(tmp_path / "w.txt", "kértem\nvártam\nadtam\n\n"),
+    )
+    assert sentences(table) == ["I saw it . )", "We left !"] and len(sentences(table, layout="list")) == 8
+    assert len(sentences(words)) == 3 and sentences(words, layout="text") == ["kértem vártam adtam"]
+    assert "as running text" in succeed("check", table) and "list of separate words" in command("check", words).out
+    assert sentences(write(tmp_path / "u.txt", "I\nsaw\na\nsaw\n")) == ["I saw a saw"]
+
+
+def test_a_column_of_forms_is_never_overwritten():
+    assert succeed("lemmatize", MODEL, stdin=b"cheval\tchevaux\n").startswith("cheval\tchevaux\t")
+    assert "--form-column 2" in fail("lemmatize", MODEL, stdin=b"mouse\tmice\ncat\tcats\n")
+    assert (
+        succeed("lemmatize", MODEL, "--form-column", "2", stdin=b"mouse\tmice\ncat\tcats\n")
+        == "mouse\tmice\ncat\tcats\n"
+    )
+
+
+def test_no_remedy_would_overwrite_an_id_column(tmp_path):
+    table = write(tmp_path / "t.csv", "id,terme\n1,cats\n")
+    assert "--lemma-column" not in fail("lemmatize", MODEL, table)
+    result = command("lemmatize", MODEL, write(tmp_path / "u.csv", "1,cats\n2,dogs\n"), "--column", "2")
+    assert "--lemma-column" not in result.err and result.out.startswith("1,cats,cat")
+
+
+@pytest.mark.parametrize("name", ["d.csv", "d.xlsx", "d.tsv"])
+def test_a_dictionary_needs_no_header_and_is_not_read_backwards(tmp_path, name):
+    def load(*rows):
+        path = (
+            write(tmp_path / name, "".join("\t".join(row) + "\n" for row in rows))
+            if name == "d.tsv"
+            else save_sheet(tmp_path / name, rows)
+        )
+        return Lemmatizer.load(MODEL, dictionary=path)
+
+    assert load(["geese", "goose"]).lemmatize([["geese"]]) == [["goose"]]
+    assert load(["went", "GO"], ["oxen", "ox"]).lemmatize([["went", "oxen"]]) == [["GO", "ox"]]
+    with pytest.raises(LemmaflowError, match="first column looks like lemmas"):
+        load(["cat", "cats"])
+
+
+def test_a_swapped_dictionary_with_a_header_gets_a_warning(tmp_path):
+    assert (
+        "swapped"
+        in command(
+            "lemmatize", MODEL, "--dictionary", write(tmp_path / "d.csv", "form,lemma\ncat,cats\n"), stdin=b"a"
+        ).err
+    )
+
+
+@pytest.mark.parametrize(
+    "content, message",
+    [
+        (b'{"text": "The cats ran."}\n', "--text-column"),
+        (b'[\n  {"text": "The cats ran."}\n]', "JSON"),
+        (b"<!DOCTYPE html>\n<html><p>The cats<br> ran.</p></html>", "XML"),
+        (b"<html><body><p>The cats ran.</p></body></html>", "HTML"),
+        (b"<?xml version='1.0'?>\n<rss>\n<item>The cats ran.</item>\n</rss>", "<rss>"),
+        (b"PAR1\x15\x04\x00\xff", "Parquet"),
+        (b"GIF89a\x01\x00\x01\x00\x80", "GIF"),
+    ],
+)
+def test_what_is_no_prose_is_named(tmp_path, content, message):
+    (tmp_path / "a.txt").write_bytes(content)
+    assert message in fail("lemmatize", MODEL, tmp_path / "a.txt")
+
+
+@pytest.mark.parametrize(
+    "text", ["<3 the cats ran.", "[The cats] ran.", "{Laughter} The cats ran.", "<Arma> virumque cano, cats."]
+)
+def test_prose_may_begin_with_a_bracket(text):
+    assert "\tcat\t" in succeed("lemmatize", MODEL, stdin=text.encode())
+
+
+@pytest.mark.parametrize(
+    "name, options",
+    [
+        ("x.xml", []),
+        ("x.parquet", []),
+        ("x.cupt", []),
+        ("x.html", []),
+        ("x.csv", ["--to", "conllu"]),
+        ("x.vrt", ["--to", "same"]),
+    ],
+)
+def test_an_extension_never_holds_another_format(tmp_path, name, options):
+    assert "error" in fail("lemmatize", MODEL, "-o", tmp_path / name, *options, stdin=b"The cats ran.")
+    assert not list(tmp_path.iterdir())

@@ -1,0 +1,140 @@
+"""TEI editions."""
+
+import gzip
+import re
+
+import pytest
+from helpers import STORED, fail, succeed, write
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+from lxml import etree
+
+from lemmaflow.corpus.reading import read_labelled, read_records
+from lemmaflow.formats.input_file import ReadOptions
+
+MODEL = STORED / "1/ranker.lemmaflow"
+
+
+def tei(body, declaration='<?xml version="1.0" encoding="UTF-8"?>\n'):
+    header = "<teiHeader><title>Cats &amp; mice</title></teiHeader>"
+    return f'{declaration}<TEI xmlns="http://www.tei-c.org/ns/1.0">{header}<text xml:lang="en"><body>{body}</body></text></TEI>\n'
+
+
+def lemmatized(body, *options, model=MODEL):
+    out = succeed("lemmatize", model, *options, stdin=tei(body).encode())
+    assert out.startswith(tei("|").partition("|")[0])
+    return re.search(r"(?s)<body>(.*)</body>", out)[1]
+
+
+def test_marked_words_get_their_lemmas_and_nothing_else_changes():
+    body = (
+        '<s><w n="1">Cats</w> <!-- c --><w{}>wal-\n <lb break="no"/>ked</w>.</s><p>Unmarked</p><s><w{}>houses</w></s>'
+    )
+    assert lemmatized(body.format("", "")) == body.replace('n="1"', 'n="1" lemma="cat"').format(
+        ' lemma="walk"', ' lemma="house"'
+    )
+    assert '<w lemma="X">wal-' in lemmatized(body.format(' lemma="X"', ""), "--only-empty")
+
+
+@pytest.mark.parametrize(
+    "body, expected",
+    [
+        ("<p>cats <hi>ran</hi>.</p>", '<p><w lemma="cat">cats</w> <hi><w lemma="run">ran</w></hi><pc>.</pc></p>'),
+        ("<p><hi>c</hi>at<ex>s</ex></p>", '<p><w lemma="cat"><hi>c</hi>at<ex>s</ex></w></p>'),
+        ('<p>ca\n<lb break="no"/>ts</p>', '<p><w lemma="cat">ca\n<lb break="no"/>ts</w></p>'),
+        ("<p>cats<lb/>dogs</p>", '<p><w lemma="cat">cats</w><lb/><w lemma="dog">dogs</w></p>'),
+        (
+            "<p>ca<supplied>ts dogs</supplied></p>",
+            '<p><w part="I" lemma="cat">ca</w><supplied><w part="F" lemma="cat">ts</w> <w lemma="dog">dogs</w></supplied></p>',
+        ),
+        (
+            "<p><choice><sic>kats</sic><corr>cats</corr></choice></p>",
+            '<p><choice><sic>kats</sic><corr><w lemma="cat">cats</w></corr></choice></p>',
+        ),
+        (
+            '<p>dogs and cats <foreign xml:lang="la">canes</foreign></p>',
+            '<p><w lemma="dog">dogs</w> <w lemma="and">and</w> <w lemma="cat">cats</w> <foreign xml:lang="la">canes</foreign></p>',
+        ),
+    ],
+)
+def test_running_text_is_wrapped(body, expected):
+    assert lemmatized(body) == expected
+    assert lemmatized(expected) == expected
+
+
+def test_the_context_is_the_edited_reading(tmp_path):
+    body = (
+        "<lg><l>The king<note>A note. Another.</note> took</l>\n\n<l>the <app><rdg>town</rdg><lem>city</lem></app>"
+        "<del>fort</del>. He left.</l></lg><p><s>One. Two</s><s>Three</s></p>"
+    )
+    found = [record.text for record in read_records(write(tmp_path / "a.xml", tei(body)), ReadOptions()).records]
+    assert found == ["A note .", "Another .", "The king took the city .", "He left .", "One . Two", "Three"]
+
+
+def test_an_edition_is_training_data(tmp_path):
+    body = '<s><w lemma="cat" pos="NOUN" msd="Number=Plur">cats</w> <w part="I" lemma="run">r</w><w part="F">an</w><pc>.</pc></s>'
+    (record,) = read_labelled(write(tmp_path / "a.xml", tei(body)), ReadOptions())
+    assert record.pairs() == [("cats", "cat"), ("ran", "run"), (".", ".")]
+    assert record.gold_tags[0] == ("NOUN", "", "Number=Plur")
+
+
+def test_tags_and_contractions(treebank_run):
+    assert '<w lemma="de le" pos="ADP DET">du</w> <w lemma="film" pos="NOUN" msd="Number=Sing">' in lemmatized(
+        "<p>Le chat parle du film.</p>", "--tags", model=treebank_run
+    )
+
+
+texts = st.sampled_from(
+    ["cats", "a", " ", " ", "\n", ". ", "-", "&amp;", "é", "<lb/>", '<lb break="no"/>', "<!--c-->", "<?p i?>", "<gap/>"]
+)
+PATTERNS = ["<hi>{}</hi>", "<note>{}</note>", "<l>{}</l>", "<s>{}</s>", "<del>{}</del>", '<q xml:lang="de">{}</q>']
+PATTERNS += ["<choice><sic>x</sic> <corr>{}</corr></choice>", "<app><lem>{}</lem><rdg>y</rdg></app>", "<p>{}</p>"]
+markup = st.recursive(
+    texts,
+    lambda inner: st.lists(inner, max_size=5).map("".join) | st.builds(str.format, st.sampled_from(PATTERNS), inner),
+    max_leaves=14,
+)
+
+
+@settings(max_examples=120, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(st.lists(markup, max_size=5).map("".join))
+def test_removing_what_was_added_gives_the_original(body):
+    original = tei(f"<p>Some words come first {body}</p>", "<?style x?><!-- before -->")
+    root = etree.fromstring(succeed("lemmatize", MODEL, "--format", "tei", stdin=original.encode()).encode())
+    assert all("".join(word.itertext()).strip() and word.get("lemma") for word in root.iter("{*}w"))
+    etree.strip_tags(root, "{*}w", "{*}pc")
+    trees = (root.getroottree(), etree.fromstring(original).getroottree())
+    assert len({etree.tostring(tree, method="c14n") for tree in trees}) == 1
+
+
+@pytest.mark.parametrize(
+    "name, encoding, declared",
+    [
+        ("A.XML", "utf-8-sig", "UTF-8"),
+        ("a.xml", "utf-16", "UTF-16"),
+        ("a.tei", "cp1252", "windows-1252"),
+        ("a.xml.gz", "utf-8", "UTF-8"),
+        ("a", "utf-16", "UTF-16"),
+    ],
+)
+def test_editions_as_people_save_them(tmp_path, name, encoding, declared):
+    content = tei("<p>The cafés\r\nclosed.</p>", f'<?xml version="1.0" encoding="{declared}"?>\r\n').encode(encoding)
+    (tmp_path / name).write_bytes(gzip.compress(content) if name.endswith(".gz") else content)
+    assert succeed("lemmatize", MODEL, tmp_path / name) == succeed(
+        "lemmatize", MODEL, stdin=tei("<p>The cafés\nclosed.</p>").encode()
+    )
+
+
+def test_nothing_outside_the_file_is_read_and_bombs_are_refused(tmp_path):
+    def with_entities(entities):
+        return write(tmp_path / "a.xml", tei("<p>&x;</p>", f"<!DOCTYPE TEI [{entities}]>"))
+
+    assert '<w lemma="cat">cats</w>' in succeed("lemmatize", MODEL, with_entities('<!ENTITY x "cats">'))
+    outside = write(tmp_path / "outside.txt", "private")
+    assert "other files are not read" in fail(
+        "lemmatize", MODEL, with_entities(f'<!ENTITY x SYSTEM "{outside.as_uri()}">')
+    )
+    bomb = "".join(f'<!ENTITY e{n} "{f"&e{n + 1};" * 10}">' for n in range(9)) + '<!ENTITY e9 "ha"><!ENTITY x "&e0;">'
+    assert "limit" in fail("lemmatize", MODEL, with_entities(bomb))
+    assert "limit of 256" in fail("lemmatize", MODEL, write(tmp_path / "b.xml", tei("<hi>" * 5000 + "</hi>" * 5000)))
+    assert '<w lemma="cat">' in lemmatized("<note>" * 250 + "cats" + "</note>" * 250)
