@@ -42,7 +42,7 @@ def train_spacy(train: list[Sentence], dev: list[Sentence], folder: Path) -> Non
     nlp.from_bytes(weights).to_disk(folder)
 
 
-def train_udpipe(train_conllu: str, dev_conllu: str, path: Path, options: str = "") -> None:
+def train_udpipe(train_conllu: str, dev_conllu: str, path: Path, options: str = "", tokenizer: str = "none") -> None:
     """UDPipe's tagger. It learns the tags too, since its lemmas depend on them."""
     from ufal import udpipe
 
@@ -55,7 +55,7 @@ def train_udpipe(train_conllu: str, dev_conllu: str, path: Path, options: str = 
 
     error = udpipe.ProcessingError()
     model = udpipe.Trainer.train(
-        "morphodita_parsito", sentences(train_conllu), sentences(dev_conllu), "none", options, "none", error
+        "morphodita_parsito", sentences(train_conllu), sentences(dev_conllu), tokenizer, options, "none", error
     )
     if error.occurred():
         raise SystemExit(f"UDPipe could not train: {error.message}")

@@ -7,11 +7,11 @@ from lemmaflow.errors import LemmaflowError
 
 if TYPE_CHECKING:
     from lemmaflow.runtime.lemmatizer import Lemmatizer
-    from lemmaflow.text.words import ScoredLemma, Token, Word
+    from lemmaflow.text.words import ScoredLemma, TermMatch, Token, Word
     from lemmaflow.training.get import get_model
 
 __version__ = "0.1.0"
-__all__ = ["LemmaflowError", "Lemmatizer", "ScoredLemma", "Token", "Word", "__version__", "get_model"]
+__all__ = ["LemmaflowError", "Lemmatizer", "ScoredLemma", "TermMatch", "Token", "Word", "__version__", "get_model"]
 
 # onnxruntime reports its use to Microsoft unless this is set before anything, torch's exporter included, imports it.
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")

@@ -1,4 +1,5 @@
 import contextlib
+import gc
 import io
 import json
 import logging
@@ -53,6 +54,7 @@ def command(*arguments, stdin=b""):
             if isinstance(code, str):
                 print(code, file=sys.stderr)
                 code = 1
+    gc.unfreeze()  # or every model that a command has loaded would stay in memory
     out.flush()
     return Result(code, out.buffer.getvalue().decode(), err.getvalue())
 

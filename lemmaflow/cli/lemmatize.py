@@ -9,9 +9,12 @@ from pathlib import Path
 
 from lemmaflow.cli.inputs import read_options, user_dictionary
 from lemmaflow.cli.progress import word_counter
+from lemmaflow.errors import LemmaflowError
 from lemmaflow.formats.base import WriteOptions
+from lemmaflow.formats.listings import listing_format, write_listing
 from lemmaflow.formats.text_file import STANDARD_INPUT
-from lemmaflow.runtime.inputs import FoundFile, find_files
+from lemmaflow.runtime.grouping import Group, group_variants
+from lemmaflow.runtime.inputs import FoundFile, Skipped, find_files
 from lemmaflow.runtime.lemmatize_files import Request, check_targets, lemmatize_files, targets_in_folder
 from lemmaflow.runtime.lemmatizer import Lemmatizer
 from lemmaflow.runtime.stored_models import model_path
@@ -29,14 +32,28 @@ def _targets(arguments: Namespace, output: Path | None, files: list[FoundFile]) 
     return [output]
 
 
+def _group(arguments: Namespace, output: Path | None, files: list[FoundFile]) -> None:
+    if arguments.tags or arguments.confidence or arguments.n_best or arguments.only_empty:
+        raise LemmaflowError(
+            "--group makes a table of its own, without --tags, --confidence, --n-best or --only-empty."
+        )
+    format, skipped = listing_format(output, arguments.to), Skipped(files)
+    lemmatizer = Lemmatizer.load(arguments.model, arguments.threads, user_dictionary(arguments))
+    write_listing(output, format, Group._fields, group_variants(lemmatizer, files, read_options(arguments), skipped))
+    skipped.report()
+
+
 def run(arguments: Namespace) -> None:
     is_typed = not arguments.inputs and sys.stdin.isatty()
     if is_typed:
         log.info("Reading standard input; end it with %s.", "Ctrl-Z and Enter" if os.name == "nt" else "Ctrl-D")
     output = None if arguments.output in (None, "-") else Path(arguments.output).expanduser()
     files = find_files(arguments.inputs or [STANDARD_INPUT], output)
-    targets = _targets(arguments, output, files)
+    targets = [output] if output and arguments.group else _targets(arguments, output, files)
     check_targets(targets, [model_path(arguments.model), *arguments.dictionary, *(file.path for file in files)])
+    if arguments.group:
+        _group(arguments, output, files)
+        return
     lemmatizer = Lemmatizer.load(arguments.model, threads=1, dictionary=user_dictionary(arguments))
     gc.freeze()  # or the collector would walk the model again and again
     gc.set_threshold(50_000)

@@ -103,7 +103,21 @@ def build_parser() -> argparse.ArgumentParser:
     lemmatize.add_argument(
         "--n-best", type=_positive, default=0, metavar="N", help="add the probability and up to N - 1 alternatives"
     )
+    lemmatize.add_argument("--group", action="store_true", help="of terms: a row for each lemma, with its variants")
     _add_reading_options(lemmatize)
+
+    find = command("find", "find a glossary's terms in documents, in any form", "pl glossary.xlsx reports/ -o hits.csv")
+    _add_model_options(find)
+    find.add_argument("glossary", type=_path, help="a term on each line, or a CSV or XLSX table")
+    find.add_argument("inputs", type=_path, nargs="*", metavar="INPUT", help="default: standard input")
+    find.add_argument("-o", "--output", type=_path, help="a .csv, .tsv, .xlsx or .jsonl file; default: standard output")
+    find.add_argument("--to", metavar="FORMAT", help="for standard output: csv (the default), tsv or jsonl")
+    find.add_argument("--count", action="store_true", help="give a count for each term, and not each occurrence")
+    find.add_argument("--overlapping", action="store_true", help="give all matches; by default the longest wins")
+    find.add_argument("--term-column", metavar="COLUMN", help="of the glossary: a name, or a number from 1")
+    find.add_argument("--glossary-sheet", metavar="SHEET", help="default: the first that has the column")
+    find.add_argument("--glossary-encoding", default="utf-8", metavar="ENCODING", help="such as cp1250")
+    _add_reading_options(find)
 
     review = command(
         "review", "list the words most worth correcting", "runs/a/model.lemmaflow corpus.txt -o review.xlsx"

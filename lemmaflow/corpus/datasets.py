@@ -81,6 +81,21 @@ def load_corpus(
     return Corpus(name, parts, files, unit, ignore_case)
 
 
+def deriving_expressions(corpus: Corpus) -> Corpus:
+    """Marks its sentences. Pairs are derived only from those that end up in the training split."""
+    if not can_derive_expressions(corpus.parts["train"]):
+        raise LemmaflowError(
+            f"data.derive_expressions needs CoNLL-U with UPOS, HEAD and DEPREL, and {corpus.name} has no sentence with "
+            "them and a noun. Leave the key out, or add a treebank of the language under data.extra_sources."
+        )
+    parts = {part: [replace(r, yields_expressions=True) for r in records] for part, records in corpus.parts.items()}
+    return replace(corpus, parts=parts)
+
+
+def can_derive_expressions(records: Sequence[Record]) -> bool:
+    return any(record.dependencies and any(tags.upos == "NOUN" for tags in record.gold_tags) for record in records)
+
+
 def assemble(
     corpora: Sequence[Corpus],
     seed: int,

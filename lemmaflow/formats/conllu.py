@@ -2,6 +2,8 @@
 
 import itertools
 import re
+import sys
+from array import array
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -13,7 +15,7 @@ from lemmaflow.formats.conllu_output import NewConlluWriter
 from lemmaflow.formats.input_file import InputFile, Malformed
 from lemmaflow.formats.lines import LineChunk, LineWriter, blocks_of_lines
 from lemmaflow.text import records
-from lemmaflow.text.records import Record, Surface
+from lemmaflow.text.records import Dependencies, Record, Surface
 from lemmaflow.text.words import tags_of
 
 NAME = "conllu"
@@ -77,7 +79,9 @@ class ConlluChunk(LineChunk):
         tags = tuple(map(tags_of, table["UPOS"], table["XPOS"], table["FEATS"]))
         lemmas = map(str.strip, table["LEMMA"])
         record = records.sentence(sentence.forms, lemmas, self.line_numbers(sentence.places), tags)
-        return replace(record, surface=self._surface(sentence, record.words, table["MISC"]))
+        return replace(
+            record, surface=self._surface(sentence, record.words, table["MISC"]), dependencies=_dependencies(table)
+        )
 
     def _surface(self, sentence: Sentence, words: Sequence[str], notes: Sequence[str]) -> Surface | None:
         """From range lines, `SpaceAfter` and `# text`. None if the sentence has none of them."""
@@ -104,6 +108,13 @@ class ConlluChunk(LineChunk):
         """Those above a sentence's first word."""
         above = (self.lines[before].lstrip("\ufeff") for before in range(place - 1, -1, -1))
         return list(itertools.takewhile(lambda line: line.startswith("#") or _RANGE.match(line), above))
+
+
+def _dependencies(table: dict[str, Sequence[str]]) -> Dependencies | None:
+    heads = table["HEAD"]
+    if not all(head.isdecimal() and len(head) < 6 for head in heads):
+        return None
+    return Dependencies(array("I", map(int, heads)), tuple(map(sys.intern, table["DEPREL"])))
 
 
 def _spaces_in(text: str, tokens: Sequence[str]) -> list[bool] | None:

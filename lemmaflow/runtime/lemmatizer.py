@@ -2,6 +2,7 @@
 
 import functools
 import itertools
+import logging
 import math
 import os
 from collections import deque
@@ -14,19 +15,29 @@ from lemmaflow.corpus.reading import read_dictionary
 from lemmaflow.formats.input_file import ReadOptions
 from lemmaflow.heads.codec import Ranked
 from lemmaflow.runtime.forks import ForkSafeLock
+from lemmaflow.runtime.glossary import Glossary
 from lemmaflow.runtime.model_file import ModelFile, OnnxStages, read_model_bytes, reading_model
 from lemmaflow.runtime.predictor import Predictor
 from lemmaflow.stored import Json
 from lemmaflow.text.occurrences import occurrence_of
 from lemmaflow.text.records import Prediction, expression, nfc, tidy
-from lemmaflow.text.words import CutSentence, ScoredLemma, Tags, Token, Word
+from lemmaflow.text.words import CutSentence, ScoredLemma, Tags, TermMatch, Token, Word
+
+log = logging.getLogger(__name__)
 
 FilePath = str | os.PathLike[str]
 _WORDS_IN_CHUNK = 20_000
+_SENTENCES_IN_SEARCH = 2000
 _SENTENCES_CALL = (
     'a list of sentences, each a list of words, as in lemmatize([["a", "sentence"]]). For raw text, use lemmatize_text'
 )
 _DOCUMENTS_CALL = 'texts, as in lemmatize_documents(["A text.", "Another one."])'
+_FIND_CALL = 'texts and terms, as in find_terms(["Two credit cards."], ["credit card"])'
+_NO_EXPRESSIONS = (
+    "This model has learnt no expressions, so it lemmatizes their words one by one, and adjectives will not agree with "
+    "their nouns. Train on a treebank with data.derive_expressions=true, as `lemmaflow get` does, or on annotated terms."
+)
+_MOST_LIKELY_LEMMAS = 6
 _EXPRESSIONS_CALL = 'a list of strings, as in lemmatize_expressions(["cartes bleues"])'
 
 
@@ -37,6 +48,8 @@ class Lemmatizer:
         self._arguments = content, name, threads, dictionary
         model = ModelFile.parse(content, name)
         self._info, self._lock = model.info, ForkSafeLock()
+        self._has_warned = False
+        self._glossary: Glossary | None = None  # the last one, since calls in a loop bring the same terms
         with reading_model(name):
             stages = OnnxStages(model.graphs, threads)
             self._predictor = Predictor(model.preprocessor, stages, model.calibration, dictionary)
@@ -75,6 +88,11 @@ class Lemmatizer:
         """False for a model that learned from expressions alone, and so reads no sentence context."""
         return self._predictor.preprocessor.knows_sentences
 
+    @property
+    def knows_expressions(self) -> bool:
+        """False for a model that learned from sentences alone. It warns when it is given an expression."""
+        return self._predictor.preprocessor.knows_expressions
+
     def lemmatize(self, sentences: Iterable[Sequence[str]]) -> list[list[str]]:
         """A lemma for each word of each sentence."""
         return list(self.stream(sentences))
@@ -110,6 +128,9 @@ class Lemmatizer:
             if any(len(record.word_tags) != len(record.words) for record in records):
                 raise ValueError("word_tags needs a tag for each word; words end at spaces, hyphens and apostrophes")
         _check_n_best(n_best)
+        if not (self.knows_expressions or self._has_warned) and any(" " in record.text for record in records):
+            self._has_warned = True
+            log.warning(_NO_EXPRESSIONS)
         with self._lock:
             return _scored(self._predictor.expressions(records, n_best))
 
@@ -136,6 +157,32 @@ class Lemmatizer:
         for lemmas in self.stream(sentences()):
             owners.popleft().extend(lemmas)
         return documents
+
+    def find_terms(
+        self, texts: Iterable[str | None], terms: Iterable[str], overlapping: bool = False
+    ) -> list[list[TermMatch]]:
+        """Where each text has one of the terms, in any inflected form. A missing value has none.
+
+        Of matches that overlap the longest wins, unless `overlapping` asks for all.
+        """
+        wanted = list(_many(terms, _FIND_CALL))
+        if not all(isinstance(term, str) for term in wanted):
+            raise TypeError(f"Expected {_FIND_CALL}.")
+        glossary = self._glossary
+        if glossary is None or glossary.terms != list(dict.fromkeys(wanted)):
+            glossary = self._glossary = glossary_of(self, wanted)
+        matches: list[list[TermMatch]] = []
+
+        def sentences() -> Iterator[tuple[list[TermMatch], CutSentence]]:
+            for text in _many(texts, _FIND_CALL):
+                matches.append(own := [])
+                yield from ((own, cut) for cut in ([] if _is_missing(text) else self._segment(text)))
+
+        waiting = sentences()
+        while batch := list(itertools.islice(waiting, _SENTENCES_IN_SEARCH)):
+            for (own, _), found in zip(batch, glossary.find([cut for _, cut in batch], overlapping), strict=True):
+                own += found
+        return matches
 
     def analyze(self, sentences: Iterable[Sequence[str]]) -> list[list[Word]]:
         """Each word with its lemma, part of speech and features."""
@@ -171,6 +218,16 @@ class Lemmatizer:
             found = [None] * len(chunk) if ranked.tags is None else _by_sentence(ranked.tags.tolist(), chunk)
             yield from map(Prediction, lemmas, shares, found)
 
+    def _likely_lemmas(self, sentences: Sequence[Sequence[str]], lowest: float) -> list[list[str]]:
+        found = []
+        for chunk in _chunks(sentences):
+            ranked = self._rank(chunk, _MOST_LIKELY_LEMMAS)
+            counts = (ranked.probabilities >= lowest).sum(axis=1).clip(1).tolist()
+            found += [
+                list(filter(None, row[:count])) for row, count in zip(ranked.lemmas.tolist(), counts, strict=True)
+            ]
+        return found
+
     def _rank(self, sentences: list[Sequence[str]], n_best: int, tags: bool = False) -> Ranked:
         _check_n_best(n_best)
         with self._lock:
@@ -201,9 +258,13 @@ def _words(
 
 def lemmas_alone(lemmatizer: Lemmatizer, forms: list[str]) -> list[str]:
     """Of words or terms without a context."""
-    if lemmatizer._predictor.preprocessor.knows_expressions:
+    if lemmatizer.knows_expressions:
         return lemmatizer.lemmatize_expressions(forms)
     return [" ".join(lemmas) for lemmas in lemmatizer.stream(form.split() for form in forms)]
+
+
+def glossary_of(lemmatizer: Lemmatizer, terms: Iterable[str]) -> Glossary:
+    return Glossary(terms, lemmatizer._predictor.preprocessor, lemmatizer._likely_lemmas)
 
 
 def segmenter_of(lemmatizer: Lemmatizer) -> Callable[[str], list[CutSentence]]:

@@ -39,6 +39,12 @@ class Surface:
 
 
 @dataclass(frozen=True, slots=True)
+class Dependencies:
+    heads: Sequence[int]  # for each word, counted from 1; 0 is the root
+    relations: Sequence[str]
+
+
+@dataclass(frozen=True, slots=True)
 class Record:
     """A sentence has a gold lemma for each word; an expression or a simple word has one for the whole."""
 
@@ -55,6 +61,9 @@ class Record:
     line: int = 0
     word_lines: Sequence[int] = ()
     surface: Surface | None = None  # where the file shows it
+    dependencies: Dependencies | None = None
+    yields_expressions: bool = False  # a sentence that training derives expressions from
+    derived: bool = False  # an expression that no person has labelled
 
     @property
     def is_sentence(self) -> bool:
@@ -86,6 +95,7 @@ class Record:
             word_tags=self.word_tags[span],
             word_lines=self.word_lines[span],
             surface=None,
+            dependencies=None,
         )
 
 

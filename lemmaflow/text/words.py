@@ -36,6 +36,15 @@ class Word:
     confidence: float
 
 
+@dataclass(frozen=True, slots=True)
+class TermMatch:
+    """`text[start:end]` is a form of the glossary's `term`."""
+
+    term: str
+    start: int
+    end: int
+
+
 class Tags(NamedTuple):
     """A word's UPOS, XPOS and FEATS; each is empty where the corpus has none. A format's only tag counts as UPOS."""
 
@@ -110,6 +119,12 @@ class CutSentence:
     def has_space_after(self, word: int) -> bool:
         following = self.text[self.ends[word] : self.ends[word] + 1]
         return not following or following.isspace()
+
+    @classmethod
+    def of_words(cls, words: list[str]) -> "CutSentence":
+        """As if they had been typed with spaces between them."""
+        starts = list(itertools.accumulate((len(word) + 1 for word in words), initial=0))
+        return cls(" ".join(words), words, starts[:-1], [start - 1 for start in starts[1:]])
 
     @classmethod
     def joined(cls, text: str, offset: int, parts: Sequence["CutSentence"]) -> "CutSentence":

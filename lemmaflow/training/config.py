@@ -42,6 +42,7 @@ class SourceConfig:
     layout: str | None = None
     language: str | None = None
     max_words: int | None = at_least(1000, None)
+    derive_expressions: bool = False
     word_tags_column: str | None = None
     tagger: str | None = None
     tagger_features: bool | None = False

@@ -1,6 +1,7 @@
 """From a corpus and a config to all of a model but its weights. Only training data shapes it."""
 
 import itertools
+import os
 import unicodedata
 from collections import Counter
 from dataclasses import dataclass, replace
@@ -9,6 +10,7 @@ import numpy as np
 
 from lemmaflow import __version__
 from lemmaflow.corpus.datasets import Splits
+from lemmaflow.corpus.derivation.pairs import lemmas_as_forms, with_derived_pairs
 from lemmaflow.corpus.resources import Resources
 from lemmaflow.corpus.splits import sample_runs
 from lemmaflow.errors import LemmaflowError
@@ -60,6 +62,10 @@ def prepare(
     expressions = [record for record in splits.train if not record.is_sentence]
     simple_words = min(round(config.data.word_ratio * len(expressions or splits.train)), _MAX_SIMPLE_WORDS_IN_EPOCH)
     sample, unsampled = sample_runs(splits.train, config.data.max_words)
+    sample = with_derived_pairs(sample, config.seed)
+    expressions += [record for record in sample if record.derived]
+    if architecture.head_spec.codec is RankerCodec and not os.environ.get("NOSELF"):
+        sample += lemmas_as_forms(sample)
     pool = _word_pool(splits.words, simple_words * targets_class.word_pool_epochs, config.seed)
     targets: TargetBuilder = targets_class([*sample, *pool], config.seed, unsampled)
     start = WarmStart(older.preprocessor.codec, older.pair_counts) if older else None
@@ -124,7 +130,7 @@ def _same_letters(config: TrainConfig, stored: CheckpointData | None) -> list[li
     for group in groups:
         if len(group) < 2 or len(group[0]) != 1 or not all(group):
             raise LemmaflowError(
-                f"data.same_letters has the group {group}. Each needs a single letter and its variants, as in [e,ae,oe]."
+                f"data.same_letters has the group {group}. Each needs one letter and its variants, as in [e,ae,oe]."
             )
     return stored.preprocessor.codec.data.same_letters if stored and not groups else groups
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from lemmaflow.corpus.datasets import Corpus, DataFile, describe_file, load_corpus
+from lemmaflow.corpus.datasets import Corpus, DataFile, deriving_expressions, describe_file, load_corpus
 from lemmaflow.corpus.named import NamedCorpus, locate
 from lemmaflow.corpus.reading import read_labelled, read_records
 from lemmaflow.corpus.resources import Resources
@@ -45,6 +45,8 @@ def load_corpora(sources: Sequence[SourceConfig], testing: bool = False) -> list
         if source.word_ratio == 0 or sources[0].word_ratio == 0:
             files.pop("words", None)
         corpus = load_corpus(source.name, files, _read_options(source), source.unit, bool(source.ignore_case))
+        if source.derive_expressions and "train" in corpus.parts:
+            corpus = deriving_expressions(corpus)
         if source.tagger:
             tagger = udpipe.Tagger(Path(source.tagger).expanduser(), bool(source.tagger_features))
             corpus.parts |= {part: tagger.tag(records) for part, records in corpus.parts.items() if part != "words"}

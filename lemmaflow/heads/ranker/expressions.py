@@ -24,6 +24,7 @@ class ExpressionTables:
     layouts: list[Layout] = field(default_factory=list)
     remembered: list[tuple[str, str]] = field(default_factory=list)  # each training expression, with its lemma
     attested: list[str] = field(default_factory=list)  # the lemmas that a corpus of expressions had
+    has_derived: bool = False  # it has learnt from derived pairs, which are not remembered
 
 
 class ExpressionSearch:

@@ -2,6 +2,7 @@
 look known. So the corpus is cut into parts, and each part is described by a lexicon built from the others.
 """
 
+import functools
 import zlib
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -9,6 +10,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from lemmaflow.corpus.derivation.inflection import LEXICAL, NOUNS
 from lemmaflow.heads.ranker.augmentation import vary
 from lemmaflow.heads.ranker.generator import MAX_CHARACTERS, CandidateBatch, CandidateGenerator
 from lemmaflow.heads.ranker.lexicon import Position
@@ -16,7 +18,7 @@ from lemmaflow.heads.ranker.lexicon_builder import LexiconBuilder, Observation
 from lemmaflow.heads.targets import Example, HeadBatch, distinct
 from lemmaflow.text.arrays import Array, Arrays, lengths_of
 from lemmaflow.text.casing import CASINGS
-from lemmaflow.text.words import labels_of
+from lemmaflow.text.words import Tags, labels_of
 
 # Epochs take turns among these cuts. Fewer parts mean smaller lexicons, and so more practice on unseen words.
 PARTS = (8, 3, 5)
@@ -31,9 +33,17 @@ def observe(examples: Iterable[Example]) -> Counter[Observation]:
         positions = [Position.ON_ITS_OWN.value] * size
         if not record.is_sentence:
             positions = [Position.FIRST_IN_EXPRESSION.value] + [Position.LATER_IN_EXPRESSION.value] * (size - 1)
-        classes = [next(iter(labels_of(tags)), "") for tags in record.gold_tags] or [""] * size
+        classes = list(map(_word_class, record.gold_tags)) or [""] * size
         words.update(zip(example.words, example.lemmas, positions, classes, strict=True))
     return Counter({Observation._make(word): count for word, count in words.items() if word[1]})
+
+
+@functools.lru_cache(maxsize=50_000)
+def _word_class(tags: Tags) -> str:
+    """A noun's gender belongs to it, so that its modifiers can agree with a form that does not show it."""
+    part_of_speech, *features = labels_of(tags) or ("",)
+    own = [feature for feature in features if feature.startswith(LEXICAL)] if part_of_speech in NOUNS else []
+    return " ".join([part_of_speech, *own])
 
 
 @dataclass
@@ -84,10 +94,13 @@ class Jackknife:
         return self._described[turn]
 
     def _cut(self, parts: int, rng: np.random.Generator) -> Array:
-        """Sentences in long runs, as a new text would be; expressions by lemma, as a new term would be."""
+        """Sentences in long runs, as a new text would be; expressions by lemma, as a new term would be.
+
+        A derived pair follows its sentence, and so stays in that sentence's part.
+        """
         salt = int(rng.integers(1 << 30))
         part = np.array([_part_of(example.record.lemma or "", salt, parts) for example in self._examples])
-        sentences = np.flatnonzero([example.record.is_sentence for example in self._examples])
+        sentences = np.flatnonzero([example.record.is_sentence or example.record.derived for example in self._examples])
         part[np.roll(sentences, salt)] = np.arange(len(sentences)) * parts // max(len(sentences), 1)
         return part
 

@@ -72,6 +72,7 @@ class RankerTargets(TargetBuilder):
         known = extended([(KEEP,) * len(layout) for layout in changing], changing)
 
         expressions = [example.record for example in self.examples if example.record.kind == "expression"]
+        expressions = [record for record in expressions if not record.derived]
         pairs = Counter((plain_separator(record.text), plain_separator(str(record.lemma))) for record in expressions)
         commonest_lemmas = dict(pair for pair, _ in reversed(pairs.most_common()))
         return ExpressionTables(
@@ -79,6 +80,7 @@ class RankerTargets(TargetBuilder):
             layouts=known,
             remembered=list((dict(old.remembered) | commonest_lemmas).items()),
             attested=extended(old.attested, (str(record.lemma).lower() for record in expressions if record.attested)),
+            has_derived=old.has_derived or any(example.record.derived for example in self.examples),
         )
 
     def _fit_tags(self, old_labels: list[str]) -> list[str]:

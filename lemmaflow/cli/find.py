@@ -1,0 +1,41 @@
+"""`lemmaflow find`."""
+
+import gc
+from argparse import Namespace
+from dataclasses import replace
+
+from lemmaflow.cli.inputs import read_options, user_dictionary
+from lemmaflow.formats.input_file import ReadOptions
+from lemmaflow.formats.listings import listing_format, write_listing
+from lemmaflow.formats.text_file import STANDARD_INPUT
+from lemmaflow.runtime.inputs import Skipped, find_files
+from lemmaflow.runtime.lemmatize_files import check_targets
+from lemmaflow.runtime.lemmatizer import Lemmatizer
+from lemmaflow.runtime.stored_models import model_path
+from lemmaflow.runtime.term_search import Hit, TermSearch, counts, read_terms
+from lemmaflow.runtime.workers import available_cores
+
+
+def run(arguments: Namespace) -> None:
+    output, glossary = None if arguments.output == STANDARD_INPUT else arguments.output, arguments.glossary
+    format = listing_format(output, arguments.to)
+    files = find_files(arguments.inputs or [STANDARD_INPUT], output)
+    files = [file for file in files if not (file.is_in_folder and file.path.resolve() == glossary.resolve())]
+    inputs = [model_path(arguments.model), glossary, *arguments.dictionary, *(file.path for file in files)]
+    check_targets([output] if output else [], inputs)
+    of_glossary = ReadOptions(
+        encoding=arguments.glossary_encoding,
+        skip_malformed=arguments.skip_malformed,
+        form_column=arguments.term_column or arguments.form_column,
+        sheet=arguments.glossary_sheet,
+    )
+    gc.set_threshold(50_000)  # or the collector would walk the glossary again and again
+    search, skipped = TermSearch(read_terms(glossary, of_glossary), arguments.overlapping), Skipped(files)
+    lemmatizer = Lemmatizer.load(arguments.model, threads=1, dictionary=user_dictionary(arguments))
+    options = replace(read_options(arguments), form_column=arguments.term_column and arguments.form_column)
+    hits = search.hits(lemmatizer, files, options, arguments.threads or available_cores(), skipped)
+    if arguments.count:
+        write_listing(output, format, ("term", "count"), counts(search.terms, hits))
+    else:
+        write_listing(output, format, Hit._fields, hits)
+    skipped.report()
