@@ -11,6 +11,7 @@ from hypothesis import settings
 
 # Before any test imports torch: with its threads, parallel tests would fight for the cores.
 os.environ["OMP_NUM_THREADS"] = "1"
+os.environ["HF_HUB_OFFLINE"] = "1"
 
 settings.register_profile("quick", derandomize=True, max_examples=150, deadline=None, database=None)
 settings.load_profile("quick")
@@ -97,3 +98,22 @@ def server(tmp_path, monkeypatch):
         threading.Thread(target=http_server.serve_forever).start()
         yield f"http://127.0.0.1:{http_server.server_port}", requests
         http_server.shutdown()
+
+
+@pytest.fixture(scope="session")
+def tiny_encoder(tmp_path_factory):
+    """The override that names an untrained transformer of three layers, whose windows hold 22 pieces."""
+    import tokenizers
+    import torch
+    import transformers
+
+    folder = tmp_path_factory.mktemp("encoder")
+    letters = "abcdefghijklmnopqrstuvwxyz"
+    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "the", "saw", *letters, *(f"##{letter}" for letter in letters)]
+    tokenizer = tokenizers.BertWordPieceTokenizer({piece: number for number, piece in enumerate(pieces)})
+    transformers.PreTrainedTokenizerFast(tokenizer_object=tokenizer._tokenizer).save_pretrained(folder)
+    sizes = {"hidden_size": 16, "num_hidden_layers": 3, "num_attention_heads": 2, "intermediate_size": 32}
+    torch.manual_seed(0)
+    config = transformers.BertConfig(vocab_size=len(pieces), max_position_embeddings=24, **sizes)
+    transformers.BertModel(config).save_pretrained(folder)
+    return f"model.word_encoder.name={folder}"

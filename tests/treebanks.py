@@ -7,7 +7,7 @@ import random
 
 NOUNS = "chat chien film jardin livre train village médecin gouvernement marché bateau voisin musée théâtre".split()
 VERBS = "parl arriv regard cherch trouv chant march pens".split()
-NAMES = "Durand Martin Petit Bernard Moreau Laurent".split()
+NAMES = "Durand Martin Petit Bernard Moreau Laurent Lopez Kovac Zadok Wolff Horvath Novak Ortiz Sandoz".split()
 FRENCH = [
     "Le/le/DET {n} {v} du=de/de/ADP+le/le/DET {n}~ ././PUNCT",
     "Les/le/DET {ns} étaient/être/AUX {vés}~ ././PUNCT",

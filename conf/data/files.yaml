@@ -7,6 +7,7 @@ words: null # simple words with their lemmas, to mix in
 word_ratio: 1.0 # simple words in an epoch, for each expression; 0 leaves them out
 derive_expressions: false # also learn expressions, made from the training file's dependencies and features
 extra_sources: [] # names of other data configs, or mappings with the keys of this one
+convention: null # of its lemmas; null is its name. One model keeps the conventions of its sources apart
 
 unit: auto # auto: by the format; types: expressions, split by lemma; tokens: expressions, split by row
 ignore_case: false # in scoring

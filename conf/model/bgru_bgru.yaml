@@ -2,6 +2,7 @@
 defaults:
   - char_encoder: gru
   - context_encoder: gru
+  - word_encoder: none
   - head: edit_tree
   - _self_
   - override /embeddings@_global_.embeddings: fasttext

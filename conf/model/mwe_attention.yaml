@@ -2,6 +2,7 @@
 defaults:
   - char_encoder: gru
   - context_encoder: gru
+  - word_encoder: none
   - head: attention
   - _self_
 

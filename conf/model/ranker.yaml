@@ -2,6 +2,7 @@
 defaults:
   - char_encoder: lstm
   - context_encoder: lstm
+  - word_encoder: none
   - head: ranker
   - _self_
 

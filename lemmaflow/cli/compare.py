@@ -7,7 +7,7 @@ from argparse import Namespace
 from tabulate import tabulate
 
 from lemmaflow.errors import LemmaflowError
-from lemmaflow.evaluation.comparison import compare_pair, different_data, find_runs, tabulate_runs
+from lemmaflow.evaluation.comparison import compare_groups, compare_pair, different_data, find_runs, tabulate_runs
 from lemmaflow.formats.tables.delimited import format_rows
 
 log = logging.getLogger(__name__)
@@ -52,5 +52,6 @@ def run(arguments: Namespace) -> None:
                 cells, header + keys, {"text": "simple", "markdown": "github"}[arguments.format], disable_numparse=True
             )
         )
-    if len(runs) == 2 and arguments.split == "test":
-        print(f"\n{compare_pair(*runs)}", file=sys.stderr if arguments.format == "csv" else sys.stdout)
+    is_pair = len(runs) == 2 and arguments.split == "test"
+    if tests := [compare_pair(*runs)] if is_pair else compare_groups(runs, arguments.split):
+        print("", *tests, sep="\n", file=sys.stderr if arguments.format == "csv" else sys.stdout)

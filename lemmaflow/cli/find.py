@@ -4,16 +4,14 @@ import gc
 from argparse import Namespace
 from dataclasses import replace
 
-from lemmaflow.cli.inputs import read_options, user_dictionary
+from lemmaflow.cli.inputs import load_model, processes, read_options
 from lemmaflow.formats.input_file import ReadOptions
 from lemmaflow.formats.listings import listing_format, write_listing
 from lemmaflow.formats.text_file import STANDARD_INPUT
 from lemmaflow.runtime.inputs import Skipped, find_files
 from lemmaflow.runtime.lemmatize_files import check_targets
-from lemmaflow.runtime.lemmatizer import Lemmatizer
 from lemmaflow.runtime.stored_models import model_path
 from lemmaflow.runtime.term_search import Hit, TermSearch, counts, read_terms
-from lemmaflow.runtime.workers import available_cores
 
 
 def run(arguments: Namespace) -> None:
@@ -31,9 +29,9 @@ def run(arguments: Namespace) -> None:
     )
     gc.set_threshold(50_000)  # or the collector would walk the glossary again and again
     search, skipped = TermSearch(read_terms(glossary, of_glossary), arguments.overlapping), Skipped(files)
-    lemmatizer = Lemmatizer.load(arguments.model, threads=1, dictionary=user_dictionary(arguments))
+    lemmatizer, _ = load_model(arguments, threads=1)
     options = replace(read_options(arguments), form_column=arguments.term_column and arguments.form_column)
-    hits = search.hits(lemmatizer, files, options, arguments.threads or available_cores(), skipped)
+    hits = search.hits(lemmatizer, files, options, processes(arguments), skipped)
     if arguments.count:
         write_listing(output, format, ("term", "count"), counts(search.terms, hits))
     else:

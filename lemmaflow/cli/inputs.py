@@ -2,11 +2,15 @@
 
 import functools
 from argparse import Namespace
+from collections.abc import Callable
 from dataclasses import fields
 
 from lemmaflow.corpus.reading import read_dictionary
 from lemmaflow.formats.input_file import ReadOptions
-from lemmaflow.runtime.lemmatizer import Lemmatizer, lemmas_alone
+from lemmaflow.runtime.lemmatizer import Lemmatizer, lemmas_alone, lemmatizer_over
+from lemmaflow.runtime.model_file import ModelFile
+from lemmaflow.runtime.stored_models import MODEL_FILE_NAME
+from lemmaflow.runtime.workers import available_cores
 
 
 def read_options(arguments: Namespace) -> ReadOptions:
@@ -14,11 +18,33 @@ def read_options(arguments: Namespace) -> ReadOptions:
     return ReadOptions(**{name: getattr(arguments, name) for name in given})
 
 
-def user_dictionary(arguments: Namespace) -> dict[str, str]:
-    options = ReadOptions(encoding=arguments.dictionary_encoding, skip_malformed=arguments.skip_malformed)
-    entries: dict[str, str] = {}
+def _is_checkpoint(arguments: Namespace) -> bool:
+    """Also a run's folder without a model file, as where a part could not be exported."""
+    path = arguments.model
+    return path.suffix.lower() == ".ckpt" or (path / "best.ckpt").is_file() and not (path / MODEL_FILE_NAME).exists()
+
+
+def processes(arguments: Namespace) -> int:
+    """A checkpoint runs in one, on torch's threads."""
+    return 1 if _is_checkpoint(arguments) else arguments.threads or available_cores()
+
+
+def _loader(arguments: Namespace, threads: int | None) -> Callable[[dict[str, str]], Lemmatizer]:
+    if not _is_checkpoint(arguments):
+        return lambda dictionary: Lemmatizer.load(arguments.model, threads, dictionary, arguments.convention)
+    from lemmaflow.training.module import LemmaModule
+
+    module = LemmaModule.load(arguments.model, arguments.allow_class)
+    model = ModelFile(module.data.info.to_stored(), module.data.preprocessor, list(map(list, module.calibration)), {})
+    return lambda dictionary: lemmatizer_over(model, module.run_stage, dictionary, arguments.convention)
+
+
+def load_model(arguments: Namespace, threads: int | None) -> tuple[Lemmatizer, dict[str, str]]:
+    """The model with the user's dictionaries, and their entries."""
+    load, entries = _loader(arguments, threads), dict[str, str]()
     if arguments.dictionary:
-        lemmas_of = functools.partial(lemmas_alone, Lemmatizer.load(arguments.model, threads=1))
+        options = ReadOptions(encoding=arguments.dictionary_encoding, skip_malformed=arguments.skip_malformed)
+        lemmas_of = functools.partial(lemmas_alone, load({}))
         for path in arguments.dictionary:
             entries |= read_dictionary(path, options, lemmas_of)
-    return entries
+    return load(entries), entries

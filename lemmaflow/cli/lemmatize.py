@@ -7,7 +7,7 @@ import sys
 from argparse import Namespace
 from pathlib import Path
 
-from lemmaflow.cli.inputs import read_options, user_dictionary
+from lemmaflow.cli.inputs import load_model, processes, read_options
 from lemmaflow.cli.progress import word_counter
 from lemmaflow.errors import LemmaflowError
 from lemmaflow.formats.base import WriteOptions
@@ -16,9 +16,7 @@ from lemmaflow.formats.text_file import STANDARD_INPUT
 from lemmaflow.runtime.grouping import Group, group_variants
 from lemmaflow.runtime.inputs import FoundFile, Skipped, find_files
 from lemmaflow.runtime.lemmatize_files import Request, check_targets, lemmatize_files, targets_in_folder
-from lemmaflow.runtime.lemmatizer import Lemmatizer
 from lemmaflow.runtime.stored_models import model_path
-from lemmaflow.runtime.workers import available_cores
 
 log = logging.getLogger(__name__)
 
@@ -38,7 +36,7 @@ def _group(arguments: Namespace, output: Path | None, files: list[FoundFile]) ->
             "--group makes a table of its own, without --tags, --confidence, --n-best or --only-empty."
         )
     format, skipped = listing_format(output, arguments.to), Skipped(files)
-    lemmatizer = Lemmatizer.load(arguments.model, arguments.threads, user_dictionary(arguments))
+    lemmatizer, _ = load_model(arguments, arguments.threads)
     write_listing(output, format, Group._fields, group_variants(lemmatizer, files, read_options(arguments), skipped))
     skipped.report()
 
@@ -54,7 +52,7 @@ def run(arguments: Namespace) -> None:
     if arguments.group:
         _group(arguments, output, files)
         return
-    lemmatizer = Lemmatizer.load(arguments.model, threads=1, dictionary=user_dictionary(arguments))
+    lemmatizer, _ = load_model(arguments, threads=1)
     gc.freeze()  # or the collector would walk the model again and again
     gc.set_threshold(50_000)
     with word_counter(shown=not is_typed) as count_words:
@@ -63,7 +61,7 @@ def run(arguments: Namespace) -> None:
             writing=WriteOptions(n_best=max(arguments.n_best, int(arguments.confidence)), tags=arguments.tags),
             to=arguments.to,
             only_empty=arguments.only_empty,
-            processes=arguments.threads or available_cores(),
+            processes=processes(arguments),
             on_progress=count_words,
         )
         lemmatize_files(lemmatizer, files, targets, request)

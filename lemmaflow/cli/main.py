@@ -48,7 +48,9 @@ def _add_reading_options(parser: argparse.ArgumentParser) -> None:
 
 
 def _add_model_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("model", type=_path, help="a model file, its run's folder, or a name that `get` has stored")
+    parser.add_argument(
+        "model", type=_path, help="a model file, a checkpoint, a run's folder, or a name that `get` has stored"
+    )
     parser.add_argument(
         "--dictionary",
         type=_path,
@@ -59,6 +61,14 @@ def _add_model_options(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument(
         "--dictionary-encoding", default="utf-8", metavar="ENCODING", help="of dictionaries and review sheets"
+    )
+    parser.add_argument("--convention", metavar="NAME", help="of a model of several corpora: whose lemmas to give")
+    parser.add_argument(
+        "--allow-class",
+        action="append",
+        default=[],
+        metavar="CLASS",
+        help="a part of your own that a checkpoint may use",
     )
     parser.add_argument("--threads", type=_positive, help="cores to use; default: all")
 
@@ -82,6 +92,7 @@ def build_parser() -> argparse.ArgumentParser:
     get.add_argument("language", metavar="LANGUAGE", help="a code, a name or a treebank; or the URL of a model file")
     get.add_argument("overrides", nargs="*", metavar="KEY=VALUE", help="as for `train`, such as model=ranker_fast")
     get.add_argument("--name", help="store the model under this name")
+    get.add_argument("--headwords", type=_path, metavar="FILE", help="a Hunspell .dic file, or a lemma on each line")
     get.add_argument("--force", action="store_true", help="make it anew, even if it is stored")
     languages = command("languages", "list the languages that `get` knows, and the stored models", "French")
     languages.add_argument("language", nargs="?", metavar="LANGUAGE", help="list all of its treebanks")

@@ -2,10 +2,9 @@
 
 from argparse import Namespace
 
-from lemmaflow.cli.inputs import read_options, user_dictionary
+from lemmaflow.cli.inputs import load_model, read_options
 from lemmaflow.errors import LemmaflowError
 from lemmaflow.runtime.inputs import Skipped, find_files, refuse_to_overwrite
-from lemmaflow.runtime.lemmatizer import Lemmatizer
 from lemmaflow.runtime.review import Review
 from lemmaflow.runtime.review_sheets import filled_rows, write_sheet
 
@@ -15,8 +14,8 @@ def run(arguments: Namespace) -> None:
     files = find_files(arguments.inputs, sheet)
     refuse_to_overwrite([sheet], [arguments.model, *(file.path for file in files)])
     filled_rows(sheet, encoding)  # a sheet that cannot be kept should stop us before the work
-    dictionary = user_dictionary(arguments)
-    review = Review(Lemmatizer.load(arguments.model, arguments.threads, dictionary))
+    lemmatizer, dictionary = load_model(arguments, arguments.threads)
+    review = Review(lemmatizer)
     skipped = Skipped(files)
     for file in files:
         try:

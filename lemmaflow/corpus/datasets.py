@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from lemmaflow.corpus import splits
+from lemmaflow.corpus.overlap import Passages
 from lemmaflow.corpus.reading import read_labelled
 from lemmaflow.errors import LemmaflowError
 from lemmaflow.files import require_file
@@ -34,6 +35,7 @@ class EvaluationSet:
     name: str
     records: list[Record]
     ignore_case: bool = False
+    convention: str = ""
 
 
 @dataclass
@@ -46,6 +48,7 @@ class Corpus:
     unit: str
     ignore_case: bool
     has_no_dev: bool = False  # none is held out either
+    convention: str = ""
 
 
 @dataclass
@@ -103,7 +106,7 @@ def assemble(
     may_hold_out: Callable[[Record], bool] = lambda record: True,
 ) -> Splits:
     """The corpora as one training set. `fold` is (number, count), for cross-validation over all of each corpus."""
-    data = Splits()
+    data, by_corpus = Splits(), []
     for corpus in corpora:
         parts, by_lemma = dict(corpus.parts), corpus.unit != "tokens"
         data.words += parts.pop("words", [])
@@ -120,9 +123,32 @@ def assemble(
             if free:
                 free, dev = splits.hold_out(free, _DEV_SHARE_IN_FOLD if fold else _DEV_SHARE, by_lemma, seed)
             train = free + learned
-        data.train += train
-        if dev:
-            data.dev.append(EvaluationSet(corpus.name, dev, corpus.ignore_case))
-        for part, records in parts.items():
-            data.tests.append(EvaluationSet(corpus.name + part.removeprefix("test"), records, corpus.ignore_case))
+        scoring = corpus.ignore_case, corpus.convention
+        own_dev = [EvaluationSet(corpus.name, dev, *scoring)] if dev else []
+        own_tests = [EvaluationSet(corpus.name + part.removeprefix("test"), parts[part], *scoring) for part in parts]
+        data.dev += own_dev
+        data.tests += own_tests
+        by_corpus.append((corpus, train, [*own_dev, *own_tests]))
+    for corpus, train, _ in by_corpus:
+        of_others = [scored for other, _, sets in by_corpus if other is not corpus for scored in sets]
+        data.train += without_scored_sentences(train, of_others, corpus.name)
     return data
+
+
+def without_scored_sentences(records: list[Record], sets: Sequence[EvaluationSet], name: str) -> list[Record]:
+    """What one source teaches must not be what another is scored on."""
+    if not sets or not any(record.is_sentence for record in records):
+        return records
+    scored = Passages(record for data in sets for record in data.records)
+    kept = [record for record in records if record.corrected or not scored.hold(record)]
+    if left_out := len(records) - len(kept):
+        log.warning("%s: %d sentences are left out, since another source's dev or test set has them.", name, left_out)
+    return kept
+
+
+def with_convention(corpus: Corpus, convention: str) -> Corpus:
+    parts = {
+        part: [replace(record, convention=convention) if record.is_sentence else record for record in records]
+        for part, records in corpus.parts.items()
+    }
+    return replace(corpus, parts=parts, convention=convention)

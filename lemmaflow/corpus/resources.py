@@ -15,10 +15,11 @@ from lemmaflow.text.records import Record
 @dataclass
 class Resources:
     dictionary: list[Record] = field(default_factory=list)
-    headwords: list[str] = field(default_factory=list)
+    headwords: dict[str, str] = field(default_factory=dict)  # each with its inflection class, if it has one
     raw_text: list[Path] = field(default_factory=list)
     options: ReadOptions = field(default_factory=ReadOptions)
     same_letters: list[list[str]] = field(default_factory=list)
+    conventions: list[str] = field(default_factory=list)  # the names of the corpora, if they are kept apart
     segment: Segment = unicode_rules.segment
 
     def raw_sentences(self) -> Iterator[tuple[str, ...]]:

@@ -2,6 +2,7 @@
 
 import json
 import re
+import statistics
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -9,7 +10,7 @@ from pathlib import Path
 
 from lemmaflow.errors import LemmaflowError
 from lemmaflow.evaluation.scores import Scores, mean_and_deviation
-from lemmaflow.evaluation.significance import paired_p_value
+from lemmaflow.evaluation.significance import groups_p_value, paired_p_value
 from lemmaflow.stored import Json
 
 METRICS, OUTCOMES = "metrics.json", "outcomes.json"
@@ -99,3 +100,37 @@ def compare_pair(first: Run, second: Run) -> str:
         f"{first.folder} has {sum(right[0]):,} right and {second.folder} has {sum(right[1]):,}: "
         f"p = {paired_p_value(*right):.2g} (paired permutation test over {len(right[0]):,} sentences or expressions)."
     )
+
+
+def compare_groups(runs: Sequence[Run], split: str) -> list[str]:
+    """Each experiment's seeds against the first one's on the same corpus; or why that cannot be done."""
+    groups: dict[tuple[str, str], list[Run]] = defaultdict(list)
+    for run in (run for run in runs if split in run.metrics):
+        groups[run.metrics["data"], " ".join([run.metrics["model"], *sorted(own_settings(run.metrics))])].append(run)
+    firsts: dict[str, tuple[str, list[Run]]] = {}
+    lines = []
+    for (data, name), group in groups.items():
+        first_name, first = firsts.setdefault(data, (name, group))
+        if group is not first:
+            common = set(first_name.split()[1:]) & set(name.split()[1:])
+            names = (" ".join(word for word in text.split() if word not in common) for text in (name, first_name))
+            lines.append(f"{data}: {' against '.join(names)}: {_test_of_seeds(group, first, split)}")
+    if not lines and len(runs) > 2:
+        return ["No significance test: that needs two runs, or two groups of seeds with other settings on one corpus."]
+    return lines
+
+
+def _test_of_seeds(ours: Sequence[Run], theirs: Sequence[Run], split: str) -> str:
+    if len({tuple(run.scored_on(split)) for run in (*ours, *theirs)}) > 1:
+        return f"no test, since these runs were not all scored on the same {split} set."
+    scores = [
+        list({run.metrics["seed"]: run.metrics[split]["accuracy"] for run in group}.values())
+        for group in (ours, theirs)
+    ]
+    if min(map(len, scores)) < 2:
+        return "no test, since each side needs two seeds or more. Train with: -m seed=0,1,2"
+    if max(len(set(group)) for group in scores) == 1:
+        return "no test, since the seeds' scores do not vary."
+    difference = statistics.fmean(scores[0]) - statistics.fmean(scores[1])
+    sizes = f"{len(scores[0])} and {len(scores[1])} seeds"
+    return f"{difference:+.2f} points, p = {groups_p_value(*scores):.2g} (Welch's t-test over {sizes})."

@@ -23,3 +23,11 @@ def paired_p_value(first: Sequence[int], second: Sequence[int]) -> float:
     heads = np.random.default_rng(0).binomial(counts, 0.5, (_PERMUTATIONS, len(counts)))
     as_extreme = np.abs((2 * heads - counts) @ sizes) >= abs(differences.sum())
     return float((as_extreme.sum() + 1) / (_PERMUTATIONS + 1))
+
+
+def groups_p_value(first: Sequence[float], second: Sequence[float]) -> float:
+    """Welch's two-sided t-test on the scores of two groups of runs."""
+    from scipy.stats import ttest_ind_from_stats
+
+    summaries = [(np.mean(scores), np.std(scores, ddof=1), len(scores)) for scores in (first, second)]
+    return float(ttest_ind_from_stats(*summaries[0], *summaries[1], equal_var=False).pvalue)

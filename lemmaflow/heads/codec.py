@@ -129,6 +129,10 @@ class Codec(ABC, Generic[Data]):
         """The same tables, decoded in another way."""
         return type(self)(replace(self.data, options=replace(self.options, **changes)))
 
+    def following(self, convention: int) -> "Codec[Data]":
+        """For the lemmas of one of several corpora. Without a lexicon, only the network tells them apart."""
+        return self
+
     def words(self) -> Sequence[str]:
         """Strings that show which letters the corpus uses."""
         return self.data.alphabet

@@ -24,6 +24,7 @@ class Example:
     words: tuple[str, ...]
     lemmas: tuple[str | None, ...]  # None gives no loss
     layout: tuple[Any, ...] = ()  # for a head that can move or drop an expression's words
+    convention: int = 0  # which of several corpora it is from
 
 
 @dataclass

@@ -12,6 +12,8 @@ from lemmaflow.layers.dropout import Dropout
 from lemmaflow.layers.encoders import NoContextEncoder
 from lemmaflow.layers.head import Head, Sizes, Tensors, copy_weights
 from lemmaflow.layers.tagger import Tagger
+from lemmaflow.layers.transformer import WordEncoder
+from lemmaflow.text import subwords
 
 
 @dataclass
@@ -42,6 +44,7 @@ class Network(nn.Module):
         word_size: int | None,
         separator_size: int,
         tagger: Callable[..., Tagger] | None = None,
+        word_encoder: Callable[[int, int], WordEncoder] | None = None,
     ) -> None:
         super().__init__()
         self.char_encoder = char_encoder(alphabet_size=len(preprocessor.codec.alphabet))
@@ -65,14 +68,22 @@ class Network(nn.Module):
         if tagger and preprocessor.tag_set:
             labels = torch.as_tensor(preprocessor.tag_set.label_matrix())
             self.tagger = tagger(input_width=self.sizes.word + self.sizes.context, labels=labels)
+        self.word_encoder = word_encoder(self.sizes.word, self.sizes.context) if word_encoder else None
 
     def stage(self, name: str, inputs: Tensors) -> Tensors:
         """One of the steps that the predictor runs, and that export turns into a graph each."""
+        if name == subwords.STAGE:
+            return {"encoded": self._fine_tuned(inputs)}
         return getattr(self if name in ("forms", "context", "tags") else self.head, name)(inputs)
 
     def time_axes(self, stage: str) -> tuple[str, ...]:
         """The inputs of a stage whose second axis is time."""
-        own = {"forms": ("characters",), "context": ("vectors", "follows"), "tags": ("vectors", "context")}
+        own: dict[str, tuple[str, ...]] = {
+            "forms": ("characters",),
+            "context": ("vectors", "follows", "encoded"),
+            "tags": ("vectors", "context"),
+        }
+        own[subwords.STAGE] = ("pieces", "pooling")
         return (own | self.head.time_axes).get(stage, ()) + ("states",)
 
     def inherit(self, older: "Network") -> None:
@@ -93,13 +104,22 @@ class Network(nn.Module):
 
     def context(self, inputs: Tensors) -> Tensors:
         vectors = inputs["vectors"]
+        if self.word_encoder is not None:
+            for_input, for_output = self.word_encoder(inputs["encoded"])
+            vectors = vectors + for_input
         if self.separators is not None:
             vectors = torch.cat([vectors, self.separators(inputs["follows"])], dim=2)
         context = self.context_encoder(vectors, inputs["counts"])
         _check_width(self.context_encoder, context, self.sizes.context)
+        if self.word_encoder is not None:
+            context = context + for_output
         if self.head.reads_previous_context:
             context = torch.cat([torch.zeros_like(context[:, :1]), context[:, :-1]], dim=1)
         return {"context": self.dropout(context)}
+
+    def _fine_tuned(self, inputs: Tensors) -> Tensor:
+        assert self.word_encoder is not None and self.word_encoder.transformer is not None
+        return self.word_encoder.transformer(inputs["pieces"], inputs["pooling"], inputs.get("is_piece"))
 
     def tags(self, inputs: Tensors) -> Tensors:
         assert self.tagger is not None
@@ -110,7 +130,11 @@ class Network(nn.Module):
         """The loss."""
         forms, rows = self.forms(batch.forms), batch.sequences["rows"]
         vectors = nn.functional.embedding(rows, forms["vector"])
-        context = self.context(batch.sequences | {"vectors": vectors})["context"]
+        sequences = batch.sequences | {"vectors": vectors}
+        if "pieces" in sequences:
+            encoded = self._fine_tuned(sequences).flatten(0, 1)
+            sequences["encoded"] = nn.functional.embedding(sequences["encoded_places"], encoded)
+        context = self.context(sequences)["context"]
         form_of_word = rows.flatten()[batch.places]
         words = {name: values.index_select(0, form_of_word) for name, values in forms.items()}
         words["context"] = context.flatten(0, 1).index_select(0, batch.places)

@@ -13,7 +13,7 @@ from typing import Any
 
 from lemmaflow.corpus.reading import read_dictionary
 from lemmaflow.formats.input_file import ReadOptions
-from lemmaflow.heads.codec import Ranked
+from lemmaflow.heads.codec import Ranked, RunStage
 from lemmaflow.runtime.forks import ForkSafeLock
 from lemmaflow.runtime.glossary import Glossary
 from lemmaflow.runtime.model_file import ModelFile, OnnxStages, read_model_bytes, reading_model
@@ -44,23 +44,33 @@ _EXPRESSIONS_CALL = 'a list of strings, as in lemmatize_expressions(["cartes ble
 class Lemmatizer:
     """Made by `Lemmatizer.load`. Threads may share one, and it can be pickled for worker processes."""
 
-    def __init__(self, content: bytes, name: str, threads: int | None, dictionary: dict[str, str]) -> None:
-        self._arguments = content, name, threads, dictionary
+    def __init__(
+        self, content: bytes, name: str, threads: int | None, dictionary: dict[str, str], convention: str | None = None
+    ) -> None:
+        self._arguments = content, name, threads, dictionary, convention
         model = ModelFile.parse(content, name)
+        with reading_model(name):
+            self._start(model, OnnxStages(model.graphs, threads), dictionary, convention)
+
+    def _start(self, model: ModelFile, run: RunStage, dictionary: dict[str, str], convention: str | None) -> None:
+        preprocessor = model.preprocessor.following(convention) if convention else model.preprocessor
+        self._predictor = Predictor(preprocessor, run, model.calibration, dictionary)
         self._info, self._lock = model.info, ForkSafeLock()
         self._has_warned = False
         self._glossary: Glossary | None = None  # the last one, since calls in a loop bring the same terms
-        with reading_model(name):
-            stages = OnnxStages(model.graphs, threads)
-            self._predictor = Predictor(model.preprocessor, stages, model.calibration, dictionary)
 
     @classmethod
     def load(
-        cls, path: FilePath, threads: int | None = None, dictionary: Mapping[str, str] | FilePath | None = None
+        cls,
+        path: FilePath,
+        threads: int | None = None,
+        dictionary: Mapping[str, str] | FilePath | None = None,
+        convention: str | None = None,
     ) -> "Lemmatizer":
         """`path` is a model file, a run's folder, or a name that `lemmaflow get` has stored. It never downloads.
 
         `threads=None` uses all cores. `dictionary`, a mapping or a file of forms and lemmas, overrules the model.
+        Of a model that has learnt from several corpora, `convention` names the one whose lemmas are wanted.
         """
         if threads is not None and threads < 1:
             raise ValueError(f"threads must be at least 1, not {threads}")
@@ -70,10 +80,7 @@ class Lemmatizer:
         if isinstance(dictionary, str | os.PathLike):
             lemmas_of = functools.partial(lemmas_alone, cls(content, str(path), 1, {}))
             dictionary = read_dictionary(Path(dictionary).expanduser(), ReadOptions(), lemmas_of)
-        entries = {
-            key if occurrence_of(key) else tidy(key): nfc(lemma) for key, lemma in (dictionary or {}).items() if lemma
-        }
-        return cls(content, str(path), threads, entries)
+        return cls(content, str(path), threads, _entries(dictionary or {}), convention)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), self._arguments
@@ -234,6 +241,10 @@ class Lemmatizer:
             return self._predictor.sentences(sentences, n_best, tags)
 
 
+def _entries(dictionary: Mapping[str, str]) -> dict[str, str]:
+    return {key if occurrence_of(key) else tidy(key): nfc(lemma) for key, lemma in dictionary.items() if lemma}
+
+
 def _tokens(cut: CutSentence, best: Prediction) -> list[Token]:
     forms = [cut.text[start:end] for start, end in zip(cut.starts, cut.ends, strict=True)]
     tokens = list(map(Token, forms, best.lemmas, cut.starts, cut.ends, best.probabilities))
@@ -254,6 +265,15 @@ def _words(
 
 
 # For the commands. These are no part of the public interface.
+
+
+def lemmatizer_over(
+    model: ModelFile, run: RunStage, dictionary: Mapping[str, str], convention: str | None
+) -> Lemmatizer:
+    """One whose network is not in a model file, and which therefore does not pickle."""
+    lemmatizer = Lemmatizer.__new__(Lemmatizer)
+    lemmatizer._start(model, run, _entries(dictionary), convention)
+    return lemmatizer
 
 
 def lemmas_alone(lemmatizer: Lemmatizer, forms: list[str]) -> list[str]:

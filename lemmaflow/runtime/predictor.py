@@ -11,7 +11,7 @@ from lemmaflow.limits import MAX_WORD_CHARS, WINDOW_WORDS
 from lemmaflow.runtime.calibration import NO_CALIBRATION, calibrate
 from lemmaflow.runtime.form_cache import FormCache
 from lemmaflow.runtime.overrides import Overrides
-from lemmaflow.runtime.preprocessor import END_OF_EXPRESSION, IN_SENTENCE, Preprocessor
+from lemmaflow.runtime.preprocessor import END_OF_EXPRESSION, Preprocessor
 from lemmaflow.runtime.windows import Windows
 from lemmaflow.text.arrays import Array, Arrays, lengths_of, objects
 from lemmaflow.text.records import Prediction, Record, join_words, nfc
@@ -45,7 +45,7 @@ class Predictor:
     def sentences(self, sentences: Sequence[Sequence[str]], n_best: int = 1, tags: bool = False) -> Ranked:
         """A row for each word, sentence after sentence. With `tags`, a model that has a tagger runs it too."""
         words = list(itertools.chain.from_iterable(sentences))
-        lengths, follows = lengths_of(sentences), IN_SENTENCE
+        lengths, follows = lengths_of(sentences), self.preprocessor.in_sentence()
         if not self.preprocessor.knows_sentences:  # it learned from expressions, so each word is one
             lengths, follows = np.ones(len(words), np.int64), END_OF_EXPRESSION
         ranked = self._rank(words, lengths, np.full(len(words), follows), None, n_best, tags)
@@ -97,7 +97,8 @@ class Predictor:
         for batch in self._batches(words, Windows.over(lengths)):
             table, items, rows = self.cache.table, batch.places[batch.kept], batch.rows[batch.kept]
             sequences = {"vectors": table["vector"].take(batch.rows, axis=0), "counts": batch.counts}
-            sequences |= self.run("context", sequences | {"follows": follows[batch.places]})
+            further = {"follows": follows[batch.places]} | self._transformer_inputs(words, batch)
+            sequences |= self.run("context", sequences | further)
             by_word = {name: values[items] for name, values in inputs.items()}
             by_word["context"] = sequences["context"][batch.kept]
             found = self._codec.decode(self.run, WordBatch(table, rows, by_word, records is not None), n_best)
@@ -110,6 +111,14 @@ class Predictor:
         for item, form in unusual.items():
             ranked.settle(item, form)
         return ranked
+
+    def _transformer_inputs(self, words: list[str], batch: "_Batch") -> Arrays:
+        if (subwords := self.preprocessor.subwords) is None:
+            return {}
+        read = self.preprocessor.spelling.read
+        spans = zip(batch.places[:, 0].tolist(), batch.counts.tolist(), strict=True)
+        sentences = [[read(nfc(word)) for word in words[start : start + count]] for start, count in spans]
+        return {"encoded": subwords.encode(self.run, sentences)}
 
     def _batches(self, words: list[str], windows: Windows) -> Iterator["_Batch"]:
         for chunk in windows.chunks(min(_WORDS_IN_CHUNK, self.cache.capacity)):

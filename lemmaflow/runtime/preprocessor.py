@@ -1,7 +1,7 @@
 """All of a model but its network. Training and the runtime prepare text with this same code."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from lemmaflow.errors import LemmaflowError
@@ -16,12 +16,18 @@ from lemmaflow.text.arrays import Arrays
 from lemmaflow.text.loose_keys import LooseKeys
 from lemmaflow.text.records import Record, plain_separator
 from lemmaflow.text.spelling import Spelling
+from lemmaflow.text.subwords import Subwords
 from lemmaflow.text.vectors import WordVectors
 from lemmaflow.text.words import CutSentence
 
 # What follows a word. Separators seen in training have the ids after these.
 IN_SENTENCE, END_OF_EXPRESSION, UNKNOWN_SEPARATOR = range(3)
 _FIRST_SEPARATOR = 3
+
+
+def convention_mark(name: str) -> str:
+    """It stands among the separators, none of which has a tab."""
+    return f"\t{name}"
 
 
 @dataclass
@@ -34,12 +40,26 @@ class Preprocessor:
     vectors: WordVectors | None = None
     segmenter: Segmenter | None = None
     tag_set: TagSet | None = None
+    subwords: Subwords | None = None
+    conventions: list[str] = field(default_factory=list)  # of the corpora, if it has learnt several
+    convention: str = ""  # the one that it follows; empty is the first
 
     def __post_init__(self) -> None:
         self._separator_ids = {text: number for number, text in enumerate(self.separators, _FIRST_SEPARATOR)}
         self.separator_count = _FIRST_SEPARATOR + len(self.separators)
         self.loose_keys = LooseKeys(self.codec.data.same_letters)
         self.spelling = Spelling(self.codec.words, self.codec.knows, self.codec.data.same_letters)
+
+    def following(self, convention: str) -> "Preprocessor":
+        """The same model, giving the lemmas of that corpus."""
+        if convention not in self.conventions:
+            known = f"Choose from: {', '.join(self.conventions)}" if self.conventions else "It has learnt only one"
+            raise LemmaflowError(f"This model has no convention {convention!r}. {known}.")
+        return replace(self, codec=self.codec.following(self.conventions.index(convention)), convention=convention)
+
+    def in_sentence(self, convention: str = "") -> int:
+        """What follows a word of a sentence. This id is also how the network learns whose lemmas are wanted."""
+        return self._separator_ids.get(convention_mark(convention or self.convention), IN_SENTENCE)
 
     def segment(self, text: str) -> list[CutSentence]:
         return self.segmenter.segment(text) if self.segmenter else unicode_rules.segment(text)
@@ -60,6 +80,6 @@ class Preprocessor:
 
     def separator_ids(self, record: Record) -> list[int]:
         if record.is_sentence or not self.knows_expressions:
-            return [IN_SENTENCE] * len(record.words)
+            return [self.in_sentence(record.convention)] * len(record.words)
         found = (self._separator_ids.get(plain_separator(text), UNKNOWN_SEPARATOR) for text in record.separators)
         return [*found, END_OF_EXPRESSION]

@@ -62,6 +62,7 @@ class Record:
     word_lines: Sequence[int] = ()
     surface: Surface | None = None  # where the file shows it
     dependencies: Dependencies | None = None
+    convention: str = ""  # whose lemmas a sentence has, where several corpora are mixed
     yields_expressions: bool = False  # a sentence that training derives expressions from
     derived: bool = False  # an expression that no person has labelled
 

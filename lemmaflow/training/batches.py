@@ -7,6 +7,7 @@ import numpy as np
 import torch
 from torch.utils.data import Dataset, Sampler
 
+from lemmaflow.heads.codec import RunStage
 from lemmaflow.heads.targets import TargetBuilder
 from lemmaflow.layers.head import IGNORED, Tensors
 from lemmaflow.layers.network import Batch
@@ -51,8 +52,17 @@ class LengthBuckets(Sampler[BatchKey]):
 
 
 class BatchDataset(Dataset[Batch]):
-    def __init__(self, targets: TargetBuilder, preprocessor: Preprocessor) -> None:
-        self._targets, self._preprocessor = targets, preprocessor
+    def __init__(self, targets: TargetBuilder, preprocessor: Preprocessor, frozen: RunStage | None = None) -> None:
+        self._targets, self._preprocessor, self._frozen = targets, preprocessor, frozen
+
+    def _transformer_inputs(self, sentences: list[tuple[str, ...]]) -> Arrays:
+        if (subwords := self._preprocessor.subwords) is None:
+            return {}
+        return (
+            {"encoded": subwords.encode(self._frozen, sentences)}
+            if self._frozen
+            else subwords.training_inputs(sentences)
+        )
 
     def __getitem__(self, key: BatchKey) -> Batch:
         epoch, number, examples = key
@@ -64,9 +74,10 @@ class BatchDataset(Dataset[Batch]):
         rows[is_word] = head.rows
         follows[is_word] = [separator for record in records for separator in self._preprocessor.separator_ids(record)]
         tag_set = self._preprocessor.tag_set
+        encoded = self._transformer_inputs([self._targets.examples[example].words for example in examples])
         return Batch(
             forms=_tensors(head.form_inputs | self._preprocessor.embedding_inputs(head.forms)),
-            sequences=_tensors({"rows": rows, "counts": counts, "follows": follows}),
+            sequences=_tensors({"rows": rows, "counts": counts, "follows": follows} | encoded),
             places=torch.as_tensor(np.flatnonzero(is_word)),
             words=_tensors(head.words),
             tags=torch.as_tensor(tag_set.numbers(records, IGNORED)) if tag_set else None,

@@ -105,10 +105,10 @@ def _stored_set(data: EvaluationSet) -> list[Any]:
         surface = record.surface
         shown = surface and [surface.tokens, list(surface.sizes), list(surface.spaces), surface.starts_paragraph]
         rows.append([*(getattr(record, name) for name in _RECORD_FIELDS), record.gold_tags, shown])
-    return [data.name, rows, data.ignore_case]
+    return [data.name, rows, data.ignore_case, data.convention]
 
 
-def _restored_set(name: str, rows: list[list[Any]], ignore_case: bool) -> EvaluationSet:
+def _restored_set(name: str, rows: list[list[Any]], ignore_case: bool, convention: str = "") -> EvaluationSet:
     records = []
     for row in rows:
         values: list[Any] = [tuple(value) if isinstance(value, list) else value for value in row]
@@ -116,7 +116,7 @@ def _restored_set(name: str, rows: list[list[Any]], ignore_case: bool) -> Evalua
         gold_tags, shown = row[len(_RECORD_FIELDS) :] or ([], None)  # format 1 had neither
         gold_tags = tuple(tags_of(*tags) for tags in gold_tags)
         records.append(replace(record, gold_tags=gold_tags, surface=shown and Surface(*shown)))
-    return EvaluationSet(name, records, ignore_case)
+    return EvaluationSet(name, records, ignore_case, convention)
 
 
 @dataclass

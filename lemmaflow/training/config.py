@@ -43,6 +43,7 @@ class SourceConfig:
     language: str | None = None
     max_words: int | None = at_least(1000, None)
     derive_expressions: bool = False
+    convention: str | None = None
     word_tags_column: str | None = None
     tagger: str | None = None
     tagger_features: bool | None = False
@@ -99,6 +100,17 @@ class TaggerConfig:
 
 
 @dataclass
+class WordEncoderConfig:
+    name: str | None = None  # None is no word encoder
+    layers: list[int] | None = None
+    fine_tune: bool = False
+    lr: float = at_least(0, 3e-5)
+    quantize: bool = True
+    dropout: float = at_least(0, 0.3)
+    gain: float = at_least(0, 0.1)
+
+
+@dataclass
 class ModelConfig:
     """A part is its `_target_` and whatever arguments that class takes."""
 
@@ -109,6 +121,7 @@ class ModelConfig:
     dropout: float = at_least(0)
     word_size: int | None = at_least(1)
     separator_size: int = at_least(0)
+    word_encoder: WordEncoderConfig = field(default_factory=WordEncoderConfig)
     tagger: TaggerConfig | None = None
     udpipe_baseline: bool = False
     training: ScheduleConfig = field(default_factory=ScheduleConfig)

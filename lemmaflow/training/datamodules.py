@@ -24,6 +24,7 @@ from lemmaflow.training.fine_tuning import fine_tuning_splits
 from lemmaflow.training.identity import RunIdentity
 from lemmaflow.training.preparation import prepare
 from lemmaflow.training.sources import LoadedData, load_data
+from lemmaflow.training.word_encoder import frozen_encoder
 
 _MIN_BATCHES_IN_EPOCH = 20
 _MIN_BATCH_WORDS = 32
@@ -91,7 +92,10 @@ class LemmaDataModule(lightning.LightningDataModule):
         older = self.start.data if self.start else None
         prepared = prepare(self.config, self.splits, self.loaded, older, self.resumed)
         self.checkpoint_data = replace(prepared.checkpoint_data, identity=self.identity)
-        self.batches = BatchDataset(prepared.targets, self.checkpoint_data.preprocessor)
+        self.pretrained = prepared.pretrained
+        preprocessor = self.checkpoint_data.preprocessor
+        self.frozen = frozen_encoder(preprocessor.subwords, self.start.path.parent if self.start else None)
+        self.batches = BatchDataset(prepared.targets, preprocessor, self.frozen)
 
         examples = prepared.targets.examples
         # A tiny corpus gets smaller batches, or it would see too few updates.

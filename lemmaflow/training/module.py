@@ -13,10 +13,12 @@ from lemmaflow.corpus.datasets import EvaluationSet
 from lemmaflow.errors import LemmaflowError
 from lemmaflow.evaluation.scores import Outcome, Scores, accuracies, outcomes, tag_accuracies, tally
 from lemmaflow.layers.network import Batch
+from lemmaflow.layers.transformer import Transformer
 from lemmaflow.runtime.calibration import NO_CALIBRATION
 from lemmaflow.runtime.model_file import ModelFile
 from lemmaflow.runtime.predictor import Predictor, predict
 from lemmaflow.stored import Json
+from lemmaflow.text import subwords
 from lemmaflow.text.arrays import Arrays
 from lemmaflow.text.records import Prediction
 from lemmaflow.training.calibration import fit_calibration
@@ -24,6 +26,7 @@ from lemmaflow.training.checkpoints import Checkpoint, CheckpointData, read_chec
 from lemmaflow.training.config import OptimizerConfig
 from lemmaflow.training.datamodules import LemmaDataModule
 from lemmaflow.training.export import export_graphs
+from lemmaflow.training.word_encoder import FrozenEncoder, frozen_encoder
 
 _OPTIMIZERS = {"adam": torch.optim.Adam, "adamw": torch.optim.AdamW}
 _FINE_TUNING_RATE = 0.25
@@ -45,6 +48,7 @@ class LemmaModule(lightning.LightningModule):
         self.calibration: Sequence[Sequence[float]] = NO_CALIBRATION
         self.history: list[dict[str, float]] = []
         self.results: list[ScoredSet] = []  # of the last validation or test
+        self.frozen: FrozenEncoder | None = None
         self._optimizer: OptimizerConfig | None = None
         self._packed: Json | None = None
         self._losses: list[torch.Tensor] = []
@@ -59,6 +63,7 @@ class LemmaModule(lightning.LightningModule):
         module = cls()
         with reading_checkpoint(checkpoint.path):
             module._build(checkpoint.data)
+            module.frozen = frozen_encoder(checkpoint.data.preprocessor.subwords, checkpoint.path.parent)
             module.load_state_dict(checkpoint.state["state_dict"])
             module.on_load_checkpoint(checkpoint.state)
         return module.eval()
@@ -66,6 +71,11 @@ class LemmaModule(lightning.LightningModule):
     def _build(self, data: CheckpointData) -> None:
         self.data = data
         self.network = data.architecture.build(data.preprocessor)
+
+    @property
+    def _transformer(self) -> Transformer | None:
+        """One that is fine-tuned."""
+        return self.network.word_encoder.transformer if self.network.word_encoder else None
 
     def setup(self, stage: str) -> None:
         if stage == "fit":
@@ -78,6 +88,10 @@ class LemmaModule(lightning.LightningModule):
         self._seed, self._optimizer, self._rate = data.config.seed, data.config.model.training.optimizer, 1.0
         torch.manual_seed(self._seed)
         self._build(data.checkpoint_data)
+        self.frozen = data.frozen
+        if data.pretrained and self._transformer:
+            self._transformer.load_state_dict(data.pretrained.state_dict())
+            data.pretrained = None
         if data.start:
             self.network.inherit(self._restore(data.start).network)
             self._rate = 0.0 if data.only_corrects else _FINE_TUNING_RATE
@@ -86,8 +100,13 @@ class LemmaModule(lightning.LightningModule):
         """Writes the model file, after checking it against this module. `scores` go into its `info`."""
         data = self.cpu().eval().data
         dev = [record for dev_set in data.dev for record in dev_set.records[:150]]
-        graphs = export_graphs(self.network, self.run_stage, data.preprocessor, dev)
+        ready = {subwords.STAGE: self.frozen.graph} if self.frozen else {}
+        graphs = export_graphs(self.network, self.run_stage, data.preprocessor, dev, ready)
         info = data.info.to_stored() | data.preprocessor.codec.describe() | {"scores": scores or {}}
+        if data.architecture.word_encoder:
+            info["word_encoder"] = data.architecture.word_encoder.name
+        if data.preprocessor.conventions:
+            info["conventions"] = data.preprocessor.conventions
         ModelFile(info, data.preprocessor, list(map(list, self.calibration)), graphs).write(Path(path))
 
     def on_save_checkpoint(self, checkpoint: Json) -> None:
@@ -103,14 +122,29 @@ class LemmaModule(lightning.LightningModule):
         return batch if is_text else super().transfer_batch_to_device(batch, device, dataloader_idx)
 
     def run_stage(self, stage: str, inputs: Arrays) -> Arrays:
+        if stage == subwords.STAGE and self.frozen:
+            return self.frozen(stage, inputs)
         with torch.no_grad():
             outputs = self.network.stage(
                 stage, {name: torch.as_tensor(v, device=self.device) for name, v in inputs.items()}
             )
         return {name: (v.float() if v.is_floating_point() else v).cpu().numpy() for name, v in outputs.items()}
 
-    def predictor(self) -> Predictor:
-        return Predictor(self.data.preprocessor, self.run_stage, self.calibration)
+    def predictor(self, convention: str = "", calibrated: bool = True) -> Predictor:
+        """A convention that it has not learnt counts as its first."""
+        preprocessor = self.data.preprocessor
+        if convention in preprocessor.conventions:
+            preprocessor = preprocessor.following(convention)
+        return Predictor(preprocessor, self.run_stage, self.calibration if calibrated else NO_CALIBRATION)
+
+    def _parameter_groups(self) -> list[Json]:
+        """A transformer has its own learning rate, and hardly any weight decay, or it would forget what it knows."""
+        pretrained = list(self._transformer.parameters()) if self._transformer else []
+        taken = set(pretrained)
+        groups: list[Json] = [{"params": [weights for weights in self.parameters() if weights not in taken]}]
+        if pretrained and (settings := self.data.architecture.word_encoder):
+            groups.append({"params": pretrained, "lr": settings.lr * self._rate, "weight_decay": 0.01})
+        return groups
 
     def configure_optimizers(self) -> Any:
         settings, steps = self._optimizer, self.trainer.estimated_stepping_batches
@@ -118,7 +152,7 @@ class LemmaModule(lightning.LightningModule):
         if settings.name not in _OPTIMIZERS:
             raise LemmaflowError(f"Unknown optimizer {settings.name!r}. Choose from: {', '.join(_OPTIMIZERS)}.")
         optimizer = _OPTIMIZERS[settings.name](
-            self.parameters(),
+            self._parameter_groups(),
             lr=settings.lr * self._rate,
             betas=(0.9, settings.beta2),
             weight_decay=settings.weight_decay,
@@ -163,10 +197,10 @@ class LemmaModule(lightning.LightningModule):
         self.results = [*self.results[:number], result]
 
     def validation_step(self, data: EvaluationSet, number: int) -> None:
-        self._score_step(data, number, Predictor(self.data.preprocessor, self.run_stage))
+        self._score_step(data, number, self.predictor(data.convention, calibrated=False))
 
     def test_step(self, data: EvaluationSet, number: int) -> None:
-        self._score_step(data, number, self.predictor())
+        self._score_step(data, number, self.predictor(data.convention))
 
     def _mean_scores(self) -> dict[str, float]:
         means = {}

@@ -14,9 +14,10 @@ from lemmaflow.heads.codec import CodecOptions
 from lemmaflow.heads.registry import HEADS, HeadSpec
 from lemmaflow.layers.network import Network
 from lemmaflow.layers.tagger import Tagger
+from lemmaflow.layers.transformer import WordEncoder
 from lemmaflow.runtime.preprocessor import Preprocessor
 from lemmaflow.stored import Json, from_stored, to_stored
-from lemmaflow.training.config import EmbeddingsConfig, ModelConfig, TaggerConfig
+from lemmaflow.training.config import EmbeddingsConfig, ModelConfig, TaggerConfig, WordEncoderConfig
 
 # Stored in checkpoints: never rename one.
 BUILT_IN: dict[str, dict[str, type]] = {
@@ -58,13 +59,15 @@ class Architecture:
     word_size: int | None
     separator_size: int
     tagger: TaggerConfig | None = None
+    word_encoder: WordEncoderConfig | None = None
 
     @classmethod
     def from_config(cls, model: ModelConfig, embeddings: EmbeddingsConfig) -> "Architecture":
         """The user wrote these `_target_`s, so they may name any class."""
         configs = {slot: embeddings.part if slot == "embeddings" else getattr(model, slot) for slot in BUILT_IN}
         parts = {slot: Part.from_config(slot, config) for slot, config in configs.items()}
-        return cls(parts, model.dropout, model.word_size, model.separator_size, model.tagger)
+        word_encoder = model.word_encoder if model.word_encoder.name else None
+        return cls(parts, model.dropout, model.word_size, model.separator_size, model.tagger, word_encoder)
 
     def to_stored(self) -> Json:
         stored = to_stored(self)
@@ -123,6 +126,10 @@ class Architecture:
             except (TypeError, ValueError, RuntimeError) as error:
                 raise LemmaflowError(f"Cannot build the {slot} {part.__name__} from {options}: {error}") from None
 
+        word_encoder = None
+        if self.word_encoder and preprocessor.subwords:
+            settings = {"dropout": self.word_encoder.dropout, "gain": self.word_encoder.gain}
+            word_encoder = functools.partial(WordEncoder, preprocessor.subwords, **settings)
         return Network(
             preprocessor,
             **{slot: functools.partial(build_part, slot) for slot in BUILT_IN},
@@ -130,4 +137,5 @@ class Architecture:
             word_size=self.word_size,
             separator_size=self.separator_size,
             tagger=functools.partial(Tagger, **vars(self.tagger)) if self.tagger else None,
+            word_encoder=word_encoder,
         )

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from lemmaflow import __version__
-from lemmaflow.corpus.datasets import Splits
+from lemmaflow.corpus.datasets import Splits, without_scored_sentences
 from lemmaflow.corpus.derivation.pairs import lemmas_as_forms, with_derived_pairs
 from lemmaflow.corpus.resources import Resources
 from lemmaflow.corpus.splits import sample_runs
@@ -19,7 +19,8 @@ from lemmaflow.heads.codec import CodecOptions
 from lemmaflow.heads.ranker.codec import RankerCodec, RankerOptions
 from lemmaflow.heads.tag_set import TagSet
 from lemmaflow.heads.targets import TargetBuilder, WarmStart, extended
-from lemmaflow.runtime.preprocessor import Preprocessor
+from lemmaflow.layers.transformer import Transformer
+from lemmaflow.runtime.preprocessor import Preprocessor, convention_mark
 from lemmaflow.segmenter.learning import learn_segmenter
 from lemmaflow.segmenter.segmenter import Segmenter
 from lemmaflow.text.occurrences import entries_of
@@ -30,6 +31,7 @@ from lemmaflow.training.checkpoints import CheckpointData, ModelInfo
 from lemmaflow.training.config import EmbeddingsConfig, TrainConfig
 from lemmaflow.training.parts import Architecture
 from lemmaflow.training.sources import LoadedData
+from lemmaflow.training.word_encoder import load_pretrained
 
 _MAX_SIMPLE_WORDS_IN_EPOCH = 20_000
 
@@ -39,6 +41,7 @@ class Prepared:
     checkpoint_data: CheckpointData
     targets: TargetBuilder
     simple_words: int  # in each epoch
+    pretrained: Transformer | None  # the weights that a fine-tuned transformer starts from
 
 
 def prepare(
@@ -54,7 +57,11 @@ def prepare(
     if older and not resumed and not architecture.tagger and older.info.head == "ranker":
         architecture = replace(architecture, tagger=config.model.tagger)  # a checkpoint of format 1 had none
     segmenter = resumed.preprocessor.segmenter if resumed else _segmenter(config, splits.train, older)
-    resources = replace(loaded.resources, same_letters=_same_letters(config, stored))
+    conventions = _conventions(splits.train, older) if architecture.separator_size else []
+    resources = replace(loaded.resources, same_letters=_same_letters(config, stored), conventions=conventions)
+    resources.dictionary = without_scored_sentences(
+        resources.dictionary, [*splits.dev, *splits.tests], "data.dictionary"
+    )
     if segmenter:
         resources.segment = segmenter.segment
     targets_class = architecture.head_spec.targets_class()
@@ -71,6 +78,11 @@ def prepare(
     start = WarmStart(older.preprocessor.codec, older.pair_counts) if older else None
     codec = targets.fit(_codec_options(architecture, config, resumed), resources, start)
 
+    subwords, pretrained = older.preprocessor.subwords if older else None, None
+    if architecture.word_encoder and not older:
+        loaded_encoder = load_pretrained(architecture.word_encoder, [example.words for example in targets.examples])
+        subwords, pretrained = loaded_encoder.subwords, loaded_encoder.transformer
+
     before = older.preprocessor if older else Preprocessor(codec, False, False, separators=[])
     knows_sentences = before.knows_sentences or any(r.is_sentence and not r.corrected for r in splits.train)
     learns_expressions = not all(record.corrected for record in expressions + pool)
@@ -79,11 +91,13 @@ def prepare(
         codec=codec,
         knows_sentences=knows_sentences,
         knows_expressions=before.knows_expressions or learns_expressions or not knows_sentences,
-        separators=extended(before.separators, separators),
+        separators=extended(before.separators, [*separators, *map(convention_mark, conventions[1:])]),
         corrections=[*before.corrections, *(pair for r in splits.train if r.corrected for pair in entries_of(r))],
         vectors=before.vectors if older else _vectors(config.embeddings, targets, resources),
         segmenter=segmenter,
         tag_set=TagSet.learn(splits.train, before.tag_set) if architecture.tagger else None,
+        subwords=subwords,
+        conventions=conventions,
     )
     info = ModelInfo(
         lemmaflow_version=__version__,
@@ -101,7 +115,7 @@ def prepare(
     )
     memory = (older.memory if older else TrainingMemory()).with_records([*splits.train, *splits.words])
     data = CheckpointData(architecture, preprocessor, memory, splits.dev, splits.tests, targets.pair_counts, info)
-    return Prepared(data, targets, simple_words)
+    return Prepared(data, targets, simple_words, pretrained)
 
 
 def _segmenter(config: TrainConfig, train: list[Record], older: CheckpointData | None) -> Segmenter | None:
@@ -119,6 +133,14 @@ def _segmenter(config: TrainConfig, train: list[Record], older: CheckpointData |
         enclitics += kept.contractions.enclitics
         abbreviations += kept.tokens.abbreviations
     return learn_segmenter(sentences).with_conventions(enclitics, abbreviations)
+
+
+def _conventions(train: list[Record], older: CheckpointData | None) -> list[str]:
+    """Fine-tuning keeps the checkpoint's. A corpus with another name then counts as the first."""
+    if older:
+        return older.preprocessor.conventions
+    found = list(dict.fromkeys(record.convention for record in train if record.convention))
+    return found if len(found) > 1 else []
 
 
 def _same_letters(config: TrainConfig, stored: CheckpointData | None) -> list[list[str]]:

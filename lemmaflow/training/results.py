@@ -52,7 +52,7 @@ def complete_scores(result: ScoredSet, module: LemmaModule, baselines: Baselines
             right = sum(same(lemmatize(o.record), o.gold, data.ignore_case) for o in expressions)
             result.scores[f"{name}_accuracy"] = percentage(right, len(expressions))
     if 2 * sum(record.surface is not None for record in data.records) > len(data.records):
-        result.scores |= _scores_from_raw_text(data, module.eval().predictor())
+        result.scores |= _scores_from_raw_text(data, module.eval().predictor(data.convention))
     if isinstance(codec, EditTreeCodec):
         result.scores |= _with_and_without_restriction(result, module, codec)
 

@@ -105,7 +105,7 @@ def _train_once(
         else:
             trainer.fit(module, data, ckpt_path=last.path if last else None, weights_only=True)
         best = LemmaModule.load(folder / BEST, module.data.architecture.own_classes)
-        best.history = module.history
+        best.history, best.frozen = module.history, module.frozen
         baselines = _baselines(config, splits) if trainer.is_global_zero else {}
         metrics = _finish(config, trainer, best, splits, data.loaded.files, folder, baselines)
         if trainer.is_global_zero:
@@ -120,7 +120,7 @@ def _export(module: LemmaModule, folder: Path, metrics: Json) -> None:
     try:
         module.export(folder / MODEL_FILE_NAME, {p: metrics[p] for p in ("dev", "test", "tests") if p in metrics})
     except LemmaflowError as error:
-        log.warning("%s The checkpoints and scores are kept.", error)
+        log.warning("%s The checkpoints and scores are kept, and `lemmaflow lemmatize` takes a checkpoint too.", error)
 
 
 def _baselines(config: TrainConfig, splits: Splits) -> results.Baselines:

@@ -4,9 +4,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from lemmaflow.corpus.datasets import Corpus, DataFile, deriving_expressions, describe_file, load_corpus
+from lemmaflow.corpus.datasets import (
+    Corpus,
+    DataFile,
+    deriving_expressions,
+    describe_file,
+    load_corpus,
+    with_convention,
+)
+from lemmaflow.corpus.headwords import read_headwords
 from lemmaflow.corpus.named import NamedCorpus, locate
-from lemmaflow.corpus.reading import read_labelled, read_records
+from lemmaflow.corpus.reading import read_labelled
 from lemmaflow.corpus.resources import Resources
 from lemmaflow.errors import LemmaflowError
 from lemmaflow.formats.input_file import ReadOptions
@@ -28,8 +36,7 @@ def load_data(sources: Sequence[SourceConfig]) -> LoadedData:
     paths = {part: paths_of(getattr(main, part)) for part in ("dictionary", "headwords", "raw_text")}
     dictionary = [record for corpus in corpora for record in corpus.parts.get("words", [])]
     dictionary += [record for path in paths["dictionary"] for record in read_labelled(path, options, as_entries=True)]
-    lists = (record for path in paths["headwords"] for record in read_records(path, options, as_entries=True).records)
-    headwords = [word for record in lists for word in record.words]
+    headwords = {word: kind for path in paths["headwords"] for word, kind in read_headwords(path, options).items()}
     files = [file for corpus in corpora for file in corpus.files]
     files += [describe_file(main.name, part, path) for part, found in paths.items() for path in found]
     return LoadedData(corpora, Resources(dictionary, headwords, paths["raw_text"], options), files)
@@ -51,7 +58,8 @@ def load_corpora(sources: Sequence[SourceConfig], testing: bool = False) -> list
             tagger = udpipe.Tagger(Path(source.tagger).expanduser(), bool(source.tagger_features))
             corpus.parts |= {part: tagger.tag(records) for part, records in corpus.parts.items() if part != "words"}
         taken = sum(other.name.partition("+")[0] == corpus.name for other in corpora)
-        corpora.append(replace(corpus, name=f"{corpus.name}+{taken}") if taken else corpus)
+        corpus = replace(corpus, name=f"{corpus.name}+{taken}") if taken else corpus
+        corpora.append(with_convention(corpus, source.convention or source.name))
     return corpora
 
 

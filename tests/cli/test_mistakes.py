@@ -43,7 +43,7 @@ MODEL, CHECKPOINT = STORED / "1/ranker.lemmaflow", STORED / "1/ranker.ckpt"
         ("evaluate", "ckpt is not set"),
         ("evaluate ckpt=one.tsv", "not a lemmaflow checkpoint"),
         (f"evaluate ckpt={MODEL}", "not a lemmaflow checkpoint"),
-        (f"lemmatize {CHECKPOINT} one.tsv", "lemmaflow export"),
+        (f"info {CHECKPOINT}", "lemmaflow export"),
         ("lemmatize absent.lemmaflow one.tsv", "no such file"),
         (f"lemmatize {MODEL} one.tsv -o one.tsv", "also an input"),
         (f"lemmatize {MODEL} one.tsv --threads 0", "positive whole number"),
@@ -54,7 +54,7 @@ def test_one_clear_message(arguments, message, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     write(tmp_path / "empty.tsv", "")
     write(tmp_path / "bare.txt", "cats\nsleep\n")
-    before = write(tmp_path / "one.tsv", word_lines("cats/cat sleep")).read_bytes()
+    before = write(tmp_path / "one.tsv", word_lines("cats/cat")).read_bytes()
     assert message in fail(*arguments.split())
     assert (tmp_path / "one.tsv").read_bytes() == before
 

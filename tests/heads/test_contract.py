@@ -22,6 +22,8 @@ CASES = [
         for g in ("char_encoder", "context_encoder", "head")
         for name in choices(f"model/{g}")
     ),
+    *([f"model={name}", "model/word_encoder=transformer"] for name in ("bgru_bgru", "mwe_attention")),
+    ["model=ranker_transformer", "model.word_encoder.fine_tune=true"],
     *([f"embeddings={name}"] for name in choices("embeddings")),
     ["model/char_encoder=none", "embeddings=fasttext", "model/context_encoder=none"],
     ["model=mwe_attention", "model/context_encoder=none", "model.head.position=false"],
@@ -45,7 +47,9 @@ def prepared(overrides):
 
 
 @pytest.mark.parametrize("overrides", CASES, ids=" ".join)
-def test_the_contract(overrides, tmp_path):
+def test_the_contract(overrides, tmp_path, request):
+    if "transformer" in " ".join(overrides):
+        overrides = [*overrides, request.getfixturevalue("tiny_encoder")]
     if "embeddings=pretrained" in overrides:
         overrides = [
             *overrides,

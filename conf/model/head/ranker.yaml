@@ -1,10 +1,12 @@
 _target_: lemmaflow.nn.RankerHead
 recipe: null # of candidates and features; null is the newest, or with init= the checkpoint's
+without: [] # for ablations: sources, features or hashed ids to leave out of it
+jackknife: true # false describes each training word by a lexicon that has seen it
 candidates: 14 # for each form
 finalists: 6 # of those, judged in context
 candidate_size: 64
 hidden_size: 128
-agreement_size: 16 # for agreement between the lemmas of an expression; 0 switches that off
+agreement_size: 0 # above 0, each lemma of an expression also depends on the earlier ones; this has shown no gain
 name_buckets: 16384 # rows of the table that embeds hashed ids: edits, endings and classes
 dropout: 0.2
 name_dropout: 0.5

@@ -1,7 +1,8 @@
 """The ranker's tables, and how its scores become lemmas."""
 
+import copy
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -27,6 +28,8 @@ class RankerOptions(CodecOptions):
     finalists: int = 6
     name_buckets: int = 16_384  # for the hashed ids
     recipe: str | None = None  # None is the newest, or in fine-tuning the checkpoint's
+    without: Sequence[str] = ()  # sources, features and hashed ids to leave out of that recipe
+    jackknife: bool = True
 
 
 @dataclass
@@ -62,6 +65,11 @@ class RankerCodec(Codec[RankerData]):
         )
         self.expressions = ExpressionSearch(data.expressions)
         self.actions = self.expressions.actions
+
+    def following(self, convention: int) -> "RankerCodec":
+        other = copy.copy(self)
+        other.generator = replace(self.generator, convention=convention)
+        return other
 
     def words(self) -> Sequence[str]:
         return [*self.lexicon.strings, self.data.alphabet]

@@ -20,7 +20,7 @@ class Evidence:
     strings: list[str]
     lemmas: Array  # [strings, DICTIONARY_LEMMAS]: a form's lemmas in the dictionary
     is_headword: Array
-    word_class: Array  # a hash of a form's parts of speech in the dictionary
+    word_class: Array  # a hash of a form's parts of speech in the dictionary, or of its Hunspell flags
     raw_counts: Array  # in the raw text
     raw_support: Array  # how many distinct words of the raw text it would explain as their lemma
 
@@ -34,14 +34,18 @@ class Evidence:
     def build(
         cls,
         entries: Iterable[tuple[str, str, str]] = (),
-        headwords: Iterable[str] = (),
+        headwords: Iterable[tuple[str, str]] = (),
         raw_counts: Mapping[str, int] | None = None,
         raw_support: Mapping[str, float] | None = None,
     ) -> "Evidence":
-        """`entries` are (form, lemma, part of speech)."""
+        """`entries` are (form, lemma, part of speech), and `headwords` are (word, inflection class)."""
         lemmas: dict[str, Counter[str]] = defaultdict(Counter)
         classes: dict[str, set[str]] = defaultdict(set)
-        heads = set(headwords)
+        heads = set()
+        for word, inflection_class in headwords:
+            heads.add(word)
+            if inflection_class:
+                classes[word].add(inflection_class)
         for form, lemma, pos in entries:
             lemmas[form][lemma] += 1
             classes[form].add(pos)

@@ -19,7 +19,8 @@ from lemmaflow.text.arrays import Array
 class Facts:
     """What features are computed from. Each array here has an item for each candidate."""
 
-    def __init__(self, forms: Forms, candidates: Candidates) -> None:
+    def __init__(self, forms: Forms, candidates: Candidates, convention: int = 0) -> None:
+        self.convention = convention
         self.forms, self.lexicon, self.evidence = forms, forms.lexicon, forms.evidence
         self.origin = candidates.origin
         self.rows = rows = candidates.rows  # its form is forms.strings[row]
@@ -222,6 +223,16 @@ def respelling(facts: Facts) -> Columns:
     typed = forms.typed_rows[facts.rows]
     times = facts.lexicon.counts.as_form.take(forms.ids[typed], axis=0).sum(axis=1)
     return [forms.is_respelled[facts.rows], np.bincount(forms.typed_rows)[typed] > 1, np.log1p(times) / 2]
+
+
+@feature_group("pair_count", "pair_share", "form_count", "is_known", "lemma_count")
+def own_convention(facts: Facts) -> Columns:
+    """Where a model has learnt from several corpora: what the one whose lemmas are wanted has seen."""
+    counts, own = facts.lexicon.by_convention, facts.convention
+    assert counts is not None
+    pair = counts.pairs.of(pair_keys(facts.form_ids, facts.lemma_ids))[:, own]
+    form, lemma = counts.as_form[facts.form_ids, own], counts.as_lemma[facts.lemma_ids, own]
+    return [np.log1p(pair) / 2, pair / (form + 0.5), np.log1p(form) / 2, lemma > 0, np.log1p(lemma) / 2]
 
 
 @hashed_id

@@ -59,6 +59,7 @@ class CandidateGenerator:
     alphabet: Alphabet
     loose_keys: LooseKeys
     limit: int  # of candidates for each form
+    convention: int = 0
 
     def build(self, typed: Sequence[str], unlisted: Array | None = None) -> CandidateBatch:
         """Training hides the dictionary's entries for the `unlisted` forms, as real dictionaries have gaps."""
@@ -68,7 +69,7 @@ class CandidateGenerator:
         if unlisted is not None:
             forms.evidence_ids[unlisted[forms.typed_rows] & is_listed] = 0
         candidates, literal_lemmas = self._propose(typed, forms)
-        facts = Facts(forms, candidates)
+        facts = Facts(forms, candidates, self.convention)
         candidates = replace(candidates, rows=forms.typed_rows[candidates.rows])
         shapes = np.array([casing.shape(form) for form in typed])
         places = candidates.rows * self.limit + rank_in_group(candidates.rows)

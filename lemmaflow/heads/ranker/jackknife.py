@@ -5,7 +5,7 @@ look known. So the corpus is cut into parts, and each part is described by a lex
 import functools
 import zlib
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -27,14 +27,14 @@ _FORMS_AT_ONCE = 2000
 
 
 def observe(examples: Iterable[Example]) -> Counter[Observation]:
-    words: Counter[tuple[str, str | None, int, str]] = Counter()
+    words: Counter[tuple[str, str | None, int, str, int]] = Counter()
     for example in examples:
         record, size = example.record, len(example.words)
         positions = [Position.ON_ITS_OWN.value] * size
         if not record.is_sentence:
             positions = [Position.FIRST_IN_EXPRESSION.value] + [Position.LATER_IN_EXPRESSION.value] * (size - 1)
         classes = list(map(_word_class, record.gold_tags)) or [""] * size
-        words.update(zip(example.words, example.lemmas, positions, classes, strict=True))
+        words.update(zip(example.words, example.lemmas, positions, classes, [example.convention] * size, strict=True))
     return Counter({Observation._make(word): count for word, count in words.items() if word[1]})
 
 
@@ -85,6 +85,8 @@ class Jackknife:
     ) -> None:
         self._examples, self._observations = examples, observations
         self._builder, self._generator, self._seed = builder, generator, seed
+        self.holds_out = True  # False is an ablation
+        self._conventions = np.array([example.convention for example in examples])
         self._described: dict[int, DescribedCorpus] = {}
 
     def corpus(self, epoch: int) -> DescribedCorpus:
@@ -100,23 +102,23 @@ class Jackknife:
         """
         salt = int(rng.integers(1 << 30))
         part = np.array([_part_of(example.record.lemma or "", salt, parts) for example in self._examples])
-        sentences = np.flatnonzero([example.record.is_sentence or example.record.derived for example in self._examples])
-        part[np.roll(sentences, salt)] = np.arange(len(sentences)) * parts // max(len(sentences), 1)
+        in_runs = np.array([example.record.is_sentence or example.record.derived for example in self._examples])
+        for convention in np.unique(self._conventions):  # each corpus is spread over all parts
+            sentences = np.flatnonzero(in_runs & (self._conventions == convention))
+            part[np.roll(sentences, salt)] = np.arange(len(sentences)) * parts // max(len(sentences), 1)
         return part
 
     def _describe(self, parts: int, rng: np.random.Generator) -> DescribedCorpus:
         lengths = lengths_of([example.words for example in self._examples])
         part_of_example = self._cut(parts, rng)
-        part_of_word = np.repeat(part_of_example, lengths)
         right = np.zeros((lengths.sum(), self._generator.limit, len(CASINGS)), bool)
         entries = np.zeros(lengths.sum(), np.int64)
         forms: list[str] = []
         pieces: list[Arrays] = []
-        for number in np.unique(part_of_example):
-            held_out = [self._examples[place] for place in np.flatnonzero(part_of_example == number).tolist()]
-            part = self._describe_part(held_out, rng)
-            right[part_of_word == number] = part.right
-            entries[part_of_word == number] = part.rows + len(forms)
+        for chosen, generator in self._groups(part_of_example):
+            part, words = self._describe_part(self._those(chosen), generator, rng), np.repeat(chosen, lengths)
+            right[words] = part.right
+            entries[words] = part.rows + len(forms)
             forms += part.forms
             pieces += part.inputs
         inputs = {name: np.concatenate([piece.pop(name) for piece in pieces]) for name in list(pieces[0])}
@@ -128,8 +130,21 @@ class Jackknife:
         labelled = np.array([bool(lemma) for example in self._examples for lemma in example.lemmas])
         return DescribedCorpus(forms, inputs, np.cumsum(lengths) - lengths, entries, right, labelled)
 
-    def _describe_part(self, held_out: list[Example], rng: np.random.Generator) -> _DescribedPart:
-        generator = replace(self._generator, lexicon=self._builder.build(self._observations - observe(held_out)))
+    def _those(self, chosen: Array) -> list[Example]:
+        return [self._examples[place] for place in np.flatnonzero(chosen).tolist()]
+
+    def _groups(self, part_of_example: Array) -> Iterator[tuple[Array, CandidateGenerator]]:
+        """The examples of each part and convention, with the generator that has not seen that part."""
+        for number in np.unique(part_of_example):
+            in_part = part_of_example == number
+            lexicon = self._builder.build(self._observations - observe(self._those(in_part & self.holds_out)))
+            for convention in np.unique(self._conventions[in_part]).tolist():
+                generator = replace(self._generator, lexicon=lexicon, convention=convention)
+                yield in_part & (self._conventions == convention), generator
+
+    def _describe_part(
+        self, held_out: list[Example], generator: CandidateGenerator, rng: np.random.Generator
+    ) -> _DescribedPart:
         shown = [vary(example, generator, rng) for example in held_out]
         forms, rows = distinct([word for variant in shown for word in variant.words])
         inputs, candidates = [], []

@@ -62,6 +62,15 @@ class KeyCounts:
 
 
 @dataclass
+class ConventionCounts:
+    """Each table has a column for each corpus."""
+
+    pairs: KeyCounts
+    as_form: Array
+    as_lemma: Array
+
+
+@dataclass
 class TreeTable:
     """The edit trees of the pairs that no ending rule explains."""
 
@@ -89,6 +98,7 @@ class Lexicon:
     lemma_endings: AffixCounts
     lemma_beginnings: AffixCounts
     neighbours: NeighbourTable
+    by_convention: ConventionCounts | None = None
 
     def __post_init__(self) -> None:
         self.string_array = objects(self.strings)

@@ -11,6 +11,7 @@ import numpy as np
 from lemmaflow.heads.ranker.endings import LONGEST_ENDING, EndingTable, Rules
 from lemmaflow.heads.ranker.lexicon import (
     Capitals,
+    ConventionCounts,
     KeyCounts,
     Lexicon,
     Position,
@@ -42,6 +43,7 @@ class Observation(NamedTuple):
     lemma: str
     position: int
     word_class: str
+    convention: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,8 +61,8 @@ class _Pair:
 class LexiconBuilder:
     """Builds the lexicons of one corpus, analysing each (form, lemma) pair once for all of them."""
 
-    def __init__(self, casing: Casing) -> None:
-        self._casing = casing
+    def __init__(self, casing: Casing, conventions: int = 1) -> None:
+        self._casing, self._conventions = casing, conventions
         self._pairs: dict[tuple[str, str], _Pair] = {}
 
     def _analyse(self, form: str, lemma: str) -> _Pair:
@@ -110,6 +112,14 @@ class LexiconBuilder:
         words, their_lemmas = split_pair_keys(np.union1d(keys[is_word], pair_keys(headwords, headwords)))
         literal_pairs = (word[:2] for pair, word in zip(seen, observations, strict=True) if pair.is_literal)
         rules, endings = edits.rules()
+        by_convention = None
+        if (columns := self._conventions) > 1:
+            corpora = np.array([word.convention for word in observations])
+            by_convention = ConventionCounts(
+                pairs=KeyCounts(keys, _tally((len(keys), columns), (which, corpora), counts)),
+                as_form=_tally((size, columns), (forms, corpora), counts),
+                as_lemma=_tally((size, columns), (lemmas, corpora), counts),
+            )
         return Lexicon(
             strings=strings,
             counts=StringCounts(
@@ -132,6 +142,7 @@ class LexiconBuilder:
             lemma_endings=AffixCounts.build(packed_headwords.tails),
             lemma_beginnings=AffixCounts.build(packed_headwords.heads),
             neighbours=NeighbourTable.build([strings[number] for number in words.tolist()], their_lemmas),
+            by_convention=by_convention,
         )
 
 

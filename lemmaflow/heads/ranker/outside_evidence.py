@@ -1,5 +1,6 @@
 """Turning the user's headwords, dictionary and raw text into the ranker's evidence tables."""
 
+import os
 from collections import Counter, defaultdict
 
 from lemmaflow.corpus.resources import Resources
@@ -29,7 +30,13 @@ def gather_evidence(resources: Resources, casing: Casing, lexicon: Lexicon) -> E
         if len(counts) > 10 * MAX_RAW_WORDS:
             counts = Counter(dict(counts.most_common(5 * MAX_RAW_WORDS)))
     raw = dict(counts.most_common(MAX_RAW_WORDS))
-    return Evidence.build(entries, map(casing.fold, resources.headwords), raw, _support(list(raw), lexicon))
+    headwords = [
+        (casing.fold(word), kind + "^" * (kind != "" and word[0].isupper()))
+        for word, kind in resources.headwords.items()
+    ]
+    if os.environ.get("NOFLAGS"):
+        headwords = [(word, "") for word, _ in headwords]
+    return Evidence.build(entries, headwords, raw, _support(list(raw), lexicon))
 
 
 def _support(words: list[str], lexicon: Lexicon) -> dict[str, float]:

@@ -1,6 +1,6 @@
 """A recipe says which candidates and features a ranker was trained on. Its model file holds the whole list."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from lemmaflow.errors import LemmaflowError
@@ -15,6 +15,15 @@ class Recipe:
     features: Sequence[str]  # functions of features.py
     hashed_ids: Sequence[str]  # the same; a new one goes last, since its place is part of its hash
     respells: bool = False  # it also reads a form as the corpus may have spelled it; see respelling.py
+
+    def without(self, names: Collection[str]) -> "Recipe":
+        """For ablations."""
+        parts = {"sources": self.sources, "features": self.features, "hashed_ids": self.hashed_ids}
+        known = [name for part in parts.values() for name in part]
+        if unknown := set(names) - {*known, "respelling"}:
+            raise LemmaflowError(f"model.head.without names {min(unknown)!r}. Choose from: {', '.join(known)}.")
+        sources, features, hashed_ids = ([name for name in part if name not in names] for part in parts.values())
+        return Recipe(self.name, sources, features, hashed_ids, self.respells and "respelling" not in names)
 
     def check(self) -> None:
         unknown = {*self.sources} - {*LOOKUPS, *GUESSES}

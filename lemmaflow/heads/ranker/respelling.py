@@ -64,14 +64,20 @@ class Respeller:
         if not self._has_variants:
             return []
         key = self._loose.key(form)
-        has_accents = len(key) < len(self._loose.same_convention(form))
+        has_accents = key != self._loose.same_convention(form)
         is_known = self._is_form[self._ids.get(form, 0)]
         if has_accents and is_known:
             return []
         if twins := self._twins.get(key):
-            return [twin for twin in twins if twin != form][:_MOST_TWINS]
+            twins = [twin for twin in twins if twin != form and not (has_accents and self._drops_accent(form, twin))]
+            return twins[:_MOST_TWINS]
         guess = form if has_accents else self._by_analogy(form, key)
         return [] if guess == form else [guess]
+
+    def _drops_accent(self, form: str, twin: str) -> bool:
+        """People leave accents out, but an accent that they do type is meant."""
+        pairs = zip(self._loose.units(form), self._loose.units(twin), strict=False)
+        return any(own != other and self._loose.key(own) != self._loose.same_convention(own) for own, other in pairs)
 
     def _by_analogy(self, form: str, key: str) -> str:
         """Its end is spelled as in the known word that ends most like it, and likewise its beginning."""

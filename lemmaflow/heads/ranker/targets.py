@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -39,12 +40,18 @@ class RankerTargets(TargetBuilder):
         recipe = old.recipe if old else NEWEST
         if options.recipe not in (None, recipe.name):
             recipe = recipe_named(str(options.recipe))
+        if options.without and (old is None or recipe is not old.recipe):
+            recipe = recipe.without([options.without] if isinstance(options.without, str) else options.without)
+        if numbers := {name: number for number, name in enumerate(resources.conventions)}:
+            recipe = replace(recipe, features=extended(recipe.features, ["own_convention"]))
+            for examples in (self.examples, self.unsampled):
+                examples[:] = (replace(one, convention=numbers.get(one.record.convention, 0)) for one in examples)
 
         observations = observe([*self.examples, *self.unsampled])
         for *word, count in start.pair_counts if start else ():
             observations[Observation(*word)] += count
         self.pair_counts = [(*word, count) for word, count in observations.items()]
-        builder = LexiconBuilder(casing)
+        builder = LexiconBuilder(casing, len(numbers))
         lexicon = builder.build(observations)
         evidence = gather_evidence(resources, casing, lexicon)
 
@@ -62,6 +69,7 @@ class RankerTargets(TargetBuilder):
             )
         )
         self.jackknife = Jackknife(self.examples, observations, builder, self._codec.generator, self.seed)
+        self.jackknife.holds_out = options.jackknife
         return self._codec
 
     def _expression_tables(self, old: ExpressionTables) -> ExpressionTables:
