@@ -16,8 +16,6 @@ from lemmaflow.formats.input_file import ReadOptions
 from lemmaflow.formats.text_file import TextFile
 from lemmaflow.text.records import Prediction, Record
 
-TOKENIZER, TAGGER = "epochs=30", "iterations=10"
-
 
 def tagged(model: udpipe.Model, reader: str, text: str, scratch: Path) -> list[Record]:
     pipeline = udpipe.Pipeline(model, reader, udpipe.Pipeline.DEFAULT, udpipe.Pipeline.NONE, "conllu")
@@ -29,12 +27,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path, help="a folder with train, dev and test, as .conllu.gz")
     parser.add_argument("--work", type=Path, default=Path("outputs/benchmark"))
+    parser.add_argument("--epochs", type=int, default=30, help="of its tokenizer")
+    parser.add_argument("--iterations", type=int, default=10, help="of its tagger")
     arguments = parser.parse_args()
     corpus, work = arguments.corpus, arguments.work
     train, dev, test = ("".join(TextFile(corpus / f"{part}.conllu.gz")) for part in ("train", "dev", "test"))
     work.mkdir(parents=True, exist_ok=True)
     if not (path := work / f"{corpus.name}.udpipe").exists():
-        peers.train_udpipe(train, dev, path, TAGGER, TOKENIZER)
+        peers.train_udpipe(train, dev, path, f"iterations={arguments.iterations}", f"epochs={arguments.epochs}")
     model, scratch = udpipe.Model.load(str(path)), path.with_suffix(".conllu")
 
     gold = read_labelled(corpus / "test.conllu.gz", ReadOptions())

@@ -3,9 +3,11 @@ import http.server
 import os
 import tempfile
 import threading
+import zlib
 
 import pytest
 import treebanks
+from filelock import FileLock
 from helpers import SHARED, train, word_lines, write
 from hypothesis import settings
 
@@ -35,16 +37,26 @@ def shared():
 
 
 @pytest.fixture(scope="session")
-def trained(tmp_path_factory):
-    """Trains a run once for all the tests that ask for the same overrides, and gives its folder."""
-    runs = {}
+def common_folder(tmp_path_factory):
+    own = tmp_path_factory.getbasetemp()
+    return own.parent if "PYTEST_XDIST_WORKER" in os.environ else own
+
+
+@pytest.fixture(scope="session")
+def trained(common_folder):
+    """Trains a run once for all the tests and workers that ask for the same overrides, and gives its folder."""
 
     def run(*overrides):
-        if overrides not in runs:
-            runs[overrides] = train(tmp_path_factory.mktemp("run"), *overrides)
-        return runs[overrides]
+        folder = common_folder / f"run{zlib.crc32(repr(overrides).encode())}"
+        with FileLock(folder.with_suffix(".lock")):
+            return folder if (folder / "metrics.json").exists() else train(folder, *overrides)
 
     return run
+
+
+def written_once(path, text):
+    with FileLock(path.with_suffix(".lock")):
+        return path if path.exists() else write(path, text)
 
 
 @pytest.fixture(scope="session")
@@ -66,18 +78,17 @@ def each_head(request, trained):
 
 
 @pytest.fixture(scope="session")
-def treebank_run(trained, tmp_path_factory):
+def treebank_run(trained, common_folder):
     """On a French treebank with raw text, contractions and tags."""
-    folder = tmp_path_factory.mktemp("treebank")
     parts = {"train": treebanks.french(), "test": treebanks.french(40, seed=1)}
-    files = [f"data.{part}={write(folder / f'{part}.conllu', text)}" for part, text in parts.items()]
+    files = [f"data.{part}={written_once(common_folder / f'{part}.conllu', text)}" for part, text in parts.items()]
     return trained("data=files", *files, "trainer.max_epochs=10")
 
 
 @pytest.fixture(scope="session")
-def latin_run(trained, tmp_path_factory):
+def latin_run(trained, common_folder):
     """On bare words without punctuation."""
-    path = write(tmp_path_factory.mktemp("latin") / "train.tsv", word_lines(*treebanks.LATIN * 20))
+    path = written_once(common_folder / "latin.tsv", word_lines(*treebanks.LATIN * 20))
     return trained("data=latin_files", f"data.train={path}", "trainer.max_epochs=8")
 
 

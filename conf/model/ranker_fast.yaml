@@ -1,7 +1,8 @@
-# The ranker with smaller layers and fewer candidates, for speed.
+# The ranker with smaller layers, fewer candidates and a context of five words, for speed.
 defaults:
   - ranker
   - _self_
+  - override context_encoder: window
 
 sizes:
   char_embedding: 16

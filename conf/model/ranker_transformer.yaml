@@ -2,3 +2,7 @@
 defaults:
   - ranker
   - override word_encoder: transformer
+  - _self_
+
+head:
+  settles_at: null # the form alone knows much less than this context

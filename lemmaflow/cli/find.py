@@ -30,6 +30,7 @@ def run(arguments: Namespace) -> None:
     gc.set_threshold(50_000)  # or the collector would walk the glossary again and again
     search, skipped = TermSearch(read_terms(glossary, of_glossary), arguments.overlapping), Skipped(files)
     lemmatizer, _ = load_model(arguments, threads=1)
+    gc.freeze()
     options = replace(read_options(arguments), form_column=arguments.term_column and arguments.form_column)
     hits = search.hits(lemmatizer, files, options, processes(arguments), skipped)
     if arguments.count:

@@ -149,7 +149,10 @@ class Codec(ABC, Generic[Data]):
     def prepare(self, forms: Sequence[str]) -> PreparedForms: ...
 
     def columns_to_cache(self, prepared: PreparedForms, encoded: Arrays) -> Arrays:
-        """What to keep of each form, once the network has encoded it. It comes back as `WordBatch.table`."""
+        """What to keep of each form, once the network has encoded it. It comes back as `WordBatch.table`.
+
+        A codec that can tell a word's lemma without its sentence adds the columns `is_settled` and `settled`.
+        """
         return prepared.for_decoding | encoded
 
     def choices_for_word(self, n_best: int) -> int:
@@ -166,6 +169,10 @@ class Codec(ABC, Generic[Data]):
 
     @abstractmethod
     def decode(self, run: RunStage, words: WordBatch, n_best: int) -> Ranked: ...
+
+    def best_lemmas(self, run: RunStage, words: WordBatch) -> Array:
+        """The first lemmas of `decode`, for words of sentences that are not settled."""
+        return self.decode(run, words, 1).lemmas[:, 0]
 
     def assemble(self, record: Record, words: Ranked, n_best: int) -> list[tuple[str, float]]:
         """An expression's lemmas, from those of its words."""

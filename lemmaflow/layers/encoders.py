@@ -7,6 +7,7 @@ from lemmaflow.errors import LemmaflowError
 from lemmaflow.text.alphabet import PADDING
 
 _CELLS = {"lstm": nn.LSTM, "gru": nn.GRU}
+WINDOW_REACH = 2
 
 
 def pick(states: Tensor, places: Tensor) -> Tensor:
@@ -36,6 +37,27 @@ class Recurrent(nn.Module):
             return states
         mirror = (lengths[:, None] - 1 - torch.arange(inputs.shape[1], device=inputs.device)).clamp(min=0)
         return torch.cat([states, pick(self.leftwards(pick(inputs, mirror))[0], mirror)], dim=2)
+
+
+class Window(nn.Module):
+    """In the place of an RNN: one layer over a word and its nearest neighbours, so that it can run for any word alone."""
+
+    def __init__(self, input_width: int, width: int, sees_ahead: bool) -> None:
+        super().__init__()
+        self.seen = WINDOW_REACH + 1 + WINDOW_REACH * sees_ahead
+        self.linear = nn.Linear(self.seen * input_width, width)
+        self.width = width
+
+    def forward(self, inputs: Tensor, lengths: Tensor) -> Tensor:
+        """inputs [batch, time, width] -> [batch, time, self.width]."""
+        time = inputs.shape[1]
+        is_word = torch.arange(time, device=inputs.device) < lengths[:, None]
+        padded = nn.functional.pad(inputs * is_word[:, :, None], (0, 0, WINDOW_REACH, WINDOW_REACH))
+        return self.linear(torch.cat([padded[:, step : step + time] for step in range(self.seen)], dim=2)).relu()
+
+    def of_middle(self, inputs: Tensor, is_word: Tensor) -> Tensor:
+        """inputs [words, 2 * WINDOW_REACH + 1, width] -> [words, self.width]."""
+        return self.linear((inputs * is_word[:, :, None])[:, : self.seen].flatten(1)).relu()
 
 
 class RecurrentCharEncoder(nn.Module):
@@ -92,9 +114,16 @@ class NoCharEncoder(nn.Module):
 
 
 class RecurrentContextEncoder(nn.Module):
+    """With `cell="window"` it is not recurrent, and sees only two words to each side."""
+
     def __init__(self, *, input_width: int, cell: str, hidden_size: int, bidirectional: bool = True) -> None:
         super().__init__()
-        self.rnn = Recurrent(cell, input_width, hidden_size, hidden_size if bidirectional else 0)
+        backward_size = hidden_size if bidirectional else 0
+        self.rnn: Recurrent | Window
+        if cell == "window":
+            self.rnn = Window(input_width, hidden_size + backward_size, sees_ahead=bidirectional)
+        else:
+            self.rnn = Recurrent(cell, input_width, hidden_size, backward_size)
         self.output_width = self.rnn.width
 
     def forward(self, vectors: Tensor, lengths: Tensor) -> Tensor:

@@ -9,7 +9,7 @@ from torch import Tensor, nn
 
 from lemmaflow.errors import LemmaflowError
 from lemmaflow.layers.dropout import Dropout
-from lemmaflow.layers.encoders import NoContextEncoder
+from lemmaflow.layers.encoders import NoContextEncoder, Window
 from lemmaflow.layers.head import Head, Sizes, Tensors, copy_weights
 from lemmaflow.layers.tagger import Tagger
 from lemmaflow.layers.transformer import WordEncoder
@@ -74,7 +74,7 @@ class Network(nn.Module):
         """One of the steps that the predictor runs, and that export turns into a graph each."""
         if name == subwords.STAGE:
             return {"encoded": self._fine_tuned(inputs)}
-        return getattr(self if name in ("forms", "context", "tags") else self.head, name)(inputs)
+        return getattr(self if name in ("forms", "context", "context_of_middle", "tags") else self.head, name)(inputs)
 
     def time_axes(self, stage: str) -> tuple[str, ...]:
         """The inputs of a stage whose second axis is time."""
@@ -116,6 +116,14 @@ class Network(nn.Module):
         if self.head.reads_previous_context:
             context = torch.cat([torch.zeros_like(context[:, :1]), context[:, :-1]], dim=1)
         return {"context": self.dropout(context)}
+
+    def context_of_middle(self, inputs: Tensors) -> Tensors:
+        """Of a window encoder, for words that come with their neighbours."""
+        vectors, window = inputs["vectors"], self.context_encoder.rnn
+        assert isinstance(window, Window)
+        if self.separators is not None:
+            vectors = torch.cat([vectors, self.separators(inputs["follows"])], dim=2)
+        return {"context": window.of_middle(vectors, inputs["is_word"])}
 
     def _fine_tuned(self, inputs: Tensors) -> Tensor:
         assert self.word_encoder is not None and self.word_encoder.transformer is not None

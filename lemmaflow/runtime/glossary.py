@@ -15,13 +15,11 @@ from lemmaflow.text.words import CutSentence, TermMatch
 # For each word of each sentence, its lemmas that have at least that probability, the best first.
 LikelyLemmas = Callable[[Sequence[Sequence[str]], float], list[list[str]]]
 
-import os
-
-_LIKELY_ALONE = float(os.environ.get("LIKELY", 0.01))
+_LIKELY_ALONE = 0.005
 _LIKELY_IN_CONTEXT = 0.2
 _FORMS_CACHED = 300_000
 # A term may be typed with or without its hyphens and full stops, so the parts between them are what is compared.
-_PART = re.compile(rf"[^\s.{HYPHENS}]+")
+_PART = re.compile(rf"[^{HYPHENS}\s.]+")
 
 
 class _Part(NamedTuple):

@@ -102,14 +102,14 @@ class Lemmatizer:
 
     def lemmatize(self, sentences: Iterable[Sequence[str]]) -> list[list[str]]:
         """A lemma for each word of each sentence."""
-        return list(self.stream(sentences))
+        lemmas: list[list[str]] = []
+        for chunk in _chunks(_many(sentences, _SENTENCES_CALL)):
+            lemmas += self._lemmas(chunk)
+        return lemmas
 
     def stream(self, sentences: Iterable[Sequence[str]]) -> Iterator[list[str]]:
         """Like `lemmatize`, but lazy: memory stays flat however many sentences come."""
-        chunks = _chunks(_many(sentences, _SENTENCES_CALL))
-        return (
-            lemmas for chunk in chunks for lemmas in _by_sentence(self._rank(chunk, 1).lemmas[:, 0].tolist(), chunk)
-        )
+        return itertools.chain.from_iterable(map(self._lemmas, _chunks(_many(sentences, _SENTENCES_CALL))))
 
     def rank(self, sentences: Iterable[Sequence[str]], n_best: int = 5) -> list[list[list[ScoredLemma]]]:
         """For each word, up to `n_best` distinct lemmas with calibrated probabilities, the best first."""
@@ -224,6 +224,10 @@ class Lemmatizer:
             shares = _by_sentence(ranked.probabilities[:, 0].tolist(), chunk)
             found = [None] * len(chunk) if ranked.tags is None else _by_sentence(ranked.tags.tolist(), chunk)
             yield from map(Prediction, lemmas, shares, found)
+
+    def _lemmas(self, sentences: list[Sequence[str]]) -> list[list[str]]:
+        with self._lock:
+            return _by_sentence(self._predictor.best_lemmas(sentences), sentences)
 
     def _likely_lemmas(self, sentences: Sequence[Sequence[str]], lowest: float) -> list[list[str]]:
         found = []

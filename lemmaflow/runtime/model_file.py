@@ -21,7 +21,7 @@ class OnnxStages:
     """Runs the network's stages with onnxruntime."""
 
     def __init__(self, graphs: dict[str, bytes], threads: int | None) -> None:
-        self._graphs, self._threads = graphs, threads
+        self._graphs, self._threads, self._process = graphs, threads, os.getpid()
         self._open()
 
     def _open(self) -> None:
@@ -42,10 +42,17 @@ class OnnxStages:
             inputs, outputs = ([node.name for node in nodes] for nodes in (session.get_inputs(), session.get_outputs()))
             self._stages[stage] = session, inputs, [name.removeprefix("out:") for name in outputs]
 
-    def __call__(self, stage: str, inputs: Arrays) -> Arrays:
-        if self._threads != 1 and self._process != os.getpid():
-            # A forked child has none of the sessions' threads, and closing those sessions would wait for them forever.
+    def _abandon_if_forked(self) -> bool:
+        """A forked child has none of the sessions' threads, and closing those sessions would wait for them forever."""
+        if is_forked := self._threads != 1 and self._process != os.getpid():
             ctypes.pythonapi.Py_IncRef(ctypes.py_object(self._stages))
+        return is_forked
+
+    def __del__(self) -> None:
+        self._abandon_if_forked()
+
+    def __call__(self, stage: str, inputs: Arrays) -> Arrays:
+        if self._abandon_if_forked():
             self._open()
         session, names, outputs = self._stages[stage]
         return dict(zip(outputs, session.run(None, {name: inputs[name] for name in names}), strict=True))

@@ -10,9 +10,10 @@ from lemmaflow.heads.codec import Ranked, RunStage, WordBatch
 from lemmaflow.limits import MAX_WORD_CHARS, WINDOW_WORDS
 from lemmaflow.runtime.calibration import NO_CALIBRATION, calibrate
 from lemmaflow.runtime.form_cache import FormCache
+from lemmaflow.runtime.open_words import OpenWords
 from lemmaflow.runtime.overrides import Overrides
 from lemmaflow.runtime.preprocessor import END_OF_EXPRESSION, Preprocessor
-from lemmaflow.runtime.windows import Windows
+from lemmaflow.runtime.windows import WORDS_IN_BATCH, Windows
 from lemmaflow.text.arrays import Array, Arrays, lengths_of, objects
 from lemmaflow.text.records import Prediction, Record, join_words, nfc
 
@@ -33,6 +34,8 @@ class Predictor:
         self.run, self._calibration = run, calibration
         self._overrides = Overrides(preprocessor, dictionary or {})
         self.cache = FormCache(self._encode)
+        self._in_sentence = preprocessor.in_sentence()
+        self._settles = "settled" in self.cache.table and preprocessor.knows_sentences and not preprocessor.subwords
 
     def _encode(self, words: list[str]) -> Arrays:
         typed, spelling = [nfc(word) for word in words], self.preprocessor.spelling
@@ -42,10 +45,41 @@ class Predictor:
         may_be_foreign = [old != new and spelling.has_own_letters(old) for old, new in zip(typed, forms, strict=True)]
         return self._codec.columns_to_cache(prepared, encoded) | {"may_be_foreign": np.array(may_be_foreign)}
 
+    def best_lemmas(self, sentences: Sequence[Sequence[str]]) -> list[str]:
+        """The first lemmas of `sentences`, with less work: no probabilities, and no context for settled words."""
+        words = list(itertools.chain.from_iterable(sentences))
+        if not self._is_usual(sentences, words):
+            return self.sentences(sentences).lemmas[:, 0].tolist()
+        rows = self.cache.rows(words)
+        table = self.cache.table
+        lemmas, places = table["settled"].take(rows), np.flatnonzero(~table["is_settled"].take(rows))
+        if len(places):
+            open_words = OpenWords(table["vector"], rows, lengths_of(sentences), places, self._in_sentence)
+            if reach := self.preprocessor.context_reach:
+                context = open_words.context_from_neighbours(self.run, reach)
+            else:
+                context = open_words.context_from_sentences(self.run)
+            for start in range(0, len(places), WORDS_IN_BATCH):
+                some = slice(start, start + WORDS_IN_BATCH)
+                batch = WordBatch(table, rows[places[some]], {"context": context[some]}, in_expressions=False)
+                lemmas[places[some]] = self._codec.best_lemmas(self.run, batch)
+        for word in table["may_be_foreign"].take(rows).nonzero()[0].tolist():
+            lemmas[word] = self._with_own_letters(lemmas[word], nfc(words[word]))
+        if not self._overrides.is_empty:
+            ranked = Ranked(lemmas[:, None], np.ones((len(words), 1)))
+            self._overrides.apply(ranked, words)
+            self._overrides.apply_in_context(ranked, sentences)
+        return lemmas.tolist()
+
+    def _is_usual(self, sentences: Sequence[Sequence[str]], words: list[str]) -> bool:
+        if not self._settles or not 0 < len(words) <= self.cache.capacity or not all(words):
+            return False
+        return max(map(len, sentences)) <= WINDOW_WORDS and max(map(len, words)) <= MAX_WORD_CHARS
+
     def sentences(self, sentences: Sequence[Sequence[str]], n_best: int = 1, tags: bool = False) -> Ranked:
         """A row for each word, sentence after sentence. With `tags`, a model that has a tagger runs it too."""
         words = list(itertools.chain.from_iterable(sentences))
-        lengths, follows = lengths_of(sentences), self.preprocessor.in_sentence()
+        lengths, follows = lengths_of(sentences), self._in_sentence
         if not self.preprocessor.knows_sentences:  # it learned from expressions, so each word is one
             lengths, follows = np.ones(len(words), np.int64), END_OF_EXPRESSION
         ranked = self._rank(words, lengths, np.full(len(words), follows), None, n_best, tags)
@@ -131,13 +165,14 @@ class Predictor:
                 kept = (steps >= windows.keep_from[batch, None]) & (steps < windows.keep_to[batch, None])
                 yield _Batch(counts, places, rows[places - first], kept)
 
-    def _keep_own_letters(self, ranked: Ranked, word: int, form: str) -> None:
+    def _with_own_letters(self, lemma: str, form: str) -> str:
         """A word whose lemma is not recognised gets back the letters that were folded away."""
+        return lemma if self._codec.knows(lemma) else self.preprocessor.spelling.with_own_letters(lemma, form)
+
+    def _keep_own_letters(self, ranked: Ranked, word: int, form: str) -> None:
         lemmas, seen = ranked.lemmas[word], set()
         for place, lemma in enumerate(lemmas):
-            is_recognised = lemma is None or self._codec.knows(lemma)
-            if not is_recognised:
-                lemmas[place] = lemma = self.preprocessor.spelling.with_own_letters(lemma, form)
+            lemmas[place] = lemma = lemma and self._with_own_letters(lemma, form)
             if lemma in seen:
                 lemmas[place], ranked.probabilities[word, place] = None, 0
             seen.add(lemma)

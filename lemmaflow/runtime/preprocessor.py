@@ -41,6 +41,7 @@ class Preprocessor:
     segmenter: Segmenter | None = None
     tag_set: TagSet | None = None
     subwords: Subwords | None = None
+    context_reach: int = 0  # how many words to each side the context encoder sees; 0 is the whole sentence
     conventions: list[str] = field(default_factory=list)  # of the corpora, if it has learnt several
     convention: str = ""  # the one that it follows; empty is the first
 

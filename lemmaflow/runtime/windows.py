@@ -9,7 +9,7 @@ from lemmaflow.limits import WINDOW_WORDS
 from lemmaflow.text.arrays import Array
 
 _WINDOW_MARGIN = 20
-_WORDS_IN_BATCH = 1500
+WORDS_IN_BATCH = 1500
 
 
 @dataclass
@@ -39,6 +39,6 @@ class Windows:
     def batches(self, chunk: Array) -> Iterator[Array]:
         chunk = chunk[np.argsort(-self.lengths[chunk], kind="stable")]
         while len(chunk):
-            size = _WORDS_IN_BATCH // self.lengths[chunk[0]]
+            size = WORDS_IN_BATCH // self.lengths[chunk[0]]
             yield chunk[:size]
             chunk = chunk[size:]

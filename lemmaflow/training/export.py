@@ -31,6 +31,10 @@ def export_graphs(
         return run_stage(stage, inputs)
 
     predict(Predictor(preprocessor, record_stage), _TRACED, tags=True)
+    if (reach := preprocessor.context_reach) and not preprocessor.subwords:
+        around = np.zeros((3, 2 * reach + 1), np.int64)
+        vectors = examples["context"]["vectors"][0][around]
+        examples["context_of_middle"] = {"vectors": vectors, "follows": around, "is_word": around == 0}
     checked = [*_TRACED[1:], *dev]
     try:
         graphs = {

@@ -12,6 +12,7 @@ from lemmaflow import nn
 from lemmaflow.errors import LemmaflowError
 from lemmaflow.heads.codec import CodecOptions
 from lemmaflow.heads.registry import HEADS, HeadSpec
+from lemmaflow.layers.encoders import WINDOW_REACH
 from lemmaflow.layers.network import Network
 from lemmaflow.layers.tagger import Tagger
 from lemmaflow.layers.transformer import WordEncoder
@@ -92,6 +93,11 @@ class Architecture:
     @property
     def own_classes(self) -> list[str]:
         return [part.own_class for part in self.parts.values() if part.own_class]
+
+    @property
+    def context_reach(self) -> int:
+        part = self.parts["context_encoder"]
+        return WINDOW_REACH if part.name == "recurrent" and part.options.get("cell") == "window" else 0
 
     def _class(self, slot: str) -> Any:
         part = self.parts[slot]

@@ -97,6 +97,7 @@ def prepare(
         segmenter=segmenter,
         tag_set=TagSet.learn(splits.train, before.tag_set) if architecture.tagger else None,
         subwords=subwords,
+        context_reach=architecture.context_reach,
         conventions=conventions,
     )
     info = ModelInfo(

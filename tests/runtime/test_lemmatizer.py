@@ -246,3 +246,29 @@ finally:
 @pytest.mark.parametrize("threads", [1, 2])
 def test_a_pool_may_fork_while_another_thread_lemmatizes(english, threads):
     assert run_program("-c", FORKING, english, threads, program=[sys.executable]).stdout == "cat dog\n" * 3
+
+
+@pytest.mark.parametrize("model", ["ranker", "ranker_fast"])
+def test_the_quick_path_gives_the_first_lemma_of_rank(trained, model):
+    run = trained() if model == "ranker" else trained(f"model={model}", "trainer.max_epochs=6")
+    lemmatizer = Lemmatizer.load(run, dictionary={"leaves": "LEAF"})
+    blocks = (SAMPLES / "english/test.tsv").read_text().strip().split("\n\n")
+    sentences = [[line.split("\t")[0] for line in block.splitlines()] for block in blocks]
+    sentences += [["saw"], [], ["Dvořáks", "leaves", "¿", "saw", "left"]]
+    expected = [[best.lemma for best, *_ in words] for words in lemmatizer.rank(sentences, 3)]
+    assert lemmatizer.lemmatize(sentences) == expected
+    assert [lemmatizer.lemmatize([sentence])[0] for sentence in sentences] == expected
+    predictor = lemmatizer._predictor
+    is_settled = predictor.cache.table["is_settled"][predictor.cache.rows(sum(sentences, []))]
+    assert 0 < is_settled.mean() < 1
+
+
+def test_a_forked_child_can_drop_a_model_that_has_threads(english):
+    script = (
+        "import gc, os, signal, sys, lemmaflow\n"
+        "model = lemmaflow.Lemmatizer.load(sys.argv[1], threads=2)\n"
+        "if not os.fork():\n"
+        "    signal.alarm(20); del model; gc.collect(); os._exit(0)\n"
+        "print(os.wait()[1])"
+    )
+    assert run_program("-c", script, english, program=[sys.executable]).stdout == "0\n"

@@ -1,5 +1,6 @@
 """Training and evaluation, through the real commands."""
 
+import shlex
 import shutil
 import sys
 import zipfile
@@ -76,6 +77,15 @@ def test_a_sweep_through_submitit_with_the_csv_logger(tmp_path):
     assert result.returncode == 0, result.stderr
     assert metrics(tmp_path / "sweep/0")["seed"] == 3
     assert "test/unseen_accuracy" in next(tmp_path.glob("sweep/0/csv/*/metrics.csv")).read_text()
+
+
+def test_the_documented_optuna_sweep(tmp_path):
+    page = (ROOT / "docs/configuration.md").read_text().replace("\\\n", "")
+    (line,) = (line for line in page.splitlines() if "hydra/sweeper=optuna" in line)
+    result = run_program(*shlex.split(line)[1:], "hydra.sweeper.n_trials=2", "data=sample", QUICK, cwd=tmp_path)
+    assert result.returncode == 0, result.stderr
+    best = yaml.safe_load((tmp_path / "runs/search/optimization_results.yaml").read_text())
+    assert best["best_value"] == max(metrics(tmp_path / f"runs/search/{n}")["dev"]["accuracy"] for n in (0, 1))
 
 
 def test_a_job_returns_its_dev_score_to_the_sweeper(tmp_path):
@@ -234,6 +244,10 @@ def test_a_part_that_cannot_be_exported_costs_only_the_model_file(tmp_path):
     result = command("train", *own, QUICK, "logger=none", f"output_dir={tmp_path}")
     assert result.code == 0 and "cannot be exported" in result.err
     assert WRITTEN - {path.name for path in tmp_path.iterdir()} == {"model.lemmaflow"}
+    assert "--allow-class" in fail("lemmatize", tmp_path, stdin=b"the cats")
+    allowed = ["--allow-class", "own_parts.Unexportable", "--to", "tsv"]
+    for model in (tmp_path, tmp_path / "best.ckpt"):
+        assert succeed("lemmatize", model, *allowed, stdin=b"The children.").split()[2:4] == ["children", "child"]
 
 
 @pytest.mark.parametrize(

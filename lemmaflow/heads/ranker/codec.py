@@ -30,6 +30,7 @@ class RankerOptions(CodecOptions):
     recipe: str | None = None  # None is the newest, or in fine-tuning the checkpoint's
     without: Sequence[str] = ()  # sources, features and hashed ids to leave out of that recipe
     jackknife: bool = True
+    settles_at: float | None = None  # a lemma this likely by the form alone holds in every sentence
 
 
 @dataclass
@@ -91,12 +92,26 @@ class RankerCodec(Codec[RankerData]):
     def columns_to_cache(self, prepared: PreparedForms, encoded: Arrays) -> Arrays:
         columns = prepared.for_decoding | encoded
         columns["lemmas"] = np.take_along_axis(columns["lemmas"], columns.pop("finalists"), axis=1)
+        columns["forced"] = forced = self._forced_choices(columns["priors"])
+        rows = np.flatnonzero(forced >= 0)
+        columns["settled"] = settled = np.empty(len(forced), object)
+        settled[rows] = self._spell(columns, rows, *np.divmod(forced[rows], len(CASINGS)))
+        settled[columns["is_new_mark"]] = columns["form"][columns["is_new_mark"]]
+        columns["is_settled"] = (forced >= 0) | columns["is_new_mark"]
         return columns
+
+    def _forced_choices(self, priors: Array) -> Array:
+        """For each form, its finalist and casing as one number; or -1, where the sentence decides."""
+        scores = priors.reshape(len(priors), -1)
+        shares = 1 / np.exp(scores - scores.max(axis=1, keepdims=True)).sum(axis=1)
+        return np.where(shares >= (self.options.settles_at or np.inf), scores.argmax(axis=1), -1)
 
     def decode(self, run: RunStage, words: WordBatch, n_best: int) -> Ranked:
         stage = "score_in_expression" if words.in_expressions else "score"
         output = run(stage, words.inputs | words.gather("vector", "keys", "priors"))
         shares = output.pop("probabilities")[:, :-1]  # the last is that of "none of these"
+        if self.options.settles_at and not words.in_expressions:
+            _put_first(shares, words.table["forced"][words.rows])
         best = shares.argmax(axis=1)[:, None] if n_best == 1 else np.argsort(-shares, axis=1, kind="stable")[:, :n_best]
         finalists, ways = np.divmod(best, len(CASINGS))
 
@@ -115,6 +130,10 @@ class RankerCodec(Codec[RankerData]):
         marks = np.flatnonzero(words.table["is_new_mark"][words.rows])
         ranked.settle(marks, words.table["form"][words.rows[marks]])
         return ranked
+
+    def best_lemmas(self, run: RunStage, words: WordBatch) -> Array:
+        shares = run("score", words.inputs | words.gather("vector", "keys", "priors"))["probabilities"]
+        return self._spell(words.table, words.rows, *np.divmod(shares[:, :-1].argmax(axis=1), len(CASINGS)))
 
     def _spell(self, table: Arrays, rows: Array, finalists: Array, ways: Array) -> Array:
         lemmas = table["lemmas"][rows, finalists].tolist()
@@ -141,3 +160,11 @@ class RankerCodec(Codec[RankerData]):
         distinct = sorted(set(forms))
         found = dict(zip(distinct, self.generator.build(distinct).lemmas.tolist(), strict=True))
         return np.array([self.casing.fold(lemma) in found[form] for form, lemma in zip(forms, lemmas, strict=True)])
+
+
+def _put_first(shares: Array, forced: Array) -> None:
+    """Where the context would choose otherwise, which is rare, the forced choice trades places with the best."""
+    best = shares.argmax(axis=1)
+    words = np.flatnonzero((forced >= 0) & (forced != best))
+    forced, best = forced[words], best[words]
+    shares[words, forced], shares[words, best] = shares[words, best] + 1e-6, shares[words, forced]

@@ -1,0 +1,77 @@
+import json
+
+import pytest
+from helpers import command, fail, metrics, succeed, train, word_lines, write
+
+from lemmaflow import Lemmatizer
+from lemmaflow.corpus.headwords import read_headwords
+from lemmaflow.formats.input_file import ReadOptions
+
+STEMS = [a + b + c for a in ("bal", "dor", "kim", "sut") for b in "aiou" for c in ("nd", "sk", "m")]
+
+
+def corpus(stems, ending):
+    return word_lines(*(f"ta {stem}te/{stem}{ending} {stem}a" for stem in stems))
+
+
+def test_two_conventions_do_not_blur_and_the_user_picks_one(tmp_path):
+    first, second = write(tmp_path / "a.tsv", corpus(STEMS * 2, "en")), write(tmp_path / "b.tsv", corpus(STEMS, "o"))
+    sources = ["data=files", f"data.train={first}", f"data.extra_sources=[{{name:old,train:{second}}}]"]
+    run = train(tmp_path / "run", *sources, "trainer.max_epochs=15")
+    assert [scores["accuracy"] for scores in metrics(run)["devs"].values()] == [100, 100]
+    sentences = [["ta", "balandte", "balanda"], ["ta", "wenuskte", "wenuska"]]
+    for convention, ending in {None: "en", "files": "en", "old": "o"}.items():
+        lemmas = Lemmatizer.load(run, convention=convention).lemmatize(sentences)
+        assert [words[1] for words in lemmas] == [f"baland{ending}", f"wenusk{ending}"]
+    assert "balando" in succeed("lemmatize", run, "--convention", "old", stdin=b"ta balandte balanda.")
+    assert "Choose from: files, old" in fail("lemmatize", run, "--convention", "new", stdin=b"ta")
+    tuned = train(tmp_path / "tuned", f"init={run}", "data=files", f"data.train={first}", "trainer.max_epochs=1")
+    assert Lemmatizer.load(tuned).info["conventions"] == ["files", "old"]
+
+
+@pytest.mark.parametrize("key", ["data.extra_sources=[{{name:other,train:{0},dev:{1}}}]", "data.dictionary={0}"])
+def test_a_sentence_that_is_scored_is_learnt_from_no_other_source(tmp_path, key):
+    scored = "arma virumque/vir cano troiae qui primus ab oris"
+    test = write(tmp_path / "test.tsv", word_lines(scored, "ab oris"))
+    words = "Arma uirumque/uir cano , Troiae qui primus ab oris Italiam".split()
+    rows = (word.partition("/") for word in words)
+    text = "".join(f"{n}\t{form}\t{lemma or form}" + "\t_" * 7 + "\n" for n, (form, _, lemma) in enumerate(rows, 1))
+    other = write(tmp_path / "other.conllu", text + "\n1\tet\tet" + "\t_" * 7 + "\n\n")
+    arguments = [f"data.test={test}", key.format(other, write(tmp_path / "dev.tsv", corpus(STEMS[:2], "o")))]
+    result = command("train", *arguments, "trainer.max_epochs=1", "logger=none", f"output_dir={tmp_path}/run")
+    assert "1 sentences are left out" in result.err
+    assert not Lemmatizer.load(tmp_path / "run")._predictor.preprocessor.codec.knows("Italiam")
+
+
+@pytest.mark.parametrize(
+    ("encoding", "declared"), [("utf-8-sig", "UTF-8"), ("iso8859-2", "ISO8859-2"), ("cp1250", "microsoft-cp1250")]
+)
+def test_a_hunspell_dictionary_is_read_as_it_is(tmp_path, encoding, declared):
+    entries = "5\r\nkő/AB\t12\r\n\ta remark\r\nkő/C po:noun\r\nkm\\/h\r\nNew York/M\r\nés po:conj\r\nvagy"
+    write(tmp_path / "hu.aff", f"# remark\nSET {declared}\n")
+    found = read_headwords(write(tmp_path / "hu.dic", entries, encoding), ReadOptions())
+    assert found == {"kő": "/AB/C", "km/h": "/", "New York": "/M", "és": "/", "vagy": "/"}
+
+
+def test_compare_tests_groups_of_seeds_or_says_why_not(tmp_path):
+    def save(name, seed, accuracy, *overrides, scored_on="a"):
+        run = {"model": "ranker", "data": "x", "seed": seed, "overrides": overrides, "test": {"accuracy": accuracy}}
+        (tmp_path / f"{name}{seed}").mkdir(exist_ok=True)
+        write(tmp_path / f"{name}{seed}/metrics.json", json.dumps(run | {"scored_on": {"test": {"x": scored_on}}}))
+
+    def said():
+        return succeed("compare", tmp_path, "--metric", "accuracy").splitlines()[-1]
+
+    for seed, accuracy in enumerate([90, 91, 92]):
+        save("a", seed, accuracy)
+    assert "two groups of seeds" in said()
+    save("b", 0, 93, "model.dropout=0")
+    assert "two seeds or more" in said()
+    save("b", 1, 94, "model.dropout=0")
+    save("b", 2, 95, "model.dropout=0")
+    assert (
+        said()
+        == "x: ranker model.dropout=0 against ranker: +3.00 points, p = 0.021 (Welch's t-test over 3 and 3 seeds)."
+    )
+    save("b", 2, 95, "model.dropout=0", scored_on="b")
+    assert "not all scored on the same" in said()
