@@ -65,15 +65,31 @@ def transformer_graph(transformer: Transformer, subwords: Subwords) -> bytes:
         raise LemmaflowError(f"This transformer cannot be exported to ONNX ({cause}). Name another one.") from None
 
 
-def quantised(graph: bytes, scratch: Path) -> bytes:
-    """With weights of 8 bits: a quarter of the size."""
+class _ByteEmbedding(torch.nn.Module):
+    def __init__(self, table: torch.Tensor) -> None:
+        super().__init__()
+        self.scales = torch.nn.Buffer(torch.linalg.vector_norm(table, torch.inf, dim=1).clamp(min=1e-8) / 127)
+        blocks = zip(table.split(10_000), self.scales.split(10_000), strict=True)
+        self.table = torch.nn.Buffer(torch.cat([(rows / scales[:, None]).round().char() for rows, scales in blocks]))
+
+    def forward(self, pieces: torch.Tensor) -> torch.Tensor:
+        return self.table[pieces].float() * self.scales[pieces][..., None]
+
+
+def quantised_graph(transformer: Transformer, subwords: Subwords, scratch: Path) -> bytes:
+    """With weights of 8 bits, which makes it a quarter of the size. It changes the transformer."""
     import onnx
     from onnxruntime.quantization import quantize_dynamic
 
+    # The table of pieces is most of the weights, and the steps below would hold several copies of it.
+    if type(embedding := transformer.model.get_input_embeddings()) is torch.nn.Embedding:
+        transformer.model.set_input_embeddings(_ByteEmbedding(embedding.weight.data))
+    del embedding
+    graph = onnx.load_from_string(transformer_graph(transformer, subwords))
     logging.disable(logging.WARNING)  # its advice to optimise first, which onnxruntime does when it loads a graph
     try:
         # The reduced range avoids overflows on processors without VNNI, so that all of them compute the same.
-        quantize_dynamic(onnx.load_from_string(graph), scratch / "graph.onnx", per_channel=True, reduce_range=True)
+        quantize_dynamic(graph, scratch / "graph.onnx", ["MatMul"], per_channel=True, reduce_range=True)
     finally:
         logging.disable(logging.NOTSET)
     return (scratch / "graph.onnx").read_bytes()

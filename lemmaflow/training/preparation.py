@@ -1,7 +1,6 @@
 """From a corpus and a config to all of a model but its weights. Only training data shapes it."""
 
 import itertools
-import os
 import unicodedata
 from collections import Counter
 from dataclasses import dataclass, replace
@@ -71,7 +70,7 @@ def prepare(
     sample, unsampled = sample_runs(splits.train, config.data.max_words)
     sample = with_derived_pairs(sample, config.seed)
     expressions += [record for record in sample if record.derived]
-    if architecture.head_spec.codec is RankerCodec and not os.environ.get("NOSELF"):
+    if architecture.head_spec.codec is RankerCodec:
         sample += lemmas_as_forms(sample)
     pool = _word_pool(splits.words, simple_words * targets_class.word_pool_epochs, config.seed)
     targets: TargetBuilder = targets_class([*sample, *pool], config.seed, unsampled)

@@ -27,7 +27,7 @@ from lemmaflow.runtime.stored_models import MODEL_FILE_NAME
 from lemmaflow.text.arrays import Arrays
 from lemmaflow.text.subwords import STAGE, Subwords
 from lemmaflow.training.config import WordEncoderConfig
-from lemmaflow.training.graphs import quantised, transformer_graph
+from lemmaflow.training.graphs import quantised_graph, transformer_graph
 
 log = logging.getLogger(__name__)
 
@@ -57,9 +57,12 @@ def load_pretrained(config: WordEncoderConfig, sentences: Sequence[Sequence[str]
     with FileLock(path.with_suffix(".lock")):
         if not path.exists():
             log.info("Converting %s to ONNX. This is done once.", config.name)
-            graph = transformer_graph(transformer, subwords)
             with atomic_write(path) as file, tempfile.TemporaryDirectory(dir=path.parent) as scratch:
-                file.write(quantised(graph, Path(scratch)) if config.quantize else graph)
+                if config.quantize:
+                    file.write(quantised_graph(transformer, subwords, Path(scratch)))
+                else:
+                    file.write(transformer_graph(transformer, subwords))
+    del transformer
     frozen = FrozenEncoder(subwords, None)
     for words in tqdm(sentences, "Encoding", unit=" sentences", leave=False, disable=None):
         subwords.encode(frozen, [words])

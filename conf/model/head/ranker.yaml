@@ -4,7 +4,7 @@ without: [] # for ablations: sources, features or hashed ids to leave out of it
 jackknife: true # false describes each training word by a lexicon that has seen it
 candidates: 14 # for each form
 finalists: 6 # of those, judged in context
-settles_at: 0.99 # a lemma this likely by its form alone holds in every sentence, which saves time; null for never
+settles_at: 0.95 # a lemma this likely by its form alone holds in every sentence, which saves time; null for never
 candidate_size: 64
 hidden_size: 128
 agreement_size: 0 # above 0, each lemma of an expression also depends on the earlier ones; this has shown no gain

@@ -5,27 +5,13 @@ has few phrases in its rarer cases, so nouns in those are also given the modifie
 """
 
 import itertools
-import os
-import random
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
-from lemmaflow.corpus.derivation.inflection import LEXICAL, CitationForms, Features, Inflector, TaggedWord, fits
-from lemmaflow.corpus.derivation.phrases import ParsedSentence, Phrase, Piece, Role
-from lemmaflow.text.records import Record, expression, word_by_word
-
-
-def _env(n, d):
-    return float(os.environ.get(n, d))
-
-
-_WORDS_PER_TEXT_WORD = _env("BUDGET", 0.5)  # this bounds what the pairs add to the training time
+_WORDS_PER_TEXT_WORD = 0.5  # this bounds what the pairs add to the training time
 _NEARBY_PHRASES = 30
 _AGREEING_SHARE = 0.7
 # How likely each kind of pair is to be kept, beside a phrase as the treebank has it.
-_RECOMBINED, _LEMMA_ITSELF, _PREPOSITIONAL, _SINGLE_WORD = _env("RECOMB", 1.0), _env("SELF", 0.4), 0.15, 0.03
-_NAMES = _env("NAMES", 2.0)
+_NAME, _LEMMA_ITSELF, _UNCHANGING, _SINGLE_WORD = 2.0, 0.4, 0.15, 0.03
+_RARITY_EXPONENT, _MOST_BORROWINGS = 0.7, 4
 _CONTENT_WORDS = ("NOUN", "PROPN", "ADJ", "VERB", "ADV")
 
 
@@ -103,24 +89,24 @@ class _Deriver:
         for phrase in self._phrases[id(sentence)]:
             head = _head_of(phrase)
             if head is None:
-                yield (phrase, [piece.word.form for piece in phrase]), _PREPOSITIONAL / len(phrase)
+                yield (phrase, [piece.word.form for piece in phrase]), _UNCHANGING / len(phrase)
                 continue
             if any(piece.role is Role.NUMERAL for piece in phrase):
                 if dict(head.agreement).get("Case") == dict(self._citation.features(head)).get("Case"):
-                    yield (phrase, [piece.word.form for piece in phrase]), _PREPOSITIONAL / len(phrase)
+                    yield (phrase, [piece.word.form for piece in phrase]), _UNCHANGING / len(phrase)
                 continue
             is_name = any(piece.word.form[:1].isupper() for piece in phrase if piece.role is not Role.FROZEN)
-            yield from self._with_its_lemma(phrase, (_NAMES if is_name else 1) * 2 / len(phrase))
+            yield from self._with_its_lemma(phrase, (_NAME if is_name else 1) * 2 / len(phrase))
             if head.tags.upos == "NOUN" and not is_name and all(piece.role is not Role.NAME_PART for piece in phrase):
                 self._nearby = [*self._nearby[-_NEARBY_PHRASES:], phrase]
         for word in sentence.words:
             if word.tags.upos in _CONTENT_WORDS and word.lemma and not word.is_verbal_noun:
                 yield ((Piece(word, Role.HEAD, ""),), [_cased_like(word.form, word.lemma)]), _SINGLE_WORD
             if word.tags.upos == "NOUN" and word.form.islower() and word.form.isalpha() and word.lemma and self._nearby:
-                rarity = (self._mean_cell_count / self._cell_counts[_cell(word)]) ** _env("FLAT", 0.7)
-                for _ in range(min(round(rarity + 0.5), 4)):
+                rarity = (self._mean_cell_count / self._cell_counts[_cell(word)]) ** _RARITY_EXPONENT
+                for _ in range(min(round(rarity + 0.5), _MOST_BORROWINGS)):
                     if phrase := self._with_head(self._rng.choice(self._nearby), word):
-                        yield from self._with_its_lemma(phrase, _RECOMBINED * rarity / len(phrase), 0)
+                        yield from self._with_its_lemma(phrase, rarity / len(phrase), 0)
 
     def _with_its_lemma(
         self, phrase: Phrase, weight: float, itself: float = _LEMMA_ITSELF

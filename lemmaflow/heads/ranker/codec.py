@@ -20,6 +20,7 @@ from lemmaflow.text.loose_keys import LooseKeys
 from lemmaflow.text.records import Record, nfc
 
 BLOCKED = -1e4  # the score of what cannot be; it fits half precision
+_AMBIGUITY_FACTOR = 10  # a form that training had with several lemmas is settled only with that much less doubt
 
 
 @dataclass(frozen=True)
@@ -86,13 +87,19 @@ class RankerCodec(Codec[RankerData]):
         batch = self.generator.build(forms)
         is_new_mark = batch.is_new & np.array([literals.is_mark(form) for form in forms])
         return PreparedForms(
-            batch.inputs(), {"form": objects(forms), "lemmas": batch.lemmas, "is_new_mark": is_new_mark}
+            batch.inputs(),
+            {
+                "form": objects(forms),
+                "lemmas": batch.lemmas,
+                "is_new_mark": is_new_mark,
+                "is_ambiguous": batch.is_ambiguous,
+            },
         )
 
     def columns_to_cache(self, prepared: PreparedForms, encoded: Arrays) -> Arrays:
         columns = prepared.for_decoding | encoded
         columns["lemmas"] = np.take_along_axis(columns["lemmas"], columns.pop("finalists"), axis=1)
-        columns["forced"] = forced = self._forced_choices(columns["priors"])
+        columns["forced"] = forced = self._forced_choices(columns["priors"], columns.pop("is_ambiguous"))
         rows = np.flatnonzero(forced >= 0)
         columns["settled"] = settled = np.empty(len(forced), object)
         settled[rows] = self._spell(columns, rows, *np.divmod(forced[rows], len(CASINGS)))
@@ -100,11 +107,12 @@ class RankerCodec(Codec[RankerData]):
         columns["is_settled"] = (forced >= 0) | columns["is_new_mark"]
         return columns
 
-    def _forced_choices(self, priors: Array) -> Array:
+    def _forced_choices(self, priors: Array, is_ambiguous: Array) -> Array:
         """For each form, its finalist and casing as one number; or -1, where the sentence decides."""
         scores = priors.reshape(len(priors), -1)
         shares = 1 / np.exp(scores - scores.max(axis=1, keepdims=True)).sum(axis=1)
-        return np.where(shares >= (self.options.settles_at or np.inf), scores.argmax(axis=1), -1)
+        doubts = (1 - shares) * np.where(is_ambiguous, _AMBIGUITY_FACTOR, 1)
+        return np.where(doubts <= 1 - (self.options.settles_at or np.inf), scores.argmax(axis=1), -1)
 
     def decode(self, run: RunStage, words: WordBatch, n_best: int) -> Ranked:
         stage = "score_in_expression" if words.in_expressions else "score"

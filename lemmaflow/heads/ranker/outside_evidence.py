@@ -1,6 +1,5 @@
 """Turning the user's headwords, dictionary and raw text into the ranker's evidence tables."""
 
-import os
 from collections import Counter, defaultdict
 
 from lemmaflow.corpus.resources import Resources
@@ -34,8 +33,6 @@ def gather_evidence(resources: Resources, casing: Casing, lexicon: Lexicon) -> E
         (casing.fold(word), kind + "^" * (kind != "" and word[0].isupper()))
         for word, kind in resources.headwords.items()
     ]
-    if os.environ.get("NOFLAGS"):
-        headwords = [(word, "") for word, _ in headwords]
     return Evidence.build(entries, headwords, raw, _support(list(raw), lexicon))
 
 
