@@ -40,7 +40,7 @@ class Recurrent(nn.Module):
 
 
 class Window(nn.Module):
-    """In the place of an RNN: one layer over a word and its nearest neighbours, so that it can run for any word alone."""
+    """In the place of an RNN: one layer over a word and its neighbours, so that it can run for any word alone."""
 
     def __init__(self, input_width: int, width: int, sees_ahead: bool) -> None:
         super().__init__()

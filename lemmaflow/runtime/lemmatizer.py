@@ -35,7 +35,7 @@ _DOCUMENTS_CALL = 'texts, as in lemmatize_documents(["A text.", "Another one."])
 _FIND_CALL = 'texts and terms, as in find_terms(["Two credit cards."], ["credit card"])'
 _NO_EXPRESSIONS = (
     "This model has learnt no expressions, so it lemmatizes their words one by one, and adjectives will not agree with "
-    "their nouns. Train on a treebank with data.derive_expressions=true, as `lemmaflow get` does, or on annotated terms."
+    "their nouns. Train on a treebank with data.derive_expressions=true, as `lemmaflow get` does, or on terms."
 )
 _MOST_LIKELY_LEMMAS = 6
 _EXPRESSIONS_CALL = 'a list of strings, as in lemmatize_expressions(["cartes bleues"])'
@@ -182,7 +182,8 @@ class Lemmatizer:
 
         def sentences() -> Iterator[tuple[list[TermMatch], CutSentence]]:
             for text in _many(texts, _FIND_CALL):
-                matches.append(own := [])
+                own: list[TermMatch] = []
+                matches.append(own)
                 yield from ((own, cut) for cut in ([] if _is_missing(text) else self._segment(text)))
 
         waiting = sentences()

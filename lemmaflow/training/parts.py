@@ -134,8 +134,8 @@ class Architecture:
 
         word_encoder = None
         if self.word_encoder and preprocessor.subwords:
-            settings = {"dropout": self.word_encoder.dropout, "gain": self.word_encoder.gain}
-            word_encoder = functools.partial(WordEncoder, preprocessor.subwords, **settings)
+            dropout, gain = self.word_encoder.dropout, self.word_encoder.gain
+            word_encoder = functools.partial(WordEncoder, preprocessor.subwords, dropout=dropout, gain=gain)
         return Network(
             preprocessor,
             **{slot: functools.partial(build_part, slot) for slot in BUILT_IN},

@@ -62,7 +62,6 @@ def load_pretrained(config: WordEncoderConfig, sentences: Sequence[Sequence[str]
                     file.write(quantised_graph(transformer, subwords, Path(scratch)))
                 else:
                     file.write(transformer_graph(transformer, subwords))
-    del transformer
     frozen = FrozenEncoder(subwords, None)
     for words in tqdm(sentences, "Encoding", unit=" sentences", leave=False, disable=None):
         subwords.encode(frozen, [words])

@@ -5,6 +5,14 @@ has few phrases in its rarer cases, so nouns in those are also given the modifie
 """
 
 import itertools
+import random
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from lemmaflow.corpus.derivation.inflection import LEXICAL, CitationForms, Features, Inflector, TaggedWord, fits
+from lemmaflow.corpus.derivation.phrases import ParsedSentence, Phrase, Piece, Role
+from lemmaflow.text.records import Record, expression, word_by_word
 
 _WORDS_PER_TEXT_WORD = 0.5  # this bounds what the pairs add to the training time
 _NEARBY_PHRASES = 30
@@ -128,12 +136,8 @@ class _Deriver:
 
     def _lemma_of(self, piece: Piece, head: TaggedWord, cited: Features) -> str | None:
         word = piece.word
-        if (
-            piece.role is Role.FROZEN
-            or "Abbr=Yes" in word.tags.feats
-            or word.lemma.lower() == word.form.lower()
-            and word.is_noun
-        ):
+        is_its_lemma = word.is_noun and word.lemma.lower() == word.form.lower()
+        if piece.role is Role.FROZEN or is_its_lemma or "Abbr=Yes" in word.tags.feats:
             return word.form
         if word.is_verbal_noun:
             inflected = self._verbal_nouns.inflect(word, cited)
