@@ -11,6 +11,7 @@ NAMES = "Durand Martin Petit Bernard Moreau Laurent Lopez Kovac Zadok Wolff Horv
 FRENCH = [
     "Le/le/DET {n} {v} du=de/de/ADP+le/le/DET {n}~ ././PUNCT",
     "Les/le/DET {ns} étaient/être/AUX {vés}~ ././PUNCT",
+    "Les/le/DET {ns}~ ././PUNCT",
     "L'/le/DET~ enfant/enfant/NOUN n'/ne/ADV~ a/avoir/AUX pas/pas/ADV {vé}~ ././PUNCT",
     "C'/ce/PRON~ est/être/AUX l'/le/DET~ heure/heure/NOUN~ ,/,/PUNCT peut-être/peut-être/ADV~ ././PUNCT",
     "M./monsieur/NOUN {name} {v} à/à/ADP {name}~ ././PUNCT",

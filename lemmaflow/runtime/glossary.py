@@ -16,7 +16,7 @@ from lemmaflow.text.words import CutSentence, TermMatch
 LikelyLemmas = Callable[[Sequence[Sequence[str]], float], list[list[str]]]
 
 _LIKELY_ALONE = 0.005
-_LIKELY_IN_CONTEXT = 0.4
+_LIKELY_IN_CONTEXT = 0.5
 _FORMS_CACHED = 300_000
 # A term may be typed with or without its hyphens and full stops, so the parts between them are what is compared.
 _PART = re.compile(rf"[^{HYPHENS}\s.]+")

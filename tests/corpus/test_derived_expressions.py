@@ -120,7 +120,7 @@ def test_a_treebank_alone_teaches_agreement_and_adds_nothing_to_dev(tmp_path):
     plain = conllu("dom dom NOUN _ 0 root", ". . PUNCT _ 1 punct") * 2
     files = [f"data.{part}={write(tmp_path / f'{part}.conllu', plain)}" for part in ("train", "dev")]
     run = train(tmp_path / "run", "data=files", *files, f"data.extra_sources=[{source}]", "trainer.max_epochs=12")
-    terms = {"ważnej umowy": "ważna umowa", "ważnym układem": "ważny układ", "nowa mapa": "nowa mapa"}
+    terms = {"ważną umową": "ważna umowa", "ważnym układem": "ważny układ", "nowa mapa": "nowa mapa"}
     assert Lemmatizer.load(run).lemmatize_expressions(terms) == list(terms.values())
     assert not any("word_count" in scores and scores["word_count"] for scores in metrics(run)["devs"].values())
 

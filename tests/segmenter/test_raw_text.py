@@ -189,7 +189,8 @@ def test_scores_from_raw_text_agree_with_udtools(treebank_run, tmp_path):
     odd = [
         "Le/le/DET chat/chat/NOUN du/du/DET film/film/NOUN",
         "Au=À/à/ADP+le/le/DET jardin/jardin/NOUN~ ././PUNCT il/il/PRON parle/_/VERB~ ././PUNCT",
-        "L'enfant/enfant/NOUN don't/don't/AUX peut/pouvoir/VERB~ -/-/PUNCT~ être/être/AUX du=d/de/ADP+u/le/DET~ ././PUNCT",
+        "L'enfant/enfant/NOUN don't/don't/AUX peut/pouvoir/VERB~ -/-/PUNCT~ être/être/AUX "
+        "du=d/de/ADP+u/le/DET~ ././PUNCT",
     ]
     gold = treebanks.french(10, seed=2) + "".join(map(treebanks.conllu, odd))
     succeed(
