@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lemmaflow.heads.codec import Ranked, RunStage, WordBatch
+from lemmaflow.heads.codec import PreparedForms, Ranked, RunStage, WordBatch
 from lemmaflow.limits import MAX_WORD_CHARS, WINDOW_WORDS
 from lemmaflow.runtime.calibration import NO_CALIBRATION, calibrate
 from lemmaflow.runtime.form_cache import FormCache
@@ -29,7 +29,10 @@ class Predictor:
         run: RunStage,
         calibration: Sequence[Sequence[float]] = NO_CALIBRATION,
         dictionary: Mapping[str, str] | None = None,
+        prepared: dict[tuple[str, ...], PreparedForms] | None = None,
     ) -> None:
+        """`prepared` keeps the codec's work for later predictors, which then differ only in their weights."""
+        self._prepared = prepared
         self.preprocessor, self._codec = preprocessor, preprocessor.codec
         self.run, self._calibration = run, calibration
         self._overrides = Overrides(preprocessor, dictionary or {})
@@ -37,10 +40,16 @@ class Predictor:
         self._in_sentence = preprocessor.in_sentence()
         self._settles = "settled" in self.cache.table and preprocessor.knows_sentences and not preprocessor.subwords
 
+    def _prepare(self, forms: list[str]) -> PreparedForms:
+        if self._prepared is None:
+            return self._codec.prepare(forms)
+        key = tuple(forms)
+        return self._prepared.get(key) or self._prepared.setdefault(key, self._codec.prepare(forms))
+
     def _encode(self, words: list[str]) -> Arrays:
         typed, spelling = [nfc(word) for word in words], self.preprocessor.spelling
         forms = [spelling.read(form) for form in typed]
-        prepared = self._codec.prepare(forms)
+        prepared = self._prepare(forms)
         encoded = self.run("forms", prepared.inputs | self.preprocessor.embedding_inputs(forms))
         may_be_foreign = [old != new and spelling.has_own_letters(old) for old, new in zip(typed, forms, strict=True)]
         return self._codec.columns_to_cache(prepared, encoded) | {"may_be_foreign": np.array(may_be_foreign)}

@@ -171,6 +171,11 @@ class AtomicCheckpointIO(TorchCheckpointIO):
         return _load(Path(path))
 
 
+def _merit(epoch: dict[str, float]) -> float:
+    """Tags count too, or a lucky lemma score would choose an epoch whose tagger is still learning."""
+    return epoch["dev_accuracy"] + (epoch.get("dev_upos_accuracy", 0) + epoch.get("dev_feats_accuracy", 0)) / 2
+
+
 class BestAndLast(lightning.pytorch.callbacks.Checkpoint):
     """Unlike ModelCheckpoint it stores no path, so a moved run resumes, and a stranger's file names no other."""
 
@@ -183,7 +188,7 @@ class BestAndLast(lightning.pytorch.callbacks.Checkpoint):
                 trainer.should_stop = True
 
     def on_train_epoch_end(self, trainer: lightning.Trainer, module: Any) -> None:
-        scores = [epoch["dev_accuracy"] for epoch in module.history]
+        scores = list(map(_merit, module.history))
         if not scores or scores[-1] >= max(scores):
             trainer.save_checkpoint(self._folder / BEST, weights_only=True)
         trainer.save_checkpoint(self._folder / LAST, weights_only=False)

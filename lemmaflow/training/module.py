@@ -12,11 +12,13 @@ import torch
 from lemmaflow.corpus.datasets import EvaluationSet
 from lemmaflow.errors import LemmaflowError
 from lemmaflow.evaluation.scores import Outcome, Scores, accuracies, outcomes, tag_accuracies, tally
+from lemmaflow.heads.codec import PreparedForms
 from lemmaflow.layers.network import Batch
 from lemmaflow.layers.transformer import Transformer
 from lemmaflow.runtime.calibration import NO_CALIBRATION
 from lemmaflow.runtime.model_file import ModelFile
 from lemmaflow.runtime.predictor import Predictor, predict
+from lemmaflow.runtime.preprocessor import Preprocessor
 from lemmaflow.stored import Json
 from lemmaflow.text import subwords
 from lemmaflow.text.arrays import Arrays
@@ -70,6 +72,7 @@ class LemmaModule(lightning.LightningModule):
 
     def _build(self, data: CheckpointData) -> None:
         self.data = data
+        self._dev_forms: dict[str, dict[tuple[str, ...], PreparedForms]] = {}  # they are the same in every epoch
         self.network = data.architecture.build(data.preprocessor)
 
     @property
@@ -130,12 +133,13 @@ class LemmaModule(lightning.LightningModule):
             )
         return {name: (v.float() if v.is_floating_point() else v).cpu().numpy() for name, v in outputs.items()}
 
-    def predictor(self, convention: str = "", calibrated: bool = True) -> Predictor:
+    def _preprocessor(self, convention: str) -> Preprocessor:
         """A convention that it has not learnt counts as its first."""
         preprocessor = self.data.preprocessor
-        if convention in preprocessor.conventions:
-            preprocessor = preprocessor.following(convention)
-        return Predictor(preprocessor, self.run_stage, self.calibration if calibrated else NO_CALIBRATION)
+        return preprocessor.following(convention) if convention in preprocessor.conventions else preprocessor
+
+    def predictor(self, convention: str = "") -> Predictor:
+        return Predictor(self._preprocessor(convention), self.run_stage, self.calibration)
 
     def _parameter_groups(self) -> list[Json]:
         """A transformer has its own learning rate, and hardly any weight decay, or it would forget what it knows."""
@@ -193,19 +197,22 @@ class LemmaModule(lightning.LightningModule):
         return ScoredSet(data, predictions, scored, scores | tag_accuracies(data.records, predictions))
 
     def _score_step(self, data: EvaluationSet, number: int, predictor: Predictor) -> None:
-        result = self.score(data, predictor, self.global_rank, self.trainer.world_size, tags=self.trainer.testing)
+        result = self.score(data, predictor, self.global_rank, self.trainer.world_size, tags=True)
         self.results = [*self.results[:number], result]
 
     def validation_step(self, data: EvaluationSet, number: int) -> None:
-        self._score_step(data, number, self.predictor(data.convention, calibrated=False))
+        prepared = self._dev_forms.setdefault(data.convention, {})
+        self._score_step(
+            data, number, Predictor(self._preprocessor(data.convention), self.run_stage, prepared=prepared)
+        )
 
     def test_step(self, data: EvaluationSet, number: int) -> None:
         self._score_step(data, number, self.predictor(data.convention))
 
     def _mean_scores(self) -> dict[str, float]:
         means = {}
-        for key in ("accuracy", "unseen_accuracy"):
-            if values := [result.scores[key] for result in self.results if result.scores[key] is not None]:
+        for key in ("accuracy", "unseen_accuracy", "upos_accuracy", "feats_accuracy"):
+            if values := [result.scores[key] for result in self.results if result.scores.get(key) is not None]:
                 means[key] = sum(values) / len(values)
         return means
 
