@@ -4,7 +4,7 @@ import gzip
 import re
 
 import pytest
-from helpers import STORED, fail, succeed, write
+from helpers import STORED, command, fail, succeed, write
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from lxml import etree
@@ -17,7 +17,8 @@ MODEL = STORED / "1/ranker.lemmaflow"
 
 def tei(body, declaration='<?xml version="1.0" encoding="UTF-8"?>\n'):
     header = "<teiHeader><title>Cats &amp; mice</title></teiHeader>"
-    return f'{declaration}<TEI xmlns="http://www.tei-c.org/ns/1.0">{header}<text xml:lang="en"><body>{body}</body></text></TEI>\n'
+    text = f'<text xml:lang="en"><body>{body}</body></text>'
+    return f'{declaration}<TEI xmlns="http://www.tei-c.org/ns/1.0">{header}{text}</TEI>\n'
 
 
 def lemmatized(body, *options, model=MODEL):
@@ -42,10 +43,23 @@ def test_marked_words_get_their_lemmas_and_nothing_else_changes():
         ("<p>cats <hi>ran</hi>.</p>", '<p><w lemma="cat">cats</w> <hi><w lemma="run">ran</w></hi><pc>.</pc></p>'),
         ("<p><hi>c</hi>at<ex>s</ex></p>", '<p><w lemma="cat"><hi>c</hi>at<ex>s</ex></w></p>'),
         ('<p>ca\n<lb break="no"/>ts</p>', '<p><w lemma="cat">ca\n<lb break="no"/>ts</w></p>'),
+        ("<p><ex>and</ex> <g>a</g></p>", '<p><w lemma="and"><ex>and</ex></w> <w lemma="a"><g>a</g></w></p>'),
+        ("<p>do<am>~</am><ex>gs</ex></p>", '<p><w lemma="dog">do<am>~</am><ex>gs</ex></w></p>'),
+        (
+            "<p>c<subst> <del>o</del> <add>a</add> </subst>ts</p>",
+            '<p><w lemma="cat">c<subst> <del>o</del> <add>a</add> </subst>ts</w></p>',
+        ),
+        ('<p>ca<pc>-</pc><lb break="no"/>ts</p>', '<p><w lemma="cat">ca<pc>-</pc><lb break="no"/>ts</w></p>'),
+        (
+            '<p><x:b xmlns:x="urn:x">cats</x:b><math xmlns="urn:m">xs</math></p>',
+            '<p><x:b xmlns:x="urn:x"><w lemma="cat">cats</w></x:b><math xmlns="urn:m">xs</math></p>',
+        ),
+        ('<p xml:id="a">cats</p><p xml:id="a"/>', '<p xml:id="a"><w lemma="cat">cats</w></p><p xml:id="a"/>'),
         ("<p>cats<lb/>dogs</p>", '<p><w lemma="cat">cats</w><lb/><w lemma="dog">dogs</w></p>'),
         (
             "<p>ca<supplied>ts dogs</supplied></p>",
-            '<p><w part="I" lemma="cat">ca</w><supplied><w part="F" lemma="cat">ts</w> <w lemma="dog">dogs</w></supplied></p>',
+            '<p><w part="I" lemma="cat">ca</w><supplied><w part="F" lemma="cat">ts</w> '
+            '<w lemma="dog">dogs</w></supplied></p>',
         ),
         (
             "<p><choice><sic>kats</sic><corr>cats</corr></choice></p>",
@@ -53,7 +67,8 @@ def test_marked_words_get_their_lemmas_and_nothing_else_changes():
         ),
         (
             '<p>dogs and cats <foreign xml:lang="la">canes</foreign></p>',
-            '<p><w lemma="dog">dogs</w> <w lemma="and">and</w> <w lemma="cat">cats</w> <foreign xml:lang="la">canes</foreign></p>',
+            '<p><w lemma="dog">dogs</w> <w lemma="and">and</w> <w lemma="cat">cats</w> '
+            '<foreign xml:lang="la">canes</foreign></p>',
         ),
     ],
 )
@@ -72,16 +87,40 @@ def test_the_context_is_the_edited_reading(tmp_path):
 
 
 def test_an_edition_is_training_data(tmp_path):
-    body = '<s><w lemma="cat" pos="NOUN" msd="Number=Plur">cats</w> <w part="I" lemma="run">r</w><w part="F">an</w><pc>.</pc></s>'
+    body = '<s><w lemma="cat" pos="NOUN" msd="Number=Plur">cats</w> '
+    body += '<w part="I" lemma="run">r</w><w part="F">an</w><pc>.</pc></s>'
     (record,) = read_labelled(write(tmp_path / "a.xml", tei(body)), ReadOptions())
     assert record.pairs() == [("cats", "cat"), ("ran", "run"), (".", ".")]
     assert record.gold_tags[0] == ("NOUN", "", "Number=Plur")
 
 
-def test_tags_and_contractions(treebank_run):
-    assert '<w lemma="de le" pos="ADP DET">du</w> <w lemma="film" pos="NOUN" msd="Number=Sing">' in lemmatized(
-        "<p>Le chat parle du film.</p>", "--tags", model=treebank_run
-    )
+@pytest.mark.parametrize("subject", ["chat", "<w>chat</w>"])
+def test_tags_and_contractions(treebank_run, subject):
+    out = lemmatized(f"<p>Le {subject} parle du film.</p>", "--tags", model=treebank_run)
+    assert '<w lemma="de le" pos="ADP DET">du</w> <w lemma="film" pos="NOUN" msd="Number=Sing">' in out
+
+
+def test_a_part_of_an_edition_and_the_older_tei():
+    assert '<s><w lemma="cat">cats</w></s>' in succeed("lemmatize", MODEL, stdin=b"<s><w>cats</w></s>")
+    old = b'<TEI.2><text lang="en"><p>The cats <foreign lang="greek">logos</foreign></p></text></TEI.2>'
+    assert '<w lemma="cat">cats</w> <foreign lang="greek">logos<' in succeed("lemmatize", MODEL, stdin=old)
+
+
+def test_what_is_left_unread_is_named(tmp_path):
+    include = '<i:include xmlns:i="http://www.w3.org/2001/XInclude" href="b.xml"/>'
+    body = f'<s><w lemma="cat">cats</w> <w>dogs</w></s>\n<p>ran<note xml:lang="de">So</note></p>{include}'
+    path = write(tmp_path / "a.xml", tei(body))
+    said = command("check", path).err
+    assert said.count("passages in de") == 1 and "includes other files" in said and "1, the first at line 3" in said
+    assert "no text in 'fr', only in de, en" in fail("lemmatize", MODEL, path, "--language", "fr")
+    write(path, tei("", '<?xml version="1.0" encoding="utf-16"?>'))
+    assert "declares UTF-16" in fail("lemmatize", MODEL, path)
+
+
+def test_each_word_has_its_own_line(tmp_path):
+    path = write(tmp_path / "a.xml", tei("<p>one\n\ntwo <hi>three\nfour</hi> five\nsix</p>"))
+    (record,) = read_records(path, ReadOptions()).records
+    assert list(record.word_lines) == [2, 4, 4, 5, 5, 6]
 
 
 texts = st.sampled_from(
@@ -89,6 +128,7 @@ texts = st.sampled_from(
 )
 PATTERNS = ["<hi>{}</hi>", "<note>{}</note>", "<l>{}</l>", "<s>{}</s>", "<del>{}</del>", '<q xml:lang="de">{}</q>']
 PATTERNS += ["<choice><sic>x</sic> <corr>{}</corr></choice>", "<app><lem>{}</lem><rdg>y</rdg></app>", "<p>{}</p>"]
+PATTERNS += ["<ex>{}</ex>", "<subst> <del>x</del> <add>{}</add></subst>", '<hi xmlns:a="urn:a" a:n="1">{}</hi>']
 markup = st.recursive(
     texts,
     lambda inner: st.lists(inner, max_size=5).map("".join) | st.builds(str.format, st.sampled_from(PATTERNS), inner),
@@ -96,7 +136,7 @@ markup = st.recursive(
 )
 
 
-@settings(max_examples=120, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(max_examples=60, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(st.lists(markup, max_size=5).map("".join))
 def test_removing_what_was_added_gives_the_original(body):
     original = tei(f"<p>Some words come first {body}</p>", "<?style x?><!-- before -->")

@@ -11,7 +11,7 @@ from lemmaflow.formats.input_file import Malformed
 from lemmaflow.formats.word_order import split_at_final_marks
 from lemmaflow.text import records
 from lemmaflow.text.records import Record
-from lemmaflow.text.words import CutSentence, Tags
+from lemmaflow.text.words import Contraction, CutSentence, Tags
 
 
 class MarkedWord(NamedTuple):
@@ -66,20 +66,22 @@ class TeiChunk(Chunk):
 def _around_marked_words(content: Content, segment: Segment) -> Iterator[CutSentence]:
     """The edition's own words stay as they are, and only the text between them is cut."""
     text, whole, place = content.text, CutSentence(content.text, [], [], []), 0
+    contractions: dict[int, Contraction] = {}  # by their first word in `whole`
     for start, word in [*content.words.items(), (len(text), None)]:
         if text[place:start].strip():
-            for part in segment(text[place:start]):
-                for first, size, token in part.tokens():
-                    whole.words.append(token)
-                    whole.starts.append(place + part.starts[first])
-                    whole.ends.append(place + part.ends[first + size - 1])
+            between = CutSentence.joined(text, place, segment(text[place:start]))
+            contractions |= {len(whole.words) + found.first: found for found in between.contractions}
+            whole.words += between.words
+            whole.starts += between.starts
+            whole.ends += between.ends
         if word:
             whole.words.append(" ".join(text[start : word.end].split()))
             whole.starts.append(start)
             whole.ends.append(place := word.end)
     for sentence in split_at_final_marks(Sentence(whole.words, range(len(whole.words)))):
-        span = slice(sentence.places[0], sentence.places[-1] + 1)
-        yield CutSentence(text, sentence.forms, whole.starts[span], whole.ends[span])
+        first, stop = sentence.places[0], sentence.places[-1] + 1
+        own = [contractions[n]._replace(first=n - first) for n in sentence.places if n in contractions]
+        yield CutSentence(text, sentence.forms, whole.starts[first:stop], whole.ends[first:stop], own)
 
 
 def is_mark(form: str) -> bool:

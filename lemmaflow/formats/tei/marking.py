@@ -1,43 +1,90 @@
 """Writing lemmas into an edition's tree. Elements and attributes are added; no character of text moves or changes."""
 
 import bisect
+import itertools
 from typing import Any
 
 from lemmaflow.formats.tei.chunks import Mark, is_mark
 from lemmaflow.formats.tei.parsing import local_name
 from lemmaflow.formats.tei.passages import Passage, Piece
 
+# TEI allows no <w> within these, so it goes around them.
+_TEXT_ONLY = ("c", "ex", "g")
+
 
 def mark_up(passage: Passage, marks: list[Mark]) -> None:
     starts = [piece.start for piece in passage.pieces]
-    for mark in reversed(marks):  # so that the text before each word is still where it was found
-        elements = passage.elements.get(mark.start, [])
-        if not elements and passage.may_wrap:
-            pieces = passage.pieces[bisect.bisect(starts, mark.start) - 1 : bisect.bisect_left(starts, mark.end)]
-            name = "pc" if is_mark(passage.content.text[mark.start : mark.end]) else "w"
-            elements = _wrap(passage, pieces, mark, name)
-        for element in elements:
-            for key, value in mark.attributes.items():
-                is_kept = mark.keeps_own and element.get(key)
-                if not is_kept and not (key == "lemma" and local_name(element) == "pc"):
-                    element.set(key, value)
+
+    def new_in(mark: Mark) -> range:
+        """The pieces of a word that is to be wrapped."""
+        if mark.start in passage.elements or not passage.may_wrap:
+            return range(0)
+        return range(bisect.bisect(starts, mark.start) - 1, bisect.bisect_left(starts, mark.end))
+
+    # From the end, so that the text before each word is still where it was found.
+    for numbers, group in itertools.groupby(reversed(marks), new_in):
+        pieces, run = passage.pieces[numbers.start : numbers.stop], list(group)[::-1]
+        if not pieces:
+            found = [passage.elements.get(mark.start, []) for mark in run]
+        elif len(pieces) == 1 and not (len(run) == 1 and _fills_text_only_element(passage, pieces[0], run[0])):
+            found = [[word] for word in _wrap_within(passage, pieces[0], run)]
+        else:
+            found = [_wrap_across(passage, pieces, mark) for mark in run]
+        for mark, elements in zip(run, found, strict=True):
+            for element in elements:
+                _set_attributes(element, mark)
 
 
-def _wrap(passage: Passage, pieces: list[Piece], mark: Mark, name: str) -> list[Any]:
+def _set_attributes(element: Any, mark: Mark) -> None:
+    for key, value in mark.attributes.items():
+        is_kept = mark.keeps_own and element.get(key)
+        if not is_kept and not (key == "lemma" and local_name(element) == "pc"):
+            element.set(key, value)
+
+
+def _new_word(passage: Passage, mark: Mark) -> Any:
+    name = "pc" if is_mark(passage.content.text[mark.start : mark.end]) else "w"
+    return passage.pieces[0].node.makeelement(passage.namespace + name)
+
+
+def _is_within(passage: Passage, element: Any, mark: Mark) -> bool:
+    start, end = passage.spans.get(element, (-1, -1))
+    return mark.start <= start and end <= mark.end
+
+
+def _fills_text_only_element(passage: Passage, piece: Piece, mark: Mark) -> bool:
+    return local_name(piece.parent) in _TEXT_ONLY and _is_within(passage, piece.parent, mark)
+
+
+def _wrap_within(passage: Passage, piece: Piece, marks: list[Mark]) -> list[Any]:
+    """The words of one piece, in one pass: cutting a long paragraph anew for each word would take quadratic time."""
+    first, words = max(marks[0].start, piece.start), [_new_word(passage, mark) for mark in marks]
+    text = _take_from(piece, first)
+    last = piece.start + len(piece.text)
+    edges = [min(max(place, first), last) - first for mark in marks for place in (mark.start, mark.end)]
+    stretches = (text[start:end] or None for start, end in itertools.pairwise([*edges, len(text)]))
+    _insert(words[0], piece.parent, piece.node if piece.is_tail else None)
+    for previous, word in itertools.pairwise(words):
+        previous.addnext(word)
+    for word in words:
+        word.text, word.tail = next(stretches), next(stretches)
+    return words
+
+
+def _wrap_across(passage: Passage, pieces: list[Piece], mark: Mark) -> list[Any]:
     """One element around the word. Where markup begins or ends inside it and goes on outside, one for each part."""
     first, last = pieces[0], pieces[-1]
-    if first is last:
-        return [_wrap_between(first, first, None, None, mark, name)]
     above_last = [last.parent, *last.parent.iterancestors()]
     parent = next(element for element in [first.parent, *first.parent.iterancestors()] if element in above_last)
+    if first is last:
+        parent = parent.getparent()
     opening, closing = _child_with(parent, first), _child_with(parent, last)
-    spans = [passage.spans.get(child, (-1, -1)) for child in (opening, closing) if child is not None]
-    if all(mark.start <= start and end <= mark.end for start, end in spans):
-        return [_wrap_between(first, last, opening, closing, mark, name)]
+    if all(_is_within(passage, child, mark) for child in (opening, closing) if child is not None):
+        return [_wrap_between(first, last, opening, closing, mark, _new_word(passage, mark))]
     visible = [
         piece for piece in pieces if piece.text[max(mark.start - piece.start, 0) : mark.end - piece.start].strip()
     ]
-    parts = [_wrap_between(piece, piece, None, None, mark, name) for piece in reversed(visible)][::-1]
+    parts = [_wrap_within(passage, piece, [mark])[0] for piece in reversed(visible)][::-1]
     for number, element in enumerate(parts):
         element.set("part", "I" if number == 0 else "F" if number == len(parts) - 1 else "M")
     return parts
@@ -58,28 +105,28 @@ def _take_from(piece: Piece, place: int) -> str:
     return text[offset:]
 
 
-def _wrap_between(first: Piece, last: Piece, opening: Any, closing: Any, mark: Mark, name: str) -> Any:
-    """The word starts in the text `first`, or with the whole element `opening`; and likewise it ends."""
-    parent = first.parent if opening is None else opening.getparent()
-    word = parent.makeelement(parent.tag.removesuffix(local_name(parent)) + name)
-    if closing is None:
-        following = _take_from(last, mark.end)
-        final = None if first is last else last.node
-    else:
-        following, closing.tail, final = closing.tail, None, closing
-
-    if opening is not None:
-        previous = opening.getprevious()
-    else:
-        word.text = _take_from(first, mark.start)
-        previous = first.node if first.is_tail else None
+def _insert(word: Any, parent: Any, previous: Any) -> None:
+    """After `previous` and the text that follows it; without one, after the parent's first text."""
     if previous is None:
         parent.insert(0, word)
     else:
         tail, previous.tail = previous.tail, None  # lxml versions differ in where they would leave it
         previous.addnext(word)
         previous.tail = tail
-    while final is not None and final.getparent() is not word:
+
+
+def _wrap_between(first: Piece, last: Piece, opening: Any, closing: Any, mark: Mark, word: Any) -> Any:
+    """The word starts in the text `first`, or with the whole element `opening`; and likewise it ends."""
+    if closing is None:
+        following, final = _take_from(last, mark.end), last.node
+    else:
+        following, closing.tail, final = closing.tail, None, closing
+    if opening is None:
+        word.text = _take_from(first, mark.start)
+        _insert(word, first.parent, first.node if first.is_tail else None)
+    else:
+        _insert(word, opening.getparent(), opening.getprevious())
+    while final.getparent() is not word:
         word.append(word.getnext())
     word.tail = following or None
     return word

@@ -1,5 +1,6 @@
 """XML in and out, with lxml. Nothing outside the file is ever read."""
 
+import re
 from typing import Any
 
 from lxml import etree
@@ -9,13 +10,18 @@ from lemmaflow.formats.input_file import InputFile
 from lemmaflow.formats.text_file import STANDARD_INPUT, open_binary, unpacking
 from lemmaflow.limits import MAX_XML_DEPTH
 
-_ROOTS = ("TEI", "TEI.2", "teiCorpus", "text")
+_TEI_NAMESPACE = "{http://www.tei-c.org/ns/1.0}"
+ROOTS = ("TEI", "TEI.2", "teiCorpus", "text")
+# A part of an edition may be a file of its own. Without a namespace, only elements that HTML lacks show it to be TEI.
+_PARTS = ("ab", "body", "div", "l", "lg", "p", "s", "sp")
+_ONLY_IN_TEI = ("app", "choice", "hi", "l", "lb", "note", "pb", "w")
 # What libxml2 says, and what a user can do about it.
 _EXPLANATIONS = {
     "depth": f"its elements are nested deeper than the limit of {MAX_XML_DEPTH}",
     "amplification": "its entities expand to more than the limit of five times the file's size",
     "loop": "its entities expand without end",
-    "not defined": "{}. Entities from other files are not read: write the character, or declare the entity in this file",
+    "not defined": "{}. Entities from other files are not read: write the character, or declare the entity here",
+    "Text node too long": "a stretch of text without markup is longer than the limit of 10 MB. Divide it with <p>",
     "ncoding": "{}. Name the file's encoding in its XML declaration, or with --encoding",
 }
 
@@ -27,9 +33,14 @@ def local_name(element: Any) -> str:
 
 def parse(file: InputFile) -> Any:
     # The bytes go to the parser, which follows the XML declaration, unless they have been read or named otherwise.
-    is_decoded = file.path == STANDARD_INPUT or file.options.encoding != "utf-8"
+    is_pipe = file.path == STANDARD_INPUT or (file.is_text and not file.path.is_file())
+    is_decoded = is_pipe or file.options.encoding != "utf-8"
     parser = etree.XMLParser(
-        encoding="utf-8" if is_decoded else None, resolve_entities="internal", no_network=True, strip_cdata=False
+        encoding="utf-8" if is_decoded else None,
+        resolve_entities="internal",
+        no_network=True,
+        strip_cdata=False,
+        collect_ids=False,  # editions that were joined often repeat an xml:id
     )
     if is_decoded:
         content = "".join(file.text.pieces()).encode()
@@ -40,13 +51,21 @@ def parse(file: InputFile) -> Any:
         root = etree.fromstring(content, parser)
     except etree.XMLSyntaxError as error:
         cause = str(error.msg).partition(", line")[0].strip()
+        if not is_decoded and re.match(rb"<\?xml [^>]*utf-16", content[:100], re.IGNORECASE):
+            cause = "It declares UTF-16, but is saved in another encoding"
         default = "this is not well-formed XML ({}). Mend it; or, if it is plain text, add --format text"
         explanation = next((text for key, text in _EXPLANATIONS.items() if key in cause), default)
         raise error_at(file.name, error.lineno or 1, explanation.format(cause) + ".") from None
-    if local_name(root) not in _ROOTS:
+    if local_name(root) not in ROOTS and not _is_part_of_edition(root):
         kind = "HTML" if local_name(root).lower() == "html" else f"XML with the root <{local_name(root)}>"
         raise LemmaflowError(f"{file.name} is {kind}, and lemmaflow reads only TEI. Give the text that it holds.")
     return root.getroottree()
+
+
+def _is_part_of_edition(root: Any) -> bool:
+    if root.tag in _PARTS:
+        return next(root.iter(*_ONLY_IN_TEI), None) is not None
+    return root.tag.removeprefix(_TEI_NAMESPACE) in _PARTS
 
 
 def serialize(tree: Any) -> str:

@@ -9,29 +9,31 @@ from typing import Any
 from lemmaflow.errors import LemmaflowError
 from lemmaflow.formats.input_file import InputFile
 from lemmaflow.formats.tei.chunks import Content, MarkedWord
-from lemmaflow.formats.tei.parsing import local_name
+from lemmaflow.formats.tei.parsing import ROOTS, local_name
 from lemmaflow.text.words import tags_of
 
 log = logging.getLogger(__name__)
 
 _LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
+_INCLUDE = "{http://www.w3.org/2001/XInclude}include"
+_AROUND_NO_TEXT = ("{*}text", "{*}teiHeader")  # a <text> within these is none of the edition's outermost ones
 # These begin and end a passage. Verse lines do not, since sentences run over them.
 _BLOCKS = frozenset(
     "ab argument back bibl body byline castItem cell closer dateline div div1 div2 div3 div4 div5 div6 div7 docAuthor "
-    "docImprint docTitle epigraph front group head item label lg list opener p row s salute signed sp speaker table text "
-    "titlePage titlePart trailer u".split()
+    "docImprint docTitle epigraph front group head item label lg list opener p row s salute signed sp speaker table "
+    "text titlePage titlePart trailer u".split()
 )
 _ASIDES = frozenset("figure fw note stage".split())  # read on their own, while the text around them goes on
 _BREAKS = frozenset("cb gb lb milestone pb".split())
 _BETWEEN_WORDS = frozenset("gap l space".split())
 _UNREAD = frozenset(
-    "binaryObject del desc figDesc formula index interp metamark surplus teiHeader wit witDetail".split()
+    "am binaryObject code del desc eg egXML figDesc formula include index interp math metamark surplus svg teiHeader "
+    "wit witDetail".split()
 )
 # Of these alternatives one is read: the first that has a preferred name, or else the first.
 _ALTERNATIVES = {"choice": ("corr", "reg", "expan"), "app": ("lem",), "rdgGrp": ("lem",)}
 _WORDS = ("w", "pc")
 _HYPHEN_AT_END = re.compile(r"[-\u00ad\u2010¬=⸗]$")
-_AS_SPACES = str.maketrans("\r\n\t", "   ")
 _LONGEST_PASSAGE = 200_000
 
 
@@ -53,6 +55,7 @@ class Piece:
 @dataclass
 class Passage:
     order: int
+    namespace: str  # of the elements to add, in braces; an old edition has none
     content: Content = field(default_factory=Content)
     pieces: list[Piece] = field(default_factory=list)
     spans: dict[Any, tuple[int, int]] = field(default_factory=dict)  # of each element within it, in its text
@@ -63,15 +66,16 @@ class Passage:
 
 
 class _Reader:
-    def __init__(self, language: str) -> None:
+    def __init__(self, language: str, namespace: str) -> None:
         self.passages: list[Passage] = []
         self._language, self._count, self._in_word = language, 0, False
-        self._word_start = 0
+        self._namespace, self._line = namespace, 0
+        self.unread_languages: set[str] = set()
         self.current = self._new()
 
     def _new(self) -> Passage:
         self._count += 1
-        return Passage(self._count)
+        return Passage(self._count, self._namespace)
 
     def finish(self) -> None:
         passage, place = self.current, 0
@@ -81,20 +85,25 @@ class _Reader:
             place = piece.start + len(piece.text)
         text = "".join(parts)
         if text.strip():
-            passage.content.text = text.translate(_AS_SPACES) if passage.content.words else _without_blank_lines(text)
+            passage.content.text = _without_blank_lines(text)
             self.passages.append(passage)
         self.current = self._new()
 
     def _add(self, node: Any, is_tail: bool, language: str) -> None:
+        passage, text = self.current, (node.tail if is_tail else node.text) or ""
+        # lxml knows only the lines of start tags.
+        self._line = max(self._line, node.sourceline or 0) + text.count("\n")
         if language not in ("", self._language):
+            self.unread_languages.update([language] if text.strip() else [])
             self._space()
             return
-        passage, text = self.current, (node.tail if is_tail else node.text) or ""
         kept = text.lstrip() if passage.joins_next else text
         if kept:
             passage.pieces.append(Piece(node, is_tail, len(text) - len(kept), passage.length, kept))
-            passage.content.line_starts.append(passage.length)
-            passage.content.lines.append(node.sourceline or 0)
+            if not kept.isspace():
+                starts = [0, *(found.end() for found in re.finditer("\n", kept))]
+                passage.content.line_starts += [passage.length + start for start in starts]
+                passage.content.lines += range(self._line + 1 - len(starts), self._line + 1)
             passage.length += len(kept)
             passage.joins_next = False
 
@@ -113,11 +122,17 @@ class _Reader:
             if last.text:
                 break
             passage.pieces.pop()
+        words = passage.content.words
+        start = next(reversed(words), None)
+        if start is not None and start >= passage.length:  # the hyphen was a <pc>
+            del words[start], passage.elements[start]
+        elif start is not None:
+            words[start] = words[start]._replace(end=min(words[start].end, passage.length))
         passage.joins_next = True
 
     def read(self, element: Any, language: str) -> None:
         name = local_name(element)
-        language = _primary(element.get(_LANGUAGE, language)) if name else language
+        language = _language_in(element, language) if name else language
         if name in _BLOCKS and not self._in_word and not self.current.content.is_sentence:
             self.finish()
             self.current.content.is_sentence = name == "s"
@@ -133,6 +148,9 @@ class _Reader:
             self._space()
         elif name in _ALTERNATIVES:
             self._read_alternatives(element, language)
+        elif name == "subst":  # it may stand within a word, and the spaces between its children are mere layout
+            for child in element:
+                self.read(child, language)
         elif name in _WORDS and not any(local_name(inner) == "w" for inner in element.iterdescendants()):
             self._read_word(element, language)
         elif name in _UNREAD:
@@ -188,23 +206,23 @@ class _Reader:
         if self._in_word or language not in ("", self._language):
             self._read_within(element, language)
             return
-        goes_on = element.get("part") in ("M", "F") and self._word_start in passage.elements
+        start = next(reversed(passage.elements), -1)
+        is_open = start >= 0 and passage.elements[start][-1].get("part") in ("I", "M")
+        goes_on = is_open and element.get("part") in ("M", "F")
         if goes_on:
             self._join()
-        else:
-            passage.joins_next = False
+        if not goes_on or start not in passage.elements:
+            goes_on = passage.joins_next = False
             self._space()
-            self._word_start = passage.length
+            start = passage.length
         self._in_word, pieces = True, len(passage.pieces)
         self._read_within(element, language)
         self._in_word = False
         if any(piece.text.strip() for piece in passage.pieces[pieces - goes_on :]):
-            first = passage.elements.setdefault(self._word_start, [])
+            first = passage.elements.setdefault(start, [])
             first.append(element)
             tags = tags_of(first[0].get("pos", ""), "", first[0].get("msd", ""))
-            passage.content.words[self._word_start] = MarkedWord(
-                passage.length, first[0].get("lemma", "").strip(), tags
-            )
+            passage.content.words[start] = MarkedWord(passage.length, first[0].get("lemma", "").strip(), tags)
         self._space()
 
 
@@ -218,8 +236,14 @@ def _primary(language: str) -> str:
     return language.partition("-")[0].lower()
 
 
+def _language_in(element: Any, around: str) -> str:
+    """TEI P4 has `lang` for `xml:lang`."""
+    named = element.get(_LANGUAGE, element.get("lang"))
+    return around if named is None else _primary(named)
+
+
 def _count_letters(element: Any, language: str, letters: Counter[str]) -> None:
-    language = _primary(element.get(_LANGUAGE, language))
+    language = _language_in(element, language)
     letters[language] += len((element.text or "").strip()) + sum(len((child.tail or "").strip()) for child in element)
     for child in element:
         if local_name(child) not in ("", "note", *_UNREAD):
@@ -227,33 +251,49 @@ def _count_letters(element: Any, language: str, letters: Counter[str]) -> None:
 
 
 def _language_of(element: Any) -> str:
-    above = (ancestor.get(_LANGUAGE) for ancestor in element.iterancestors())
-    return _primary(next(filter(None, above), ""))
+    """The one that it inherits."""
+    above = (_language_in(ancestor, "") for ancestor in element.iterancestors())
+    return next(filter(None, above), "")
 
 
-def find_passages(root: Any, file: InputFile) -> list[Passage]:
-    """Within `<text>`, in the language that the user named, or else in the one that most of it has."""
-    texts = [
-        e for e in root.iter("{*}text") if not any(local_name(a) in ("text", "teiHeader") for a in e.iterancestors())
-    ]
+def _texts(root: Any, file: InputFile) -> list[Any]:
+    if local_name(root) not in ROOTS:  # a part of an edition
+        return [root]
+    texts = [text for text in root.iter("{*}text") if not any(True for _ in text.iterancestors(*_AROUND_NO_TEXT))]
     if not texts:
         raise LemmaflowError(f"{file.name} has no <text> element, so there is nothing to read.")
+    return texts
+
+
+def _language_to_read(texts: list[Any], file: InputFile) -> str:
+    """The one that the user named, or else the one that most of the text has."""
     letters: Counter[str] = Counter()
     for text in texts:
         _count_letters(text, _language_of(text), letters)
-    language = _primary(file.options.language or letters.most_common(1)[0][0])
-    if others := sorted(name for name, count in letters.items() if count and name not in ("", language)):
-        log.info(
-            "%s: passages in %s are left as they are. --language picks the one to read.", file.name, ", ".join(others)
-        )
-    reader = _Reader(language)
+    return _primary(file.options.language or letters.most_common(1)[0][0])
+
+
+def find_passages(root: Any, file: InputFile) -> list[Passage]:
+    texts = _texts(root, file)
+    if next(root.iter(_INCLUDE), None) is not None:
+        log.warning("%s includes other files, which are not read. Give each of them as an input.", file.name)
+    reader = _Reader(_language_to_read(texts, file), root.tag.removesuffix(local_name(root)))
     for text in texts:
         reader.read(text, _language_of(text))
+        reader.finish()
+    if others := ", ".join(sorted(reader.unread_languages)):
+        if file.options.language and not reader.passages:
+            cause = f"{file.name} has no text in {file.options.language!r}, only in {others}."
+            raise LemmaflowError(f"{cause} Name one of those with --language (data.language).")
+        log.info("%s: passages in %s are left as they are. --language picks the one to read.", file.name, others)
 
     marked = sum(word.end - start for p in reader.passages for start, word in p.content.words.items())
-    if 2 * marked > sum(len("".join(p.content.text.split())) for p in reader.passages):
-        # The edition has been cut into words already. What it left unmarked stays so.
-        for passage in reader.passages:
-            passage.may_wrap = False
-        return [passage for passage in reader.passages if passage.content.words]
-    return reader.passages
+    if 2 * marked <= sum(len("".join(p.content.text.split())) for p in reader.passages):
+        return reader.passages
+    # The edition has been cut into words already. What it left unmarked stays so.
+    for passage in reader.passages:
+        passage.may_wrap = False
+    if unmarked := [passage for passage in reader.passages if not passage.content.words]:
+        message = "%s has its words in <w>, so its passages without any are left as they are: %d, the first at line %d."
+        log.info(message, file.name, len(unmarked), unmarked[0].content.lines[0])
+    return [passage for passage in reader.passages if passage.content.words]
