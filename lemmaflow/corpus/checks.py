@@ -1,5 +1,6 @@
 """What looks wrong in a corpus. Each finding is a line number and a description."""
 
+import logging
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -24,7 +25,12 @@ def find_all(
 ) -> dict[str, list[Finding]]:
     """By a title for each kind. `earlier` has the other files, with which this one should share no sentence."""
     records = reading.records
-    unusual_unicode = not_in_nfc(open_document(path, replace(options, skip_malformed=True)), DEFAULT_SEGMENT)
+    logging.disable(logging.WARNING)  # the first reading has said all that there is to say
+    try:
+        document = open_document(path, replace(options, skip_malformed=True, labelled=True))
+    finally:
+        logging.disable(logging.NOTSET)
+    unusual_unicode = not_in_nfc(document, DEFAULT_SEGMENT)
     findings = {
         "malformed lines": reading.skipped,
         "unlabelled words": unlabelled(records) if any(map(Record.pairs, records)) else [],

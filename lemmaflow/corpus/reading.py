@@ -22,6 +22,13 @@ from lemmaflow.text.records import Record
 log = logging.getLogger(__name__)
 
 _SWAPPED = "the first column looks like lemmas, and the second like forms."
+_FORMATS_WITH_LEMMAS = (
+    "Give CoNLL-U with its LEMMA column filled, lines of word<TAB>lemma, or a table with the columns form and lemma."
+)
+_WHERE_LEMMAS_GO = {
+    "tei": 'Training needs words that are marked as in <w lemma="rex">regem</w>.',
+    "vertical": "If a column holds them, give its number with --lemma-column (data.lemma_column).",
+}
 _HEADING = re.compile(r"lem+a|lemme|form|base|word|wort", re.IGNORECASE)
 
 
@@ -88,13 +95,11 @@ def check_labelled(path: Path, reading: Reading, options: ReadOptions) -> None:
         found = ", ".join(map(repr, filter(None, reading.header)))
         raise LemmaflowError(f"{path} has no lemmas; the columns found are {found}. {COLUMN_REMEDY}")
     if not pairs:
-        raise LemmaflowError(
-            f"{path} has no lemmas (read as {reading.format}). Give CoNLL-U with its LEMMA column filled, lines of "
-            "word<TAB>lemma, or a table with the columns form and lemma."
-        )
+        remedy = _WHERE_LEMMAS_GO.get(reading.format, _FORMATS_WITH_LEMMAS)
+        raise LemmaflowError(f"{path} has no lemmas (read as {reading.format}). {remedy}")
     if reading.has_unnamed_columns and not (options.form_column or options.lemma_column):
         _check_unnamed_columns(path, reading.records, pairs)
-    elif reading.format in ("table", "xlsx", "conllu") and look_swapped(pairs):
+    elif reading.format in ("table", "xlsx", "conllu", "conllup", "vertical") and look_swapped(pairs):
         log.warning("%s, line %d: the form and lemma columns look swapped.", path, reading.records[0].line)
 
 

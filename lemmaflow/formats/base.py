@@ -67,6 +67,7 @@ class WriteOptions:
     to: str = "same"  # or one of a format's `OUTPUTS`
     n_best: int = 0  # above 0, each result has `choices`
     tags: bool = False  # each result has `tags`
+    only_empty: bool = False  # the file's own lemmas stay
 
 
 @dataclass
@@ -82,7 +83,8 @@ class Output:
 
     def write(self, text: str) -> None:
         if text:
-            self.file.write((self.gap + text).encode())
+            # JSON and file names can hold half a surrogate pair, which UTF-8 cannot.
+            self.file.write((self.gap + text).encode(errors="backslashreplace"))
             self.is_empty, self.gap = False, ""
 
 

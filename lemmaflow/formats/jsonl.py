@@ -14,7 +14,6 @@ from lemmaflow.formats.text_columns import (
     TextColumnChunk,
     TextColumnDocument,
     find_text_column,
-    new_column_names,
     runs_of_rows,
 )
 from lemmaflow.stored import Json
@@ -90,12 +89,12 @@ def _chunks(file: InputFile, column: str) -> Iterator[JsonChunk]:
                 chunk.numbers.append(number)
                 chunk.values.append(None if is_missing else text)
         yield chunk
+    if not file.text.head:  # so that the output has the columns
+        yield JsonChunk([], [], column, [])
 
 
 def _dumps(value: object) -> str:
-    """Half a surrogate pair cannot be written as UTF-8, so it stays an escape."""
-    text = json.dumps(value, ensure_ascii=False, default=str)
-    return text.encode("utf-8", "backslashreplace").decode()
+    return json.dumps(value, ensure_ascii=False, default=str)
 
 
 @dataclass
@@ -103,17 +102,19 @@ class ObjectWriter(Writer):
     """Each row with its new columns."""
 
     options: WriteOptions
-    is_second_run: bool  # the rows have such columns already
     shows_confidence = shows_tags = True
 
     def render(self, chunk: TextColumnChunk, results: list[Lemmatized]) -> str:
-        if self.is_second_run or not isinstance(chunk, JsonChunk):
+        if not isinstance(chunk, JsonChunk):
             return "".join(_dumps(row) + "\n" for row in chunk.filled_objects(results, self.options))
         # What the line had stays as it was typed, the digits of its numbers too.
         columns, lines = chunk.new_columns(results, self.options), []
         for row, line in enumerate(chunk.lines):
-            start, added = line.rstrip()[:-1].rstrip(), _dumps({name: values[row] for name, values in columns.items()})
-            lines.append(f"{start}{'' if start.endswith('{') else ', '}{added[1:]}\n")
+            added, start = {name: values[row] for name, values in columns.items()}, line.rstrip()[:-1].rstrip()
+            if any(f'"{name}"' in line for name in added):  # an earlier run may have added these keys
+                lines.append(_dumps(json.loads(line) | added) + "\n")
+            else:
+                lines.append(f"{start}{'' if start.endswith('{') else ', '}{_dumps(added)[1:]}\n")
         return "".join(lines)
 
 
@@ -152,5 +153,5 @@ class TokenWriter(Writer):
 
 def writer(document: Document, options: WriteOptions) -> Writer:
     if isinstance(document, TextColumnDocument):
-        return ObjectWriter(options, not set(document.names).isdisjoint(new_column_names(options)))
+        return ObjectWriter(options)
     return TokenWriter(options, document.holds_expressions)

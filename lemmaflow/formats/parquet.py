@@ -111,6 +111,9 @@ class ParquetWriter(Writer):
         arrow, names = _arrow(), dict.fromkeys(itertools.chain(self.names, *objects))
         try:
             return arrow.record_batch({name: [row.get(name) for row in objects] for name in names})
+        except UnicodeEncodeError as error:
+            cause = f"a text has the broken character {ascii(error.object[error.start])}, which Parquet cannot hold."
+            raise LemmaflowError(f"{self.name}: {cause} Mend it, or write .jsonl instead.") from None
         except (arrow.ArrowException, OverflowError) as error:
             raise self._mixed_types(error) from None
 

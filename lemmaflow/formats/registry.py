@@ -22,6 +22,7 @@ from lemmaflow.formats import (
 )
 from lemmaflow.formats.base import Document, Format, WriteOptions, Writer
 from lemmaflow.formats.input_file import InputFile, ReadOptions
+from lemmaflow.formats.no_prose import refuse_what_is_no_prose
 from lemmaflow.formats.tables.review_sheet import starts_like_review_sheet
 from lemmaflow.formats.text_columns import TextColumnDocument
 from lemmaflow.formats.text_file import extension
@@ -70,13 +71,18 @@ def _format_of(file: InputFile) -> Format:
         )
     by_name = next((format for format in FORMATS if file.extension in format.EXTENSIONS), None)
     named = by_name if by_name is xlsx else asked or by_name
+    if named is tei and not asked and vertical.is_named_as_xml(file):
+        return vertical
     if named and getattr(named, "IS_BINARY", False):
         return named
     if starts_like_review_sheet(file):  # it is read the same, whatever options the corpus beside it needs
         return table
     if named in (conllu, cupt) and conllu_plus.recognises(file):
         return conllu_plus
-    return named or next(format for format in FORMATS if format.recognises(file))
+    found = named or next(format for format in FORMATS if format.recognises(file))
+    if not named and found in (words, dela, raw_text):
+        refuse_what_is_no_prose(file)
+    return found
 
 
 def open_document(path: Path, options: ReadOptions, plain_lines_are_expressions: bool = False) -> Document:
@@ -112,7 +118,8 @@ def choose_writer(document: Document, target: Path | None, asked: str | None, op
     is_own = suffix in own.EXTENSIONS and suffix != ".csv" or suffix == document.file.extension and own is not raw_text
     is_taken = suffix in _UNWRITTEN_EXTENSIONS or (not by_name and any(suffix in f.EXTENSIONS for f in FORMATS))
     if suffix in UNSUPPORTED_EXTENSIONS or (is_taken and not (is_own and asked in (None, "same"))):
-        choices = ", ".join(f".{format.OUTPUTS[0]}" for format in FORMATS if format.OUTPUTS)
+        usable = (f for f in FORMATS if f.OUTPUTS and (f is not parquet or isinstance(document, TextColumnDocument)))
+        choices = ", ".join(f".{format.OUTPUTS[0]}" for format in usable)
         raise LemmaflowError(
             f"{target}: lemmaflow does not make {suffix} files from this input. Choose from: .csv, {choices}."
         )

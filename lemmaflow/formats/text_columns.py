@@ -46,6 +46,11 @@ class TextColumnChunk(Chunk):
             columns[name] = [None if text is None else [] for text in texts]
             for result in results:
                 columns[name][result.sentence.places[0]] += _NEW_COLUMNS[name](result)
+        if options.only_empty:
+            for row, values in enumerate(self.objects()):
+                own = values.get("lemmas")
+                if own and isinstance(own, str | list):
+                    columns["lemmas"][row] = own.split() if isinstance(own, str) else own
         return columns
 
     def filled_objects(self, results: list[Lemmatized], options: WriteOptions) -> list[Json]:

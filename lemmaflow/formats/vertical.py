@@ -1,8 +1,8 @@
 """Vertical files, as TreeTagger, CWB and Sketch Engine have them: a word on each line, between lines of markup."""
 
 import re
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from xml.sax.saxutils import escape, quoteattr, unescape
 
 from lemmaflow.errors import LemmaflowError
@@ -11,8 +11,9 @@ from lemmaflow.formats.base import Chunk, Document, Lemmatized, Output, Segment,
 from lemmaflow.formats.input_file import InputFile, Malformed
 from lemmaflow.formats.lines import LineChunk, LineWriter, blocks_of_lines, put
 from lemmaflow.formats.tables.header import cell
-from lemmaflow.formats.tables.writing import added_cells
+from lemmaflow.formats.tables.writing import added_cells, column_to_fill
 from lemmaflow.formats.text_columns import TextColumnChunk
+from lemmaflow.formats.vertical_columns import WORD_CLASS_SUFFIX, Columns, find_columns, likeness
 from lemmaflow.formats.word_order import split_at_final_marks
 from lemmaflow.text import records
 from lemmaflow.text.records import Record
@@ -22,24 +23,19 @@ NAME = "vertical"
 EXTENSIONS: tuple[str, ...] = (".vrt", ".vert")
 OUTPUTS: tuple[str, ...] = ("vrt", "vert")
 
-_MARKUP = re.compile(r"\s*<(?:[?!]|(?P<closes>/)?(?P<name>[A-Za-z][\w:.\-]*)(?=[\s/>]))[^\t]*>\s*")
-_DECLARATION = re.compile(r"<!--\s*#vrt positional-attributes:(.*)-->")
-_NO_LEMMA = ("<unknown>", "@card@", "@ord@")  # TreeTagger's
-_WORD_CLASS_SUFFIX = re.compile(r"-[a-z]$")  # of Sketch Engine's lempos, as in cat-n
+# Corpora do not always escape the values of their attributes, so a quoted one may hold < and >.
+_TAG = re.compile(
+    r"""<[?!][^\t]*>|<(?P<closes>/)?(?P<name>[A-Za-z][\w:.\-]*+)(?=[\s/>])"""
+    r"""(?:="[^"\t]*"|='[^'\t]*'|\t(?=[\w:.\-]+=)|[^<>\t])*+>"""
+)
+_MARKUP = re.compile(rf"\s*(?:(?:{_TAG.pattern}) *)++\s*")
+_SENTENCES = ("s", "sentence")
 _ENTITIES = {"&quot;": '"', "&apos;": "'"}
 
 
 def _is_markup(line: str) -> bool:
-    """A line with a word between two tags is XML, and no markup line."""
-    return bool(_MARKUP.fullmatch(line)) and line.count("<") == 1
-
-
-@dataclass(frozen=True)
-class Columns:
-    form: int
-    tag: int | None
-    lemma: int
-    has_suffix: bool = False  # the lemma carries its word class
+    """Tags and nothing else. A line with a word between two tags is XML."""
+    return "<" in line and bool(_MARKUP.fullmatch(line))
 
 
 @dataclass
@@ -49,19 +45,21 @@ class VerticalChunk(LineChunk):
     def sentences(self, malformed: Malformed, segment: Segment) -> list[Sentence]:
         """Within `<s>` only its end ends a sentence. Elsewhere any markup but glue does, and so does a final mark."""
         found: list[Sentence] = []
-        current, in_sentence = Sentence([], []), False
+        forms: list[str] = []
         places: list[int] = []
+        in_sentence = False
         for place, line in enumerate([*self.lines, "</s>"]):
-            markup = _MARKUP.fullmatch(line) if "<" in line and _is_markup(line) else None
-            if markup or line.isspace():
-                name = markup["name"] if markup else ""
-                if name == "s" or not (in_sentence or name in ("g", None)):
-                    current.places = places
-                    found += ([current] if in_sentence else split_at_final_marks(current)) if places else []
-                    current, places = Sentence([], []), []
-                    in_sentence = markup is not None and name == "s" and not markup["closes"]
+            if line.isspace() or _is_markup(line):
+                tags = [(tag["name"], tag["closes"]) for tag in _TAG.finditer(line)] or [("", "")]
+                for name, closes in tags:
+                    if name in _SENTENCES or not (in_sentence or name in ("g", None)):
+                        run = Sentence(forms, places)
+                        found += ([run] if in_sentence else split_at_final_marks(run)) if places else []
+                        forms, places, in_sentence = [], [], name in _SENTENCES and not closes
+            elif self.columns.has_header and self.first_line + place == 1:
+                continue
             elif form := cell(line.split("\t"), self.columns.form):
-                current.forms.append(unescape(form, _ENTITIES) if "&" in form else form)
+                forms.append(unescape(form, _ENTITIES) if "&" in form else form)
                 places.append(place)
             else:
                 malformed(self.first_line + place, f"column {self.columns.form + 1} holds no word")
@@ -69,10 +67,7 @@ class VerticalChunk(LineChunk):
 
     def record(self, sentence: Sentence) -> Record:
         rows = [self.cells(place) for place in sentence.places]
-        lemmas = [unescape(cell(row, self.columns.lemma), _ENTITIES) for row in rows]
-        lemmas = ["" if lemma in _NO_LEMMA else lemma for lemma in lemmas]
-        if self.columns.has_suffix:
-            lemmas = [_WORD_CLASS_SUFFIX.sub("", lemma) for lemma in lemmas]
+        lemmas = [unescape(self.columns.lemma_in(row), _ENTITIES) for row in rows]
         tags = tuple(tags_of(cell(row, self.columns.tag), "", "") for row in rows)
         return records.sentence(sentence.forms, lemmas, self.line_numbers(sentence.places), tags)
 
@@ -86,10 +81,8 @@ def _word_rows(file: InputFile) -> list[list[str]]:
     return [line.rstrip("\r\n").split("\t") for line in file.text.head if not line.isspace() and not _is_markup(line)]
 
 
-def _likeness(rows: Sequence[list[str]], column: int) -> float:
-    """The share of a column's cells that look like lemmas of the first."""
-    words = [row for row in rows[:300] if any(map(str.isalpha, row[0]))]
-    return sum(sniffing.resemblance(row[0], cell(row, column)) >= 0.5 for row in words) / max(len(words), 1)
+def _has_word_on_each_line(rows: list[list[str]], share: float) -> bool:
+    return sniffing.most([len(row) > 1 or len(row[0].split()) == 1 for row in rows], share)
 
 
 def recognises(file: InputFile) -> bool:
@@ -97,44 +90,38 @@ def recognises(file: InputFile) -> bool:
     if not rows or any(re.search(r"<\w[^>]*>.*</|</\w+>", row[0]) for row in rows):
         return False
     if any(map(_is_markup, file.text.head)):
-        is_xml = file.text.head[0].lstrip().startswith(("<?xml", "<TEI", "<!DOCTYPE")) and not sniffing.has_columns(
-            file
-        )
-        return sniffing.most([len(row) > 1 or len(row[0].split()) == 1 for row in rows], 0.9) and not is_xml
+        is_xml = file.text.head[0].lstrip().lower().startswith(("<?xml", "<tei", "<!doctype", "<html"))
+        return _has_columns(rows) if is_xml else _has_word_on_each_line(rows, 0.9)
     # TreeTagger's output may have no markup at all.
     has_three = sniffing.most([len(row) == 3 for row in rows]) and not file.options.lemma_column
-    return has_three and not file.options.form_column and _likeness(rows, 2) > 0.5 and _likeness(rows, 1) < 0.15
+    return has_three and not file.options.form_column and likeness(rows, 0, 2) > 0.5 and likeness(rows, 0, 1) < 0.15
 
 
-def _columns(file: InputFile) -> Columns:
-    rows, options = _word_rows(file), file.options
-    declared = next((found[1].split() for found in map(_DECLARATION.match, file.text.head) if found), [])
+def _has_columns(rows: list[list[str]]) -> bool:
+    return 2 * len(sniffing.rows_with_two_cells(rows)) > len(rows)
 
-    def column(name: str | None, default: int) -> int:
-        if name and not name.isdecimal() and name not in declared or name == "0":
-            raise LemmaflowError(f"{file.name}: no column is named {name!r}. Give its number, counted from 1.")
-        return default if not name else int(name) - 1 if name.isdecimal() else declared.index(name)
 
-    width = max(map(len, rows), default=1)
-    lemma = max(range(1, width), key=lambda n: _likeness(rows, n), default=2)
-    if "lemma" in declared:
-        lemma = declared.index("lemma")
-    elif _likeness(rows, lemma) < 0.3:  # none holds lemmas: the third, if it is free, or else a new one
-        is_free = all(cell(row, 2) in ("", "_", "-", *_NO_LEMMA) for row in rows)
-        lemma = 2 if is_free else width
-    form, lemma = column(options.form_column, 0), column(options.lemma_column, lemma)
-    if form == lemma:
-        raise LemmaflowError(f"{file.name}: column {form + 1} cannot hold both the forms and the lemmas.")
-    has_suffix = sniffing.most([_WORD_CLASS_SUFFIX.search(cell(row, lemma)) for row in rows])
-    return Columns(form, next((n for n in (1, 2) if n not in (form, lemma)), None), lemma, has_suffix)
+def is_named_as_xml(file: InputFile) -> bool:
+    """CWB corpora often are. Read as TEI, their tags and lemmas would be taken for words."""
+    try:
+        return recognises(file) and _has_columns(_word_rows(file))
+    except LemmaflowError:  # XML in an encoding that only its declaration names
+        return False
 
 
 def _ends_chunk(line: str) -> bool:
-    return line.startswith(("</s>", "</p>", "</doc>", "</text>")) or line.isspace()
+    return line.lstrip().startswith(("</s>", "</sentence>", "</p>", "</doc>", "</text>")) or line.isspace()
 
 
 def read(file: InputFile) -> Document:
-    columns = _columns(file)
+    rows = _word_rows(file)
+    if rows and not file.options.format and not _has_word_on_each_line(rows, 0.5):
+        example = next(row[0] for row in rows if len(row) == 1 and len(row[0].split()) > 1).strip()[:40]
+        raise LemmaflowError(
+            f"{file.name} is no vertical file: its lines hold several words and no tabs, as in {example!r}. "
+            "Put tabs between its columns, or name its real format, as in --format text or --format tei."
+        )
+    columns = find_columns(file, rows)
     has_markup = any(map(_ends_chunk, file.text.head))
     blocks = blocks_of_lines(file, _ends_chunk if has_markup else lambda line: line.startswith((".", "!", "?")))
     return VerticalDocument(file, (VerticalChunk(first, lines, columns) for first, lines in blocks), columns=columns)
@@ -150,7 +137,7 @@ class VerticalWriter(LineWriter):
         columns = self.columns
         cells += ["_"] * (columns.lemma + 1 - len(cells))
         if word not in result.kept:
-            suffix = _WORD_CLASS_SUFFIX.search(cells[columns.lemma]) if columns.has_suffix else None
+            suffix = WORD_CLASS_SUFFIX.search(cells[columns.lemma]) if columns.has_suffix else None
             is_escaped = cells[columns.form].strip() != result.sentence.forms[word]
             lemma = escape(result.lemmas[word]) if is_escaped else result.lemmas[word]
             cells[columns.lemma] = lemma + (suffix[0] if suffix else "")
@@ -196,9 +183,21 @@ class NewVerticalWriter(Writer):
         output.write("" if self.has_rows else "</doc>\n")
 
 
+def _columns_to_fill(document: VerticalDocument) -> Columns:
+    """A column that was only guessed to hold lemmas may hold the forms, and must not be overwritten then."""
+    columns, rows = document.columns, _word_rows(document.file)
+    if columns.is_lemma_named:
+        return columns
+    for row in rows:
+        if cell(row, columns.lemma):
+            row[columns.lemma] = columns.lemma_in(row)
+    lemma = column_to_fill(document, rows, columns.form, columns.lemma)
+    return columns if lemma == columns.lemma else replace(columns, lemma=lemma, has_suffix=False)
+
+
 def writer(document: Document, options: WriteOptions) -> Writer:
     if isinstance(document, VerticalDocument):
-        return VerticalWriter(document.columns, options)
+        return VerticalWriter(_columns_to_fill(document), options)
     return NewVerticalWriter(
         document.title or document.file.path.name, options, bool(document.file.options.text_column)
     )

@@ -5,7 +5,7 @@ import logging
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -85,7 +85,7 @@ def _job(lemmatizer: Lemmatizer, document: Document, target: Path | None, reques
         raise LemmaflowError(
             f"{document.file.name} holds expressions, and only words in sentences get tags. Leave --tags out."
         )
-    writer = choose_writer(document, target, request.to, request.writing)
+    writer = choose_writer(document, target, request.to, replace(request.writing, only_empty=request.only_empty))
     if (request.writing.n_best and not writer.shows_confidence) or (request.writing.tags and not writer.shows_tags):
         cause = f"{document.format} has no place for {'confidences' if request.writing.n_best else 'tags'}."
         raise LemmaflowError(f"{document.file.name}: {cause} To get them, add --to tsv or --to jsonl.")

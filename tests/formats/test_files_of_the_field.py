@@ -9,6 +9,7 @@ from lemmaflow.formats.input_file import ReadOptions
 
 MODEL = STORED / "1/ranker.lemmaflow"
 VERTICAL = '<doc id="a">\n<s>\ncats\tNOM\t{}\n<g/>\n&amp;\tKON\t&amp;\n</s>\n<s>\ndogs\tNOM\t{}\n</s>\n</doc>\n'
+NAMED = "<!-- #vrt positional-attributes: ref word lemma pos -->\n"
 PLUS = "# global.columns = FORM LEMMA UPOS\ncats\t{}\tNOUN\n#\t#\tSYM\n\n# text = dogs\ndogs\t{}\tNOUN\n"
 
 
@@ -18,16 +19,16 @@ def sentences(path, **options):
 
 @pytest.mark.parametrize("encoding, end", [("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("utf-16", "\r\n")])
 @pytest.mark.parametrize(
-    "name, text", [("A.VRT", VERTICAL), ("a.txt", VERTICAL), ("A.CONLLUP", PLUS), ("a.conllu", PLUS)]
+    "name, text",
+    [("A.VRT", VERTICAL), ("a.txt", VERTICAL), ("a.xml", VERTICAL), ("A.CONLLUP", PLUS), ("a.conllu", PLUS)],
 )
 def test_read_and_written_back(tmp_path, name, text, encoding, end):
     text = text.replace("\n", end)
     out = succeed("lemmatize", MODEL, write(tmp_path / name, text.format("_", "_"), encoding))
     assert out.lstrip("\ufeff") == text.format("cat", "dog")
     records = read_labelled(write(tmp_path / name, text.format("cat", "dog"), encoding), ReadOptions())
-    assert [record.pairs()[0] for record in records] == [("cats", "cat"), ("dogs", "dog")] and len(
-        records[0].words
-    ) == 2
+    assert [record.pairs()[0] for record in records] == [("cats", "cat"), ("dogs", "dog")]
+    assert len(records[0].words) == 2
 
 
 @pytest.mark.parametrize(
@@ -36,11 +37,37 @@ def test_read_and_written_back(tmp_path, name, text, encoding, end):
         ("<s>\ncats\n</s>\n", "<s>\ncats\t_\tcat\n</s>\n"),
         ("<s>\ncats\tcats-n\tNNS\n</s>\n", "<s>\ncats\tcat-n\tNNS\n</s>\n"),
         ("<s>\ncats\tNNS\t12\n</s>\n", "<s>\ncats\tNNS\t12\tcat\n</s>\n"),
+        ("<s>\nCats\tcats\tNNS\t_\n</s>\n", "<s>\nCats\tcats\tNNS\tcat\n</s>\n"),
+        ("word\tlemma\n<s>\ncats\tx\n</s>\n", "word\tlemma\n<s>\ncats\tcat\n</s>\n"),
+        (f"{NAMED}<s>\n1\tcats\t_\tN\n</s>\n", f"{NAMED}<s>\n1\tcats\tcat\tN\n</s>\n"),
+        ('<doc\tt="a<b">\n<p><s>\ncats\n</s></p>\n', '<doc\tt="a<b">\n<p><s>\ncats\t_\tcat\n</s></p>\n'),
         ("The\tDT\tthe\ncats\tNNS\tcats\ndogs\tNNS\t<unknown>\n", "The\tDT\tthe\ncats\tNNS\tcat\ndogs\tNNS\tdog\n"),
     ],
 )
 def test_the_column_of_lemmas_in_a_vertical_file(text, expected):
     assert succeed("lemmatize", MODEL, stdin=text.encode()) == expected
+
+
+@pytest.mark.parametrize(
+    "name, text, message",
+    [
+        ("a.vrt", "<s>\n1\tcats\tcat\n2\tran\trun\n</s>\n", "first column holds numbers"),
+        ("a.vrt", "<s>\ncats NNS cat\n</s>\n", "several words and no tabs"),
+        ("a.vrt", '{"text": "The cats ran."}\n', "no vertical file"),
+        ("a.conllup", "# global.columns = FORM X X\ncats\ta\tb\n", "two columns are named X"),
+        ("a.conllup", "# global.columns = FORM ID\ncats\t1\ndogs\tx\n", "line 3: 'x' is not a word ID"),
+    ],
+)
+def test_columns_that_would_be_misread(tmp_path, name, text, message):
+    assert message in fail("lemmatize", MODEL, write(tmp_path / name, text))
+
+
+def test_conllu_plus_as_other_tools_write_it(tmp_path):
+    path = write(tmp_path / "a.txt", "# newdoc\n# global.columns = FORM ID\ncats\t1\nran\t2\ndogs\t1\n")
+    assert sentences(path) == ["cats ran", "dogs"]
+    cupt = write(tmp_path / "a.cupt", "1\tcats" + "\t_" * 8 + "\t1:N\n")
+    declaration, word = succeed("lemmatize", MODEL, cupt, "--to", "conllup").splitlines()
+    assert declaration.endswith("PARSEME:MWE") and word.endswith("\t1:N")
 
 
 def test_a_folder_becomes_one_vertical_corpus(tmp_path):
@@ -79,8 +106,14 @@ def test_running_text_is_told_from_a_list(tmp_path):
 
 
 def test_a_column_of_forms_is_never_overwritten():
-    assert succeed("lemmatize", MODEL, stdin=b"cheval\tchevaux\n").startswith("cheval\tchevaux\t")
-    assert "--form-column 2" in fail("lemmatize", MODEL, stdin=b"mouse\tmice\ncat\tcats\n")
+    # Where the model cannot tell which way the pair runs, the lemmas get a new column.
+    assert succeed("lemmatize", MODEL, stdin=b"bijou\tbijouterie\n").startswith("bijou\tbijouterie\t")
+    for text in (b"cheval\tchevaux\n", b"mouse\tmice\ncat\tcats\n"):
+        assert "--form-column 2" in fail("lemmatize", MODEL, stdin=text)
+    vertical = "<s>\ncat\tNNS\tcats\ndog\tNNS\tdogs\n</s>\n"
+    assert "--form-column 3" in fail("lemmatize", MODEL, stdin=vertical.encode())
+    assert succeed("lemmatize", MODEL, "--form-column", "3", stdin=vertical.encode()) == vertical
+    assert "look swapped" in command("lemmatize", MODEL, stdin=b"form,lemma\ncat,cats\n").err
     assert (
         succeed("lemmatize", MODEL, "--form-column", "2", stdin=b"mouse\tmice\ncat\tcats\n")
         == "mouse\tmice\ncat\tcats\n"
@@ -105,6 +138,7 @@ def test_a_dictionary_needs_no_header_and_is_not_read_backwards(tmp_path, name):
         return Lemmatizer.load(MODEL, dictionary=path)
 
     assert load(["geese", "goose"]).lemmatize([["geese"]]) == [["goose"]]
+    assert "1 labelled" in succeed("check", tmp_path / name)
     assert load(["went", "GO"], ["oxen", "ox"]).lemmatize([["went", "oxen"]]) == [["GO", "ox"]]
     with pytest.raises(LemmaflowError, match="first column looks like lemmas"):
         load(["cat", "cats"])
@@ -127,6 +161,10 @@ def test_a_swapped_dictionary_with_a_header_gets_a_warning(tmp_path):
         (b"<!DOCTYPE html>\n<html><p>The cats<br> ran.</p></html>", "XML"),
         (b"<html><body><p>The cats ran.</p></body></html>", "HTML"),
         (b"<?xml version='1.0'?>\n<rss>\n<item>The cats ran.</item>\n</rss>", "<rss>"),
+        (b"<html>\n<body>\ncats\n</body>\n</html>\n", "HTML"),
+        (b"A title\n<p>The <b>cats</b> ran.</p>", "markup such as </b>"),
+        (b"{\\rtf1\\ansi The cats ran.}", "RTF"),
+        (b"%PDF-1.4\n1 0 obj\n", "PDF"),
         (b"PAR1\x15\x04\x00\xff", "Parquet"),
         (b"GIF89a\x01\x00\x01\x00\x80", "GIF"),
     ],
@@ -137,7 +175,14 @@ def test_what_is_no_prose_is_named(tmp_path, content, message):
 
 
 @pytest.mark.parametrize(
-    "text", ["<3 the cats ran.", "[The cats] ran.", "{Laughter} The cats ran.", "<Arma> virumque cano, cats."]
+    "text",
+    [
+        "<3 the cats ran.",
+        "[The cats] ran.",
+        "{Laughter} The cats ran.",
+        "<Arma> virumque cano, cats.",
+        "I <b>love</b> cats",
+    ],
 )
 def test_prose_may_begin_with_a_bracket(text):
     assert "\tcat\t" in succeed("lemmatize", MODEL, stdin=text.encode())

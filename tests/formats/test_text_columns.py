@@ -100,6 +100,33 @@ def test_one_message_and_nothing_half_written(tmp_path, name, text, message):
     assert list(tmp_path.iterdir()) == [source]
 
 
+@pytest.mark.parametrize(
+    "name, text",
+    [
+        ("a.csv", "body,lemmas\ncats,mine\ndogs,\n"),
+        ("a.jsonl", '{"body": "cats", "lemmas": ["mine"]}\n{"body": "dogs"}'),
+    ],
+)
+def test_only_empty_keeps_the_lemmas_of_a_row(tmp_path, name, text):
+    out = succeed(
+        "lemmatize", MODEL, write(tmp_path / name, text), "--text-column", "body", "--only-empty", "--to", "jsonl"
+    )
+    assert [json.loads(line)["lemmas"] for line in out.splitlines()] == [["mine"], ["dog"]]
+
+
+def test_half_an_emoji_and_an_empty_file(tmp_path):
+    def arguments(text, target):
+        return "lemmatize", MODEL, write(tmp_path / "a.jsonl", text), "--text-column", "body", "-o", tmp_path / target
+
+    cut_off = '{"body": "cats \\ud83d"}\n'
+    for target in ("b.jsonl", "b.csv", "b.xlsx"):
+        succeed(*arguments(cut_off, target))
+    assert json.loads((tmp_path / "b.jsonl").read_text())["body"] == "cats \ud83d"
+    assert "broken character" in fail(*arguments(cut_off, "b.parquet"))
+    succeed(*arguments("", "b.parquet"))
+    assert pyarrow.parquet.read_table(tmp_path / "b.parquet").column_names == ["body", "lemmas"]
+
+
 def test_long_texts_as_expressions_get_a_warning(tmp_path):
     source = write(tmp_path / "a.csv", "text\nThe cats ran all the way to the barn and back.\n")
     assert "--text-column" in command("lemmatize", MODEL, source, "--column", "text").err

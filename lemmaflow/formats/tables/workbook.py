@@ -87,7 +87,7 @@ def set_cell(sheet: Any, row: int, column: int, value: object) -> None:
             f"Row {row} needs more than the {MAX_CELL_CHARS:,} characters of an XLSX cell. Write CSV instead."
         )
     if isinstance(value, str):
-        target.value = ILLEGAL_CHARACTERS_RE.sub("\ufffd", value) or None
+        target.value = ILLEGAL_CHARACTERS_RE.sub("\ufffd", value).encode(errors="backslashreplace").decode() or None
         target.number_format = "@"
         if value:
             target.data_type = "s"

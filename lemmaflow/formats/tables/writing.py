@@ -38,10 +38,14 @@ def added_cells(result: Lemmatized, word: int, options: WriteOptions) -> list[ob
     return cells
 
 
+def _pairs(rows: Sequence[list[str]], form: int, lemma: int) -> list[tuple[str, str]]:
+    return [(cell(row, form), cell(row, lemma)) for row in rows if cell(row, lemma) not in ("", "_")]
+
+
 def column_to_fill(document: Document, rows: Sequence[list[str]], form: int, lemma: int) -> int:
     """In a file without a header. A column that nobody named is overwritten only if it holds lemmas or nothing."""
     file = document.file
-    pairs = [(cell(row, form), cell(row, lemma)) for row in rows if cell(row, lemma) not in ("", "_")]
+    pairs = _pairs(rows, form, lemma)
     if file.options.lemma_column or not pairs:
         return lemma
     alike = [resemblance(*pair) >= 0.5 for pair in pairs[:_PAIRS_SAMPLED]]
@@ -72,6 +76,11 @@ class _Placement:
         lemma = width if table.lemma is None else table.lemma
         if not table.header:
             lemma = column_to_fill(document, first, table.form, lemma)
+        elif document.lemmas_of and table.correction is None:
+            pairs = _pairs(first, table.form, lemma)
+            if pairs and model_direction(pairs, document.lemmas_of) < 0:
+                remedy = f"If so, add --form-column {lemma + 1} --lemma-column {table.form + 1}."
+                log.warning("%s: the form and lemma columns look swapped. %s", document.file.name, remedy)
         names = {lemma: named if named and not named.isdecimal() else "lemma"}
         for name in added_columns(options):
             column = table.column(f"lemma_{name}")

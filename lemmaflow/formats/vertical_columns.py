@@ -1,0 +1,93 @@
+"""Which columns of a vertical file hold its words, tags and lemmas. Few such files say so themselves."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from lemmaflow.errors import LemmaflowError
+from lemmaflow.formats import sniffing
+from lemmaflow.formats.input_file import InputFile
+from lemmaflow.formats.tables.header import FORM_NAMES, cell
+
+Rows = Sequence[list[str]]
+
+WORD_CLASS_SUFFIX = re.compile(r"-[a-z]$")  # of Sketch Engine's lempos, as in cat-n
+_DECLARATION = re.compile(r"<!--\s*#vrt positional-attributes:(.*)-->")
+_NO_LEMMA = ("<unknown>", "@card@", "@ord@")  # TreeTagger's
+_LEMMA_NAMES, _TAG_NAMES = ("lemma", "lempos"), ("upos", "pos", "tag")
+_ROWS_SAMPLED = 300
+_LEAST_LIKENESS = 0.3
+
+
+@dataclass(frozen=True)
+class Columns:
+    form: int
+    tag: int | None
+    lemma: int
+    has_suffix: bool  # the lemma carries its word class
+    is_lemma_named: bool  # by the user or the file, and not guessed
+    has_header: bool
+
+    def lemma_in(self, row: Sequence[str]) -> str:
+        lemma = cell(row, self.lemma)
+        return "" if lemma in _NO_LEMMA else WORD_CLASS_SUFFIX.sub("", lemma) if self.has_suffix else lemma
+
+
+def likeness(rows: Rows, form: int, column: int) -> float:
+    """The share of a column's cells that look like lemmas of the forms."""
+    words = [row for row in rows[:_ROWS_SAMPLED] if any(map(str.isalpha, cell(row, form)))]
+    return sum(sniffing.resemblance(cell(row, form), cell(row, column)) >= 0.5 for row in words) / max(len(words), 1)
+
+
+def _header(file: InputFile) -> list[str]:
+    names = [name.strip().lower() for name in "".join(file.text.head[:1]).split("\t")]
+    has_both = not set(names).isdisjoint(FORM_NAMES) and not set(names).isdisjoint(_LEMMA_NAMES)
+    return names if has_both else []
+
+
+def _named(file: InputFile, names: list[str], asked: str | None, usual: Sequence[str]) -> int | None:
+    if not asked:
+        return next((names.index(name) for name in usual if name in names), None)
+    if asked.lower() in names:
+        return names.index(asked.lower())
+    if not asked.isdecimal() or int(asked) < 1:
+        raise LemmaflowError(f"{file.name}: no column is named {asked!r}. Give its number, counted from 1.")
+    return int(asked) - 1
+
+
+def _guess_lemma(rows: Rows, form: int) -> int:
+    """The column that looks like lemmas; or else an empty one, by custom the third; or else a new one."""
+
+    def cells(column: int) -> list[str]:
+        return [cell(row, column).casefold() for row in rows]
+
+    usual, width = form + 2, max(map(len, rows), default=0)
+    # Corpora also keep a lower-cased or normalised copy of the forms. Lemmas are fewer than those.
+    alike = [n for n in range(width) if n != form and likeness(rows, form, n) >= _LEAST_LIKENESS]
+    alike = [n for n in alike if n == usual or cells(n) != cells(form)]
+    if alike:
+        return min(alike, key=lambda n: (len(set(cells(n))), n != usual))
+    empty = (n for n in (usual, *range(width - 1, form, -1)) if set(cells(n)) <= {"", "_", "-", *_NO_LEMMA})
+    return next(empty, width)
+
+
+def find_columns(file: InputFile, rows: Rows) -> Columns:
+    """`rows` are the first lines that are no markup."""
+    header = _header(file)
+    names = header or next((found[1].lower().split() for found in map(_DECLARATION.match, file.text.head) if found), [])
+    rows = rows[bool(header) :]
+    form = _named(file, names, file.options.form_column, FORM_NAMES)
+    if form is None and len(rows) > 1 and all(cell(row, 0).isdecimal() and cell(row, 1) for row in rows):
+        remedy = "Give the number of the column of words with --form-column (data.form_column)."
+        raise LemmaflowError(f"{file.name}: the first column holds numbers, not words. {remedy}")
+    form = form or 0
+    named = _named(file, names, file.options.lemma_column, _LEMMA_NAMES)
+    lemma = _guess_lemma(rows, form) if named is None else named
+    if form == lemma:
+        raise LemmaflowError(f"{file.name}: column {form + 1} cannot hold both the forms and the lemmas.")
+    tag = _named(file, names, None, _TAG_NAMES)
+    if not names:
+        others = (n for n in range(form + 1, form + 4) if n != lemma)
+        tag = next((n for n in others if likeness(rows, form, n) < _LEAST_LIKENESS), None)
+    has_suffix = sniffing.most([WORD_CLASS_SUFFIX.search(cell(row, lemma)) for row in rows])
+    return Columns(form, tag, lemma, has_suffix, named is not None, bool(header))
