@@ -89,9 +89,9 @@ class Review:
             rows.append((form.fixable, _row(name, lemmas, form.doubtful[0].context, form.count, form.fixable)))
         for name, form in self._forms.items():
             if form.rightly_varied > _VARIED and name not in skipped:
-                found = {
-                    one.context: one for one in form.doubtful if one.doubt > _DOUBTFUL and one.context not in skipped
-                }
+                # Even if the model is sure, one row shows that this form is corrected occurrence by occurrence.
+                shown = [one for one in form.doubtful if one.doubt > _DOUBTFUL] or form.doubtful[:1]
+                found = {one.context: one for one in shown if one.context not in skipped}
                 rows += [
                     (one.doubt, _row(name, one.lemmas, one.context, 1, one.doubt, "yes")) for one in found.values()
                 ]
