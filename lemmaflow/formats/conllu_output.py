@@ -1,6 +1,7 @@
 """New CoNLL-U, from an input of another format."""
 
 import logging
+import re
 from collections.abc import Iterable, Sequence
 
 from lemmaflow.errors import LemmaflowError
@@ -10,6 +11,7 @@ from lemmaflow.text.words import Tags
 log = logging.getLogger(__name__)
 
 _NO_TAGS = Tags()
+_BREAK = re.compile(r"[\t\r\n]+")
 
 
 def _line(number: object, form: str, lemma: str = "_", tags: Tags = _NO_TAGS, note: str = "") -> str:
@@ -28,6 +30,8 @@ class NewConlluWriter(Writer):
     def of(cls, document: Document, options: WriteOptions) -> "NewConlluWriter":
         if document.holds_expressions:
             remedy = "Choose --to tsv, csv, xlsx or jsonl."
+            if document.format in ("table", "xlsx") and not document.file.options.expressions:
+                remedy += " If its rows are the words of a text, add --layout text."
             raise LemmaflowError(f"{document.file.name} holds expressions, which CoNLL-U cannot. {remedy}")
         if options.n_best > 1:
             log.warning("CoNLL-U has no place for alternatives. To get them, add --to tsv or --to jsonl.")
@@ -48,7 +52,9 @@ def _format(result: Lemmatized) -> str:
     tags = result.tags or [_NO_TAGS] * len(forms)
     notes = [f"Confidence={best.probability:.4f}" for best, *_ in result.choices or ()] or [""] * len(forms)
     if cut is None:
-        return "".join(map(_line, range(1, len(forms) + 1), forms, result.lemmas, tags, notes)) + "\n"
+        # A spreadsheet's cell may hold a tab or a line break, which would break the columns.
+        forms, lemmas = ([_BREAK.sub(" ", text) for text in texts] for texts in (forms, result.lemmas))
+        return "".join(map(_line, range(1, len(forms) + 1), forms, lemmas, tags, notes)) + "\n"
     text, lines = "", []
     for first, size, token in cut.tokens():
         has_space = cut.has_space_after(first + size - 1)

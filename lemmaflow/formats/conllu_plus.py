@@ -32,6 +32,10 @@ def recognises(file: InputFile) -> bool:
 
 
 class PlusChunk(ConlluChunk):
+    def cells(self, place: int) -> list[str]:
+        """Any column may be the last, where editors leave stray spaces."""
+        return self.lines[place].rstrip("\r\n ").split("\t")
+
     def sentences(self, malformed: Malformed, segment: Segment) -> list[Sentence]:
         runs: list[list[int]] = [[]]
         form = self.columns.index("FORM")

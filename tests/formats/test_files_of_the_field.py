@@ -1,5 +1,6 @@
 """Vertical files, CoNLL-U Plus, tables of words, and what must never be taken for prose."""
 
+import openpyxl
 import pytest
 from helpers import STORED, command, fail, save_sheet, succeed, write
 
@@ -63,7 +64,7 @@ def test_columns_that_would_be_misread(tmp_path, name, text, message):
 
 
 def test_conllu_plus_as_other_tools_write_it(tmp_path):
-    path = write(tmp_path / "a.txt", "# newdoc\n# global.columns = FORM ID\ncats\t1\nran\t2\ndogs\t1\n")
+    path = write(tmp_path / "a.txt", "# newdoc\n# global.columns = FORM ID\ncats\t1\nran\t2 \ndogs\t1\n")
     assert sentences(path) == ["cats ran", "dogs"]
     cupt = write(tmp_path / "a.cupt", "1\tcats" + "\t_" * 8 + "\t1:N\n")
     declaration, word = succeed("lemmatize", MODEL, cupt, "--to", "conllup").splitlines()
@@ -142,6 +143,22 @@ def test_a_dictionary_needs_no_header_and_is_not_read_backwards(tmp_path, name):
     assert load(["went", "GO"], ["oxen", "ox"]).lemmatize([["went", "oxen"]]) == [["GO", "ox"]]
     with pytest.raises(LemmaflowError, match="first column looks like lemmas"):
         load(["cat", "cats"])
+
+
+def test_a_dictionary_may_stand_anywhere_in_a_workbook(tmp_path):
+    book = openpyxl.Workbook()
+    book.active["A1"] = "Some notes"
+    sheet = book.create_sheet()
+    sheet["B3"], sheet["C3"] = "geese", "GOOSE"
+    book.save(tmp_path / "d.xlsx")
+    assert Lemmatizer.load(MODEL, dictionary=tmp_path / "d.xlsx").lemmatize([["geese"]]) == [["GOOSE"]]
+
+
+def test_a_table_of_words_as_conllu(tmp_path):
+    table = save_sheet(tmp_path / "a.csv", [["form"], ["cats\tand\ndogs"], ["ran"]])
+    assert "--layout text" in fail("lemmatize", MODEL, table, "--to", "conllu")
+    out = succeed("lemmatize", MODEL, table, "--to", "conllu", "--layout", "text")
+    assert [line.count("\t") for line in out.splitlines()] == [9, 9, 0]
 
 
 def test_a_swapped_dictionary_with_a_header_gets_a_warning(tmp_path):

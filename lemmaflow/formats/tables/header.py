@@ -137,6 +137,10 @@ def find_columns(file: InputFile, rows: Iterator[Row], header_optional: bool, is
         )
     if options.text_column:
         lemma = None
+    elif options.labelled and not (header or is_plain_text or options.form_column or options.lemma_column):
+        # In a spreadsheet the pairs need not begin in the first column.
+        form = min((n for row in head for n, text in enumerate(row.cells) if text.strip()), default=0)
+        lemma = form + 1
     elif lemma is None and not header and form < 2:
         lemma = 1 - form
     if form == lemma or (form and head and form >= max(len(row.cells) for row in head)):

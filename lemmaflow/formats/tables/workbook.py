@@ -13,7 +13,8 @@ from typing import IO, Any
 from lemmaflow.errors import LemmaflowError
 from lemmaflow.files import check_unpacked_size
 from lemmaflow.formats.input_file import InputFile
-from lemmaflow.formats.tables.header import HEADER_SEARCH_ROWS, Row, Table, find_columns, find_header
+from lemmaflow.formats.sniffing import most
+from lemmaflow.formats.tables.header import HEADER_SEARCH_ROWS, Row, Table, filled_widths, find_columns, find_header
 from lemmaflow.formats.text_file import open_binary
 from lemmaflow.limits import MAX_CELL_CHARS, MAX_UNPACKED_BYTES
 
@@ -49,7 +50,7 @@ def _cell_text(source: Any) -> str:
 
 
 def open_table(file: InputFile) -> Table:
-    """The named sheet, or else the first that has the header."""
+    """The named sheet, or else the first that has the header, or the first that has pairs to learn from."""
     path, options = file.path, file.options
     book = load_workbook(path, data_only=True)
     sheets = [sheet for sheet in book.worksheets if options.sheet in (None, sheet.title)]
@@ -62,7 +63,11 @@ def open_table(file: InputFile) -> Table:
     def has_header(sheet: Any) -> bool:
         return find_header(list(itertools.islice(rows(sheet), HEADER_SEARCH_ROWS)), options) is not None
 
-    sheet, *others = list(filter(has_header, sheets)) or sheets[:1]
+    def has_pairs(sheet: Any) -> bool:
+        widths = filled_widths(list(itertools.islice(rows(sheet), HEADER_SEARCH_ROWS)))
+        return options.labelled and most([width > 1 for width in widths if width], 0.5)
+
+    sheet, *others = list(filter(has_header, sheets)) or list(filter(has_pairs, sheets)) or sheets[:1]
     if others:
         log.warning(
             "%s: only the sheet %r is read, not %s. --sheet (data.sheet) picks another.",

@@ -19,6 +19,7 @@ _ONLY_IN_TEI = ("app", "choice", "hi", "l", "lb", "note", "pb", "w")
 _EXPLANATIONS = {
     "depth": f"its elements are nested deeper than the limit of {MAX_XML_DEPTH}",
     "amplification": "its entities expand to more than the limit of five times the file's size",
+    "is empty": "the file is empty. Save it again",
     "loop": "its entities expand without end",
     "not defined": "{}. Entities from other files are not read: write the character, or declare the entity here",
     "Text node too long": "a stretch of text without markup is longer than the limit of 10 MB. Divide it with <p>",
