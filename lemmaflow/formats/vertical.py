@@ -87,7 +87,7 @@ def _has_word_on_each_line(rows: list[list[str]], share: float) -> bool:
 
 def recognises(file: InputFile) -> bool:
     rows = _word_rows(file)
-    if not rows or any(re.search(r"<\w[^>]*>.*</|</\w+>", row[0]) for row in rows):
+    if not rows or any(re.search(r"</\w", row[0]) for row in rows):
         return False
     if any(map(_is_markup, file.text.head)):
         is_xml = file.text.head[0].lstrip().lower().startswith(("<?xml", "<tei", "<!doctype", "<html"))

@@ -177,4 +177,6 @@ def test_nothing_outside_the_file_is_read_and_bombs_are_refused(tmp_path):
     bomb = "".join(f'<!ENTITY e{n} "{f"&e{n + 1};" * 10}">' for n in range(9)) + '<!ENTITY e9 "ha"><!ENTITY x "&e0;">'
     assert "limit" in fail("lemmatize", MODEL, with_entities(bomb))
     assert "limit of 256" in fail("lemmatize", MODEL, write(tmp_path / "b.xml", tei("<hi>" * 5000 + "</hi>" * 5000)))
+    for name in ("c.xml", "c.txt"):  # no tag closes in the part that the format is told from
+        assert "limit of 256" in fail("lemmatize", MODEL, write(tmp_path / name, "<TEI>" + "<hi>" * 400_000))
     assert '<w lemma="cat">' in lemmatized("<note>" * 250 + "cats" + "</note>" * 250)

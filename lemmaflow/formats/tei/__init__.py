@@ -19,7 +19,7 @@ OUTPUTS: tuple[str, ...] = ()
 IS_BINARY = True  # XML names its own encoding
 
 _CHUNK_CHARS = 100_000
-_STARTS_AS_MARKUP = re.compile(r"\s*<(\?xml|!DOCTYPE|!--|[A-Za-z][\w:.\-]*(\s[^<>]*)?>(?s:.*)</)", re.IGNORECASE)
+_STARTS_AS_MARKUP = re.compile(r"\s*<(\?xml|TEI\b|!DOCTYPE|!--|[A-Za-z][\w:.\-]*(\s[^<>]*)?>(?s:.*)</)", re.IGNORECASE)
 
 
 @dataclass(kw_only=True)

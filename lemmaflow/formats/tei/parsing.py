@@ -17,6 +17,7 @@ _PARTS = ("ab", "body", "div", "l", "lg", "p", "s", "sp")
 _ONLY_IN_TEI = ("app", "choice", "hi", "l", "lb", "note", "pb", "w")
 # What libxml2 says, and what a user can do about it.
 _EXPLANATIONS = {
+    "entity nesting": "its entities are nested too deeply. Write their text in their place",
     "depth": f"its elements are nested deeper than the limit of {MAX_XML_DEPTH}",
     "amplification": "its entities expand to more than the limit of five times the file's size",
     "is empty": "the file is empty. Save it again",
