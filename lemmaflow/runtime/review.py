@@ -33,6 +33,8 @@ class _Form:
     right: float = 0.0  # how many of its lemmas are expected to be right now
     lemmas: Counter[str] = field(default_factory=Counter)  # how often each is expected to be the true one
     doubtful: list[_Doubt] = field(default_factory=list)  # its most doubtful occurrences
+    first_lemma: str = ""
+    has_other_lemmas: bool = False  # the model gave it another one somewhere
 
     @property
     def rightly_varied(self) -> float:
@@ -63,6 +65,8 @@ class Review:
                 continue
             form = self._forms.get(name := tidy(word)) or self._forms.setdefault(name, _Form())
             form.count += 1
+            form.first_lemma = form.first_lemma or choices[0].lemma
+            form.has_other_lemmas |= choices[0].lemma.casefold() != form.first_lemma.casefold()
             form.right += choices[0].probability
             for lemma, probability in choices:
                 form.lemmas[lemma] += probability  # type: ignore[assignment]
@@ -88,9 +92,10 @@ class Review:
             lemmas = [lemma for lemma, _ in form.lemmas.most_common(N_BEST)]
             rows.append((form.fixable, _row(name, lemmas, form.doubtful[0].context, form.count, form.fixable)))
         for name, form in self._forms.items():
-            if form.rightly_varied > _VARIED and name not in skipped:
-                # Even if the model is sure, one row shows that this form is corrected occurrence by occurrence.
-                shown = [one for one in form.doubtful if one.doubt > _DOUBTFUL] or form.doubtful[:1]
+            is_varied = form.rightly_varied > _VARIED
+            if (is_varied or form.has_other_lemmas) and name not in skipped:
+                # At least one row shows that this form can be corrected occurrence by occurrence.
+                shown = [one for one in form.doubtful if is_varied and one.doubt > _DOUBTFUL] or form.doubtful[:1]
                 found = {one.context: one for one in shown if one.context not in skipped}
                 rows += [
                     (one.doubt, _row(name, one.lemmas, one.context, 1, one.doubt, "yes")) for one in found.values()
