@@ -13,8 +13,11 @@ setup: .venv/.installed
 	touch $@
 
 demo: setup
-	$(BIN)/python train.py output_dir=outputs/demo overwrite=true
-	echo "I saw a saw, and the children left the leaves on the left." | $(BIN)/lemmaflow lemmatize outputs/demo/model.lemmaflow --to tsv
+	@mkdir -p outputs
+	@echo "Training outputs/demo on the bundled samples; the log is outputs/demo.log."
+	@$(BIN)/python train.py data=demo logger=none output_dir=outputs/demo overwrite=true > outputs/demo.log 2>&1 \
+		|| { cat outputs/demo.log; exit 1; }
+	echo "The children didn't see the mice." | $(BIN)/lemmaflow lemmatize outputs/demo --to tsv --tags
 
 test: setup
 	$(BIN)/pytest -n 2 --dist loadscope
