@@ -6,6 +6,7 @@
 import csv
 import difflib
 import functools
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -25,6 +26,7 @@ _NARROW = frozenset(
 _BY_LEMMAS = {"manual": 1.0, "corrected": 1.0, "automatic": 0.8}
 # UD scores a treebank near 0 for any validation error, which says nothing about its lemmas.
 _LOWEST_QUALITY = 0.5
+_OPEN_LICENCE = re.compile(r"CC[ -]BY(-SA)?( [\d.]+)?|CC0( 1\.0)?|PD|LGPL-?LR|(GNU )?GPL( [\d.]+)?")
 
 
 @dataclass(frozen=True)
@@ -51,8 +53,16 @@ class Treebank:
 
 
 def allows_commercial_use(licence: str) -> bool:
-    """C-UDA allows computational use only, which we do not take for a yes."""
-    return "NC" not in licence.replace("-", " ").split() and not licence.startswith("C-UDA")
+    """Only for the licences that are known to. A download may state any other, in any words."""
+    return bool(_OPEN_LICENCE.fullmatch(licence))
+
+
+def require_commercial_use(treebank: Treebank, stated_licence: str) -> None:
+    if not allows_commercial_use(stated_licence):
+        raise LemmaflowError(
+            f"{treebank.name} states the licence {stated_licence}, which is not known to allow commercial use. "
+            f"Name another treebank from: lemmaflow languages {treebank.code} --commercial"
+        )
 
 
 @functools.cache
@@ -79,6 +89,11 @@ def named(name: str) -> list[Treebank]:
     return [t for t in treebanks() if key in (t.code, t.iso3, _key(t.language), _key(t.name))]
 
 
+def is_language(name: str) -> bool:
+    """Its name or a code, and not one of its treebanks."""
+    return any(_key(name) != _key(treebank.name) for treebank in named(name))
+
+
 def best(candidates: Sequence[Treebank], commercial: bool = False) -> Treebank | None:
     allowed = (t for t in candidates if t.is_usable and (allows_commercial_use(t.licence) or not commercial))
     return next(allowed, None)
@@ -94,14 +109,20 @@ def choose(name: str, commercial: bool = False) -> Treebank:
         return treebank
     if best(candidates):
         licences = ", ".join(f"{t.name} has {t.licence}" for t in candidates if t.is_usable)
-        raise LemmaflowError(f"No treebank for {name} allows commercial use: {licences}.")
+        raise LemmaflowError(
+            f"No treebank for {name} allows commercial use: {licences}. For other uses, leave --commercial out."
+        )
     raise LemmaflowError(
-        f"{', '.join(t.name for t in candidates)}: Universal Dependencies gives no lemmas, or no text."
+        f"{', '.join(t.name for t in candidates)}: Universal Dependencies gives no lemmas, or no text. "
+        "Choose another from `lemmaflow languages`, or train on your own files with `lemmaflow train`."
     )
 
 
 def suggestion(name: str) -> str:
     """A question to add to a message, or nothing."""
     known = {_key(text): text for t in treebanks() if t.is_usable for text in (t.language, t.name)}
-    close = difflib.get_close_matches(_key(name), known, 3, 0.7)
+    wanted = _key(name)
+    by_ending = [key for key in known if key.partition("-")[2] == wanted and wanted]  # Sequoia
+    by_locale = [_key(t.language) for t in named(re.split("[- ]", wanted)[0])[:1] if t.is_usable]  # pt-BR
+    close = [*dict.fromkeys([*by_ending, *difflib.get_close_matches(wanted, known, 3, 0.7), *by_locale])][:3]
     return f" Did you mean {' or '.join(known[key] for key in close)}?" if close else ""

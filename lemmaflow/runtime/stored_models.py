@@ -15,7 +15,7 @@ _NAME = re.compile(r"\w[\w\- ]{0,80}")
 def folder_for(name: str) -> Path:
     """Of a treebank, or of a name that the user chose."""
     if not _NAME.fullmatch(name):
-        raise LemmaflowError(f"{name!r} cannot be a model's name. Use letters, digits, - and _.")
+        raise LemmaflowError(f"{name!r} cannot be a model's name. Give --name one of letters, digits, - and _.")
     return cache_root() / "models" / name.casefold()
 
 
@@ -23,13 +23,19 @@ def is_stored(name: str) -> bool:
     return (folder_for(name) / MODEL_FILE_NAME).is_file()
 
 
-def _choice_file(treebank: catalogue.Treebank) -> Path:
-    return cache_root() / "models" / f"{treebank.code}.choice"
+def _choice_file(language: str) -> Path:
+    return cache_root() / "models" / f"{catalogue.named(language)[0].code}.choice"
 
 
-def stand_for_language(treebank: catalogue.Treebank) -> None:
-    """Its language's names mean this treebank from now on."""
-    write_text(_choice_file(treebank), treebank.name)
+def stand_for_language(language: str, name: str) -> None:
+    """All of the language's names mean this stored model from now on."""
+    if _chosen(language) != [name]:  # a cache that is read-only still answers
+        write_text(_choice_file(language), name)
+
+
+def _chosen(name: str) -> list[str]:
+    is_chosen = catalogue.is_language(name) and _choice_file(name).is_file()
+    return [_choice_file(name).read_text("utf-8")] if is_chosen else []
 
 
 def stored_names() -> list[str]:
@@ -37,13 +43,9 @@ def stored_names() -> list[str]:
 
 
 def _stored(name: str) -> Path | None:
-    """A language means the treebank that `get` last chose for it, or else its best stored one."""
-    candidates = catalogue.named(name)
-    names = [treebank.name for treebank in candidates]
-    if candidates and _choice_file(candidates[0]).is_file():
-        chosen = _choice_file(candidates[0]).read_text("utf-8")
-        names.sort(key=lambda other: other != chosen)
-    return next((folder_for(found) / MODEL_FILE_NAME for found in (name, *names) if is_stored(found)), None)
+    """A language means the model that `get` last gave for it, or else that of its best stored treebank."""
+    names = [*_chosen(name), name, *(treebank.name for treebank in catalogue.named(name))]
+    return next((folder_for(found) / MODEL_FILE_NAME for found in names if is_stored(found)), None)
 
 
 def model_path(model: Path) -> Path:

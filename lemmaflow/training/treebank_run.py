@@ -4,6 +4,7 @@ import logging
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +12,7 @@ import lightning
 from omegaconf import OmegaConf
 from tqdm import tqdm
 
-from lemmaflow.corpus.catalogue import FEWEST_USEFUL_WORDS, Treebank, allows_commercial_use
+from lemmaflow.corpus.catalogue import FEWEST_USEFUL_WORDS, Treebank, allows_commercial_use, require_commercial_use
 from lemmaflow.corpus.named import NamedCorpus, locate, stated_licence
 from lemmaflow.errors import LemmaflowError, Terminated
 from lemmaflow.runtime.stored_models import MODEL_FILE_NAME
@@ -39,19 +40,17 @@ def train_on(treebank: Treebank, overrides: Sequence[str], folder: Path, commerc
     _find_files(config.data, treebank)
     licence = str(config.data.licence)
     log.info("%s, release %s. Licence: %s.", treebank.name, config.data.release, licence)
-    if not allows_commercial_use(licence):
-        if commercial:
-            raise LemmaflowError(
-                f"The download of {treebank.name} states the licence {licence}. Name another treebank."
-            )
-        log.warning("This licence does not allow commercial use. --commercial looks for a treebank that does.")
+    if commercial:
+        require_commercial_use(treebank, licence)
+    elif not allows_commercial_use(licence):
+        log.warning("%s is not known to allow commercial use. --commercial looks for a treebank that does.", licence)
     try:
         with _only_warnings():
             metrics = runs.train(config, [_Progress()])
     except Terminated as stop:
         stop.remedy = "To resume, repeat the command."
         raise
-    (folder / LAST).unlink()
+    (folder / LAST).unlink(missing_ok=True)
     if not (folder / MODEL_FILE_NAME).is_file():
         raise LemmaflowError(f"The run in {folder} could not export its model.")
     if metrics["training_words"] < FEWEST_USEFUL_WORDS:
@@ -72,11 +71,12 @@ def _add_conventions(source: SourceConfig, treebank: Treebank) -> None:
 
 def _find_files(source: SourceConfig, treebank: Treebank) -> None:
     """A treebank that is mostly a test set is learnt whole, and scored on a part that is held out."""
-    files = locate(NamedCorpus(**source.corpus), source.root) if source.corpus else {}
+    files = locate(replace(NamedCorpus(**source.corpus), licence=""), source.root) if source.corpus else {}
     sizes = {part: sum(path.stat().st_size for path in paths) for part, paths in files.items()}
     everything = [str(path) for paths in files.values() for path in paths]
-    source.licence = (everything and stated_licence(Path(everything[0]).parent)) or treebank.licence
-    if everything and not source.train and sizes.get("train", 0) < sizes.get("test", 0):
+    stated = stated_licence(Path(everything[0]).parent) if everything else None
+    source.licence = stated or treebank.licence
+    if everything and not source.train and ("train" not in sizes or sizes["train"] < sizes.get("test", 0)):
         source.train, source.corpus = everything, None
 
 

@@ -39,12 +39,24 @@ def test_a_treebank_is_checked_and_states_its_licence(server, tmp_path, monkeypa
 def test_jobs_share_one_download_and_local_data_comes_first(server, tmp_path):
     write(tmp_path / "words.txt", "cats\tcat\n")
     corpus = named.NamedCorpus("corpora/mine", {"train": [f"{server[0]}/words.txt"]})
+    (killed := tmp_path / "cache/data/corpora/mine/.downloads").mkdir(parents=True)
+    write(killed / "tmp1", "half of a download")
     with ThreadPoolExecutor(3) as jobs:
         found = list(jobs.map(named.locate, [corpus] * 3, [None] * 3))
     assert [files["train"][0].read_text() for files in found] == ["cats\tcat\n"] * 3 and server[1] == ["/words.txt"]
+    assert not killed.exists()
     (tmp_path / "data/corpora/mine").mkdir(parents=True)
     local = write(tmp_path / "data/corpora/mine/train.tsv", "dogs\tdog\n")
     assert named.locate(corpus, None)["train"][0].samefile(local)
+
+
+def test_the_demo_learns_contractions_and_tags():
+    from lemmaflow.training import TokenDataModule, load_config
+
+    data = TokenDataModule(load_config(["data=demo"]))
+    data.setup("fit")
+    preprocessor = data.checkpoint_data.preprocessor
+    assert preprocessor.tag_set and preprocessor.segment("They didn't.")[0].words == ["They", "did", "n't", "."]
 
 
 def test_a_failed_download_says_where_to_put_the_files(server):

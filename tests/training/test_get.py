@@ -1,6 +1,7 @@
 """`lemmaflow get`, against a server on loopback."""
 
 import json
+import resource
 import shutil
 import signal
 import socket
@@ -9,7 +10,7 @@ import zipfile
 
 import pytest
 import treebanks
-from helpers import COMMAND, STORED, command, fail, killed, succeed, write
+from helpers import COMMAND, STORED, command, fail, killed, run_program, succeed, write
 
 import lemmaflow
 from lemmaflow import LemmaflowError, Lemmatizer
@@ -27,21 +28,23 @@ def publish(folder, licence="CC BY-SA 4.0", **parts):
 
 def test_from_a_name_to_lemmas(server, tmp_path):
     address, requests = server
-    publish(tmp_path, train_a=60, train_b=60, dev=10, test=10)
+    publish(tmp_path, "Creative Commons NonCommercial", train_a=60, train_b=60, dev=10, test=10)
     assert "lemmaflow get fr" in fail("lemmatize", "fr") and not requests
-    arguments = ["get", "ud_french-partut", f"data.corpus.origin='{address}'", QUICK]
+    arguments = ["get", "ud_french-sequoia", f"data.corpus.origin='{address}'", QUICK]
     result = command(*arguments)
-    assert "Licence: CC BY-SA 4.0" in result.err and "100%" in result.err and "Expect many errors" in result.err
+    assert result.err.count("Licence") == 1 and "NonCommercial is not known to allow commercial use" in result.err
+    assert "100%" in result.err and "Expect many errors" in result.err
     assert "from raw text" in result.out and "Epoch" not in result.err
     assert "Training" not in command(*arguments).err and len(requests) == 1
-    assert lemmaflow.get_model("UD_French-ParTUT").is_file()
+    assert lemmaflow.get_model("UD_French-Sequoia").is_file()
+    assert "states the licence" in fail(*arguments, "--commercial")
 
     (tmp_path / "fr").mkdir()
-    for name in ("fr", "FRA", "French", "UD_French-ParTUT"):
+    for name in ("fr", "FRA", "French", "UD_French-Sequoia"):
         assert Lemmatizer.load(name).lemmatize_documents(["du film"]) == [["de", "le", "film"]]
     info = json.loads(succeed("info", "fr"))
-    assert [info[key] for key in ("treebank", "release", "licence")] == ["UD_French-ParTUT", "r2.16", "CC BY-SA 4.0"]
-    assert any("UD_French-ParTUT" in line and "stored" in line for line in succeed("languages").splitlines())
+    assert (info["treebank"], info["release"]) == ("UD_French-Sequoia", "r2.16") and "NonCom" in info["licence"]
+    assert any("UD_French-Sequoia" in line and "stored" in line for line in succeed("languages").splitlines())
 
 
 def test_an_interrupted_get_resumes_and_two_at_once_share_it(server, tmp_path):
@@ -58,6 +61,11 @@ def test_an_interrupted_get_resumes_and_two_at_once_share_it(server, tmp_path):
     said = "".join(process.communicate()[1] for process in both)
     assert [process.returncode for process in both] == [0, 0] and said.count("Licence") == 1 and "  0%" not in said
     assert Lemmatizer.load("abq").info["scores"]["dev"]["accuracy"] > 90 and not server[1]
+
+
+def test_a_treebank_without_a_training_file_is_learnt_whole(server, tmp_path):
+    publish(tmp_path, dev=20)
+    assert "(dev set)" in succeed("get", "nap", f"data.corpus.origin='{server[0]}'", "trainer.max_epochs=1")
 
 
 def test_the_network_may_train_on_a_sample_while_the_lexicon_sees_all(tmp_path):
@@ -82,11 +90,39 @@ def test_a_published_model_is_checked_before_it_is_kept(server, tmp_path):
     assert succeed("lemmatize", "mine", stdin=b"cats\n") == "cats\tcat\n" and "mine" in succeed("languages")
 
 
+def test_a_name_means_one_model(server, tmp_path):
+    for name, model in {"fr": "ranker", "fr-1.0": "bgru_bgru"}.items():
+        shutil.copy(STORED / f"1/{model}.lemmaflow", tmp_path / f"{name}.lemmaflow")
+    first, second = (f"{server[0]}/{name}.lemmaflow" for name in ("fr", "fr-1.0"))
+    assert "lemmatize fr FILE" in succeed("get", first) and "lemmatize fr-1_0 FILE" in succeed("get", second)
+    assert "is taken" in fail("get", second, "--name", "fr")
+    assert Lemmatizer.load("French").info["model"] == "ranker"
+    succeed("get", second, "--name", "fra")  # the model last given for a language has all of its names
+    assert Lemmatizer.load("fr").info["model"] == "bgru_bgru"
+    report = write(tmp_path / "cache/models/fra/report.html", "of the model that is replaced")
+    succeed("get", first, "--name", "fra", "--force")
+    assert Lemmatizer.load("fr").info["model"] == "ranker" and not report.exists()
+
+
+@pytest.mark.parametrize("argument", ["de", "data=sample", "data.treebank=UD_German-GSD", "output_dir=run"])
+def test_what_would_store_another_model_under_the_name_is_refused(server, argument):
+    assert "`get`" in fail("get", "fr", argument, f"data.corpus.origin='{server[0]}'") and not server[1]
+
+
+def test_a_full_disk_gives_one_message(server, tmp_path):
+    shutil.copy(STORED / "1/ranker.lemmaflow", tmp_path / "a.lemmaflow")
+    result = run_program(
+        "get", f"{server[0]}/a.lemmaflow", preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (9999, 9999))
+    )
+    assert result.returncode == 1 and "LEMMAFLOW_CACHE" in result.stderr and not list(tmp_path.glob("cache/*/a/*"))
+
+
 def test_no_connection_gives_one_message(server, tmp_path):
     with socket.socket() as not_listening:
         not_listening.bind(("127.0.0.1", 0))
         address = f"http://127.0.0.1:{not_listening.getsockname()[1]}"
-        assert "no connection" in fail("get", "fi", f"data.corpus.origin='{address}'")
+        result = command("get", "fi", f"data.corpus.origin='{address}'")
+    assert result.code == 1 and "no connection" in result.err and result.err.count("Downloading") == 1
     with pytest.raises(LemmaflowError, match="lemmaflow get fi"):
         Lemmatizer.load("fi")
 
@@ -102,4 +138,5 @@ def test_the_catalogue():
     ]
     assert "NC" not in catalogue.choose("la", commercial=True).licence
     assert "commercial" in fail("get", "hu", "--commercial") and "Did you mean French" in fail("get", "Frnch")
+    assert "Portuguese?" in fail("get", "pt-BR") and "UD_French-Sequoia" in fail("get", "sequoia")
     assert len(succeed("languages").splitlines()) == 2 + 147
