@@ -2,6 +2,7 @@
 
 import functools
 import os
+import threading
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
@@ -11,11 +12,14 @@ from lemmaflow.runtime.lemmatizer import Lemmatizer
 from lemmaflow.runtime.stored_models import model_path
 from lemmaflow.text.arrays import objects
 
+_loading: dict[int, threading.Lock] = {}  # by process, as a fork may copy a lock that is held
+
 
 def shared_lemmatizer(model: str | os.PathLike[str]) -> Lemmatizer:
     """Loaded once in each process, and again if its file changes. It uses one thread, as a worker should."""
     path = model_path(Path(model).expanduser())
-    return _load(path.resolve(), path.stat().st_mtime_ns if path.exists() else 0)
+    with _loading.setdefault(os.getpid(), threading.Lock()):  # a worker's threads all start at once
+        return _load(path.resolve(), path.stat().st_mtime_ns if path.exists() else 0)
 
 
 @functools.lru_cache(maxsize=4)
@@ -34,7 +38,11 @@ def lemmatize_batch(batch: Any, model: str | os.PathLike[str], text_column: str,
         )
     library = type(batch).__module__.partition(".")[0]
     texts = batch[text_column].to_pylist() if library == "pyarrow" else batch[text_column]
-    lemmas = shared_lemmatizer(model).lemmatize_documents(texts)
+    lemmatizer = shared_lemmatizer(model)
+    try:
+        lemmas = lemmatizer.lemmatize_documents(texts)
+    except TypeError as error:
+        raise LemmaflowError(f"The column {text_column!r} holds values that are no text. Name another.") from error
     if library == "pyarrow":
         import pyarrow
 

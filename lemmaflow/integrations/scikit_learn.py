@@ -12,7 +12,8 @@ from lemmaflow.integrations.data_frames import shared_lemmatizer
 from lemmaflow.text.arrays import Array, objects
 
 
-class LemmaTransformer(TransformerMixin, BaseEstimator):
+# With pandas output switched on, scikit-learn would wrap the texts in a table, and a vectorizer would read its header.
+class LemmaTransformer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  # type: ignore[call-arg]
     """Each text becomes its lemmas with spaces between them, which is what a vectorizer takes. It learns nothing.
 
     `model` is a path or a stored name. A pickled pipeline holds that, and not the model.
@@ -26,10 +27,10 @@ class LemmaTransformer(TransformerMixin, BaseEstimator):
 
     def transform(self, X: Iterable[str | None]) -> Array:
         """A missing text gives an empty one."""
-        if getattr(X, "ndim", 1) == 2:
+        if len(getattr(X, "shape", ())) == 2:
             table = np.asarray(X, object)
             if table.shape[1] != 1:
-                raise ValueError("Expected one column of texts.")
+                raise ValueError(f"Expected one column of texts, not {table.shape[1]}. Pass one, as in table['body'].")
             X = table[:, 0]
         documents = shared_lemmatizer(Path(self.model)).lemmatize_documents(X)
         return objects([" ".join(lemmas or ()) for lemmas in documents])

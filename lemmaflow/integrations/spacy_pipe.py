@@ -7,14 +7,23 @@ from typing import Any
 
 from spacy.language import Language
 from spacy.parts_of_speech import IDS
-from spacy.tokens import Doc, MorphAnalysis, Token
+from spacy.tokens import Doc, MorphAnalysis, Span, Token
 from spacy.util import minibatch
 
 from lemmaflow.errors import LemmaflowError
-from lemmaflow.runtime.lemmatizer import Lemmatizer
+from lemmaflow.runtime.lemmatizer import Lemmatizer, segmenter_of
 from lemmaflow.runtime.model_file import read_model_bytes
 from lemmaflow.runtime.stored_models import MODEL_FILE_NAME
 from lemmaflow.text.words import Word
+
+
+def _words_of_tokens(span: Span, lemmatizer: Lemmatizer) -> list[tuple[Token, list[str]]]:
+    """spaCy keeps French `aux` as one token, while a treebank's model knows it only as the words `à les`."""
+    contractions = {}
+    for cut in segmenter_of(lemmatizer)(span.text):
+        for first, size, form in cut.contractions:
+            contractions[span.start_char + cut.starts[first], form] = cut.words[first : first + size]
+    return [(token, contractions.get((token.idx, token.text), [token.text])) for token in span if not token.is_space]
 
 
 class LemmaflowPipe:
@@ -37,19 +46,20 @@ class LemmaflowPipe:
             )
         for batch in minibatch(docs, batch_size):
             spans = [span for doc in batch for span in (doc.sents if doc.has_annotation("SENT_START") else [doc[:]])]
-            sentences = [[token for token in span if not token.is_space] for span in spans]
-            forms = [[token.text for token in sentence] for sentence in sentences]
-            tokens = list(itertools.chain.from_iterable(sentences))
+            sentences = [_words_of_tokens(span, self._lemmatizer) for span in spans]
+            forms = [[form for _, own in sentence for form in own] for sentence in sentences]
             if self._tags:
                 words = list(itertools.chain.from_iterable(self._lemmatizer.analyze(forms)))
-                for token, word in zip(tokens, words, strict=True):
-                    self._set_tags(token, word)
                 lemmas = [word.lemma for word in words]
             else:
                 lemmas = list(itertools.chain.from_iterable(self._lemmatizer.stream(forms)))
-            for token, lemma in zip(tokens, lemmas, strict=True):
+            first = 0
+            for token, own in itertools.chain.from_iterable(sentences):
                 if self._overwrite or not token.lemma:
-                    token.lemma_ = lemma
+                    token.lemma_ = " ".join(lemmas[first : first + len(own)])
+                if self._tags:
+                    self._set_tags(token, words[first])
+                first += len(own)
             for token in (token for span in spans for token in span if token.is_space):
                 token.lemma_ = token.text
             yield from batch

@@ -1,15 +1,19 @@
 """scikit-learn, and batches of rows as Dask, Ray and Spark hand them out."""
 
 import pickle
+import shutil
+from concurrent.futures import ThreadPoolExecutor
 
 import dask.dataframe
 import numpy as np
 import pandas
 import polars
 import pyarrow
+import pyarrow.parquet
 import pytest
 from dask.distributed import Client, LocalCluster
 from helpers import STORED
+from sklearn import config_context
 from sklearn.base import clone
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.pipeline import make_pipeline
@@ -17,6 +21,7 @@ from sklearn.utils import estimator_checks
 
 from lemmaflow import LemmaflowError
 from lemmaflow.integrations import LemmaTransformer, lemmatize_batch
+from lemmaflow.integrations.data_frames import shared_lemmatizer
 
 MODEL = str(STORED / "1/ranker.lemmaflow")
 COLUMNS = {"id": [1, 2], "body": ["the cats", "two dogs"]}
@@ -27,7 +32,10 @@ def test_a_pipeline_counts_lemmas():
     pipeline = pickle.loads(pickle.dumps(clone(make_pipeline(LemmaTransformer(MODEL), TfidfVectorizer()))))
     assert pipeline.fit_transform(pandas.Series(["the cats", "the cat", None])).shape == (3, 2)
     assert pipeline.get_feature_names_out().tolist() == ["cat", "the"]
-    assert LemmaTransformer(MODEL).transform(pandas.DataFrame({"body": ["the cats"]})).tolist() == ["the cat"]
+    for library in (pandas, polars):
+        assert LemmaTransformer(MODEL).transform(library.DataFrame({"body": ["the cats"]})).tolist() == ["the cat"]
+    with config_context(transform_output="pandas"):
+        assert clone(pipeline).fit_transform(COLUMNS["body"]).shape == (2, 4)
 
 
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.SkipTestWarning")
@@ -55,6 +63,14 @@ def test_each_kind_of_batch():
     assert frame["lemmas"].to_dict() == {7: LEMMAS[0], 3: LEMMAS[1]}
     with pytest.raises(LemmaflowError, match="'id', 'body'"):
         lemmatize_batch(arrays, MODEL, "text")
+    with pytest.raises(LemmaflowError, match="'id' holds values that are no text"):
+        lemmatize_batch(arrays, MODEL, "id")
+
+
+def test_threads_share_one_model(tmp_path):
+    model = shutil.copy(MODEL, tmp_path)
+    with ThreadPoolExecutor(4) as threads:
+        assert len(set(threads.map(shared_lemmatizer, [model] * 4))) == 1
 
 
 def loads():
@@ -63,15 +79,15 @@ def loads():
     return _load.cache_info().misses
 
 
-def test_two_dask_workers_load_the_model_once_each():
-    frame = pandas.DataFrame({"body": [f"the {n} cats ran" for n in range(400)] + [None]})
+def test_two_dask_workers_load_the_model_once_each(tmp_path):
+    frame = pandas.DataFrame({"body": [f"the {n} cats ran" for n in range(400)] + [None], "id": range(401)})
     parts = dask.dataframe.from_pandas(frame, npartitions=16)
     with (
         LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None) as cluster,
         Client(cluster) as client,
     ):
-        found = parts.map_partitions(
-            lemmatize_batch, MODEL, "body", meta={"body": "string", "lemmas": object}
-        ).compute()
+        columns = {**parts.dtypes, "lemmas": pandas.ArrowDtype(pyarrow.list_(pyarrow.string()))}
+        parts.map_partitions(lemmatize_batch, MODEL, "body", meta=columns).to_parquet(tmp_path)
         assert max(client.run(loads).values()) == 1
-    assert found["lemmas"].tolist() == lemmatize_batch(frame, MODEL, "body")["lemmas"].tolist()
+    found = pyarrow.parquet.read_table(tmp_path).sort_by("id")
+    assert found["lemmas"].to_pylist() == lemmatize_batch(frame, MODEL, "body")["lemmas"].tolist()

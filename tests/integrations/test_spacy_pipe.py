@@ -1,4 +1,11 @@
+import shutil
+
+import pytest
 import spacy
+from helpers import STORED
+
+from lemmaflow import LemmaflowError
+from lemmaflow.runtime.stored_models import folder_for
 
 
 def test_the_spacy_pipe_survives_saving_and_processes(english, tmp_path):
@@ -9,3 +16,20 @@ def test_the_spacy_pipe_survives_saving_and_processes(english, tmp_path):
     model.unlink()
     docs = spacy.load(tmp_path / "pipeline").pipe(["The cats  ran", "", "two mice"], n_process=2, batch_size=1)
     assert [[token.lemma_ for token in doc] for doc in docs] == [["the", "cat", " ", "run"], [], ["two", "mouse"]]
+
+
+def test_a_stored_name_and_tags(treebank_run, tmp_path, monkeypatch):
+    monkeypatch.setenv("LEMMAFLOW_CACHE", str(tmp_path))
+    nlp = spacy.blank("xx")
+    nlp.add_pipe("lemmaflow", config={"model": "fr", "tags": True})
+    with pytest.raises(LemmaflowError, match="lemmaflow get fr"):
+        nlp("Les chats")
+    shutil.copytree(treebank_run, folder_for("UD_French-GSD"))
+    cats = nlp("Les chats étaient arrivés .")[1]
+    assert (cats.lemma_, cats.pos_, str(cats.morph)) == ("chat", "NOUN", "Number=Plur")
+    nlp.add_pipe("sentencizer", first=True)
+    contraction, film, _ = nlp("Le chat parle.  Le voisin parle du film.")[-3:]
+    assert (contraction.lemma_, contraction.pos_, film.lemma_) == ("de le", "ADP", "film") and nlp("").text == ""
+    nlp.replace_pipe("lemmaflow", "lemmaflow", config={"model": str(STORED / "1/ranker.lemmaflow"), "tags": True})
+    with pytest.raises(LemmaflowError, match="no tags"):
+        nlp("cats")
