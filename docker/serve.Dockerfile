@@ -2,7 +2,7 @@
 #   docker build -f docker/serve.Dockerfile -t lemmaflow-slim .
 FROM python:3.11-slim
 
-ENV PIP_NO_CACHE_DIR=1
+ENV PIP_NO_CACHE_DIR=1 LEMMAFLOW_CACHE=/project/.cache
 
 WORKDIR /src
 COPY requirements-runtime.txt constraints.txt ./
