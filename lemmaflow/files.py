@@ -1,5 +1,6 @@
 """Writing files so that a crash leaves the old one whole, and opening archives within limits."""
 
+import errno
 import json
 import os
 import shutil
@@ -12,6 +13,8 @@ from typing import IO, Any
 
 from lemmaflow.errors import LemmaflowError
 from lemmaflow.limits import MAX_UNPACKED_BYTES
+
+FULL_DISK = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 @contextmanager
@@ -32,6 +35,10 @@ def atomic_write(path: Path) -> Iterator[IO[bytes]]:
         if path.exists():
             shutil.copymode(path, partial)
         partial.replace(path)
+    except OSError as error:
+        if error.errno in FULL_DISK and not error.filename:
+            error.filename = str(path)
+        raise
     finally:
         partial.unlink(missing_ok=True)
 

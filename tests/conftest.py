@@ -61,7 +61,7 @@ def written_once(path, text):
 
 @pytest.fixture(scope="session")
 def english(trained):
-    """The default run, as `make demo` makes it."""
+    """The default run."""
     return trained()
 
 
@@ -113,18 +113,7 @@ def server(tmp_path, monkeypatch):
 
 @pytest.fixture(scope="session")
 def tiny_encoder(tmp_path_factory):
-    """The override that names an untrained transformer of three layers, whose windows hold 22 pieces."""
-    import tokenizers
-    import torch
-    import transformers
+    """The override that names it."""
+    from stored_formats.tiny_encoder import save
 
-    folder = tmp_path_factory.mktemp("encoder")
-    letters = "abcdefghijklmnopqrstuvwxyz"
-    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "the", "saw", *letters, *(f"##{letter}" for letter in letters)]
-    tokenizer = tokenizers.BertWordPieceTokenizer({piece: number for number, piece in enumerate(pieces)})
-    transformers.PreTrainedTokenizerFast(tokenizer_object=tokenizer._tokenizer).save_pretrained(folder)
-    sizes = {"hidden_size": 16, "num_hidden_layers": 3, "num_attention_heads": 2, "intermediate_size": 32}
-    torch.manual_seed(0)
-    config = transformers.BertConfig(vocab_size=len(pieces), max_position_embeddings=24, **sizes)
-    transformers.BertModel(config).save_pretrained(folder)
-    return f"model.word_encoder.name={folder}"
+    return f"model.word_encoder.name={save(tmp_path_factory.mktemp('encoder'))}"

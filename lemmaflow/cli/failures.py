@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from lemmaflow.errors import LemmaflowError, Terminated
+from lemmaflow.files import FULL_DISK
 
 
 def _terminate(signal_number: int, _: object) -> None:
@@ -64,7 +65,8 @@ def plain_failures() -> Iterator[None]:
             os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # or Python would fail again as it flushes at exit
         if isinstance(error, BrokenPipeError):
             sys.exit(141)
-        sys.exit(f"error: {f'{error.filename}: ' if error.filename else ''}{error.strerror or error}.")
+        remedy = " Free some space, or write elsewhere." if error.errno in FULL_DISK else ""
+        sys.exit(f"error: {f'{error.filename}: ' if error.filename else ''}{error.strerror or error}.{remedy}")
     except MemoryError:
         sys.exit("error: out of memory.")
     except ModuleNotFoundError as error:

@@ -5,6 +5,7 @@ import shlex
 from argparse import Namespace
 
 from lemmaflow.evaluation.scores import LABELS, TEXT_LABELS
+from lemmaflow.files import require_file
 from lemmaflow.runtime.model_file import read_info
 from lemmaflow.training.get import get_model
 
@@ -15,7 +16,8 @@ _SHOWN["text_lemma_f1"] = TEXT_LABELS["text_lemma_f1"]
 def run(arguments: Namespace) -> None:
     os.environ.setdefault("GOMP_SPINCOUNT", "3000")  # as for `train`
     options = {"name": arguments.name, "commercial": arguments.commercial, "force": arguments.force}
-    path = get_model(arguments.language, arguments.overrides, **options)
+    headwords = [f"data.headwords={require_file(arguments.headwords).resolve()}"] if arguments.headwords else []
+    path = get_model(arguments.language, [*arguments.overrides, *headwords], **options)
     info = read_info(path)
     print(f"{info.get('treebank') or info['data']}, licence: {info.get('licence') or 'not stated'}")
     part = "test" if "test" in info["scores"] else "dev"

@@ -56,7 +56,7 @@ class WorkbookWriter(TableWriter):
         for row in filled:
             for column in row.changed:
                 workbook.set_cell(sheet, row.line, column + 1, row.cells[column])
-        book.save(output.file)
+        workbook.save_workbook(book, output.file)
 
 
 def _check_rows(document: Document, count: int) -> None:

@@ -3,10 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import regex
+
 from lemmaflow.text.records import Record, nfc, tidy
 
 _CONTEXT_WORDS = 6
 _LONGEST_SIDE = 240  # characters
+_PIECE = regex.compile(r"\w+|\S")  # so that it does not matter whether a person types a space before a mark
 
 
 @dataclass(frozen=True)
@@ -34,8 +37,9 @@ class Occurrence:
 
     def covers(self, other: "Occurrence") -> bool:
         """A person may shorten a context. It then holds wherever the words that are left stand around the form."""
-        fits_before = f" {other.before}".endswith(f" {self.before}".rstrip())
-        return self.form == other.form and fits_before and f"{other.after} ".startswith(f"{self.after} ".lstrip())
+        before, after = _PIECE.findall(self.before), _PIECE.findall(self.after)
+        fits_before = not before or _PIECE.findall(other.before)[-len(before) :] == before
+        return self.form == other.form and fits_before and _PIECE.findall(other.after)[: len(after)] == after
 
     def as_record(self, lemma: str, line: int) -> Record:
         """A sentence in which only this word is labelled."""

@@ -46,7 +46,7 @@ def traced_graph(
             output_names=[f"out:{name}" for name in outputs],
             dynamic_axes=axes,
             opset_version=17,
-            dynamo=False,  # ten times faster, and it keeps each RNN one node
+            dynamo=False,  # the torch.export one takes over thirty times as long, and its graphs fail our check
         )
     return buffer.getvalue()
 

@@ -46,12 +46,12 @@ def load_corpora(sources: Sequence[SourceConfig], testing: bool = False) -> list
     """With `testing`, only the test parts are read."""
     corpora: list[Corpus] = []
     for source in sources:
-        files = _files(source, testing)
+        files = files_of(source, testing)
         if not testing and not corpora and "train" not in files:
             raise LemmaflowError(f"data={source.name} has no training file. Name one: data.train=FILE")
         if source.word_ratio == 0 or sources[0].word_ratio == 0:
             files.pop("words", None)
-        corpus = load_corpus(source.name, files, _read_options(source), source.unit, bool(source.ignore_case))
+        corpus = load_corpus(source.name, files, read_options(source), source.unit, bool(source.ignore_case))
         if source.derive_expressions and "train" in corpus.parts:
             corpus = deriving_expressions(corpus)
         if source.tagger:
@@ -63,7 +63,7 @@ def load_corpora(sources: Sequence[SourceConfig], testing: bool = False) -> list
     return corpora
 
 
-def _read_options(source: SourceConfig) -> ReadOptions:
+def read_options(source: SourceConfig) -> ReadOptions:
     return ReadOptions(
         format=source.format,
         encoding=source.encoding,
@@ -77,7 +77,7 @@ def _read_options(source: SourceConfig) -> ReadOptions:
     )
 
 
-def _files(source: SourceConfig, testing: bool) -> dict[str, list[Path]]:
+def files_of(source: SourceConfig, testing: bool) -> dict[str, list[Path]]:
     """A file that the user names takes the place of that part of a named corpus."""
     files: dict[str, list[Path]] = {}
     tests = paths_of(source.test)

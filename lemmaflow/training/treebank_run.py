@@ -1,5 +1,6 @@
 """The training run behind `lemmaflow get`."""
 
+import itertools
 import logging
 import sys
 from collections.abc import Iterator, Sequence
@@ -13,14 +14,19 @@ from omegaconf import OmegaConf
 from tqdm import tqdm
 
 from lemmaflow.corpus.catalogue import FEWEST_USEFUL_WORDS, Treebank, allows_commercial_use, require_commercial_use
+from lemmaflow.corpus.datasets import can_derive_expressions
 from lemmaflow.corpus.named import NamedCorpus, locate, stated_licence
+from lemmaflow.corpus.reading import records_of
 from lemmaflow.errors import LemmaflowError, Terminated
+from lemmaflow.formats.registry import open_document
 from lemmaflow.runtime.stored_models import MODEL_FILE_NAME
+from lemmaflow.segmenter.segmenter import DEFAULT_SEGMENT
 from lemmaflow.training import runs
 from lemmaflow.training.checkpoints import LAST
 from lemmaflow.training.composition import CONFIG_FOLDER, load_config
 from lemmaflow.training.config import SourceConfig
 from lemmaflow.training.overrides import explained, quote_paths
+from lemmaflow.training.sources import files_of, read_options
 
 log = logging.getLogger(__name__)
 
@@ -38,6 +44,8 @@ def train_on(treebank: Treebank, overrides: Sequence[str], folder: Path, commerc
         raise LemmaflowError("`get` trains one model in one process. For folds or DDP, use: lemmaflow train data=ud")
     _add_conventions(config.data, treebank)
     _find_files(config.data, treebank)
+    if not any("data.derive_expressions=" in text for text in overrides):
+        config.data.derive_expressions = _has_dependencies(config.data)
     licence = str(config.data.licence)
     log.info("%s, release %s. Licence: %s.", treebank.name, config.data.release, licence)
     if commercial:
@@ -78,6 +86,14 @@ def _find_files(source: SourceConfig, treebank: Treebank) -> None:
     source.licence = stated or treebank.licence
     if everything and not source.train and ("train" not in sizes or sizes["train"] < sizes.get("test", 0)):
         source.train, source.corpus = everything, None
+
+
+def _has_dependencies(source: SourceConfig) -> bool:
+    """By the first sentences of each training file."""
+    options = read_options(source)
+    documents = (open_document(path, options) for path in files_of(source, testing=False).get("train", []))
+    starts = (list(itertools.islice(records_of(document, DEFAULT_SEGMENT), 200)) for document in documents)
+    return any(map(can_derive_expressions, starts))
 
 
 @contextmanager

@@ -26,7 +26,7 @@ def test_a_full_disk_is_an_error_also_without_buffering(tmp_path):
             env=os.environ | {"PYTHONUNBUFFERED": "1"},
             preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (5000, 5000)),
         )
-    assert (result.returncode, result.stderr) == (1, b"error: File too large.\n")
+    assert (result.returncode, result.stderr) == (1, b"error: File too large. Free some space, or write elsewhere.\n")
 
 
 @pytest.mark.parametrize("name, encoding", [("r.csv", "utf-8-sig"), ("r.csv", "cp1252"), ("r.xlsx", None)])

@@ -11,6 +11,8 @@ import sys
 import tempfile
 from pathlib import Path
 
+import tiny_encoder
+
 import lemmaflow
 from lemmaflow import Lemmatizer
 from lemmaflow.runtime.migrations import FORMAT
@@ -29,10 +31,12 @@ RANKER = (
     "model.head.hidden_size=8 model.head.name_buckets=64 model.head.agreement_size=2 trainer.max_epochs=5"
 )
 MODELS = {
-    "ranker": RANKER,
-    "ranker_evidence": f"{RANKER} data.train=[english/train.tsv,invented.conllu] data.dictionary=dictionary.tsv "
-    "data.headwords=headwords.txt data.raw_text=raw.txt",
-    "ranker_layouts": f"{RANKER} data.extra_sources=[{{name:terms,unit:tokens,"
+    "ranker_transformer": f"{RANKER} model/word_encoder=transformer model.word_encoder.name=encoder "
+    "model.word_encoder.fine_tune=true",
+    "ranker_evidence": f"{RANKER} data.dictionary=dictionary.tsv data.headwords=headwords.txt data.raw_text=raw.txt "
+    "data.extra_sources=[{name:invented,train:invented.conllu}] data.same_letters=[[u,v]] "
+    "model.tagger.context_size=4 model.tagger.hidden_size=8",
+    "ranker_layouts": f"{RANKER} model/context_encoder=window data.extra_sources=[{{name:terms,unit:tokens,"
     "train:[french_expressions/train.tsv,layouts.tsv]}]",
     "bgru_bgru": "model=bgru_bgru model.sizes.char_hidden=16 model.head.rank=2 embeddings.vectors.dim=4 "
     "embeddings.vectors.max_ngrams=300 trainer.max_epochs=15",
@@ -129,6 +133,7 @@ def train(overrides, model):
     with tempfile.TemporaryDirectory() as scratch:
         work = Path(shutil.copytree(SAMPLES, Path(scratch, "work")))
         write_inputs(work)
+        tiny_encoder.save(work / "encoder")
         command = [sys.executable, "-m", "lemmaflow", "train", *SHARED.split(), *overrides.split(), "output_dir=run"]
         subprocess.run(command, check=True, cwd=work)
         shutil.copy(work / "run/best.ckpt", model.with_suffix(".ckpt"))

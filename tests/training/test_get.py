@@ -1,6 +1,7 @@
 """`lemmaflow get`, against a server on loopback."""
 
 import json
+import re
 import resource
 import shutil
 import signal
@@ -42,9 +43,18 @@ def test_from_a_name_to_lemmas(server, tmp_path):
     (tmp_path / "fr").mkdir()
     for name in ("fr", "FRA", "French", "UD_French-Sequoia"):
         assert Lemmatizer.load(name).lemmatize_documents(["du film"]) == [["de", "le", "film"]]
+    assert Lemmatizer.load("fr").knows_expressions
     info = json.loads(succeed("info", "fr"))
     assert (info["treebank"], info["release"]) == ("UD_French-Sequoia", "r2.16") and "NonCom" in info["licence"]
     assert any("UD_French-Sequoia" in line and "stored" in line for line in succeed("languages").splitlines())
+
+
+def test_get_takes_a_hunspell_dictionary_and_a_treebank_without_dependencies(server, tmp_path):
+    (folder := tmp_path / "data/ud/UD_Abaza-ATB").mkdir(parents=True)
+    write(folder / "abq_atb-ud-test.conllu", re.sub(r"\t\d\t(dep|root)", "\t_\t_", treebanks.french(30)))
+    succeed("get", "Abaza", "--headwords", write(tmp_path / "my words.dic", "1\nchameau/X\n"), "trainer.max_epochs=1")
+    lemmatizer = Lemmatizer.load("Abaza")
+    assert lemmatizer._predictor.preprocessor.codec.knows("chameau") and not lemmatizer.knows_expressions
 
 
 def test_an_interrupted_get_resumes_and_two_at_once_share_it(server, tmp_path):

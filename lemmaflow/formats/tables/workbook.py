@@ -113,4 +113,10 @@ def write_workbook(file: IO[bytes], rows: Iterable[Sequence[object]]) -> None:
         widest = max(len(str(source.value or "")) for source in cells)
         sheet.column_dimensions[get_column_letter(column)].width = min(max(widest + 2, 14), 80)
     sheet.freeze_panes = "A2"
-    book.save(file)
+    save_workbook(book, file)
+
+
+def save_workbook(book: Any, file: IO[bytes]) -> None:
+    """In memory first. On a full disk, openpyxl would leave its archive open, and that would fail again at exit."""
+    book.save(content := io.BytesIO())
+    file.write(content.getbuffer())

@@ -36,7 +36,7 @@ class CandidateBatch:
     lengths: Array
     shapes: Array
     is_new: Array  # neither training nor the dictionary had the form
-    is_ambiguous: Array  # training had it with several lemmas
+    is_ambiguous: Array  # training had it, or its other spellings, with several lemmas
 
     def inputs(self) -> Arrays:
         """Under the names that heads and stored graphs know them by."""
@@ -90,7 +90,7 @@ class CandidateGenerator:
             lengths=lengths,
             shapes=shapes,
             is_new=((forms.ids == 0) & ~is_listed)[: len(typed)],
-            is_ambiguous=self.lexicon.own_lemmas[forms.ids[: len(typed)], 1] > 0,
+            is_ambiguous=np.bincount(forms.typed_rows, (self.lexicon.own_lemmas[forms.ids] > 0).sum(axis=1)) > 1,
         )
 
     @cached_property
