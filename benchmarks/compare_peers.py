@@ -1,4 +1,4 @@
-"""Trains lemmaflow, spaCy and UDPipe 1 on the same Latin files, and measures them side by side (on Linux).
+"""Trains lemmaflow, spaCy and UDPipe 1 on the same Latin files, and measures them beside simplemma (on Linux).
 
 Models already in the work folder are not trained again. Run it on an idle machine.
 """
@@ -24,6 +24,7 @@ from lemmaflow.formats.input_file import ReadOptions
 from lemmaflow.text.records import Prediction, Record
 
 ONE_THREAD = os.environ | {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+PEERS = {"spacy": "spaCy", "udpipe": "UDPipe 1", "simplemma": "simplemma"}
 LEMMAFLOW = [sys.executable, "-m", "lemmaflow"]
 
 
@@ -31,27 +32,29 @@ def read(path: Path) -> list[Record]:
     return read_labelled(path, ReadOptions(skip_malformed=True))
 
 
-def train_missing(latin: Path, work: Path, models: list[str]) -> dict[str, tuple[str, Path]]:
+def train_missing(latin: Path, work: Path, models: list[str], others: list[str]) -> dict[str, tuple[str, Path]]:
     """Each contender's system and model."""
     train, dev = latin / "train.conllu.gz", latin / "dev.conllu.gz"
     for model in models:
         if not (work / model / "model.lemmaflow").exists():
             files = [f"data.{part}={latin / part}.conllu.gz" for part in ("train", "dev", "test")]
             subprocess.run(
-                [*LEMMAFLOW, "train", f"model={model}", "data=files", *files, f"output_dir={work / model}"], check=True
+                [*LEMMAFLOW, "train", f"model={model}", "data=latin_files", *files, f"output_dir={work / model}"],
+                check=True,
             )
-    if not (work / "spacy").exists():
+    if "spacy" in others and not (work / "spacy").exists():
         peers.train_spacy(
             [(r.words, r.lemmas) for r in read(train)], [(r.words, r.lemmas) for r in read(dev)], work / "spacy"
         )
-    if not (work / "udpipe.model").exists():
+    if "udpipe" in others and not (work / "udpipe.model").exists():
         peers.train_udpipe(
             gzip.decompress(train.read_bytes()).decode(),
             gzip.decompress(dev.read_bytes()).decode(),
             work / "udpipe.model",
         )
     ours = {model: ("lemmaflow", work / model / "model.lemmaflow") for model in models}
-    return ours | {"spaCy": ("spacy", work / "spacy"), "UDPipe 1": ("udpipe", work / "udpipe.model")}
+    theirs = {"spacy": work / "spacy", "udpipe": work / "udpipe.model", "simplemma": Path("la")}
+    return ours | {PEERS[system]: (system, theirs[system]) for system in others}
 
 
 def measure(*arguments: object) -> dict[str, Any]:
@@ -71,7 +74,9 @@ def time_command(model: Path, text: Path, threads: int) -> float:
 def costs(system: str, model: Path, work: Path) -> dict[str, float]:
     """Peak memory, and the seconds behind each of the table's other columns."""
     speed = measure(system, model, "speed", work / "timed.json")
-    found = {"words/s": speed["seconds"], "megabytes": speed["megabytes"]}
+    found = {"words/s": speed["seconds"], "second pass": speed["seconds_again"], "megabytes": speed["megabytes"]}
+    if system == "lemmaflow":
+        found["raw text"] = measure(system, model, "text", work / "timed.json")["seconds"]
     for threads in (1, 2) if system == "lemmaflow" else ():
         found[f"command, {threads} core{'s' * (threads > 1)}"] = time_command(model, work / "timed.conllu", threads)
     return found | {"start-up": measure(system, model, "start")["start-up"]}
@@ -96,12 +101,13 @@ def main() -> None:
     )
     parser.add_argument("--work", type=Path, default=Path("outputs/benchmark"))
     parser.add_argument("--models", nargs="+", default=["ranker", "ranker_fast"])
+    parser.add_argument("--peers", nargs="*", choices=PEERS, default=list(PEERS))
     parser.add_argument("--repeats", type=int, default=3, help="the best of these counts; each is a fresh process")
     parser.add_argument("--stream", action="store_true", help="also stream ten million words through the last model")
     arguments = parser.parse_args()
     latin, work, repeats = arguments.data / "corpora/latin", arguments.work, range(arguments.repeats)
     work.mkdir(parents=True, exist_ok=True)
-    contenders = train_missing(latin, work, arguments.models)
+    contenders = train_missing(latin, work, arguments.models, arguments.peers)
 
     timed, test = arguments.data / "evalatin2020/train.conllu.gz", read(latin / "test.conllu.gz")
     memory, sentences = TrainingMemory().with_records(read(latin / "train.conllu.gz")), [r.words for r in read(timed)]
@@ -122,7 +128,7 @@ def main() -> None:
         row["file MB"] = sum(path.stat().st_size for path in [model, *model.rglob("*")] if path.is_file()) / 1e6
         rows.append(row | {rate: round(words / seconds) for rate, seconds in best.items()})
     for row in rows:
-        row |= {f"x {peer['system']}": row["words/s"] / peer["words/s"] for peer in rows[-2:]}
+        row |= {f"x {peer['system']}": row["words/s"] / peer["words/s"] for peer in rows[len(arguments.models) :]}
     print(f"{words:,} words, {len({word for words in sentences for word in words}):,} distinct\n")
     print(tabulate(rows, "keys", "github", floatfmt=".2f", intfmt=","))
     plot(rows, work / "accuracy_and_speed.png")

@@ -1,7 +1,7 @@
 """One measurement, in a process of its own: python measure.py SYSTEM MODEL TASK [SENTENCES.json]
 
-The tasks: `start` lemmatizes one sentence; `speed` times the sentences; `lemmas` prints their lemmas; `stream` passes
-ten million words, half of them distinct, through lemmaflow.
+The tasks: `start` lemmatizes one sentence; `speed` times two passes over the sentences; `lemmas` prints their lemmas.
+For lemmaflow alone, `text` times them as one raw text, and `stream` passes ten million words, half of them distinct.
 """
 
 import json
@@ -50,6 +50,24 @@ def load_udpipe(path: str) -> Lemmatize:
     return lambda sentences: [one(words) for words in sentences]
 
 
+def load_simplemma(language: str) -> Lemmatize:
+    import simplemma
+
+    lemmatize = simplemma.Lemmatizer().lemmatize
+    lemmatize("est", language)  # this loads its dictionary
+    return lambda sentences: [[lemmatize(word, language) for word in words] for words in sentences]
+
+
+def seconds_for_raw_text(path: str, sentences: list[list[str]]) -> float:
+    """Scaled to the number of ready-cut words, since raw text also has marks and enclitics."""
+    from lemmaflow import Lemmatizer
+
+    lemmatizer, text = Lemmatizer.load(path, threads=1), " ".join(" ".join(words) + "." for words in sentences)
+    started = time.perf_counter()
+    (lemmas,) = lemmatizer.lemmatize_documents([text])
+    return (time.perf_counter() - started) * sum(map(len, sentences)) / len(lemmas or ())
+
+
 def stream(path: str, sentences: list[list[str]]) -> int:
     import itertools
 
@@ -71,7 +89,9 @@ def peak_megabytes() -> float:
 
 
 def main(system: str, model: str, task: str, text: str = "") -> None:
-    load = {"lemmaflow": load_lemmaflow, "spacy": load_spacy, "udpipe": load_udpipe}[system]
+    load = {"lemmaflow": load_lemmaflow, "spacy": load_spacy, "udpipe": load_udpipe, "simplemma": load_simplemma}[
+        system
+    ]
     result: dict[str, Any] = {}
     if task == "start":
         load(model)([["Gallia", "est", "omnis", "divisa"]])
@@ -81,11 +101,16 @@ def main(system: str, model: str, task: str, text: str = "") -> None:
         sentences = json.load(file)
     if task == "stream":
         result["words"] = stream(model, sentences)
+    elif task == "text":
+        result["seconds"] = seconds_for_raw_text(model, sentences)
+    elif task == "lemmas":
+        result["lemmas"] = load(model)(sentences)
     else:
         lemmatize = load(model)
-        started = time.perf_counter()
-        lemmas = lemmatize(sentences)
-        result = {"lemmas": lemmas} if task == "lemmas" else {"seconds": time.perf_counter() - started}
+        for key in ("seconds", "seconds_again"):
+            started = time.perf_counter()
+            lemmatize(sentences)
+            result[key] = time.perf_counter() - started
     print(json.dumps(result | {"megabytes": peak_megabytes()}))
 
 
