@@ -3,7 +3,6 @@
 import functools
 import itertools
 import logging
-import math
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -14,31 +13,35 @@ from typing import Any
 from lemmaflow.corpus.reading import read_dictionary
 from lemmaflow.formats.input_file import ReadOptions
 from lemmaflow.heads.codec import Ranked, RunStage
+from lemmaflow.runtime.answers import by_sentence, scored_lemmas, tokens_of, words_of
+from lemmaflow.runtime.arguments import (
+    DOCUMENTS_CALL,
+    EXPRESSIONS_CALL,
+    FIND_CALL,
+    SENTENCES_CALL,
+    check_n_best,
+    chunks_of,
+    is_missing,
+    many,
+    tidy_entries,
+)
 from lemmaflow.runtime.forks import ForkSafeLock
 from lemmaflow.runtime.glossary import Glossary
 from lemmaflow.runtime.model_file import ModelFile, OnnxStages, read_model_bytes, reading_model
 from lemmaflow.runtime.predictor import Predictor
 from lemmaflow.stored import Json
-from lemmaflow.text.occurrences import occurrence_of
-from lemmaflow.text.records import Prediction, expression, nfc, tidy
+from lemmaflow.text.records import Prediction, expression
 from lemmaflow.text.words import CutSentence, ScoredLemma, Tags, TermMatch, Token, Word
 
 log = logging.getLogger(__name__)
 
 FilePath = str | os.PathLike[str]
-_WORDS_IN_CHUNK = 20_000
 _SENTENCES_IN_SEARCH = 2000
-_SENTENCES_CALL = (
-    'a list of sentences, each a list of words, as in lemmatize([["a", "sentence"]]). For raw text, use lemmatize_text'
-)
-_DOCUMENTS_CALL = 'texts, as in lemmatize_documents(["A text.", "Another one."])'
-_FIND_CALL = 'texts and terms, as in find_terms(["Two credit cards."], ["credit card"])'
 _NO_EXPRESSIONS = (
     "This model has learnt no expressions, so it lemmatizes their words one by one, and adjectives will not agree with "
     "their nouns. Train on a treebank with data.derive_expressions=true, as `lemmaflow get` does, or on terms."
 )
 _MOST_LIKELY_LEMMAS = 6
-_EXPRESSIONS_CALL = 'a list of strings, as in lemmatize_expressions(["cartes bleues"])'
 
 
 class Lemmatizer:
@@ -80,7 +83,7 @@ class Lemmatizer:
         if isinstance(dictionary, str | os.PathLike):
             lemmas_of = functools.partial(lemmas_alone, cls(content, str(path), 1, {}))
             dictionary = read_dictionary(Path(dictionary).expanduser(), ReadOptions(), lemmas_of)
-        return cls(content, str(path), threads, _entries(dictionary or {}), convention)
+        return cls(content, str(path), threads, tidy_entries(dictionary or {}), convention)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), self._arguments
@@ -103,18 +106,18 @@ class Lemmatizer:
     def lemmatize(self, sentences: Iterable[Sequence[str]]) -> list[list[str]]:
         """A lemma for each word of each sentence."""
         lemmas: list[list[str]] = []
-        for chunk in _chunks(_many(sentences, _SENTENCES_CALL)):
+        for chunk in chunks_of(many(sentences, SENTENCES_CALL)):
             lemmas += self._lemmas(chunk)
         return lemmas
 
     def stream(self, sentences: Iterable[Sequence[str]]) -> Iterator[list[str]]:
         """Like `lemmatize`, but lazy: memory stays flat however many sentences come."""
-        return itertools.chain.from_iterable(map(self._lemmas, _chunks(_many(sentences, _SENTENCES_CALL))))
+        return itertools.chain.from_iterable(map(self._lemmas, chunks_of(many(sentences, SENTENCES_CALL))))
 
     def rank(self, sentences: Iterable[Sequence[str]], n_best: int = 5) -> list[list[list[ScoredLemma]]]:
         """For each word, up to `n_best` distinct lemmas with calibrated probabilities, the best first."""
-        chunks = _chunks(_many(sentences, _SENTENCES_CALL))
-        return [words for chunk in chunks for words in _by_sentence(_scored(self._rank(chunk, n_best)), chunk)]
+        chunks = chunks_of(many(sentences, SENTENCES_CALL))
+        return [words for chunk in chunks for words in by_sentence(scored_lemmas(self._rank(chunk, n_best)), chunk)]
 
     def lemmatize_expressions(
         self, expressions: Iterable[str], word_tags: Iterable[Sequence[str]] | None = None
@@ -126,26 +129,26 @@ class Lemmatizer:
         self, expressions: Iterable[str], n_best: int = 5, word_tags: Iterable[Sequence[str]] | None = None
     ) -> list[list[ScoredLemma]]:
         """For each expression, up to `n_best` distinct lemmas with calibrated probabilities, the best first."""
-        texts = list(_many(expressions, _EXPRESSIONS_CALL))
+        texts = list(many(expressions, EXPRESSIONS_CALL))
         if not all(isinstance(text, str) for text in texts):
-            raise TypeError(f"Expected {_EXPRESSIONS_CALL}.")
+            raise TypeError(f"Expected {EXPRESSIONS_CALL}.")
         records = [expression(text) for text in texts]
         if word_tags is not None:
             records = [replace(record, word_tags=tuple(tags)) for record, tags in zip(records, word_tags, strict=True)]
             if any(len(record.word_tags) != len(record.words) for record in records):
                 raise ValueError("word_tags needs a tag for each word; words end at spaces, hyphens and apostrophes")
-        _check_n_best(n_best)
+        check_n_best(n_best)
         if not (self.knows_expressions or self._has_warned) and any(" " in record.text for record in records):
             self._has_warned = True
             log.warning(_NO_EXPRESSIONS)
         with self._lock:
-            return _scored(self._predictor.expressions(records, n_best))
+            return scored_lemmas(self._predictor.expressions(records, n_best))
 
     def lemmatize_text(self, text: str) -> list[list[Token]]:
         """Cuts raw text into sentences and words, and lemmatizes them. French `du` is one token: `de le`."""
         sentences = self._segment(text, "lemmatize_text")
         ranked = self._best([cut.words for cut in sentences], tags=False)
-        return [_tokens(cut, best) for cut, best in zip(sentences, ranked, strict=True)]
+        return [tokens_of(cut, best) for cut, best in zip(sentences, ranked, strict=True)]
 
     def lemmatize_documents(self, texts: Iterable[str | None]) -> list[list[str] | None]:
         """The lemmas of all words of each text. A missing value (None, NaN or pandas.NA) gives None."""
@@ -153,8 +156,8 @@ class Lemmatizer:
         owners: deque[list[str]] = deque()  # for each sentence that is on its way, its document's lemmas
 
         def sentences() -> Iterator[list[str]]:
-            for text in _many(texts, _DOCUMENTS_CALL):
-                lemmas: list[str] | None = None if _is_missing(text) else []
+            for text in many(texts, DOCUMENTS_CALL):
+                lemmas: list[str] | None = None if is_missing(text) else []
                 documents.append(lemmas)
                 if lemmas is not None:
                     for cut in self._predictor.preprocessor.segment(text):
@@ -172,19 +175,19 @@ class Lemmatizer:
 
         Of matches that overlap the longest wins, unless `overlapping` asks for all.
         """
-        wanted = list(_many(terms, _FIND_CALL))
+        wanted = list(many(terms, FIND_CALL))
         if not all(isinstance(term, str) for term in wanted):
-            raise TypeError(f"Expected {_FIND_CALL}.")
+            raise TypeError(f"Expected {FIND_CALL}.")
         glossary = self._glossary
         if glossary is None or glossary.terms != list(dict.fromkeys(wanted)):
             glossary = self._glossary = glossary_of(self, wanted)
         matches: list[list[TermMatch]] = []
 
         def sentences() -> Iterator[tuple[list[TermMatch], CutSentence]]:
-            for text in _many(texts, _FIND_CALL):
+            for text in many(texts, FIND_CALL):
                 own: list[TermMatch] = []
                 matches.append(own)
-                yield from ((own, cut) for cut in ([] if _is_missing(text) else self._segment(text)))
+                yield from ((own, cut) for cut in ([] if is_missing(text) else self._segment(text)))
 
         waiting = sentences()
         while batch := list(itertools.islice(waiting, _SENTENCES_IN_SEARCH)):
@@ -195,9 +198,9 @@ class Lemmatizer:
     def analyze(self, sentences: Iterable[Sequence[str]]) -> list[list[Word]]:
         """Each word with its lemma, part of speech and features."""
         analyzed = []
-        for chunk in _chunks(_many(sentences, _SENTENCES_CALL.replace("lemmatize", "analyze"))):
+        for chunk in chunks_of(many(sentences, SENTENCES_CALL.replace("lemmatize", "analyze"))):
             for forms, best in zip(chunk, self._best(chunk, tags=True), strict=True):
-                analyzed.append(_words(forms, best, [None] * len(forms), [None] * len(forms)))
+                analyzed.append(words_of(forms, best, [None] * len(forms), [None] * len(forms)))
         return analyzed
 
     def analyze_text(self, text: str) -> list[list[Word]]:
@@ -205,7 +208,7 @@ class Lemmatizer:
         sentences = self._segment(text, "analyze_text")
         ranked = self._best([cut.words for cut in sentences], tags=True)
         return [
-            _words(cut.typed_forms(), best, cut.starts, cut.ends) for cut, best in zip(sentences, ranked, strict=True)
+            words_of(cut.typed_forms(), best, cut.starts, cut.ends) for cut, best in zip(sentences, ranked, strict=True)
         ]
 
     @property
@@ -219,20 +222,20 @@ class Lemmatizer:
         return self._predictor.preprocessor.segment(text)
 
     def _best(self, sentences: Sequence[Sequence[str]], tags: bool) -> Iterator[Prediction]:
-        for chunk in _chunks(sentences):
+        for chunk in chunks_of(sentences):
             ranked = self._rank(chunk, 1, tags)
-            lemmas = _by_sentence(ranked.lemmas[:, 0].tolist(), chunk)
-            shares = _by_sentence(ranked.probabilities[:, 0].tolist(), chunk)
-            found = [None] * len(chunk) if ranked.tags is None else _by_sentence(ranked.tags.tolist(), chunk)
+            lemmas = by_sentence(ranked.lemmas[:, 0].tolist(), chunk)
+            shares = by_sentence(ranked.probabilities[:, 0].tolist(), chunk)
+            found = [None] * len(chunk) if ranked.tags is None else by_sentence(ranked.tags.tolist(), chunk)
             yield from map(Prediction, lemmas, shares, found)
 
     def _lemmas(self, sentences: list[Sequence[str]]) -> list[list[str]]:
         with self._lock:
-            return _by_sentence(self._predictor.best_lemmas(sentences), sentences)
+            return by_sentence(self._predictor.best_lemmas(sentences), sentences)
 
     def _likely_lemmas(self, sentences: Sequence[Sequence[str]], lowest: float) -> list[list[str]]:
         found = []
-        for chunk in _chunks(sentences):
+        for chunk in chunks_of(sentences):
             ranked = self._rank(chunk, _MOST_LIKELY_LEMMAS)
             counts = (ranked.probabilities >= lowest).sum(axis=1).clip(1).tolist()
             found += [
@@ -241,32 +244,9 @@ class Lemmatizer:
         return found
 
     def _rank(self, sentences: list[Sequence[str]], n_best: int, tags: bool = False) -> Ranked:
-        _check_n_best(n_best)
+        check_n_best(n_best)
         with self._lock:
             return self._predictor.sentences(sentences, n_best, tags)
-
-
-def _entries(dictionary: Mapping[str, str]) -> dict[str, str]:
-    return {key if occurrence_of(key) else tidy(key): nfc(lemma) for key, lemma in dictionary.items() if lemma}
-
-
-def _tokens(cut: CutSentence, best: Prediction) -> list[Token]:
-    forms = [cut.text[start:end] for start, end in zip(cut.starts, cut.ends, strict=True)]
-    tokens = list(map(Token, forms, best.lemmas, cut.starts, cut.ends, best.probabilities))
-    for first, size, _ in reversed(cut.contractions):
-        if cut.starts[first] == cut.starts[first + 1]:
-            words = slice(first, first + size)
-            lemma, confidence = " ".join(best.lemmas[words]), math.prod(best.probabilities[words])
-            tokens[words] = [tokens[first]._replace(lemma=lemma, confidence=confidence)]
-    return tokens
-
-
-def _words(
-    forms: Sequence[str], best: Prediction, starts: Sequence[int | None], ends: Sequence[int | None]
-) -> list[Word]:
-    upos = [tags.upos or None for tags in best.tags] if best.tags else [None] * len(forms)
-    feats = [tags.feats or "_" for tags in best.tags] if best.tags else [None] * len(forms)
-    return list(map(Word, forms, best.lemmas, upos, feats, starts, ends, best.probabilities))
 
 
 # For the commands. These are no part of the public interface.
@@ -277,7 +257,7 @@ def lemmatizer_over(
 ) -> Lemmatizer:
     """One whose network is not in a model file, and which therefore does not pickle."""
     lemmatizer = Lemmatizer.__new__(Lemmatizer)
-    lemmatizer._start(model, run, _entries(dictionary), convention)
+    lemmatizer._start(model, run, tidy_entries(dictionary), convention)
     return lemmatizer
 
 
@@ -299,63 +279,13 @@ def segmenter_of(lemmatizer: Lemmatizer) -> Callable[[str], list[CutSentence]]:
 def rank_with_tags(
     lemmatizer: Lemmatizer, sentences: list[list[str]], n_best: int
 ) -> Iterator[tuple[list[list[ScoredLemma]], list[Tags]]]:
-    for chunk in _chunks(sentences):
+    for chunk in chunks_of(sentences):
         ranked = lemmatizer._rank(chunk, n_best, tags=True)
         assert ranked.tags is not None
-        yield from zip(_by_sentence(_scored(ranked), chunk), _by_sentence(ranked.tags.tolist(), chunk), strict=True)
+        yield from zip(by_sentence(scored_lemmas(ranked), chunk), by_sentence(ranked.tags.tolist(), chunk), strict=True)
 
 
 def share_cache_with_forks(lemmatizer: Lemmatizer) -> None:
     from lemmaflow.runtime.shared_forms import SharedFormCache  # multiprocessing would slow every start
 
     lemmatizer._predictor.cache = SharedFormCache(lemmatizer._predictor.cache.encode)
-
-
-def _is_missing(text: object) -> bool:
-    if isinstance(text, str):
-        return False
-    is_nan = isinstance(text, float) and math.isnan(text)
-    if text is None or is_nan or type(text).__name__ in ("NAType", "NaTType"):
-        return True
-    raise TypeError(f"Expected {_DOCUMENTS_CALL}, but one is {type(text).__name__}: {repr(text)[:40]}.")
-
-
-def _check_n_best(n_best: int) -> None:
-    if n_best < 1:
-        raise ValueError(f"n_best must be at least 1, not {n_best}")
-
-
-def _many(items: Any, call: str) -> Iterable[Any]:
-    if isinstance(items, str | bytes) or not isinstance(items, Iterable):
-        raise TypeError(f"Expected {call}.")
-    return items
-
-
-def _chunks(sentences: Iterable[Any]) -> Iterator[list[Sequence[str]]]:
-    chunk: list[Sequence[str]] = []
-    size = 0
-    for sentence in sentences:
-        words = sentence if type(sentence) is list else list(_many(sentence, _SENTENCES_CALL))
-        try:
-            "".join(words)  # the quickest check that all are strings
-        except TypeError:
-            raise TypeError(f"Expected {_SENTENCES_CALL}.") from None
-        chunk.append(words)
-        if (size := size + len(words) + 1) >= _WORDS_IN_CHUNK:
-            yield chunk
-            chunk, size = [], 0
-    if chunk:
-        yield chunk
-
-
-def _by_sentence(items: list[Any], sentences: list[Sequence[str]]) -> list[list[Any]]:
-    edges = itertools.accumulate(map(len, sentences), initial=0)
-    return [items[start:end] for start, end in itertools.pairwise(edges)]
-
-
-def _scored(ranked: Ranked) -> list[list[ScoredLemma]]:
-    if ranked.lemmas.shape[1] == 1:  # the usual case, in a third of the time
-        best = map(ScoredLemma, ranked.lemmas[:, 0].tolist(), ranked.probabilities[:, 0].tolist())
-        return [[choice] for choice in best]
-    rows = zip(ranked.lemmas.tolist(), ranked.probabilities.tolist(), strict=True)
-    return [[ScoredLemma(*choice) for choice in zip(*row, strict=True) if choice[0] is not None] for row in rows]

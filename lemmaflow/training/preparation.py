@@ -99,23 +99,26 @@ def prepare(
         context_reach=architecture.context_reach,
         conventions=conventions,
     )
-    info = ModelInfo(
-        lemmaflow_version=__version__,
-        model=older.info.model if older else config.model.name,
-        head=codec.name,
-        data=config.data.name,
-        files=[*(older.info.files if older else []), *loaded.files],
-        training_words=sum(len(record.words) for record in splits.train),
-        seed=config.seed,
-        treebank=config.data.treebank or (older.info.treebank if older else None),
-        release=config.data.release or (older.info.release if older else None),
-        licence=config.data.licence
-        or (config.data.corpus or {}).get("licence")
-        or (older.info.licence if older else None),
-    )
+    info = _info(config, splits, loaded, codec.name, older.info if older else None)
     memory = (older.memory if older else TrainingMemory()).with_records([*splits.train, *splits.words])
     data = CheckpointData(architecture, preprocessor, memory, splits.dev, splits.tests, targets.pair_counts, info)
     return Prepared(data, targets, simple_words, pretrained)
+
+
+def _info(config: TrainConfig, splits: Splits, loaded: LoadedData, head: str, older: ModelInfo | None) -> ModelInfo:
+    licence = config.data.licence or (config.data.corpus or {}).get("licence")
+    return ModelInfo(
+        lemmaflow_version=__version__,
+        model=older.model if older else config.model.name,
+        head=head,
+        data=config.data.name,
+        files=[*(older.files if older else []), *loaded.files],
+        training_words=sum(len(record.words) for record in splits.train),
+        seed=config.seed,
+        treebank=config.data.treebank or (older.treebank if older else None),
+        release=config.data.release or (older.release if older else None),
+        licence=licence or (older.licence if older else None),
+    )
 
 
 def _segmenter(config: TrainConfig, train: list[Record], older: CheckpointData | None) -> Segmenter | None:

@@ -113,8 +113,8 @@ class _Deriver:
             if word.tags.upos == "NOUN" and word.form.islower() and word.form.isalpha() and word.lemma and self._nearby:
                 rarity = (self._mean_cell_count / self._cell_counts[_cell(word)]) ** _RARITY_EXPONENT
                 for _ in range(min(round(rarity + 0.5), _MOST_BORROWINGS)):
-                    if phrase := self._with_head(self._rng.choice(self._nearby), word):
-                        yield from self._with_its_lemma(phrase, rarity / len(phrase), 0)
+                    if borrowed := self._with_head(self._rng.choice(self._nearby), word):
+                        yield from self._with_its_lemma(borrowed, rarity / len(borrowed), 0)
 
     def _with_its_lemma(
         self, phrase: Phrase, weight: float, itself: float = _LEMMA_ITSELF

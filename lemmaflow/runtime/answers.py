@@ -1,0 +1,42 @@
+"""From the predictor's flat arrays to what a `Lemmatizer` gives back."""
+
+import itertools
+import math
+from collections.abc import Sequence
+from typing import Any
+
+from lemmaflow.heads.codec import Ranked
+from lemmaflow.text.records import Prediction
+from lemmaflow.text.words import CutSentence, ScoredLemma, Token, Word
+
+
+def tokens_of(cut: CutSentence, best: Prediction) -> list[Token]:
+    forms = [cut.text[start:end] for start, end in zip(cut.starts, cut.ends, strict=True)]
+    tokens = list(map(Token, forms, best.lemmas, cut.starts, cut.ends, best.probabilities))
+    for first, size, _ in reversed(cut.contractions):
+        if cut.starts[first] == cut.starts[first + 1]:
+            words = slice(first, first + size)
+            lemma, confidence = " ".join(best.lemmas[words]), math.prod(best.probabilities[words])
+            tokens[words] = [tokens[first]._replace(lemma=lemma, confidence=confidence)]
+    return tokens
+
+
+def words_of(
+    forms: Sequence[str], best: Prediction, starts: Sequence[int | None], ends: Sequence[int | None]
+) -> list[Word]:
+    upos = [tags.upos or None for tags in best.tags] if best.tags else [None] * len(forms)
+    feats = [tags.feats or "_" for tags in best.tags] if best.tags else [None] * len(forms)
+    return list(map(Word, forms, best.lemmas, upos, feats, starts, ends, best.probabilities))
+
+
+def by_sentence(items: list[Any], sentences: list[Sequence[str]]) -> list[list[Any]]:
+    edges = itertools.accumulate(map(len, sentences), initial=0)
+    return [items[start:end] for start, end in itertools.pairwise(edges)]
+
+
+def scored_lemmas(ranked: Ranked) -> list[list[ScoredLemma]]:
+    if ranked.lemmas.shape[1] == 1:  # the usual case, in a third of the time
+        best = map(ScoredLemma, ranked.lemmas[:, 0].tolist(), ranked.probabilities[:, 0].tolist())
+        return [[choice] for choice in best]
+    rows = zip(ranked.lemmas.tolist(), ranked.probabilities.tolist(), strict=True)
+    return [[ScoredLemma(*choice) for choice in zip(*row, strict=True) if choice[0] is not None] for row in rows]
