@@ -105,15 +105,20 @@ def sheet_rows(path):
 
 
 def save_sheet(path, rows):
-    write_workbook(path, rows) if path.suffix == ".xlsx" else write(path, format_rows(rows))
+    if path.suffix != ".xlsx":
+        return write(path, format_rows(rows))
+    with path.open("wb") as file:
+        write_workbook(file, rows)
     return path
 
 
 def killed(arguments, is_time, stop=signal.SIGKILL, **options):
     """Starts a command, and signals it once `is_time(process)`. Gives what it then says, and its exit code."""
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell's background job ignores it
     process = subprocess.Popen(
         [*COMMAND, *map(str, arguments)], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True, **options
     )
+    signal.signal(signal.SIGINT, inherited)
     while process.poll() is None and not is_time(process):
         time.sleep(0.002)
     process.send_signal(stop)

@@ -115,7 +115,7 @@ def text_scores(gold: Sequence[Record], system: Sequence[Record], ignore_case: b
     right["lemma"] = sum(not a.lemma or same(b.lemma or "", a.lemma, ignore_case) for a, b in pairs)
     if any(word.tags.upos for word in system_words):
         right["upos"] = sum(a.tags.upos == b.tags.upos for a, b in pairs)
-    if any(word.tags.feats for word in system_words):
+    if any(_universal(word.tags.feats) for word in system_words):  # UniMorph's would all count as right
         right["feats"] = sum(_universal(a.tags.feats) == _universal(b.tags.feats) for a, b in pairs)
     scores = {"text_sentence_f1": 200 * len(gold_sentences & system_sentences) / (len(gold) + len(system))}
     return scores | {f"text_{name}_f1": 200 * n / (len(gold_words) + len(system_words)) for name, n in right.items()}

@@ -30,6 +30,8 @@ class TeiDocument(Document):
 
 def recognises(file: InputFile) -> bool:
     """Any markup, so that `read` can refuse what is not TEI. It must never be taken for prose."""
+    if file.extension == ".tsv":  # its first word may be a tag
+        return False
     return bool(_STARTS_AS_MARKUP.match("".join(file.text.head[:200])[:100_000]))
 
 
