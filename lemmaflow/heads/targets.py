@@ -2,7 +2,7 @@
 
 import logging
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar
 
@@ -41,6 +41,18 @@ class WarmStart:
 
     codec: Any
     pair_counts: list[Any]
+
+
+@dataclass(frozen=True)
+class Team:
+    """The processes that train together. `exchange` takes one's result, and gives those of all."""
+
+    rank: int
+    size: int
+    exchange: Callable[[Any], list[Any]]
+
+
+ALONE = Team(0, 1, lambda own: [own])
 
 
 def extended(old: Sequence[Any], found: Iterable[Any]) -> list[Any]:
@@ -97,6 +109,9 @@ class TargetBuilder(ABC):
 
     @abstractmethod
     def fit(self, options: Any, resources: Resources, start: WarmStart | None) -> Codec[Any]: ...
+
+    def prepare(self, epochs: range, team: Team) -> None:  # noqa: B027
+        """Work that the batches of these epochs need, and that the processes can share. All call it together."""
 
     @abstractmethod
     def batch(self, numbers: Sequence[int], epoch: int, rng: np.random.Generator) -> HeadBatch:

@@ -55,9 +55,17 @@ class Window(nn.Module):
         padded = nn.functional.pad(inputs * is_word[:, :, None], (0, 0, WINDOW_REACH, WINDOW_REACH))
         return self.linear(torch.cat([padded[:, step : step + time] for step in range(self.seen)], dim=2)).relu()
 
-    def of_middle(self, inputs: Tensor, is_word: Tensor) -> Tensor:
-        """inputs [words, 2 * WINDOW_REACH + 1, width] -> [words, self.width]."""
-        return self.linear((inputs * is_word[:, :, None])[:, : self.seen].flatten(1)).relu()
+    def of_middle(self, parts: list[Tensor]) -> Tensor:
+        """Parts of the inputs, each [words, 2 * WINDOW_REACH + 1, width] and 0 beyond the sentence.
+
+        Each meets its own weights, since joining them would take longer than the layer does.
+        """
+        unseen = 2 * WINDOW_REACH + 1 - self.seen
+        weights = nn.functional.pad(self.linear.weight.view(self.width, self.seen, -1), (0, 0, 0, unseen))
+        total = self.linear.bias
+        for part, own in zip(parts, weights.split([int(part.shape[2]) for part in parts], dim=2), strict=True):
+            total = torch.addmm(total, part.flatten(1), own.flatten(1).T)
+        return total.relu()
 
 
 class RecurrentCharEncoder(nn.Module):

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import torch
+from lightning_utilities import apply_to_collection
 from torch import Tensor, nn
 
 from lemmaflow.errors import LemmaflowError
@@ -23,6 +24,10 @@ class Batch:
     places: Tensor  # of the real words in the flattened, padded sequences
     words: Tensors  # each word's targets and other inputs, flat
     tags: Tensor | None = None  # each word's, for the tagger
+
+    def pin_memory(self) -> "Batch":
+        """A DataLoader calls this, since it does not look into dataclasses."""
+        return apply_to_collection(self, Tensor, Tensor.pin_memory)
 
 
 class Network(nn.Module):
@@ -119,11 +124,11 @@ class Network(nn.Module):
 
     def context_of_middle(self, inputs: Tensors) -> Tensors:
         """Of a window encoder, for words that come with their neighbours."""
-        vectors, window = inputs["vectors"], self.context_encoder.rnn
+        parts, window = [inputs["vectors"]], self.context_encoder.rnn
         assert isinstance(window, Window)
         if self.separators is not None:
-            vectors = torch.cat([vectors, self.separators(inputs["follows"])], dim=2)
-        return {"context": window.of_middle(vectors, inputs["is_word"])}
+            parts.append(self.separators(inputs["follows"]) * inputs["is_word"][:, :, None])
+        return {"context": window.of_middle(parts)}
 
     def _fine_tuned(self, inputs: Tensors) -> Tensor:
         assert self.word_encoder is not None and self.word_encoder.transformer is not None

@@ -17,17 +17,17 @@ def write_archive(file: IO[bytes], parts: Json) -> None:
     """Each part becomes a JSON member, so that it can be read without the others."""
     with zipfile.ZipFile(file, "w") as archive:
 
-        def add(name: str, content: bytes) -> None:
+        def add(name: str, content: bytes, is_weights: bool = False) -> None:
             # Weights hardly shrink, and inflating them would slow every start.
-            method = zipfile.ZIP_STORED if name.endswith(".onnx") else zipfile.ZIP_DEFLATED
+            method = zipfile.ZIP_STORED if is_weights else zipfile.ZIP_DEFLATED
             archive.writestr(zipfile.ZipInfo(name), content, method)
 
         def store(value: Any) -> dict[str, str]:
             if isinstance(value, bytes):
-                add(name := f"{len(archive.filelist)}.onnx", value)
+                add(name := f"{len(archive.filelist)}.onnx", value, is_weights=True)
             else:
                 np.save(buffer := io.BytesIO(), value, allow_pickle=False)
-                add(name := f"{len(archive.filelist)}.npy", buffer.getvalue())
+                add(name := f"{len(archive.filelist)}.npy", buffer.getvalue(), value.dtype == np.float32)
             return {_MEMBER: name}
 
         for part, content in parts.items():

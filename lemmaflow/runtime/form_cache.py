@@ -1,43 +1,59 @@
 """What depends on a form alone is computed once, and kept in tables of bounded size."""
 
+import itertools
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 
-from lemmaflow.text.arrays import Array, Arrays, ids_of
+from lemmaflow.text.arrays import Array, Arrays, ids_of, objects
 
 _BYTES = 150_000_000
 _BYTES_PER_OBJECT = 64
 _FORMS_AT_ONCE = 512
 
 
-class FormCache:
-    """When full it starts afresh: frequent forms are back at once, and nothing is tracked for each word."""
+@dataclass
+class SettledForms:
+    """Training forms whose lemma holds in every sentence. The model file keeps all that plain lemmatizing needs."""
 
-    def __init__(self, encode: Callable[[list[str]], Arrays]) -> None:
-        self.encode = encode
-        self._rows: dict[str, int] = {}  # row 0 is unused
-        self._last_row = 0
+    forms: list[str] = field(default_factory=list)
+    lemmas: list[str] = field(default_factory=list)
+    vectors: Array = field(default_factory=lambda: np.zeros(0))  # as the context of other words
+
+
+class FormCache:
+    """When full it starts afresh: frequent forms are back at once, and nothing is tracked for each word.
+
+    Row 0 is unused. The next rows belong to the `settled` forms, and lack most columns.
+    """
+
+    def __init__(self, encode: Callable[[list[str]], Arrays], settled: SettledForms | None = None) -> None:
+        self.encode, self.settled = encode, settled or SettledForms()
         sample = encode(["a"])
         size = sum(v.size * _BYTES_PER_OBJECT if v.dtype == object else v.nbytes for v in sample.values())
         self.capacity = max(_BYTES // (size + 4 * _BYTES_PER_OBJECT), 1000)
-        self.table = {name: np.empty((self.capacity + 1, *v.shape[1:]), v.dtype) for name, v in sample.items()}
+        self._end = 1 + len(self.settled.forms) + self.capacity
+        self.table = {name: np.zeros((self._end, *v.shape[1:]), v.dtype) for name, v in sample.items()}
+        self._start_afresh()
 
-    def rows(self, words: Sequence[str]) -> Array:
+    def rows(self, words: Sequence[str], lemmas_only: bool = False) -> Array:
         """The table's row for each word. There may be no more words than `capacity`."""
         rows = ids_of(words, self._rows)
-        unknown = np.flatnonzero(rows == 0)
+        unknown = (rows <= (0 if lemmas_only else len(self.settled.forms))).nonzero()[0]
+        if not len(unknown):
+            return rows
         missing = [words[place] for place in unknown.tolist()]
         forms = sorted(dict.fromkeys(missing), key=len)
         batches = (forms[start : start + _FORMS_AT_ONCE] for start in range(0, len(forms), _FORMS_AT_ONCE))
         if not (self._has_room(forms) and all(self._add(batch, self.encode(batch)) for batch in batches)):
             self._start_afresh()
-            return self.rows(words)
+            return self.rows(words, lemmas_only)
         rows[unknown] = ids_of(missing, self._rows)
         return rows
 
     def _has_room(self, forms: list[str]) -> bool:
-        return self._last_row + len(forms) <= self.capacity
+        return self._last_row + len(forms) < self._end
 
     def _add(self, forms: list[str], columns: Arrays) -> bool:
         """False if they do not fit."""
@@ -50,5 +66,10 @@ class FormCache:
         return True
 
     def _start_afresh(self) -> None:
-        self._rows.clear()
-        self._last_row = 0
+        self._rows = dict(zip(self.settled.forms, itertools.count(1)))
+        self._last_row = len(self.settled.forms)
+        if self.settled.forms:
+            rows = slice(1, self._last_row + 1)
+            self.table["vector"][rows] = self.settled.vectors
+            self.table["settled"][rows] = objects(self.settled.lemmas)
+            self.table["is_settled"][rows] = True

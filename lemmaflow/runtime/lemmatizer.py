@@ -57,7 +57,8 @@ class Lemmatizer:
 
     def _start(self, model: ModelFile, run: RunStage, dictionary: dict[str, str], convention: str | None) -> None:
         preprocessor = model.preprocessor.following(convention) if convention else model.preprocessor
-        self._predictor = Predictor(preprocessor, run, model.calibration, dictionary)
+        settled = None if convention else model.settled
+        self._predictor = Predictor(preprocessor, run, model.calibration, dictionary, settled=settled)
         self._info, self._lock = model.info, ForkSafeLock()
         self._has_warned = False
         self._glossary: Glossary | None = None  # the last one, since calls in a loop bring the same terms
@@ -288,4 +289,5 @@ def rank_with_tags(
 def share_cache_with_forks(lemmatizer: Lemmatizer) -> None:
     from lemmaflow.runtime.shared_forms import SharedFormCache  # multiprocessing would slow every start
 
-    lemmatizer._predictor.cache = SharedFormCache(lemmatizer._predictor.cache.encode)
+    own = lemmatizer._predictor.cache
+    lemmatizer._predictor.cache = SharedFormCache(own.encode, own.settled)

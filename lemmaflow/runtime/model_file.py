@@ -4,16 +4,17 @@ import ctypes
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from lemmaflow.errors import LemmaflowError
 from lemmaflow.files import atomic_write, require_file
 from lemmaflow.runtime.archive import Archive, write_archive
+from lemmaflow.runtime.form_cache import SettledForms
 from lemmaflow.runtime.migrations import FORMAT, check_format
 from lemmaflow.runtime.preprocessor import Preprocessor
 from lemmaflow.runtime.stored_models import model_path
-from lemmaflow.stored import Json
+from lemmaflow.stored import Json, to_stored
 from lemmaflow.text.arrays import Arrays
 
 
@@ -64,9 +65,10 @@ class ModelFile:
     preprocessor: Preprocessor
     calibration: list[list[float]]
     graphs: dict[str, bytes]
+    settled: SettledForms = field(default_factory=SettledForms)
 
     def write(self, path: Path) -> None:
-        network = {"calibration": self.calibration, "graphs": self.graphs}
+        network = {"calibration": self.calibration, "graphs": self.graphs, "settled": to_stored(self.settled)}
         with atomic_write(path) as file:
             write_archive(
                 file,
@@ -82,7 +84,9 @@ class ModelFile:
         with reading_model(name):
             archive, info = _open(content, name)
             preprocessor = Preprocessor.from_stored(archive.read("frontend"), info["format"])
-            return cls(info, preprocessor, **archive.read("network"))
+            network = archive.read("network")
+            settled = SettledForms(**network.get("settled", {}))
+            return cls(info, preprocessor, network["calibration"], network["graphs"], settled)
 
 
 @contextmanager

@@ -18,10 +18,12 @@ class OpenWords:
     def context_from_neighbours(self, run: RunStage, reach: int) -> Array:
         """For an encoder that sees `reach` words to each side."""
         around, ends = self._places[:, None] + np.arange(-reach, reach + 1), self._ends[self._sentences, None]
+        is_word = (around >= ends - self._lengths[self._sentences, None]) & (around < ends)
+        rows = self._rows.take(around, mode="clip") * is_word  # row 0 has only zeros
         inputs = {
-            "vectors": self._vectors.take(self._rows.take(around, mode="clip"), axis=0),
+            "vectors": self._vectors.take(rows, axis=0),
             "follows": np.full(around.shape, self._follows),
-            "is_word": (around >= ends - self._lengths[self._sentences, None]) & (around < ends),
+            "is_word": is_word,
         }
         return run("context_of_middle", inputs)["context"]
 

@@ -9,7 +9,7 @@ import numpy as np
 from lemmaflow.heads.codec import PreparedForms, Ranked, RunStage, WordBatch
 from lemmaflow.limits import MAX_WORD_CHARS, WINDOW_WORDS
 from lemmaflow.runtime.calibration import NO_CALIBRATION, calibrate
-from lemmaflow.runtime.form_cache import FormCache
+from lemmaflow.runtime.form_cache import FormCache, SettledForms
 from lemmaflow.runtime.open_words import OpenWords
 from lemmaflow.runtime.overrides import Overrides
 from lemmaflow.runtime.preprocessor import END_OF_EXPRESSION, Preprocessor
@@ -18,6 +18,7 @@ from lemmaflow.text.arrays import Array, Arrays, lengths_of, objects
 from lemmaflow.text.records import Prediction, Record, join_words, nfc
 
 _WORDS_IN_CHUNK = 30_000
+_FEWEST_TO_HALVE = 50
 
 
 class Predictor:
@@ -30,13 +31,14 @@ class Predictor:
         calibration: Sequence[Sequence[float]] = NO_CALIBRATION,
         dictionary: Mapping[str, str] | None = None,
         prepared: dict[tuple[str, ...], PreparedForms] | None = None,
+        settled: SettledForms | None = None,
     ) -> None:
         """`prepared` keeps the codec's work for later predictors, which then differ only in their weights."""
         self._prepared = prepared
         self.preprocessor, self._codec = preprocessor, preprocessor.codec
         self.run, self._calibration = run, calibration
         self._overrides = Overrides(preprocessor, dictionary or {})
-        self.cache = FormCache(self._encode)
+        self.cache = FormCache(self._encode, settled)
         self._in_sentence = preprocessor.in_sentence()
         self._settles = "settled" in self.cache.table and preprocessor.knows_sentences and not preprocessor.subwords
 
@@ -54,12 +56,24 @@ class Predictor:
         may_be_foreign = [old != new and spelling.has_own_letters(old) for old, new in zip(typed, forms, strict=True)]
         return self._codec.columns_to_cache(prepared, encoded) | {"may_be_foreign": np.array(may_be_foreign)}
 
+    def settled_among(self, forms: Sequence[str]) -> SettledForms:
+        forms = [form for form in forms[: self.cache.capacity] if 0 < len(form) <= MAX_WORD_CHARS]
+        if not self._settles or not forms:
+            return SettledForms()
+        rows, table = self.cache.rows(forms), self.cache.table
+        kept = table["is_settled"][rows] & ~table["may_be_foreign"][rows]
+        rows = rows[kept]
+        return SettledForms(objects(forms)[kept].tolist(), table["settled"][rows].tolist(), table["vector"][rows])
+
     def best_lemmas(self, sentences: Sequence[Sequence[str]]) -> list[str]:
         """The first lemmas of `sentences`, with less work: no probabilities, and no context for settled words."""
         words = list(itertools.chain.from_iterable(sentences))
         if not self._is_usual(sentences, words):
-            return self.sentences(sentences).lemmas[:, 0].tolist()
-        rows = self.cache.rows(words)
+            if not self._settles or len(sentences) < _FEWEST_TO_HALVE:
+                return self.sentences(sentences).lemmas[:, 0].tolist()
+            half = len(sentences) // 2  # so that one odd sentence does not slow all the others
+            return self.best_lemmas(sentences[:half]) + self.best_lemmas(sentences[half:])
+        rows = self.cache.rows(words, lemmas_only=True)
         table = self.cache.table
         lemmas, places = table["settled"].take(rows), np.flatnonzero(~table["is_settled"].take(rows))
         if len(places):

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from lemmaflow.runtime.form_cache import FormCache
+from lemmaflow.runtime.form_cache import FormCache, SettledForms
 from lemmaflow.text.arrays import Array, Arrays
 
 _JOURNAL_BYTES = 20_000_000
@@ -25,16 +25,18 @@ class SharedFormCache(FormCache):
     Numbers lie in shared memory. Strings cannot, so each worker copies them from a journal that only grows.
     """
 
-    def __init__(self, encode: Callable[[list[str]], Arrays]) -> None:
-        super().__init__(encode)
+    def __init__(self, encode: Callable[[list[str]], Arrays], settled: SettledForms | None = None) -> None:
+        self._own_table: Arrays | None = None
+        super().__init__(encode, settled)
         self._own_table, self.table = self.table, {name: _shared(column) for name, column in self.table.items()}
+        super()._start_afresh()
         self._lock, self._journal = multiprocessing.get_context("fork").Lock(), mmap.mmap(-1, _JOURNAL_BYTES)
 
-    def rows(self, words: Sequence[str]) -> Array:
+    def rows(self, words: Sequence[str], lemmas_only: bool = False) -> Array:
         if self.table is not self._own_table:
             with self._lock:
                 self._catch_up()
-        return super().rows(words)
+        return super().rows(words, lemmas_only)
 
     def _catch_up(self) -> None:
         while self._journal[self._journal.tell()]:  # the unwritten part is all zeros
@@ -51,5 +53,5 @@ class SharedFormCache(FormCache):
         return fits
 
     def _start_afresh(self) -> None:
-        self.table = self._own_table
+        self.table = self._own_table or self.table
         super()._start_afresh()

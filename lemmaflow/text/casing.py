@@ -2,7 +2,7 @@
 
 import os.path
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from lemmaflow.text.records import nfc
@@ -47,6 +47,10 @@ class Casing:
     def fold(self, text: str) -> str:
         """Lower case and decomposed, so that one edit moves an accent on any vowel."""
         return unicodedata.normalize("NFD", self.lower(text))
+
+    def fold_all(self, words: Sequence[str]) -> list[str]:
+        folded = self.fold("\n".join(words)).split("\n")  # several times as fast as word by word
+        return folded if len(folded) == len(words) else list(map(self.fold, words))
 
     def spell(self, folded: str, casing: int, form: str, known: str | None) -> str:
         lemma = nfc(folded)

@@ -14,6 +14,8 @@ _MODULES = {"LemmaModule": "module", "load_config": "composition"}
 
 # torch would send some products on CUDA to Triton, which needs a C compiler and Python's headers at run time.
 os.environ.setdefault("TORCH_DISABLE_NATIVE_JIT", "1")
+# On a CPU it would keep the LSTM kernels of a thousand batch shapes, which take 0.7 GB and save no time.
+os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "32")
 
 
 def __getattr__(name: str) -> Any:

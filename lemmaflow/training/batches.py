@@ -8,7 +8,7 @@ import torch
 from torch.utils.data import Dataset, Sampler
 
 from lemmaflow.heads.codec import RunStage
-from lemmaflow.heads.targets import TargetBuilder
+from lemmaflow.heads.targets import TargetBuilder, Team
 from lemmaflow.layers.head import IGNORED, Tensors
 from lemmaflow.layers.network import Batch
 from lemmaflow.runtime.preprocessor import Preprocessor
@@ -63,6 +63,9 @@ class BatchDataset(Dataset[Batch]):
             if self._frozen
             else subwords.training_inputs(sentences)
         )
+
+    def prepare(self, epochs: range, team: Team) -> None:
+        self._targets.prepare(epochs, team)
 
     def __getitem__(self, key: BatchKey) -> Batch:
         epoch, number, examples = key

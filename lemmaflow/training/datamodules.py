@@ -15,6 +15,7 @@ from torch.utils.data import DataLoader
 
 from lemmaflow.corpus.datasets import DataFile, EvaluationSet, Splits, assemble, describe_file
 from lemmaflow.corpus.splits import sample_runs
+from lemmaflow.heads.targets import Team
 from lemmaflow.layers.network import Batch
 from lemmaflow.text.arrays import lengths_of
 from lemmaflow.training.batches import BatchDataset, LengthBuckets
@@ -32,6 +33,13 @@ _MIN_BATCH_WORDS = 32
 
 def _unchanged(item: Any) -> Any:
     return item
+
+
+def all_gathered(own: Any) -> list[Any]:
+    """What each process of a DDP run has given."""
+    shares = [None] * torch.distributed.get_world_size()
+    torch.distributed.all_gather_object(shares, own)
+    return shares
 
 
 def scoring_loader(sets: Sequence[EvaluationSet]) -> DataLoader[Any]:
@@ -124,10 +132,18 @@ class LemmaDataModule(lightning.LightningDataModule):
         return round(min(max(epochs, schedule.fewest), schedule.most))
 
     def train_dataloader(self) -> DataLoader[Batch]:
-        if self.trainer is not None:
-            self.sampler.rank, self.sampler.world_size = self.trainer.global_rank, self.trainer.world_size
+        if trainer := self.trainer:
+            self.sampler.rank, self.sampler.world_size = trainer.global_rank, trainer.world_size
+        if trainer and trainer.world_size > 1:
+            epochs = range(trainer.max_epochs if trainer.max_epochs and trainer.max_epochs > 0 else self.epochs)
+            self.batches.prepare(epochs, Team(trainer.global_rank, trainer.world_size, all_gathered))
         return DataLoader(
-            self.batches, batch_size=None, sampler=self.sampler, collate_fn=_unchanged, generator=torch.Generator()
+            self.batches,
+            batch_size=None,
+            sampler=self.sampler,
+            collate_fn=_unchanged,
+            generator=torch.Generator(),
+            pin_memory=bool(trainer and trainer.strategy.root_device.type == "cuda"),  # or each copy would wait
         )
 
     def val_dataloader(self) -> DataLoader[Any]:

@@ -1,5 +1,6 @@
 """The LightningModule. It scores lemma strings, from the same predictor that the runtime uses."""
 
+import math
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -26,8 +27,8 @@ from lemmaflow.text.records import Prediction
 from lemmaflow.training.calibration import fit_calibration
 from lemmaflow.training.checkpoints import Checkpoint, CheckpointData, read_checkpoint, reading_checkpoint
 from lemmaflow.training.config import OptimizerConfig
-from lemmaflow.training.datamodules import LemmaDataModule
-from lemmaflow.training.export import export_graphs
+from lemmaflow.training.datamodules import LemmaDataModule, all_gathered
+from lemmaflow.training.export import export_graphs, settled_forms
 from lemmaflow.training.word_encoder import FrozenEncoder, frozen_encoder
 
 _OPTIMIZERS = {"adam": torch.optim.Adam, "adamw": torch.optim.AdamW}
@@ -110,7 +111,8 @@ class LemmaModule(lightning.LightningModule):
             info["word_encoder"] = data.architecture.word_encoder.name
         if data.preprocessor.conventions:
             info["conventions"] = data.preprocessor.conventions
-        ModelFile(info, data.preprocessor, list(map(list, self.calibration)), graphs).write(Path(path))
+        settled = settled_forms(data.preprocessor, graphs, data.memory)
+        ModelFile(info, data.preprocessor, list(map(list, self.calibration)), graphs, settled).write(Path(path))
 
     def on_save_checkpoint(self, checkpoint: Json) -> None:
         self._packed = self._packed or self.data.pack()
@@ -141,13 +143,13 @@ class LemmaModule(lightning.LightningModule):
     def predictor(self, convention: str = "") -> Predictor:
         return Predictor(self._preprocessor(convention), self.run_stage, self.calibration)
 
-    def _parameter_groups(self) -> list[Json]:
+    def _parameter_groups(self, rate: float) -> list[Json]:
         """A transformer has its own learning rate, and hardly any weight decay, or it would forget what it knows."""
         pretrained = list(self._transformer.parameters()) if self._transformer else []
         taken = set(pretrained)
         groups: list[Json] = [{"params": [weights for weights in self.parameters() if weights not in taken]}]
         if pretrained and (settings := self.data.architecture.word_encoder):
-            groups.append({"params": pretrained, "lr": settings.lr * self._rate, "weight_decay": 0.01})
+            groups.append({"params": pretrained, "lr": settings.lr * rate, "weight_decay": 0.01})
         return groups
 
     def configure_optimizers(self) -> Any:
@@ -155,9 +157,11 @@ class LemmaModule(lightning.LightningModule):
         assert settings is not None
         if settings.name not in _OPTIMIZERS:
             raise LemmaflowError(f"Unknown optimizer {settings.name!r}. Choose from: {', '.join(_OPTIMIZERS)}.")
+        # N processes make a batch N times as large, and N times fewer steps.
+        rate = self._rate * math.sqrt(self.trainer.world_size)
         optimizer = _OPTIMIZERS[settings.name](
-            self._parameter_groups(),
-            lr=settings.lr * self._rate,
+            self._parameter_groups(rate),
+            lr=settings.lr * rate,
             betas=(0.9, settings.beta2),
             weight_decay=settings.weight_decay,
             # In mixed precision Lightning cannot clip a fused optimizer's gradients.
@@ -188,9 +192,8 @@ class LemmaModule(lightning.LightningModule):
         self, data: EvaluationSet, predictor: Predictor, rank: int = 0, processes: int = 1, tags: bool = False
     ) -> ScoredSet:
         """Each of the `processes` predicts its share, and all get the whole result."""
-        shares: list[Any] = [predict(predictor, data.records[rank::processes], tags)] * processes
-        if processes > 1:
-            torch.distributed.all_gather_object(shares, shares[rank])
+        own = predict(predictor, data.records[rank::processes], tags)
+        shares = all_gathered(own) if processes > 1 else [own]
         predictions = [shares[place % processes][place // processes] for place in range(len(data.records))]
         scored = list(outcomes(data.records, predictions, data.ignore_case))
         scores = accuracies(tally(scored, self.data.memory, data.ignore_case))

@@ -8,6 +8,7 @@ import re
 import sys
 import unicodedata
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -272,3 +273,15 @@ def test_a_forked_child_can_drop_a_model_that_has_threads(english):
         "print(os.wait()[1])"
     )
     assert run_program("-c", script, english, program=[sys.executable]).stdout == "0\n"
+
+
+def test_frequent_training_forms_need_no_work_and_still_get_their_ranks(english):
+    lemmatizer, sentence = Lemmatizer.load(english), ["the", "children", "were", "in", "the", "house"]
+    cache = lemmatizer._predictor.cache
+    cache.encode = encode = mock.Mock(wraps=cache.encode)
+    lemmas = lemmatizer.lemmatize([sentence])
+    assert not {"the", "in"} & {form for call in encode.call_args_list for form in call.args[0]}
+    assert lemmas == [[choices[0].lemma for choices in lemmatizer.rank([sentence])[0]]]
+    stored, fresh = cache.rows(cache.settled.forms, lemmas_only=True), cache.rows(cache.settled.forms)
+    assert cache.table["vector"][stored] == pytest.approx(cache.table["vector"][fresh], abs=1e-5)
+    assert cache.table["settled"][stored].tolist() == cache.table["settled"][fresh].tolist()

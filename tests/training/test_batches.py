@@ -21,3 +21,30 @@ def test_every_epoch_has_each_example_once_and_fresh_simple_words(world_size):
         assert max(lengths[batch].sum() for batch in shares[0]) < 130
         sampled.append(examples[200:])
     assert sampled[0] != sampled[1]
+
+
+def first_batch(model):
+    from lemmaflow.training import LemmaModule, TokenDataModule, load_config
+
+    data, module = TokenDataModule(load_config(["data=demo", f"model={model}"])), LemmaModule()
+    data.setup("fit")
+    module.prepare_for(data)
+    return module, next(iter(data.train_dataloader()))
+
+
+@pytest.mark.parametrize("model", ["ranker", "ranker_fast", "bgru_bgru", "mwe_attention"])
+def test_a_training_step_never_waits_for_the_device(model):
+    """Tensors on torch's meta device have no values, so reading one on the host fails."""
+    import torch
+
+    module, batch = first_batch(model)
+    batch = module.transfer_batch_to_device(batch, torch.device("meta"), 0)
+    module.to("meta").network(batch).backward()
+    assert all(weights.grad.is_meta for weights in module.network.context_encoder.parameters())
+
+
+def test_the_attention_decoder_has_the_same_loss_on_a_gpu(monkeypatch):
+    module, batch = first_batch("mwe_attention")
+    on_cpu = module.eval().network(batch).item()
+    monkeypatch.setattr(module.network.head, "_unpadded_loss", module.network.head._padded_loss)
+    assert module.network(batch).item() == pytest.approx(on_cpu, rel=1e-5)

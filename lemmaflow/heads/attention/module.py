@@ -85,7 +85,21 @@ class AttentionHead(Head):
         return {"next_hidden": hidden, "log_probabilities": self._predict(read, words["condition"]).log_softmax(dim=1)}
 
     def loss(self, words: Tensors) -> Tensor:
-        # Longest lemmas first, so that each step works on the words that are still being spelled.
+        return self._unpadded_loss(words) if words["spelling"].device.type == "cpu" else self._padded_loss(words)
+
+    def _padded_loss(self, words: Tensors) -> Tensor:
+        """All words take all steps, since counting those that are left would make the host wait for a GPU."""
+        targets, start, padding = words["spelling"], self.start(words), _padding(words)
+        hidden, reads = start["hidden"], []
+        for previous in self.embedding(nn.functional.pad(targets, (1, -1), value=BOUNDARY).T):
+            hidden, read = self._advance(previous, hidden, words["states"], start["keys"], padding)
+            reads.append(read)
+        scores = self._predict(torch.stack(reads), start["condition"]).flatten(0, 1)
+        total = nn.functional.cross_entropy(scores, targets.T.flatten(), ignore_index=PADDING, reduction="sum")
+        return total / len(targets)
+
+    def _unpadded_loss(self, words: Tensors) -> Tensor:
+        """The longest lemmas come first, so that each step works on the words that are still being spelled."""
         order = (words["spelling"] != PADDING).sum(dim=1).argsort(descending=True, stable=True)
         words = {name: values.index_select(0, order) for name, values in words.items()}
         targets, start, padding = words["spelling"], self.start(words), _padding(words)
@@ -101,9 +115,8 @@ class AttentionHead(Head):
             hidden, read = self._advance(previous[step][:active], hidden, states, keys, padding)
             reads.append(read)
         scores = self._predict(torch.cat(reads), start["condition"].index_select(0, wanted.nonzero()[:, 1]))
-        return nn.functional.cross_entropy(scores, targets.T[wanted], ignore_index=PADDING, reduction="sum") / len(
-            order
-        )
+        total = nn.functional.cross_entropy(scores, targets.T[wanted], ignore_index=PADDING, reduction="sum")
+        return total / len(targets)
 
 
 def _padding(words: Tensors) -> Tensor:

@@ -64,12 +64,13 @@ class CandidateGenerator:
 
     def build(self, typed: Sequence[str], unlisted: Array | None = None) -> CandidateBatch:
         """Training hides the dictionary's entries for the `unlisted` forms, as real dictionaries have gaps."""
-        folded = [self.casing.fold(form) for form in typed]
-        forms = Forms(folded, self.lexicon, self.evidence, self._respellings(folded))
+        folded = self.casing.fold_all(typed)
+        odd = self._odd_rows(folded)
+        forms = Forms(folded, self.lexicon, self.evidence, self._respellings(folded, odd))
         is_listed = self.evidence.lemmas[forms.evidence_ids, 0] > 0
         if unlisted is not None:
             forms.evidence_ids[unlisted[forms.typed_rows] & is_listed] = 0
-        candidates, literal_lemmas = self._propose(typed, forms)
+        candidates, literal_lemmas = self._propose(typed, forms, odd)
         facts = Facts(forms, candidates, self.convention)
         candidates = replace(candidates, rows=forms.typed_rows[candidates.rows])
         shapes = np.array([casing.shape(form) for form in typed])
@@ -97,15 +98,21 @@ class CandidateGenerator:
     def _respeller(self) -> Respeller:
         return Respeller(self.lexicon, self.loose_keys)
 
-    def _respellings(self, folded: Sequence[str]) -> list[tuple[int, str]]:
+    def _respellings(self, folded: Sequence[str], odd: set[int]) -> list[tuple[int, str]]:
         if not self.recipe.respells:
             return []
-        words = (
-            (row, form)
-            for row, form in enumerate(folded)
-            if _WORD.fullmatch(form) and not self.alphabet.unknown_in(form)
-        )
-        return [(row, reading) for row, form in words for reading in self._respeller.readings(form)]
+        rows = [row for row, form in enumerate(folded) if row not in odd or self._is_word(form)]
+        return [(rows[place], reading) for place, reading in self._respeller.readings([folded[row] for row in rows])]
+
+    def _is_word(self, form: str) -> bool:
+        return bool(_WORD.fullmatch(form)) and not self.alphabet.unknown_in(form)
+
+    def _odd_rows(self, folded: Sequence[str]) -> set[int]:
+        """Of the few forms that have anything but known letters."""
+        odd = {row for row, form in enumerate(folded) if not form.isalpha()}
+        if self.alphabet.unknown_in("".join(folded)):
+            odd |= {row for row, form in enumerate(folded) if self.alphabet.unknown_in(form)}
+        return odd
 
     def spell(self, form: str, lemma: str, way: int) -> str:
         """A folded lemma in one of the `CASINGS`."""
@@ -114,16 +121,14 @@ class CandidateGenerator:
     def _must_survive(self, text: str) -> tuple[list[str], list[str]]:
         return literals.DIGITS.findall(text), self.alphabet.unknown_in(text)
 
-    def _propose(self, typed: Sequence[str], forms: Forms) -> tuple[Candidates, dict[int, str]]:
+    def _propose(self, typed: Sequence[str], forms: Forms, odd: set[int]) -> tuple[Candidates, dict[int, str]]:
         """The candidates; and, by row, the lemma of each number or address, for which nothing is guessed."""
         fallback, literal_lemmas, protected = list(forms.strings), {}, {}
-        for row, text in enumerate(forms.strings[: len(typed)]):
-            if text.isalpha() and not self.alphabet.unknown_in(text):
-                continue
+        for row in odd:
             if kind := literals.literal_kind(typed[row]):
                 literal_lemmas[row] = literals.rewrite(typed[row], self.lexicon.rewritings.get(kind))
                 fallback[row] = self.casing.fold(literal_lemmas[row])
-            elif any(surviving := self._must_survive(text)):
+            elif any(surviving := self._must_survive(forms.strings[row])):
                 protected[row] = surviving
         is_literal, is_protected = np.zeros((2, len(forms.strings)), bool)
         is_literal[list(literal_lemmas)] = True

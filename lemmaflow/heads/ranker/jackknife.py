@@ -5,18 +5,19 @@ look known. So the corpus is cut into parts, and each part is described by a lex
 import functools
 import zlib
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from lemmaflow.corpus.derivation.inflection import LEXICAL, NOUNS
 from lemmaflow.heads.ranker.augmentation import vary
+from lemmaflow.heads.ranker.described import Compressed, DescribedCorpus, DescribedPart
 from lemmaflow.heads.ranker.generator import MAX_CHARACTERS, CandidateBatch, CandidateGenerator
 from lemmaflow.heads.ranker.lexicon import Position
 from lemmaflow.heads.ranker.lexicon_builder import LexiconBuilder, Observation
-from lemmaflow.heads.targets import Example, HeadBatch, distinct
-from lemmaflow.text.arrays import Array, Arrays, lengths_of
+from lemmaflow.heads.targets import ALONE, Example, Team, distinct
+from lemmaflow.text.arrays import Array, lengths_of
 from lemmaflow.text.casing import CASINGS
 from lemmaflow.text.words import Tags, labels_of
 
@@ -46,34 +47,6 @@ def _word_class(tags: Tags) -> str:
     return " ".join([part_of_speech, *own])
 
 
-@dataclass
-class DescribedCorpus:
-    """The corpus under one cut. An entry is a form as one part's lexicon describes it."""
-
-    forms: list[str]  # by entry
-    inputs: Arrays  # by entry
-    starts: Array  # of each example, among the words
-    entries: Array  # by word
-    right: Array  # by word, [candidates, casings]
-    labelled: Array  # by word
-
-    def batch(self, numbers: Sequence[int], lengths: Array) -> HeadBatch:
-        words = np.repeat(self.starts[numbers] - np.cumsum(lengths) + lengths, lengths) + np.arange(lengths.sum())
-        entries, rows = np.unique(self.entries[words], return_inverse=True)
-        inputs = {name: values[entries] for name, values in self.inputs.items()}
-        inputs["characters"] = inputs["characters"][:, : inputs["lengths"].max()].astype(np.int64)
-        targets = {"right": self.right[words], "labelled": self.labelled[words]}
-        return HeadBatch([self.forms[entry] for entry in entries.tolist()], inputs, rows, targets)
-
-
-@dataclass
-class _DescribedPart:
-    forms: list[str]
-    inputs: list[Arrays]  # for some of the forms each
-    rows: Array  # each word's form
-    right: Array
-
-
 class Jackknife:
     def __init__(
         self,
@@ -87,13 +60,31 @@ class Jackknife:
         self._builder, self._generator, self._seed = builder, generator, seed
         self.holds_out = True  # False is an ablation
         self._conventions = np.array([example.convention for example in examples])
-        self._described: dict[int, DescribedCorpus] = {}
+        self._lengths = lengths_of([example.words for example in examples])
+        self._labelled = np.array([bool(lemma) for example in examples for lemma in example.lemmas])
+        self._parts: dict[int, list[DescribedPart]] = {}  # by turn
+        self._current: tuple[int, DescribedCorpus] | None = None
+
+    def describe(self, epoch: int, team: Team = ALONE) -> None:
+        """Each process of the team works out some of the parts. The result does not depend on how many there are."""
+        if (turn := epoch % len(PARTS)) in self._parts:
+            return
+        part_of_example = self._cut(PARTS[turn], np.random.default_rng([self._seed, turn]))
+        numbers = np.unique(part_of_example).tolist()
+        own = {
+            number: self._describe_part(part_of_example == number, np.random.default_rng([self._seed, turn, number]))
+            for number in numbers[team.rank :: team.size]
+        }
+        everyones = {number: parts for share in team.exchange(own) for number, parts in share.items()}
+        self._parts[turn] = [part for number in numbers for part in everyones[number]]
 
     def corpus(self, epoch: int) -> DescribedCorpus:
         turn = epoch % len(PARTS)
-        if turn not in self._described:
-            self._described[turn] = self._describe(PARTS[turn], np.random.default_rng([self._seed, turn]))
-        return self._described[turn]
+        if self._current is None or self._current[0] != turn:
+            self._current = None  # frees its memory first
+            self.describe(epoch)
+            self._current = turn, DescribedCorpus(self._parts[turn], self._lengths, self._labelled)
+        return self._current[1]
 
     def _cut(self, parts: int, rng: np.random.Generator) -> Array:
         """Sentences in long runs, as a new text would be; expressions by lemma, as a new term would be.
@@ -108,60 +99,49 @@ class Jackknife:
             part[np.roll(sentences, salt)] = np.arange(len(sentences)) * parts // max(len(sentences), 1)
         return part
 
-    def _describe(self, parts: int, rng: np.random.Generator) -> DescribedCorpus:
-        lengths = lengths_of([example.words for example in self._examples])
-        part_of_example = self._cut(parts, rng)
-        right = np.zeros((lengths.sum(), self._generator.limit, len(CASINGS)), bool)
-        entries = np.zeros(lengths.sum(), np.int64)
-        forms: list[str] = []
-        pieces: list[Arrays] = []
-        for chosen, generator in self._groups(part_of_example):
-            part, words = self._describe_part(self._those(chosen), generator, rng), np.repeat(chosen, lengths)
-            right[words] = part.right
-            entries[words] = part.rows + len(forms)
-            forms += part.forms
-            pieces += part.inputs
-        inputs = {name: np.concatenate([piece.pop(name) for piece in pieces]) for name in list(pieces[0])}
-
-        # Where no allowed casing spells the lemma, the letters at least can be right.
-        allowed = inputs["casings"][entries]
-        exact = right & allowed
-        right = np.where(exact.any(axis=(1, 2), keepdims=True), exact, right.any(axis=2, keepdims=True) & allowed)
-        labelled = np.array([bool(lemma) for example in self._examples for lemma in example.lemmas])
-        return DescribedCorpus(forms, inputs, np.cumsum(lengths) - lengths, entries, right, labelled)
-
     def _those(self, chosen: Array) -> list[Example]:
         return [self._examples[place] for place in np.flatnonzero(chosen).tolist()]
 
-    def _groups(self, part_of_example: Array) -> Iterator[tuple[Array, CandidateGenerator]]:
-        """The examples of each part and convention, with the generator that has not seen that part."""
-        for number in np.unique(part_of_example):
-            in_part = part_of_example == number
-            lexicon = self._builder.build(self._observations - observe(self._those(in_part & self.holds_out)))
-            for convention in np.unique(self._conventions[in_part]).tolist():
-                generator = replace(self._generator, lexicon=lexicon, convention=convention)
-                yield in_part & (self._conventions == convention), generator
+    def _describe_part(self, in_part: Array, rng: np.random.Generator) -> list[DescribedPart]:
+        """The part's examples of each convention, by a lexicon that has seen none of them."""
+        lexicon = self._builder.build(self._observations - observe(self._those(in_part & self.holds_out)))
+        described = []
+        for convention in np.unique(self._conventions[in_part]).tolist():
+            generator = replace(self._generator, lexicon=lexicon, convention=convention)
+            described.append(self._describe_examples(in_part & (self._conventions == convention), generator, rng))
+        return described
 
-    def _describe_part(
-        self, held_out: list[Example], generator: CandidateGenerator, rng: np.random.Generator
-    ) -> _DescribedPart:
+    def _describe_examples(
+        self, chosen: Array, generator: CandidateGenerator, rng: np.random.Generator
+    ) -> DescribedPart:
+        held_out = self._those(chosen)
         shown = [vary(example, generator, rng) for example in held_out]
         forms, rows = distinct([word for variant in shown for word in variant.words])
-        inputs, candidates = [], []
+        golds = list(zip(rows.tolist(), (lemma for example in held_out for lemma in example.lemmas), strict=True))
+        golds_of: list[set[str | None]] = [set() for _ in forms]
+        for row, gold in golds:
+            golds_of[row].add(gold)
+
+        inputs, casings, answers = [], [], {}
         for start in range(0, len(forms), _FORMS_AT_ONCE):
             some = forms[start : start + _FORMS_AT_ONCE]
             batch = generator.build(some, unlisted=rng.random(len(some)) < _UNLISTED)
             inputs.append(_compact(batch))
-            candidates += batch.lemmas.tolist()
+            casings.append(batch.casings)
+            for row, candidates in enumerate(batch.lemmas.tolist(), start):
+                for gold in golds_of[row]:
+                    answers[row, gold] = _right_choices(generator, forms[row], gold, candidates)
 
-        golds = list(zip(rows.tolist(), (lemma for example in held_out for lemma in example.lemmas), strict=True))
-        answers = {
-            (row, gold): _right_choices(generator, forms[row], gold, candidates[row]) for row, gold in set(golds)
-        }
         right = np.array([answers[gold] for gold in golds])
         any_casing = np.array([variant.any_casing_is_right for variant in shown for _ in variant.words])
         right[any_casing] = right[any_casing].any(axis=2, keepdims=True)
-        return _DescribedPart(forms, inputs, rows, right)
+        return DescribedPart(chosen, forms, inputs, rows, Compressed(_allowed_choices(right, np.vstack(casings)[rows])))
+
+
+def _allowed_choices(right: Array, allowed: Array) -> Array:
+    """Where no allowed casing spells the lemma, the letters at least can be right."""
+    exact = right & allowed
+    return np.where(exact.any(axis=(1, 2), keepdims=True), exact, right.any(axis=2, keepdims=True) & allowed)
 
 
 def _right_choices(generator: CandidateGenerator, form: str, gold: str | None, candidates: list[str]) -> Array:
@@ -177,7 +157,8 @@ def _part_of(lemma: str, salt: int, parts: int) -> int:
     return zlib.crc32(lemma.encode(), salt) * 2654435761 % (1 << 32) * parts >> 32
 
 
-def _compact(batch: CandidateBatch) -> Arrays:
+def _compact(batch: CandidateBatch) -> dict[str, Compressed]:
     """Of one width, so that batches can be joined, and in small types."""
     characters = np.pad(batch.characters, [(0, 0), (0, MAX_CHARACTERS - batch.characters.shape[1])])
-    return replace(batch, characters=characters.astype(np.int32), features=batch.features.astype(np.float16)).inputs()
+    small = replace(batch, characters=characters.astype(np.int32), features=batch.features.astype(np.float16))
+    return {name: Compressed(values) for name, values in small.inputs().items()}

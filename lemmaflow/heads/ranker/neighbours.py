@@ -6,10 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 import regex
 
-from lemmaflow.heads.ranker.packed import Packed, byte_codes
-from lemmaflow.text.arrays import Array, lengths_of
+from lemmaflow.heads.ranker.packed import Packed, byte_rows, sort_keys
+from lemmaflow.text.arrays import Array
 
-_WIDTH = 24
 _WINDOW = np.arange(-5, 5)
 # Accents move, and lemmas gain joiners (el+mond, basis_niveau); neither should part two relatives.
 _IGNORED = regex.compile(r"[\u0300-\u036f\p{P}\p{S}]")
@@ -29,18 +28,6 @@ def _skeletons(words: Sequence[str]) -> list[str]:
     return [word if word.isascii() and word.isalpha() else _IGNORED.sub("", word).casefold() or word for word in words]
 
 
-def _as_bytes(skeletons: Sequence[str]) -> tuple[Array, Array]:
-    clipped = [skeleton[:_WIDTH] for skeleton in skeletons]
-    lengths = lengths_of(clipped)
-    codes = np.zeros((len(clipped), _WIDTH), np.uint8)
-    codes[np.arange(_WIDTH) < lengths[:, None]] = byte_codes("".join(clipped))
-    return codes, lengths
-
-
-def _sort_keys(codes: Array) -> Array:
-    return codes.view(f"S{_WIDTH}")[:, 0]
-
-
 @dataclass
 class NeighbourTable:
     """Known words in alphabetical order, each with its lemma."""
@@ -53,15 +40,15 @@ class NeighbourTable:
     @classmethod
     def build(cls, words: Sequence[str], lemmas: Array) -> "NeighbourTable":
         skeletons = _skeletons(words)
-        codes, lengths = _as_bytes(skeletons)
-        order = np.argsort(_sort_keys(codes), kind="stable")
+        codes, lengths = byte_rows(skeletons)
+        order = np.argsort(sort_keys(codes), kind="stable")
         tails = Packed(skeletons).tails
         return cls(codes[order], lengths[order].astype(np.int16), tails[order], lemmas[order].astype(np.int32))
 
     def find(self, forms: Sequence[str]) -> Neighbours:
         """The words around each form's place in the alphabet that share enough of its beginning."""
-        codes, lengths = _as_bytes(_skeletons(forms))
-        at = np.searchsorted(_sort_keys(self.codes), _sort_keys(codes))
+        codes, lengths = byte_rows(_skeletons(forms))
+        at = np.searchsorted(sort_keys(self.codes), sort_keys(codes))
         at = np.clip(at[:, None] + _WINDOW, 0, len(self.codes) - 1)
         differs = self.codes.take(at, axis=0) != codes[:, None]
         differs[:, :, -1] = True

@@ -15,6 +15,7 @@ from lemmaflow.text.arrays import Array, code_points, lengths_of
 TAIL = 8  # characters in one packed number
 # _LAST[n] keeps the last n characters of a tail.
 _LAST = np.array([(1 << 64) - (1 << (64 - 8 * n)) for n in range(TAIL + 1)], np.uint64)
+_ROW = 24  # characters in a row of bytes
 _MIX = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -35,6 +36,17 @@ def _equal_low_bytes(differing: Array) -> Array:
 def byte_codes(text: str) -> Array:
     """A byte for each character, and never 0."""
     return (code_points(text) % np.uint32(255) + np.uint32(1)).astype(np.uint8)
+
+
+def byte_rows(strings: Sequence[str]) -> tuple[Array, Array]:
+    """The start of each string, padded with 0, and how long that is."""
+    rows = np.array(strings, f"U{_ROW}").view(np.uint32).reshape(-1, _ROW)  # NumPy cuts and pads them
+    lengths = np.minimum(lengths_of(strings), _ROW)
+    return (rows % np.uint32(255) + (np.arange(_ROW) < lengths[:, None])).astype(np.uint8), lengths
+
+
+def sort_keys(rows: Array) -> Array:
+    return rows.view(f"S{_ROW}")[:, 0]
 
 
 def mix(first: Array, second: Array | int) -> Array:
@@ -97,6 +109,24 @@ class Packed:
             shared[active] += equal
             active = active[(equal == TAIL) & (done + TAIL < limit[active])]
         return np.minimum(shared, limit)
+
+
+class SortedStrings:
+    def __init__(self, strings: Sequence[str]) -> None:
+        rows, _ = byte_rows(strings)
+        self._order = np.argsort(sort_keys(rows), kind="stable")
+        self._rows = rows[self._order]
+
+    def nearest(self, wanted: Sequence[str]) -> tuple[list[int], list[int]]:
+        """For each, the place among `strings` of one that begins most like it, and how many characters they share."""
+        rows, lengths = byte_rows(wanted)
+        after = np.searchsorted(sort_keys(self._rows), sort_keys(rows))
+        around = np.clip(after[:, None] + [-1, 0], 0, len(self._rows) - 1)
+        differs = self._rows.take(around, axis=0) != rows[:, None]
+        differs[:, :, -1] = True
+        shared = np.minimum(differs.argmax(axis=2), lengths[:, None])
+        best = np.where(shared[:, 1] > shared[:, 0], around[:, 1], around[:, 0])
+        return self._order[best].tolist(), shared.max(axis=1).tolist()
 
 
 @dataclass

@@ -1,10 +1,10 @@
 """Other ways to read a form whose accents are left out, or that follows another convention than the corpus."""
 
-import bisect
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from functools import cached_property
 
 from lemmaflow.heads.ranker.lexicon import Lexicon
+from lemmaflow.heads.ranker.packed import SortedStrings
 from lemmaflow.text.loose_keys import LooseKeys
 
 _MOST_TWINS = 2
@@ -12,33 +12,13 @@ _SHORTEST_BEGINNING = 4
 _SHORTEST_ENDING = 3
 
 
-@dataclass
-class _SortedWords:
-    """By loose key, so that the word that begins most like a form is beside the form's place."""
-
-    keys: list[str]
-    words: list[str]
-
-    @classmethod
-    def of(cls, keys: Sequence[str], words: Sequence[str]) -> "_SortedWords":
-        order = sorted(range(len(keys)), key=keys.__getitem__)
-        return cls([keys[place] for place in order], [words[place] for place in order])
-
-    def nearest(self, key: str) -> tuple[str, int]:
-        """That word, and how many characters of its key it shares."""
-        after = min(bisect.bisect(self.keys, key), len(self.keys) - 1)
-        with_before = _shared_start(key, self.keys[after - 1])
-        with_after = _shared_start(key, self.keys[after])
-        return (self.words[after], with_after) if with_after > with_before else (self.words[after - 1], with_before)
+def _each(change: Callable[[str], str], words: Sequence[str]) -> list[str]:
+    """One call for all words is several times as fast as one for each. None of them has a line break."""
+    return change("\n".join(words)).split("\n") if words else []
 
 
-def _shared_start(first: str, second: str) -> int:
-    shared = 0
-    for one, other in zip(first, second, strict=False):
-        if one != other:
-            break
-        shared += 1
-    return shared
+def _reversed(words: Sequence[str]) -> list[str]:
+    return _each(lambda text: text[::-1], words)[::-1]
 
 
 class Respeller:
@@ -49,43 +29,58 @@ class Respeller:
         counts = lexicon.counts.as_form.sum(axis=1)
         self._is_form = (counts > 0).tolist()
         words = lexicon.string_array[(-counts).argsort(kind="stable")].tolist()  # the commonest first
-        words = [word for word in words if word and "\n" not in word]
-        keys = loose.key("\n".join(words)).split("\n")
-        self._has_variants = keys != words
-        self._twins: dict[str, list[str]] = {}
-        if self._has_variants:
-            for key, word in zip(keys, words, strict=True):
-                self._twins.setdefault(key, []).append(word)
-            self._by_beginning = _SortedWords.of(keys, words)
-            self._by_ending = _SortedWords.of([key[::-1] for key in keys], words)
+        self._words = [word for word in words if word and "\n" not in word]
+        self._keys = _each(loose.key, self._words)
+        self._has_variants = self._keys != self._words
+        self._twins: dict[str, tuple[str, ...]] = {}
+        for key, word in zip(self._keys, self._words, strict=True) if self._has_variants else ():
+            self._twins[key] = (*self._twins.get(key, ()), word)
 
-    def readings(self, form: str) -> list[str]:
-        """Known words with the form's loose key, or else a guess by analogy. The form itself is not among them."""
+    def readings(self, forms: Sequence[str]) -> list[tuple[int, str]]:
+        """By a form's place: known words with its loose key, or else a guess by analogy. Never the form itself."""
         if not self._has_variants:
             return []
-        key = self._loose.key(form)
-        has_accents = key != self._loose.same_convention(form)
-        is_known = self._is_form[self._ids.get(form, 0)]
-        if has_accents and is_known:
+        keys, with_accents = _each(self._loose.key, forms), _each(self._loose.same_convention, forms)
+        found, unknown = [], []
+        for place, (form, key) in enumerate(zip(forms, keys, strict=True)):
+            twins, has_accents = self._twins.get(key), key != with_accents[place]
+            if twins is None and not has_accents:
+                unknown.append(place)
+            elif twins and twins != (form,):
+                found += [(place, twin) for twin in self._likely_twins(form, twins, has_accents)]
+        guesses = self._by_analogy([forms[place] for place in unknown], [keys[place] for place in unknown])
+        return found + [(unknown[number], guess) for number, guess in guesses]
+
+    def _likely_twins(self, form: str, twins: Sequence[str], has_accents: bool) -> list[str]:
+        if has_accents and self._is_form[self._ids.get(form, 0)]:
             return []
-        if twins := self._twins.get(key):
-            twins = [twin for twin in twins if twin != form and not (has_accents and self._drops_accent(form, twin))]
-            return twins[:_MOST_TWINS]
-        guess = form if has_accents else self._by_analogy(form, key)
-        return [] if guess == form else [guess]
+        others = [twin for twin in twins if twin != form and not (has_accents and self._drops_accent(form, twin))]
+        return others[:_MOST_TWINS]
 
     def _drops_accent(self, form: str, twin: str) -> bool:
         """People leave accents out, but an accent that they do type is meant."""
         pairs = zip(self._loose.units(form), self._loose.units(twin), strict=False)
         return any(own != other and self._loose.key(own) != self._loose.same_convention(own) for own, other in pairs)
 
-    def _by_analogy(self, form: str, key: str) -> str:
-        """Its end is spelled as in the known word that ends most like it, and likewise its beginning."""
-        last, ending = self._by_ending.nearest(key[::-1])
-        first, beginning = self._by_beginning.nearest(key)
-        units = self._loose.units(form)
-        if ending >= _SHORTEST_ENDING:
-            units[-ending:] = self._loose.units(last)[-ending:]
-        if beginning >= _SHORTEST_BEGINNING:
-            units[:beginning] = self._loose.units(first)[:beginning]
-        return "".join(units)
+    @cached_property
+    def _analogues(self) -> tuple[SortedStrings, SortedStrings, list[str]]:
+        """The known words' keys by their beginnings and by their endings, and the words condensed."""
+        condensed = _each(self._loose.condensed, self._words)
+        return SortedStrings(self._keys), SortedStrings(_reversed(self._keys)), condensed
+
+    def _by_analogy(self, forms: list[str], keys: list[str]) -> list[tuple[int, str]]:
+        """A form's end is spelled as in the known word that ends most like it, and likewise its beginning."""
+        if not forms:
+            return []
+        by_beginning, by_ending, known = self._analogues
+        nearest = zip(*by_beginning.nearest(keys), *by_ending.nearest(_reversed(keys)), strict=True)
+        guesses = []
+        for number, typed in enumerate(_each(self._loose.condensed, forms)):
+            guess, (first, beginning, last, ending) = typed, next(nearest)
+            if ending >= _SHORTEST_ENDING:
+                guess = guess[:-ending] + known[last][-ending:]
+            if beginning >= _SHORTEST_BEGINNING:
+                guess = known[first][:beginning] + guess[beginning:]
+            if guess != typed and self._loose.key(guess := self._loose.expanded(guess)) == keys[number]:
+                guesses.append((number, guess))
+        return guesses

@@ -16,10 +16,9 @@ from lemmaflow.heads.ranker.layouts import KEEP
 from lemmaflow.heads.ranker.lexicon_builder import LexiconBuilder, Observation
 from lemmaflow.heads.ranker.outside_evidence import gather_evidence
 from lemmaflow.heads.ranker.recipes import NEWEST, recipe_named
-from lemmaflow.heads.targets import Example, HeadBatch, TargetBuilder, WarmStart, extended
+from lemmaflow.heads.targets import Example, HeadBatch, TargetBuilder, Team, WarmStart, extended
 from lemmaflow.layers.head import IGNORED
 from lemmaflow.text.alphabet import Alphabet
-from lemmaflow.text.arrays import lengths_of
 from lemmaflow.text.casing import Casing
 from lemmaflow.text.records import Record, plain_separator
 from lemmaflow.text.words import labels_of
@@ -100,9 +99,13 @@ class RankerTargets(TargetBuilder):
         self._tag_table = np.array([[label in labels for label in known] for labels in tag_counts], bool)
         return known
 
+    def prepare(self, epochs: range, team: Team) -> None:
+        for epoch in epochs:
+            self.jackknife.describe(epoch, team)
+
     def batch(self, numbers: Sequence[int], epoch: int, rng: np.random.Generator) -> HeadBatch:
         examples = [self.examples[number] for number in numbers]
-        batch = self.jackknife.corpus(epoch).batch(numbers, lengths_of([example.words for example in examples]))
+        batch = self.jackknife.corpus(epoch).batch(numbers)
         known_actions: dict[Any, int] = self._codec.actions
         actions: list[int] = []
         tags: list[int] = []

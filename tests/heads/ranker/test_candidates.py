@@ -1,5 +1,8 @@
 """The lexicon, the sources of candidates, the features and the jackknife, on a corpus that fits on the page."""
 
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 import pytest
 
@@ -10,6 +13,7 @@ from lemmaflow.heads.ranker.codec import RankerOptions
 from lemmaflow.heads.ranker.jackknife import PARTS
 from lemmaflow.heads.ranker.lexicon import Position
 from lemmaflow.heads.ranker.targets import RankerTargets
+from lemmaflow.heads.targets import Team
 from lemmaflow.text.records import Record, expression
 
 CORPUS = [
@@ -90,7 +94,7 @@ def test_each_kind_of_outside_evidence_has_its_own_feature(tmp_path):
     (raw := tmp_path / "raw.txt").write_text("A spy met a spy.")
     kinds = {
         "dictionary.has_pair": {"dictionary": [expression("spies", "spy")]},
-        "dictionary.is_headword": {"headwords": ["spy"]},
+        "dictionary.is_headword": {"headwords": {"spy": ""}},
         "raw_text.lemma_count": {"raw_text": [raw]},
     }
     records = list(map(sentence, CORPUS))
@@ -108,3 +112,22 @@ def test_no_word_is_described_by_its_own_sentence(epoch):
     is_own = corpus.inputs["features"][corpus.entries, :, codec.features.column_names.index("own_lemma.is_own")]
     assert is_own.any(axis=1).tolist() == [False, False, True] * len(stems)
     assert corpus.right.any(axis=(1, 2)).all()
+
+
+def test_two_processes_share_the_jackknife_and_get_what_one_gets():
+    records, shares = list(map(sentence, CORPUS)) * 4, []
+    with ThreadPoolExecutor(2) as pool:
+        both = threading.Barrier(2)
+
+        def exchange(own):
+            shares.append(own)
+            both.wait(30)
+            return shares
+
+        team = [fitted(records)[0] for _ in range(2)]
+        list(pool.map(lambda rank: team[rank].prepare(range(1), Team(rank, 2, exchange)), range(2)))
+    assert sorted(map(sorted, shares)) == [[0, 2, 4, 6], [1, 3, 5, 7]]
+    alone = fitted(records)[0].jackknife.corpus(0)
+    for corpus in (targets.jackknife.corpus(0) for targets in team):
+        assert corpus.forms == alone.forms and (corpus.right == alone.right).all()
+        assert (corpus.inputs["features"] == alone.inputs["features"]).all()
