@@ -1,6 +1,7 @@
 """One measurement, in a process of its own: python measure.py SYSTEM MODEL TASK [SENTENCES.json]
 
-The tasks: `start` lemmatizes one sentence; `speed` times two passes over the sentences; `lemmas` prints their lemmas.
+The tasks: `start` lemmatizes one sentence; `speed` times two passes over the sentences, and then calls with one
+short sentence each; `lemmas` prints their lemmas.
 For lemmaflow alone, `text` times them as one raw text, and `stream` passes ten million words, half of them distinct.
 """
 
@@ -111,6 +112,11 @@ def main(system: str, model: str, task: str, text: str = "") -> None:
             started = time.perf_counter()
             lemmatize(sentences)
             result[key] = time.perf_counter() - started
+        short = [words for words in sentences if 5 <= len(words) <= 10][:500]
+        started = time.perf_counter()
+        for words in short:
+            lemmatize([words])
+        result["seconds_for_call"] = (time.perf_counter() - started) / len(short)
     print(json.dumps(result | {"megabytes": peak_megabytes()}))
 
 

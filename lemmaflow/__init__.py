@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from lemmaflow.text.words import ScoredLemma, TermMatch, Token, Word
     from lemmaflow.training.get import get_model
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["LemmaflowError", "Lemmatizer", "ScoredLemma", "TermMatch", "Token", "Word", "__version__", "get_model"]
 
 # onnxruntime reports its use to Microsoft unless this is set before anything, torch's exporter included, imports it.
