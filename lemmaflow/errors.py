@@ -12,6 +12,10 @@ class NotText(LemmaflowError):
     """A picture, a sound or the like. In a folder of texts it is passed over."""
 
 
+class WorkerKilled(LemmaflowError):
+    """It ends the whole command, since the worker may have held a lock that the next file would wait for."""
+
+
 class Terminated(BaseException):
     """SIGTERM or Ctrl-C. As an exception it lets files be closed and cleaned up on the way out."""
 

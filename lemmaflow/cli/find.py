@@ -2,7 +2,6 @@
 
 import gc
 from argparse import Namespace
-from dataclasses import replace
 
 from lemmaflow.cli.inputs import load_model, processes, read_options
 from lemmaflow.formats.input_file import ReadOptions
@@ -24,15 +23,15 @@ def run(arguments: Namespace) -> None:
     of_glossary = ReadOptions(
         encoding=arguments.glossary_encoding,
         skip_malformed=arguments.skip_malformed,
-        form_column=arguments.term_column or arguments.form_column,
+        form_column=arguments.term_column,
+        is_glossary=True,
         sheet=arguments.glossary_sheet,
     )
     gc.set_threshold(50_000)  # or the collector would walk the glossary again and again
     search, skipped = TermSearch(read_terms(glossary, of_glossary), arguments.overlapping), Skipped(files)
     lemmatizer, _ = load_model(arguments, threads=1)
     gc.freeze()
-    options = replace(read_options(arguments), form_column=arguments.term_column and arguments.form_column)
-    hits = search.hits(lemmatizer, files, options, processes(arguments), skipped)
+    hits = search.hits(lemmatizer, files, read_options(arguments), processes(arguments), skipped)
     if arguments.count:
         write_listing(output, format, ("term", "count"), counts(search.terms, hits))
     else:

@@ -30,7 +30,7 @@ def _read_hunspell(path: Path, encoding: str) -> dict[str, str]:
     """The affix file beside it declares its encoding."""
     affixes = path.with_suffix(".aff")
     if affixes.is_file() and (declared := _DECLARED_ENCODING.search(affixes.read_bytes())):
-        encoding = declared[1].decode("ascii", "replace")
+        encoding = declared[1].decode("ascii", "replace").replace("TIS620-2533", "tis-620")  # Python's name
     classes: dict[str, str] = {}
     for line in list(TextFile(path, encoding))[1:]:
         if not line.startswith(("#", " ")) and (entry := _ENTRY.match(line)):

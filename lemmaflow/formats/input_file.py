@@ -23,6 +23,7 @@ class ReadOptions:
     layout: str | None = None  # of words on lines of their own; see word_order.py
     language: str | None = None  # the xml:lang to read
     labelled: bool = False  # it is read for its lemmas, and not to get them
+    is_glossary: bool = False  # a list of terms to find
 
 
 class Malformed:

@@ -23,9 +23,8 @@ def listing_format(target: Path | None, asked: str | None) -> str:
     chosen = asked or ("csv" if by_name is None else by_name)
     if chosen not in _FORMATS or by_name not in (None, chosen) or (target and target.is_dir()):
         choices = ", ".join(_FORMATS)
-        raise LemmaflowError(
-            f"Cannot write this table as {target or chosen}. Name a file that ends in one of: {choices}."
-        )
+        remedy = "Name a file that ends in one of" if target else "--to takes one of"
+        raise LemmaflowError(f"Cannot write this table as {target or chosen}. {remedy}: {choices}.")
     if chosen == "xlsx" and target is None:
         raise LemmaflowError("A workbook needs a file. Add -o FILE.xlsx.")
     return chosen

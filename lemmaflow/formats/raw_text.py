@@ -43,9 +43,13 @@ class TextChunk(Chunk):
 
     def record(self, sentence: Sentence) -> Record:
         start = sentence.places[0] - self.offset
-        counted, line_ends = self._counted if self._counted[0] <= start else (0, 0)
-        self._counted = start, line_ends + self.text.count("\n", counted, start)
+        counted, before = self._counted if self._counted[0] <= start else (0, 0)
+        self._counted = start, before + line_ends(self.text[counted:start])
         return Record(tuple(map(nfc, sentence.forms)), line=self.first_line + self._counted[1])
+
+
+def line_ends(text: str) -> int:
+    return text.count("\n") + text.count("\r") - text.count("\r\n")
 
 
 def _one_for_each_line(text: str, segment: Segment) -> list[CutSentence]:
@@ -72,7 +76,7 @@ def _chunks(file: InputFile) -> Iterator[Chunk]:
     for text in _passages(file):
         yield TextChunk(text, offset, line, file.options.lines)
         offset += len(text)
-        line += text.count("\n")
+        line += line_ends(text)
 
 
 def _passages(file: InputFile) -> Iterator[str]:

@@ -19,7 +19,10 @@ from lemmaflow.files import require_file
 from lemmaflow.limits import MAX_LINE_CHARS, MAX_SENTENCE_LINES
 
 STANDARD_INPUT = Path("-")
-_ENCODING_REMEDY = "Save it as UTF-8, or name its encoding: data.encoding=cp1250, --encoding or --dictionary-encoding."
+_ENCODING_REMEDY = (
+    "Save it as UTF-8, or name its encoding: data.encoding=cp1250, --encoding, --dictionary-encoding or "
+    "--glossary-encoding."
+)
 _BLOCK_BYTES = 1 << 18
 _HEAD_LINES = 5000
 _HEAD_CHARS = 1_000_000

@@ -25,7 +25,7 @@ _PART = re.compile(rf"[^{HYPHENS}\s.]+")
 class _Part(NamedTuple):
     form: str
     first_word: int  # of the sentence; -1 unless the part begins that word
-    last_word: int  # -1 unless the part ends it
+    last_word: int  # -1 unless the part ends it, or ends its stem
 
 
 @dataclass(slots=True)
@@ -77,7 +77,7 @@ class Glossary:
         self._matching: dict[str, frozenset[int]] = {}  # by form of the text: the glossary's words that it matches
 
     def _forms_in(self, text: str) -> list[str]:
-        return [part.form for sentence in self._preprocessor.segment(text) for part in _parts(sentence)]
+        return [part.form for sentence in self._preprocessor.segment(text) for part in _parts(sentence, {})]
 
     def _add(self, term: str, words: list[int]) -> None:
         node = self._root
@@ -94,7 +94,8 @@ class Glossary:
 
     def find(self, sentences: Sequence[CutSentence], overlapping: bool) -> list[list[TermMatch]]:
         """For each sentence, in the order of the text. Terms that cover the very same words are all given."""
-        parts = list(map(_parts, sentences))
+        stems = self._stem_sizes(sentences)
+        parts = [_parts(sentence, stems) for sentence in sentences]
         matching = self._matching_words({part.form for sentence in parts for part in sentence})
         found = [self._candidates(own, [matching[part.form] for part in own]) for own in parts]
         self._judge_single_words(sentences, found)
@@ -106,6 +107,17 @@ class Glossary:
             ]
             for sentence, own in zip(sentences, found, strict=True)
         ]
+
+    def _stem_sizes(self, sentences: Sequence[CutSentence]) -> dict[str, int]:
+        """For words whose lemma drops an ending after a hyphen, as in Hungarian `EU-ban`: how many parts it keeps."""
+        distinct = set(itertools.chain.from_iterable(sentence.words for sentence in sentences))
+        joined = [word for word in distinct if not word.isalpha() and len(_PART.findall(word)) > 1]
+        sizes = {}
+        for word, (lemma, *_) in zip(joined, self._lemmas_alone(joined), strict=True):
+            kept = _PART.findall(lemma)
+            if kept == _PART.findall(word.casefold())[: len(kept)]:
+                sizes[word] = len(kept)
+        return sizes
 
     def _matching_words(self, forms: set[str]) -> dict[str, frozenset[int]]:
         # A full cache is replaced and not cleared, since another thread may be reading it.
@@ -145,10 +157,11 @@ class Glossary:
     def _is_use_of(self, term: str, form: str, lemmas: list[str]) -> bool:
         if term.isupper() and len(term) > 1 and not form[:2].isupper():  # US is not us
             return False
-        return not self._single_keys[term].isdisjoint([self._key(form).rstrip("."), *map(str.casefold, lemmas)])
+        keys = [self._key(form), *map(str.casefold, lemmas)]
+        return not self._single_keys[term].isdisjoint(key.rstrip("." + HYPHENS) for key in keys)
 
 
-def _parts(sentence: CutSentence) -> list[_Part]:
+def _parts(sentence: CutSentence, stem_sizes: dict[str, int]) -> list[_Part]:
     """A contraction whose words are no stretches of the text counts as typed, since its reading may vary."""
     words = list(sentence.words)
     for first, size, token in sentence.contractions:
@@ -161,7 +174,8 @@ def _parts(sentence: CutSentence) -> list[_Part]:
             continue
         forms = _PART.findall(word)
         for number, form in enumerate(forms, 1):
-            parts.append(_Part(form, place if number == 1 else -1, place if number == len(forms) else -1))
+            may_end = number in (len(forms), stem_sizes.get(word))
+            parts.append(_Part(form, place if number == 1 else -1, place if may_end else -1))
     return parts
 
 

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from lemmaflow.errors import LemmaflowError, NotText
+from lemmaflow.errors import LemmaflowError, NotText, WorkerKilled
 from lemmaflow.files import require_file
 from lemmaflow.formats.registry import UNSUPPORTED_EXTENSIONS
 from lemmaflow.formats.text_file import STANDARD_INPUT, extension
@@ -62,7 +62,7 @@ class Skipped:
         self._others = 0
 
     def note(self, file: FoundFile, error: LemmaflowError | PermissionError) -> None:
-        if self._count == 1:
+        if self._count == 1 or isinstance(error, WorkerKilled):
             raise error
         log.warning("Skipped: %s", error)
         if isinstance(error, NotText) and file.is_in_folder:

@@ -12,7 +12,7 @@ from lemmaflow.corpus.reading import read_records
 from lemmaflow.errors import LemmaflowError
 from lemmaflow.formats.base import Chunk, Sentence
 from lemmaflow.formats.input_file import Malformed, ReadOptions
-from lemmaflow.formats.raw_text import TextChunk
+from lemmaflow.formats.raw_text import TextChunk, line_ends
 from lemmaflow.formats.registry import open_document
 from lemmaflow.formats.text_columns import TextColumnChunk
 from lemmaflow.runtime.glossary import Glossary
@@ -110,7 +110,7 @@ def _hits(file: str, chunk: Chunk, sentence: Sentence, cut: CutSentence, matches
         if record and record.word_lines:
             line = record.word_lines[cut.starts.index(match.start)]
         elif record and isinstance(chunk, TextChunk):
-            line = record.line + cut.text.count("\n", cut.starts[0], match.start)
+            line = record.line + line_ends(cut.text[cut.starts[0] : match.start])
         first, last = max(match.start - _CONTEXT_CHARS, cut.starts[0]), min(match.end + _CONTEXT_CHARS, cut.ends[-1])
         start, end = (None, None) if offset is None else (offset + match.start, offset + match.end)
         text, context = cut.text[match.start : match.end], " ".join(cut.text[first:last].split())

@@ -13,7 +13,7 @@ from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from typing import Any
 
-from lemmaflow.errors import LemmaflowError
+from lemmaflow.errors import WorkerKilled
 from lemmaflow.formats.base import Chunk, Document
 from lemmaflow.runtime.documents import process
 from lemmaflow.runtime.lemmatizer import Lemmatizer, share_cache_with_forks
@@ -78,7 +78,7 @@ class Workers:
             yield from self._finish(job, held, pending)
         except BrokenProcessPool:
             cause = "A worker process was killed, perhaps for lack of memory."
-            raise LemmaflowError(f"{cause} Try fewer --threads.") from None
+            raise WorkerKilled(f"{cause} Try fewer --threads.") from None
 
     def _finish(self, job: Any, held: list[Chunk], pending: deque[Future[Any]]) -> Iterator[Any]:
         while pending:

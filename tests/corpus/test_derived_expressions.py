@@ -35,11 +35,14 @@ def conllu(*words):
     return "\n".join(lines) + "\n\n"
 
 
-def polish():
+def polish(rare_nouns=False):
+    """With `rare_nouns`, half of the nouns occur only once, as in real text."""
+    prefixes = map("".join, itertools.product("bcdgkmprstwz", "aeiou", "lnr"))
     sentences, adjectives = [], itertools.cycle(ADJECTIVES * 2 + ADJECTIVES[:1])
     for (case, number), (*feminine, masculine, of_masculine) in [*ENDINGS.items()] * 4:
         for gender, (ending, agreeing) in {"Fem": feminine, "Masc": (masculine, of_masculine)}.items():
             for stem, adjective in zip(NOUNS[gender], adjectives, strict=False):
+                stem = next(prefixes) + stem if rare_nouns and len(sentences) % 2 else stem
                 feats, lemma = f"Case={case}|Gender={gender}|Number={number}", stem + "a" * (gender == "Fem")
                 words = (
                     f"{adjective}{agreeing} {adjective}y ADJ {feats} 2 amod",
@@ -116,7 +119,8 @@ def test_an_annotated_lemma_is_also_its_own_form():
 
 
 def test_a_treebank_alone_teaches_agreement_and_adds_nothing_to_dev(tmp_path):
-    source = f"{{name:treebank,train:{write(tmp_path / 'a.conllu', polish())},derive_expressions:true}}"
+    treebank = write(tmp_path / "a.conllu", polish(rare_nouns=True))
+    source = f"{{name:treebank,train:{treebank},derive_expressions:true}}"
     plain = conllu("dom dom NOUN _ 0 root", ". . PUNCT _ 1 punct") * 2
     files = [f"data.{part}={write(tmp_path / f'{part}.conllu', plain)}" for part in ("train", "dev")]
     run = train(tmp_path / "run", "data=files", *files, f"data.extra_sources=[{source}]", "trainer.max_epochs=12")

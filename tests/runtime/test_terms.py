@@ -6,7 +6,7 @@ import json
 import pickle
 
 import pytest
-from helpers import command, fail, save_sheet, sheet_rows, succeed, write
+from helpers import command, fail, save_sheet, sheet_rows, succeed, word_lines, write
 
 from lemmaflow import Lemmatizer, TermMatch
 from lemmaflow.runtime.term_search import TermSearch
@@ -135,3 +135,42 @@ def test_a_model_without_expressions_says_so_once(english, french, tmp_path, cap
     assert command("lemmatize", english, table).err.count("data.derive_expressions=true") == 1
     assert "derive" not in command("lemmatize", french, table).err
     assert "derive" not in command("lemmatize", english, write(table, "form\ncards\n")).err
+
+
+def test_an_ending_after_a_hyphen_belongs_to_its_word(trained, tmp_path):
+    names = ["EU", "NATO", "GDP", "MTV", "OTP", "BKV", "ENSZ", "MTA"]
+    sentences = [f"az {name}-{ending}/{name} van" for name in names for ending in ("ban", "nak", "hoz")]
+    corpus = write(tmp_path / "hu.tsv", word_lines(*sentences * 3, "az adás-vétel van"))
+    hu = Lemmatizer.load(trained("data=files", f"data.train={corpus}", "trainer.max_epochs=4"))
+    assert found(hu, "az EU-ban van", "EU") == [("EU", "EU-ban")]
+    assert found(hu, "az EU-ban van", "az EU") == [("az EU", "az EU-ban")]
+    assert found(hu, "az adás-vétel van", "adás") == []
+
+
+@pytest.mark.parametrize(
+    ("rows", "terms"),
+    [
+        ([["chat"], ["expression"], ["jardin"]], ["chat", "expression", "jardin"]),
+        ([["chat"], ["lemma"], ["jardin"]], ["chat", "lemma", "jardin"]),
+        ([["Terms"], ["chat"]], ["chat"]),
+        ([["form", "term"], ["noun", "chat"]], ["chat"]),
+        ([["lemma", "variants", "count"], ["chat", "chats", "1"]], ["chat"]),
+    ],
+)
+@pytest.mark.parametrize("name", ["g.csv", "g.xlsx"])
+def test_no_term_is_taken_for_a_header_and_no_header_for_a_term(treebank_run, tmp_path, rows, terms, name):
+    words = write(tmp_path / "words.csv", "id,tok\n1,chats\n")
+    out = succeed("find", treebank_run, save_sheet(tmp_path / name, rows), words, "--form-column", "tok", "--count")
+    assert list(csv.reader(io.StringIO(out)))[1:] == [[term, str(int(term == "chat"))] for term in terms]
+
+
+def test_rows_above_a_doubtful_header_are_not_dropped_in_silence(french, tmp_path):
+    variants = write(tmp_path / "v.csv", "cartes bleues\nexpression\nportes vertes\n")
+    assert "in line 2 is read as the header" in command("lemmatize", french, variants, "--group").err
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_a_hit_has_its_line_whatever_ends_the_lines(treebank_run, tmp_path, end):
+    text = write(tmp_path / "a.txt", end.join(["Il parle.", "", "Il a trouvé", "les chats."]))
+    (hit,) = csv.DictReader(io.StringIO(succeed("find", treebank_run, write(tmp_path / "g.txt", "chat"), text)))
+    assert hit["line"] == "4"

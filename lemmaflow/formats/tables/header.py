@@ -14,6 +14,7 @@ from lemmaflow.text.records import nfc
 log = logging.getLogger(__name__)
 
 FORM_NAMES = ("form", "forms", "wordform", "word form", "expression", "mwe", "term", "word", "token", "phrase")
+_TERM_NAMES = ("term", "terms", *FORM_NAMES, "lemma")
 LEMMA_NAMES = ("lemma", "lemmas", "base form", "canonical form")
 COLUMN_REMEDY = (
     "Head the columns form and lemma. For training data you can also give their names or numbers, as in "
@@ -78,8 +79,9 @@ def _find_column(header: Sequence[str], names: Sequence[str]) -> int | None:
 
 
 def _names(options: ReadOptions) -> tuple[Sequence[str], Sequence[str]]:
+    usual = _TERM_NAMES if options.is_glossary else FORM_NAMES
     return (
-        [named] if (named := options.text_column or options.form_column) else FORM_NAMES,
+        [named] if (named := options.text_column or options.form_column) else usual,
         [options.lemma_column] if options.lemma_column else LEMMA_NAMES,
     )
 
@@ -98,7 +100,9 @@ def find_header(rows: Sequence[list[str]], options: ReadOptions, need_lemma: boo
     both = [n for n in named if _find_column(rows[n], lemmas) is not None]
     widths = filled_widths(rows)
     if not (options.form_column or options.text_column):  # below a row as wide as its own, "term" is a value
-        named = [n for n in named if not (n and widths[n - 1] >= widths[n] > 1)]
+        narrowest = 1 if options.is_glossary else 2  # elsewhere a title may stand above a single column
+        named = [n for n in named if not (n and widths[n - 1] >= widths[n] >= narrowest)]
+        both = [n for n in both if n in named or not options.is_glossary]
     if both or need_lemma or not named:
         return next(iter(both), None)
     at = max(named, key=widths.__getitem__)
@@ -130,12 +134,19 @@ def find_columns(file: InputFile, rows: Iterator[Row], header_optional: bool, is
     header = above[-1].cells if above else []
     form = _find_column(header, form_names) or 0
     lemma = _find_column(header, lemma_names)
-    if rivals := {_find_column(header, [other]) for other in form_names} - {None, form}:
+    if len(above) > 1 and above[-2].is_filled and max(filled_widths([row.cells for row in head])) == 1:
+        log.warning(
+            "%s: %r in line %d is read as the header, and the lines above it as a title. If they are forms, add a "
+            "first line that says `form`.",
+            *(file.name, header[form], above[-1].line),
+        )
+    rivals = {_find_column(header, [other]) for other in form_names} - {None, form}
+    if rivals and not options.is_glossary:
         log.warning(
             "%s: the forms are read from %r, not %r. --form-column (data.form_column) picks another column.",
             *(file.name, header[form], header[rivals.pop() or 0]),
         )
-    if options.text_column:
+    if options.text_column or (options.is_glossary and header):
         lemma = None
     elif options.labelled and not (header or is_plain_text or options.form_column or options.lemma_column):
         # In a spreadsheet the pairs need not begin in the first column.
@@ -165,4 +176,6 @@ def _check_headerless(name: str, head: Sequence[Row], options: ReadOptions, head
 
 def _remedy(options: ReadOptions) -> str:
     """In a file to lemmatize, naming a column of lemmas would overwrite it."""
+    if options.is_glossary:
+        return "Head the column of terms `term`, or give its name or number with --term-column."
     return COLUMN_REMEDY if options.labelled else _FORM_REMEDY

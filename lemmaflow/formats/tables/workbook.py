@@ -70,7 +70,7 @@ def open_table(file: InputFile) -> Table:
     sheet, *others = list(filter(has_header, sheets)) or list(filter(has_pairs, sheets)) or sheets[:1]
     if others:
         log.warning(
-            "%s: only the sheet %r is read, not %s. --sheet (data.sheet) picks another.",
+            "%s: only the sheet %r is read, not %s. --sheet (data.sheet, --glossary-sheet) picks another.",
             *(path, sheet.title, ", ".join(repr(other.title) for other in others)),
         )
     table = find_columns(file, itertools.starmap(Row, enumerate(rows(sheet), 1)), header_optional=file.options.labelled)
