@@ -113,6 +113,9 @@ class TargetBuilder(ABC):
     def prepare(self, epochs: range, team: Team) -> None:  # noqa: B027
         """Work that the batches of these epochs need, and that the processes can share. All call it together."""
 
+    def release(self) -> None:  # noqa: B027
+        """Frees what it can work out again."""
+
     @abstractmethod
     def batch(self, numbers: Sequence[int], epoch: int, rng: np.random.Generator) -> HeadBatch:
         """For the examples with these numbers. `fit` comes first."""

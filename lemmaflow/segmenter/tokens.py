@@ -22,6 +22,7 @@ _BRACKETED = r"[\[⟨〈<{⟦][\p{L}\p{M}]+[\]⟩〉>}⟧]"
 _NEVER_CUT = regex.compile(
     rf"(?:[\p{{L}}\p{{M}}]+{_BRACKETED}|{_BRACKETED}(?=\p{{L}}))(?:[\p{{L}}\p{{M}}]|{_BRACKETED})*|\X"
 )
+_WITH_HYPHEN = re.compile(r"(?<!\w)[^\W\d_]++(?:-[^\W\d_]+)+")
 _WITH_APOSTROPHE = re.compile(r"[^\W\d_]+(?:'[^\W\d_]+)+")
 
 
@@ -53,7 +54,7 @@ class Tokenizer:
         return [*sorted(cuts), len(run)]
 
     def default_cuts(self, run: str) -> set[int]:
-        """Unicode's word boundaries, but for initials, abbreviations, and elisions that the corpus has as words."""
+        """Unicode's word boundaries, but for initials, abbreviations, and the corpus's elisions and clitics."""
         if run.isalpha() and run < "\u0590":  # the alphabets before Hebrew have no boundary between letters
             return set()
         text = plain(run)
@@ -65,7 +66,18 @@ class Tokenizer:
             cuts -= set(range(start + 1, end))
         for found in _WITH_APOSTROPHE.finditer(text):
             cuts |= {found.start() + place for place in self._elisions(found[0])}
+        for found in _WITH_HYPHEN.finditer(text):
+            cuts |= {found.start() + place for place in self._clitics(found[0])}
         return cuts - _never_cut(run)
+
+    def _clitics(self, word: str) -> Iterator[int]:
+        """Before -elle where the corpus has that as a word. A linking letter goes with it, as in -t-elle."""
+        if word in self._vocabulary:
+            return
+        for hyphen in re.finditer(r"(?:-\w(?=-))?(?=(-.+))", word):
+            if hyphen[1] in self._vocabulary or word[hyphen.start() :] in self._vocabulary:
+                yield hyphen.start()
+                return
 
     def _elisions(self, word: str) -> Iterator[int]:
         """After l' and before n't, where the corpus has these as words."""

@@ -19,6 +19,7 @@ _RARE = 0.002  # of the usual letter's count
 _LENGTH_MARKS = "\u0304\u0306"  # the macron and the breve
 # Around letters that an editor has supplied or deleted.
 _EDITORS_BRACKETS = re.compile(r"[\[⟨〈<{⟦(]([^\W\d_]+)[\]⟩〉>}⟧)]")
+_LINKED_CLITIC = re.compile(r"-[^\W\d_](-\w+)")  # as in French viendra-t-elle
 _LETTER = re.compile(r".[\u0300-\u036f]*", re.DOTALL)
 
 
@@ -71,6 +72,8 @@ class Spelling:
                 return form
         if self._is_known(form) or literals.literal_kind(form):
             return form
+        if (linked := _LINKED_CLITIC.fullmatch(form)) and self._is_known(linked[1]):
+            return linked[1]
         folded = "".join(self._fold(letter, form) for letter in _letters(form))
         is_word = any(map(str.isalpha, form))
         return nfc(folded) if folded and (is_word or self._is_known(folded)) else form

@@ -8,7 +8,7 @@ import torch
 from torch.utils.data import Dataset, Sampler
 
 from lemmaflow.heads.codec import RunStage
-from lemmaflow.heads.targets import TargetBuilder, Team
+from lemmaflow.heads.targets import TargetBuilder
 from lemmaflow.layers.head import IGNORED, Tensors
 from lemmaflow.layers.network import Batch
 from lemmaflow.runtime.preprocessor import Preprocessor
@@ -53,7 +53,7 @@ class LengthBuckets(Sampler[BatchKey]):
 
 class BatchDataset(Dataset[Batch]):
     def __init__(self, targets: TargetBuilder, preprocessor: Preprocessor, frozen: RunStage | None = None) -> None:
-        self._targets, self._preprocessor, self._frozen = targets, preprocessor, frozen
+        self.targets, self._preprocessor, self._frozen = targets, preprocessor, frozen
 
     def _transformer_inputs(self, sentences: list[tuple[str, ...]]) -> Arrays:
         if (subwords := self._preprocessor.subwords) is None:
@@ -64,20 +64,17 @@ class BatchDataset(Dataset[Batch]):
             else subwords.training_inputs(sentences)
         )
 
-    def prepare(self, epochs: range, team: Team) -> None:
-        self._targets.prepare(epochs, team)
-
     def __getitem__(self, key: BatchKey) -> Batch:
         epoch, number, examples = key
-        head = self._targets.batch(examples, epoch, np.random.default_rng([self._targets.seed, epoch, number]))
-        records = [self._targets.examples[example].record for example in examples]
+        head = self.targets.batch(examples, epoch, np.random.default_rng([self.targets.seed, epoch, number]))
+        records = [self.targets.examples[example].record for example in examples]
         counts = lengths_of([record.words for record in records])
         is_word = np.arange(counts.max()) < counts[:, None]
         rows, follows = np.zeros((2, *is_word.shape), np.int64)
         rows[is_word] = head.rows
         follows[is_word] = [separator for record in records for separator in self._preprocessor.separator_ids(record)]
         tag_set = self._preprocessor.tag_set
-        encoded = self._transformer_inputs([self._targets.examples[example].words for example in examples])
+        encoded = self._transformer_inputs([self.targets.examples[example].words for example in examples])
         return Batch(
             forms=_tensors(head.form_inputs | self._preprocessor.embedding_inputs(head.forms)),
             sequences=_tensors({"rows": rows, "counts": counts, "follows": follows} | encoded),

@@ -117,6 +117,9 @@ class LemmaDataModule(lightning.LightningDataModule):
         )
         self._is_set_up = True
 
+    def teardown(self, stage: str) -> None:
+        self.batches.targets.release()  # scoring and export need the room
+
     @property
     def only_corrects(self) -> bool:
         """Review sheets alone leave the weights as they are: errors out of context would teach it to forget."""
@@ -136,7 +139,7 @@ class LemmaDataModule(lightning.LightningDataModule):
             self.sampler.rank, self.sampler.world_size = trainer.global_rank, trainer.world_size
         if trainer and trainer.world_size > 1:
             epochs = range(trainer.max_epochs if trainer.max_epochs and trainer.max_epochs > 0 else self.epochs)
-            self.batches.prepare(epochs, Team(trainer.global_rank, trainer.world_size, all_gathered))
+            self.batches.targets.prepare(epochs, Team(trainer.global_rank, trainer.world_size, all_gathered))
         return DataLoader(
             self.batches,
             batch_size=None,

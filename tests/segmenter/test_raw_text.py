@@ -236,3 +236,14 @@ def test_standard_input_is_answered_as_it_comes(treebank_run, options, end):
             process.stdin.write(f"Les {noun}s.{end}")
             process.stdin.flush()
             assert json.loads(process.stdout.readline())["tokens"][1]["lemma"] == noun
+
+
+def test_a_clitic_that_the_corpus_had_once_is_cut_off_with_its_linking_letter():
+    from lemmaflow.segmenter.learning import learn_segmenter
+    from lemmaflow.text.records import Record
+    from lemmaflow.text.spelling import Spelling
+
+    words = ("Dort", "-on", "au", "rendez-on")
+    segment = learn_segmenter([Record(words)]).segment
+    assert segment("Va-t-on parle-on rendez-on")[0].words == ["Va", "-t-on", "parle", "-on", "rendez-on"]
+    assert Spelling(lambda: words, words.__contains__, []).read("-t-on") == "-on"

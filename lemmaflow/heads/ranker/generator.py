@@ -21,6 +21,7 @@ from lemmaflow.text.casing import CASINGS, Casing
 from lemmaflow.text.loose_keys import LooseKeys
 
 MAX_CHARACTERS = 32  # the encoder reads the end of a longer word; edits still see all of it
+_MARKED_CONSONANT = re.compile("[b-df-hj-np-tv-xz][\u0300-\u036f]")
 _WORD = re.compile(r"(?:[^\W\d_]|[\u0300-\u036f'-])+")
 
 
@@ -119,7 +120,10 @@ class CandidateGenerator:
         return self.casing.spell(lemma, way, form, self.lexicon.spelling_of.get(lemma))
 
     def _must_survive(self, text: str) -> tuple[list[str], list[str]]:
-        return literals.DIGITS.findall(text), self.alphabet.unknown_in(text)
+        foreign = self.alphabet.unknown_in(text)
+        if foreign and self.recipe.respells:  # endings move the accents of vowels, but Łódź keeps its last letter
+            foreign += _MARKED_CONSONANT.findall(text)
+        return literals.DIGITS.findall(text), foreign
 
     def _propose(self, typed: Sequence[str], forms: Forms, odd: set[int]) -> tuple[Candidates, dict[int, str]]:
         """The candidates; and, by row, the lemma of each number or address, for which nothing is guessed."""

@@ -86,6 +86,10 @@ class Jackknife:
             self._current = turn, DescribedCorpus(self._parts[turn], self._lengths, self._labelled)
         return self._current[1]
 
+    def forget(self) -> None:
+        self._parts, self._current = {}, None
+        self._builder.forget()
+
     def _cut(self, parts: int, rng: np.random.Generator) -> Array:
         """Sentences in long runs, as a new text would be; expressions by lemma, as a new term would be.
 

@@ -65,6 +65,9 @@ class LexiconBuilder:
         self._casing, self._conventions = casing, conventions
         self._pairs: dict[tuple[str, str], _Pair] = {}
 
+    def forget(self) -> None:
+        self._pairs.clear()
+
     def _analyse(self, form: str, lemma: str) -> _Pair:
         folded_form, folded = self._casing.fold(form), self._casing.fold(lemma)
         capitals = Capitals.OTHER

@@ -103,6 +103,9 @@ class RankerTargets(TargetBuilder):
         for epoch in epochs:
             self.jackknife.describe(epoch, team)
 
+    def release(self) -> None:
+        self.jackknife.forget()
+
     def batch(self, numbers: Sequence[int], epoch: int, rng: np.random.Generator) -> HeadBatch:
         examples = [self.examples[number] for number in numbers]
         batch = self.jackknife.corpus(epoch).batch(numbers)

@@ -14,7 +14,7 @@ from lemmaflow.heads.ranker.jackknife import PARTS
 from lemmaflow.heads.ranker.lexicon import Position
 from lemmaflow.heads.ranker.targets import RankerTargets
 from lemmaflow.heads.targets import Team
-from lemmaflow.text.records import Record, expression
+from lemmaflow.text.records import Record, expression, nfc
 
 CORPUS = [
     "flies/fly cries/cry tries/try",
@@ -131,3 +131,9 @@ def test_two_processes_share_the_jackknife_and_get_what_one_gets():
     for corpus in (targets.jackknife.corpus(0) for targets in team):
         assert corpus.forms == alone.forms and (corpus.right == alone.right).all()
         assert (corpus.inputs["features"] == alone.inputs["features"]).all()
+
+
+def test_no_rule_takes_an_accent_from_a_foreign_consonant():
+    codec = fitted([sentence("kapuban/kapu almában/alma fában/fa dombban/domb zod/zod")])[1]
+    candidates = {nfc(lemma) for lemma in codec.generator.build(["Łódźban"]).lemmas[0] if lemma}
+    assert "łódź" in candidates and "łódz" not in candidates
