@@ -18,7 +18,8 @@ _LIGATURES |= {"ﬅ": "st", "ﬆ": "st"}
 _RARE = 0.002  # of the usual letter's count
 _LENGTH_MARKS = "\u0304\u0306"  # the macron and the breve
 # Around letters that an editor has supplied or deleted.
-_EDITORS_BRACKETS = re.compile(r"[\[⟨〈<{⟦(]([^\W\d_]+)[\]⟩〉>}⟧)]")
+_EDITORS_BRACKETS = re.compile(r"[\[⟨〈<{⟦]([^\W\d_]+)[\]⟩〉>}⟧]")
+_ANY_BRACKETS = re.compile(r"[\[⟨〈<{⟦(]([^\W\d_]+)[\]⟩〉>}⟧)]")
 _LINKED_CLITIC = re.compile(r"-[^\W\d_](-\w+)")  # as in French viendra-t-elle
 _LETTER = re.compile(r".[\u0300-\u036f]*", re.DOTALL)
 
@@ -74,9 +75,16 @@ class Spelling:
             return form
         if (linked := _LINKED_CLITIC.fullmatch(form)) and self._is_known(linked[1]):
             return linked[1]
-        folded = "".join(self._fold(letter, form) for letter in _letters(form))
+        folded = "".join(self._fold(letter, form) for letter in self._letters(form))
         is_word = any(map(str.isalpha, form))
         return nfc(folded) if folded and (is_word or self._is_known(folded)) else form
+
+    def _letters(self, form: str) -> list[str]:
+        """Each with its marks. An editor's brackets within a word are no letters, but a corpus may spell élu(e)."""
+        brackets = _EDITORS_BRACKETS if "(" in self._used else _ANY_BRACKETS
+        without_brackets = brackets.sub(r"\1", form)
+        is_within_word = without_brackets != form and not brackets.fullmatch(form)
+        return _LETTER.findall(without_brackets if is_within_word and _is_word(without_brackets) else form)
 
     def _fold(self, letter: str, form: str) -> str:
         lower = letter.lower()
@@ -110,7 +118,7 @@ class Spelling:
 
     def has_own_letters(self, form: str) -> bool:
         """Whether `read` may have taken from it what belongs to a foreign word, and not to the typesetting."""
-        return any(self._is_own(letter, form) for letter in _letters(form))
+        return any(self._is_own(letter, form) for letter in self._letters(form))
 
     def _is_own(self, letter: str, form: str) -> bool:
         lower = letter.lower()
@@ -125,7 +133,7 @@ class Spelling:
     def with_own_letters(self, lemma: str, form: str) -> str:
         """The lemma of `read(form)`, with the form's own letters as far as the two agree."""
         restored, place = "", 0
-        for letter in _letters(form):
+        for letter in self._letters(form):
             folded = self._fold(letter, form)
             found = lemma[place : place + len(folded)]
             if found.lower() != folded.lower():
@@ -133,13 +141,6 @@ class Spelling:
             restored += letter if self._is_own(letter, form) else found
             place += len(folded)
         return nfc(restored + lemma[place:])
-
-
-def _letters(form: str) -> list[str]:
-    """Each with its marks. An editor's brackets within a word are no letters."""
-    without_brackets = _EDITORS_BRACKETS.sub(r"\1", form)
-    is_within_word = without_brackets != form and not _EDITORS_BRACKETS.fullmatch(form)
-    return _LETTER.findall(without_brackets if is_within_word and _is_word(without_brackets) else form)
 
 
 def _is_word(text: str) -> bool:

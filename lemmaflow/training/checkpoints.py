@@ -189,6 +189,7 @@ class BestAndLast(lightning.pytorch.callbacks.Checkpoint):
 
     def on_train_epoch_end(self, trainer: lightning.Trainer, module: Any) -> None:
         scores = list(map(_merit, module.history))
-        if not scores or scores[-1] >= max(scores):
+        # The learning rate falls to the end, so an earlier epoch must lead by more than chance to be the better one.
+        if not scores or scores[-1] >= max(scores) - module.dev_standard_error():
             trainer.save_checkpoint(self._folder / BEST, weights_only=True)
         trainer.save_checkpoint(self._folder / LAST, weights_only=False)

@@ -219,6 +219,12 @@ class LemmaModule(lightning.LightningModule):
                 means[key] = sum(values) / len(values)
         return means
 
+    def dev_standard_error(self) -> float:
+        """Of the last validation's mean accuracy, in points."""
+        sets = [result.scores for result in self.results if result.scores.get("accuracy") is not None]
+        variances = [scores["accuracy"] * (100 - scores["accuracy"]) / scores["count"] for scores in sets]
+        return math.sqrt(sum(variances)) / max(len(sets), 1)
+
     def on_validation_epoch_end(self) -> None:
         if self.trainer.sanity_checking:
             return

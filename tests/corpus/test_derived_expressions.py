@@ -131,3 +131,8 @@ def test_a_treebank_alone_teaches_agreement_and_adds_nothing_to_dev(tmp_path):
 
 def test_a_source_without_dependencies_is_refused(tmp_path):
     assert "HEAD and DEPREL" in fail("train", "data.derive_expressions=true", f"output_dir={tmp_path}/run")
+
+
+def test_only_annotated_lemmas_become_pairs_with_themselves():
+    records = [expression("nowej mapy", "nowa mapa"), replace(expression("starej karty", "stara karta"), derived=True)]
+    assert [record.text for record in pairs.lemmas_as_forms(records)] == ["nowa mapa"]

@@ -247,3 +247,11 @@ def test_a_clitic_that_the_corpus_had_once_is_cut_off_with_its_linking_letter():
     segment = learn_segmenter([Record(words)]).segment
     assert segment("Va-t-on parle-on rendez-on")[0].words == ["Va", "-t-on", "parle", "-on", "rendez-on"]
     assert Spelling(lambda: words, words.__contains__, []).read("-t-on") == "-on"
+
+
+@pytest.mark.parametrize(("corpus", "read"), [("consul", "consul"), ("consul ( )", "co(n)s(ul)")])
+def test_round_brackets_are_an_editors_only_where_the_corpus_has_none(corpus, read):
+    from lemmaflow.text.spelling import Spelling
+
+    spelling = Spelling(corpus.split, corpus.split().__contains__, [])
+    assert (spelling.read("co(n)s(ul)"), spelling.read("con[sul]")) == (read, "consul")

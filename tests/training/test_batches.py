@@ -1,3 +1,5 @@
+from unittest import mock
+
 import numpy as np
 import pytest
 
@@ -48,3 +50,15 @@ def test_the_attention_decoder_has_the_same_loss_on_a_gpu(monkeypatch):
     on_cpu = module.eval().network(batch).item()
     monkeypatch.setattr(module.network.head, "_unpadded_loss", module.network.head._padded_loss)
     assert module.network(batch).item() == pytest.approx(on_cpu, rel=1e-5)
+
+
+@pytest.mark.parametrize(("words", "is_saved"), [(50, True), (10_000, False)])
+def test_an_earlier_epoch_stays_the_best_only_if_it_leads_by_more_than_chance(tmp_path, words, is_saved):
+    from lemmaflow.training import LemmaModule
+    from lemmaflow.training.checkpoints import BestAndLast
+
+    module, trainer = LemmaModule(), mock.Mock()
+    module.history = [{"dev_accuracy": 92.0}, {"dev_accuracy": 90.0}]
+    module.results = [mock.Mock(scores={"accuracy": 90.0, "count": words})]
+    BestAndLast(tmp_path).on_train_epoch_end(trainer, module)
+    assert (tmp_path / "best.ckpt" in [call.args[0] for call in trainer.save_checkpoint.call_args_list]) == is_saved

@@ -45,8 +45,9 @@ def with_derived_pairs(records: Sequence[Record], seed: int) -> list[Record]:
 
 def lemmas_as_forms(records: Sequence[Record]) -> list[Record]:
     """Each annotated lemma as a pair with itself, so that an expression that is already a lemma stays as it is."""
-    annotated = [record for record in records if record.kind == "expression" and not record.corrected]
-    taken, pairs = {record.text.lower() for record in annotated}, []
+    expressions = [record for record in records if record.kind == "expression"]
+    annotated = [record for record in expressions if not (record.corrected or record.derived)]
+    taken, pairs = {record.text.lower() for record in expressions}, []
     for record in annotated:
         if (lemma := record.lemma or "").lower() not in taken:
             taken.add(lemma.lower())
