@@ -7,7 +7,7 @@ finalists: 6 # of those, judged in context
 settles_at: 0.95 # a lemma this likely by its form alone holds in every sentence, which saves time; null for never
 candidate_size: 64
 hidden_size: 128
-agreement_size: 0 # above 0, each lemma of an expression also depends on the earlier ones; this has shown no gain
+agreement_size: 16 # each lemma of an expression also depends on the earlier ones; 0, or derived pairs, switch it off
 name_buckets: 16384 # rows of the table that embeds hashed ids: edits, endings and classes
 dropout: 0.2
 name_dropout: 0.5

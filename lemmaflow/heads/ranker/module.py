@@ -56,7 +56,8 @@ class RankerHead(Head):
         self.none = nn.Linear(hidden_size, 1)
         self.action = nn.Linear(hidden_size, len(codec.actions)) if len(codec.actions) > 1 else None
         # In an expression, each word's lemma also depends on those chosen for the first and the previous word.
-        has_agreement = agreement_size and (codec.data.expressions.remembered or codec.data.expressions.has_derived)
+        # That helps with annotated expressions, and harms where pairs are derived.
+        has_agreement = agreement_size and codec.data.expressions.remembered and not codec.data.expressions.has_derived
         self.agreement_key = nn.Linear(candidate_size, agreement_size) if has_agreement else None
         self.agreement_query = nn.Linear(candidate_size, 2 * agreement_size) if has_agreement else None
         tags = len(codec.data.tag_labels) if tag_weight else 0
