@@ -38,6 +38,7 @@ MODELS = {
     "model.tagger.context_size=4 model.tagger.hidden_size=8",
     "ranker_layouts": f"{RANKER} model/context_encoder=window data.extra_sources=[{{name:terms,unit:tokens,"
     "train:[french_expressions/train.tsv,layouts.tsv]}]",
+    "ranker_suffixes": f"{RANKER} data.train=suffixes.tsv data.dev=null data.extra_sources=[]",
     "bgru_bgru": "model=bgru_bgru model.sizes.char_hidden=16 model.head.rank=2 embeddings.vectors.dim=4 "
     "embeddings.vectors.max_ngrams=300 trainer.max_epochs=15",
     "mwe_attention": "model=mwe_attention model.sizes.char_hidden=24 model.head.hidden_size=32 "
@@ -76,7 +77,9 @@ def write_inputs(folder):
     layouts = [(f"néo-{stem}s", f"néo{stem}") for stem in STEMS[:20]]
     layouts += [(f"grands {stem}s", f"{stem} grand") for stem in STEMS[:20]]
     layouts += [(f"les {stem}s noirs", f"{stem} noir") for stem in STEMS[:20]]
+    stacked = [(stem + one + two, stem) for stem in STEMS[::2] for one in ("", "te", "ing") for two in ("", "ami", "s")]
     texts = {
+        "suffixes.tsv": "".join(f"{form}\t{lemma}\n" + "\n" * (n % 5 == 0) for n, (form, lemma) in enumerate(stacked)),
         "invented.conllu": treebank,
         "dictionary.tsv": "form\tlemma\tpos\n" + "".join("\t".join(word[:3]) + "\n" for word in listed),
         "headwords.txt": "".join(f"{stem}a\n" for stem in STEMS[::5]),

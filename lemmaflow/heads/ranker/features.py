@@ -10,6 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from lemmaflow.heads.ranker.boundaries import PLACES
 from lemmaflow.heads.ranker.candidates import Candidates, Forms
 from lemmaflow.heads.ranker.lexicon import ending_edit_keys
 from lemmaflow.heads.ranker.packed import Packed, bucket, last, mix, pair_keys
@@ -223,6 +224,33 @@ def respelling(facts: Facts) -> Columns:
     typed = forms.typed_rows[facts.rows]
     times = facts.lexicon.counts.as_form.take(forms.ids[typed], axis=0).sum(axis=1)
     return [forms.is_respelled[facts.rows], np.bincount(forms.typed_rows)[typed] > 1, np.log1p(times) / 2]
+
+
+@feature_group("share", "log_share", "by_length")
+def lemma_stays(facts: Facts) -> Columns:
+    """How often a form that ends like the candidate is its own lemma. If rarely, the candidate still has a suffix."""
+    endings = facts.lexicon.endings
+    rows, lengths = endings.longest_known(facts.packed.tails)
+    stays = (endings.shares[rows].astype(np.float32) * (endings.rules[rows] == 0)).sum(axis=1)
+    return [stays * 2, np.log1p(stays * 100) / 3, lengths / 4 * (2 * stays - 1)]
+
+
+@feature_group(
+    *(f"log_share_{n}" for n in range(5)),
+    *(f"count_{n}" for n in range(1, 5)),
+    *("share_1", "share_2", "share_in_stem_1", "share_in_stem_2"),
+)
+def suffix_boundary(facts: Facts) -> Columns:
+    """How often an ending begins at a place like the candidate's cut, by each context; and at most within its stem."""
+    assert facts.lexicon.boundaries is not None
+    shares, counts = facts.lexicon.boundaries.of(facts.forms.packed)
+    cut = np.minimum(facts.removed, PLACES - 1)
+    at_cut = shares[:, facts.rows, cut]
+    leaves_a_stem = np.arange(PLACES) < facts.forms.packed.lengths[:, None] - 2
+    padded = np.pad(shares[1:3] * leaves_a_stem, [(0, 0), (0, 0), (0, 1)])
+    highest_from = np.maximum.accumulate(padded[:, :, ::-1], axis=2)[:, :, ::-1]
+    in_stem = highest_from[:, facts.rows, cut + 1]
+    return [*np.log1p(at_cut * 30) / 2, *counts[1:, facts.rows, cut] / 4, *at_cut[1:3] * 2, *in_stem * 2]
 
 
 @feature_group("pair_count", "pair_share", "form_count", "is_known", "lemma_count")

@@ -6,6 +6,7 @@ from enum import IntEnum
 
 import numpy as np
 
+from lemmaflow.heads.ranker.boundaries import BoundaryTable
 from lemmaflow.heads.ranker.endings import EndingTable, Rules
 from lemmaflow.heads.ranker.neighbours import NeighbourTable
 from lemmaflow.heads.ranker.packed import AffixCounts, Packed, Sketch, mix
@@ -99,6 +100,7 @@ class Lexicon:
     lemma_beginnings: AffixCounts
     neighbours: NeighbourTable
     by_convention: ConventionCounts | None = None
+    boundaries: BoundaryTable | None = None
 
     def __post_init__(self) -> None:
         self.string_array = objects(self.strings)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lemmaflow.heads.ranker.boundaries import BoundaryTable
 from lemmaflow.heads.ranker.endings import LONGEST_ENDING, EndingTable, Rules
 from lemmaflow.heads.ranker.lexicon import (
     Capitals,
@@ -34,6 +35,7 @@ _MAX_LONE_GROWTH = 4
 _PRODUCTIVE_TREES = 0.1
 _MIN_TREE_SHARE = 0.01
 _FORMS_SAMPLED = 2000
+_STRIPPED_WHERE_STACKED = 1.0  # characters, for each distinct pair
 
 
 class Observation(NamedTuple):
@@ -63,6 +65,7 @@ class LexiconBuilder:
 
     def __init__(self, casing: Casing, conventions: int = 1) -> None:
         self._casing, self._conventions = casing, conventions
+        self.counts_boundaries = False
         self._pairs: dict[tuple[str, str], _Pair] = {}
 
     def forget(self) -> None:
@@ -83,6 +86,12 @@ class LexiconBuilder:
         else:
             pair = _Pair(folded_form, folded, capitals, None, tree, is_literal)
         return self._pairs.setdefault((form, lemma), pair)
+
+    def stacks_suffixes(self, observations: Mapping[Observation, int]) -> bool:
+        """Whether lemmas mostly come from taking long suffixes off, as in Hungarian and unlike in Latin or English."""
+        pairs = {self._pairs.get(word[:2]) or self._analyse(word.form, word.lemma) for word in observations}
+        stripped = sum(len(pair.rule[0]) for pair in pairs if pair.rule and not pair.rule[1])
+        return stripped > _STRIPPED_WHERE_STACKED * len(pairs)
 
     def build(self, observations: Mapping[Observation, int]) -> Lexicon:
         # Never empty, so that every table has a row.
@@ -146,6 +155,7 @@ class LexiconBuilder:
             lemma_beginnings=AffixCounts.build(packed_headwords.heads),
             neighbours=NeighbourTable.build([strings[number] for number in words.tolist()], their_lemmas),
             by_convention=by_convention,
+            boundaries=_boundaries(pairs) if self.counts_boundaries else None,
         )
 
 
@@ -154,6 +164,11 @@ def _edits_only_the_ending(tree: Tree) -> bool:
         return False
     _, removed, left, right = tree
     return left == NO_EDIT and len(right) == 2 and removed <= LONGEST_ENDING
+
+
+def _boundaries(pairs: Sequence[_Pair]) -> BoundaryTable:
+    ruled = [(pair.form, pair.rule[0]) for pair in pairs if pair.rule and not pair.is_literal]
+    return BoundaryTable.build([form for form, _ in ruled], lengths_of([ending for _, ending in ruled]))
 
 
 def _tally(shape: tuple[int, ...], places: tuple[Array, ...], counts: Array | int) -> Array:

@@ -88,6 +88,15 @@ class Packed:
     def ending(self, length: Array | int, rows: Array | slice = slice(None)) -> Array:
         return last(self.tails[rows], length)
 
+    def around_last_places(self, places: int, before: int, after: int) -> Array:
+        """[strings, places]: a hash of the characters on both sides of the place that n characters follow."""
+        following = np.arange(places)
+        preceding = np.maximum(self.lengths[:, None] - following, 0)
+        at = self._starts[:, None] + preceding
+        left = last(self._eights[at - TAIL], np.minimum(preceding + 1, before))
+        right = last(self._eights[at].byteswap(), np.minimum(following + 1, after))
+        return mix(left, right.byteswap())
+
     def outline(self) -> "Outline":
         return Outline(self.tails, self.heads, self.lengths)
 

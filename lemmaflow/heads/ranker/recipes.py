@@ -67,6 +67,9 @@ V1 = Recipe(
     ),
 )
 
+# Training leaves these out unless the corpus stacks its suffixes. On Latin they only add noise.
+FOR_STACKED_SUFFIXES = ("lemma_stays", "suffix_boundary")
+
 # Of new models. It counts as released once tests/stored_formats has a released model with its name.
 NEWEST = Recipe(
     "v2",
@@ -74,6 +77,7 @@ NEWEST = Recipe(
     features=(
         *V1.features,
         "respelling",
+        *FOR_STACKED_SUFFIXES,
     ),
     hashed_ids=V1.hashed_ids,
     respells=True,

@@ -15,7 +15,7 @@ from lemmaflow.heads.ranker.jackknife import Jackknife, observe
 from lemmaflow.heads.ranker.layouts import KEEP
 from lemmaflow.heads.ranker.lexicon_builder import LexiconBuilder, Observation
 from lemmaflow.heads.ranker.outside_evidence import gather_evidence
-from lemmaflow.heads.ranker.recipes import NEWEST, recipe_named
+from lemmaflow.heads.ranker.recipes import FOR_STACKED_SUFFIXES, NEWEST, recipe_named
 from lemmaflow.heads.targets import Example, HeadBatch, TargetBuilder, Team, WarmStart, extended
 from lemmaflow.layers.head import IGNORED
 from lemmaflow.text.alphabet import Alphabet
@@ -51,6 +51,9 @@ class RankerTargets(TargetBuilder):
             observations[Observation(*word)] += count
         self.pair_counts = [(*word, count) for word, count in observations.items()]
         builder = LexiconBuilder(casing, len(numbers))
+        if (old is None or recipe.name != old.recipe.name) and not builder.stacks_suffixes(observations):
+            recipe = recipe.without({*FOR_STACKED_SUFFIXES} & {*recipe.features})
+        builder.counts_boundaries = "suffix_boundary" in recipe.features
         lexicon = builder.build(observations)
         evidence = gather_evidence(resources, casing, lexicon)
 

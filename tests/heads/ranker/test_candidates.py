@@ -137,3 +137,14 @@ def test_no_rule_takes_an_accent_from_a_foreign_consonant():
     codec = fitted([sentence("kapuban/kapu almában/alma fában/fa dombban/domb zod/zod")])[1]
     candidates = {nfc(lemma) for lemma in codec.generator.build(["Łódźban"]).lemmas[0] if lemma}
     assert "łódź" in candidates and "łódz" not in candidates
+
+
+def test_stacked_suffixes_get_features_of_their_own():
+    stems = [first + second for first in ("kap", "dor", "mel", "sit", "vul") for second in ("ad", "or", "it", "us")]
+    words = [f"{stem}{suffix}/{stem}" for stem in stems for suffix in ("", "unk", "ban", "unkat")]
+    codec = fitted([sentence(" ".join(words))])[1]
+    whole, half, wrong = (features(codec, "hegedunkban", lemma) for lemma in ("heged", "hegedunk", "hegedunkban"))
+    assert whole["suffix_boundary.share_1"] > 1.5 and half["suffix_boundary.share_1"] > 1.5
+    assert whole["suffix_boundary.share_in_stem_1"] < 0.5 < half["suffix_boundary.share_in_stem_1"]
+    assert max(wrong["lemma_stays.share"], half["lemma_stays.share"]) < 0.5 < whole["lemma_stays.share"]
+    assert "suffix_boundary" not in fitted(list(map(sentence, CORPUS)))[1].data.recipe.features
