@@ -62,7 +62,7 @@ class Window(nn.Module):
         """
         unseen = 2 * WINDOW_REACH + 1 - self.seen
         weights = nn.functional.pad(self.linear.weight.view(self.width, self.seen, -1), (0, 0, 0, unseen))
-        total = self.linear.bias
+        total: Tensor = self.linear.bias
         for part, own in zip(parts, weights.split([int(part.shape[2]) for part in parts], dim=2), strict=True):
             total = torch.addmm(total, part.flatten(1), own.flatten(1).T)
         return total.relu()

@@ -30,6 +30,8 @@ class FormCache:
 
     def __init__(self, encode: Callable[[list[str]], Arrays], settled: SettledForms | None = None) -> None:
         self.encode, self.settled = encode, settled or SettledForms()
+        self._rows: dict[str, int] = {}
+        self._last_row = 0
         sample = encode(["a"])
         size = sum(v.size * _BYTES_PER_OBJECT if v.dtype == object else v.nbytes for v in sample.values())
         self.capacity = max(_BYTES // (size + 4 * _BYTES_PER_OBJECT), 1000)

@@ -130,7 +130,7 @@ class SortedStrings:
         """For each, the place among `strings` of one that begins most like it, and how many characters they share."""
         rows, lengths = byte_rows(wanted)
         after = np.searchsorted(sort_keys(self._rows), sort_keys(rows))
-        around = np.clip(after[:, None] + [-1, 0], 0, len(self._rows) - 1)
+        around = np.clip(after[:, None] + np.arange(-1, 1), 0, len(self._rows) - 1)
         differs = self._rows.take(around, axis=0) != rows[:, None]
         differs[:, :, -1] = True
         shared = np.minimum(differs.argmax(axis=2), lengths[:, None])
