@@ -1,5 +1,6 @@
 """`train` and `evaluate`, the commands that Hydra configures."""
 
+import gc
 import importlib.util
 import logging
 import os
@@ -61,6 +62,7 @@ def run_job(name: str, composed: Any) -> float | None:
 
 def _main(name: str, skipped: int) -> None:
     """`skipped` counts the leading arguments that are not Hydra's."""
+    gc.set_threshold(50_000)  # or the collector would walk torch's modules and the corpus again and again
     import hydra
 
     os.environ["HYDRA_FULL_ERROR"] = "1"  # Hydra then hands its errors on, and does not print them

@@ -1,5 +1,6 @@
 """`lemmaflow get`."""
 
+import gc
 import os
 import shlex
 from argparse import Namespace
@@ -14,6 +15,7 @@ _SHOWN["text_lemma_f1"] = TEXT_LABELS["text_lemma_f1"]
 
 
 def run(arguments: Namespace) -> None:
+    gc.set_threshold(50_000)  # or the collector would walk torch's modules and the corpus again and again
     os.environ.setdefault("GOMP_SPINCOUNT", "3000")  # as for `train`
     options = {"name": arguments.name, "commercial": arguments.commercial, "force": arguments.force}
     headwords = [f"data.headwords={require_file(arguments.headwords).resolve()}"] if arguments.headwords else []

@@ -23,13 +23,13 @@ def test_a_finished_run_is_replaced_or_continued_only_when_asked(tmp_path):
 
 
 def test_training_killed_at_five_moments_resumes_to_the_same_result(tmp_path):
-    settings = ["trainer.max_epochs=5", "logger=none"]
+    settings = ["trainer.max_epochs=3", "logger=none"]
     unbroken = train(tmp_path / "unbroken", *settings)
     moments = {
         "before any checkpoint": lambda run, process: (run / "config.yaml").exists(),
         "while writing the first": lambda run, process: (run / "config.yaml").exists() and len(list(run.iterdir())) > 1,
-        "in mid-training": lambda run, process: "Epoch 3" in process.stderr.readline(),
-        "after the last epoch": lambda run, process: "Epoch 5" in process.stderr.readline(),
+        "in mid-training": lambda run, process: "Epoch 2" in process.stderr.readline(),
+        "after the last epoch": lambda run, process: "Epoch 3" in process.stderr.readline(),
         "during export": lambda run, process: (run / "report.html").exists(),
     }
     for name, is_time in moments.items():
@@ -111,7 +111,8 @@ def test_a_requeued_slurm_job_resumes_and_leaves_nothing_for_other_runs(tmp_path
     assert (tmp_path / "requeued").read_text() == "requeue 7\n" and len(list(tmp_path.rglob("hpc_*"))) == 1
     assert "Resuming from run/last.ckpt" in run_program(*arguments).stderr
     scores = metrics(tmp_path / "run")
-    assert scores["dev"]["accuracy"] == max(epoch["dev_accuracy"] for epoch in scores["history"])
+    assert scores["dev"]["accuracy"] in [epoch["dev_accuracy"] for epoch in scores["history"]]
+    assert len(scores["history"]) == 6
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,5 @@
 import json
+import random
 
 import pytest
 from helpers import command, fail, metrics, succeed, train, word_lines, write
@@ -8,6 +9,7 @@ from lemmaflow.corpus.headwords import read_headwords
 from lemmaflow.formats.input_file import ReadOptions
 
 STEMS = [a + b + c for a in ("bal", "dor", "kim", "sut") for b in "aiou" for c in ("nd", "sk", "m")]
+NEW_STEMS = random.Random(0).sample([a + b + stem for a in "pgwhz" for b in "eu" for stem in STEMS], 120)
 
 
 def corpus(stems, ending):
@@ -15,7 +17,9 @@ def corpus(stems, ending):
 
 
 def test_two_conventions_do_not_blur_and_the_user_picks_one(tmp_path):
-    first, second = write(tmp_path / "a.tsv", corpus(STEMS * 2, "en")), write(tmp_path / "b.tsv", corpus(STEMS, "o"))
+    # Each corpus also has words of its own, or training would never meet an unseen one.
+    first = write(tmp_path / "a.tsv", corpus([*STEMS * 2, *NEW_STEMS[::2]], "en"))
+    second = write(tmp_path / "b.tsv", corpus([*STEMS, *NEW_STEMS[1::2]], "o"))
     sources = ["data=files", f"data.train={first}", f"data.extra_sources=[{{name:old,train:{second}}}]"]
     run = train(tmp_path / "run", *sources, "trainer.max_epochs=15")
     assert [scores["accuracy"] for scores in metrics(run)["devs"].values()] == [100, 100]

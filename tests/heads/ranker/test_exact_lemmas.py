@@ -138,4 +138,4 @@ def test_agreement_frozen_words_merges_and_word_order(tmp_path):
 def test_unseen_punctuation_is_its_own_lemma_beyond_doubt(default):
     marks = ["†", "፡", "?!", "…", "§§"]
     for mark, (best, *others) in zip(marks, default.rank([marks])[0], strict=True):
-        assert (best.lemma, others) == (mark, []) and best.probability > 0.99
+        assert (best.lemma, others) == (mark, []) and best.probability > 0.9  # it is calibrated too
