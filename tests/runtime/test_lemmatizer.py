@@ -208,10 +208,9 @@ def test_tokens_cover_all_of_any_text_but_its_spaces(text):
     assert "".join(word for sentence in segment(text) for word in sentence.words) == "".join(text.split())
 
 
-def test_the_readmes_example(english, tmp_path, monkeypatch, capsys):
+def test_the_readmes_example(treebank_run, tmp_path, monkeypatch, capsys):
     code = re.search(r"```python\n(.*?)```", (ROOT / "README.md").read_text(), re.DOTALL)[1]
-    (tmp_path / "outputs").mkdir()
-    (tmp_path / "outputs/demo").symlink_to(english)
+    (tmp_path / "fr").symlink_to(treebank_run)
     monkeypatch.chdir(tmp_path)
     exec(code)
     assert capsys.readouterr().out.splitlines() == re.findall(r"  # (.*)", code) != []
