@@ -14,6 +14,7 @@ word_size: 32
 head:
   candidates: 6
   finalists: 3
+  settling_cost: 0.15
   candidate_size: 32
   hidden_size: 64
   dropout: 0.05

@@ -35,7 +35,8 @@ def _loader(arguments: Namespace, threads: int | None) -> Callable[[dict[str, st
     from lemmaflow.training.module import LemmaModule
 
     module = LemmaModule.load(arguments.model, arguments.allow_class)
-    model = ModelFile(module.data.info.to_stored(), module.data.preprocessor, list(map(list, module.calibration)), {})
+    calibration = list(map(list, module.calibration))
+    model = ModelFile(module.data.info.to_stored(), module.fitted_preprocessor(), calibration, {})
     return lambda dictionary: lemmatizer_over(model, module.run_stage, dictionary, arguments.convention)
 
 

@@ -10,8 +10,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from lemmaflow.corpus.reading import read_dictionary
-from lemmaflow.formats.input_file import ReadOptions
 from lemmaflow.heads.codec import Ranked, RunStage
 from lemmaflow.runtime.answers import by_sentence, scored_lemmas, tokens_of, words_of
 from lemmaflow.runtime.arguments import (
@@ -82,8 +80,7 @@ class Lemmatizer:
             raise TypeError('Expected a file or a mapping, as in dictionary={"Galliae": "Gallia"}.')
         content = read_model_bytes(Path(path).expanduser())
         if isinstance(dictionary, str | os.PathLike):
-            lemmas_of = functools.partial(lemmas_alone, cls(content, str(path), 1, {}))
-            dictionary = read_dictionary(Path(dictionary).expanduser(), ReadOptions(), lemmas_of)
+            dictionary = _dictionary_in(Path(dictionary).expanduser(), cls(content, str(path), 1, {}))
         return cls(content, str(path), threads, tidy_entries(dictionary or {}), convention)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -248,6 +245,13 @@ class Lemmatizer:
         check_n_best(n_best)
         with self._lock:
             return self._predictor.sentences(sentences, n_best, tags)
+
+
+def _dictionary_in(path: Path, lemmatizer: Lemmatizer) -> dict[str, str]:
+    from lemmaflow.corpus.reading import read_dictionary  # the formats would be a fifth of every start
+    from lemmaflow.formats.input_file import ReadOptions
+
+    return read_dictionary(path, ReadOptions(), functools.partial(lemmas_alone, lemmatizer))
 
 
 # For the commands. These are no part of the public interface.

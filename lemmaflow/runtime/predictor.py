@@ -10,6 +10,7 @@ from lemmaflow.heads.codec import PreparedForms, Ranked, RunStage, WordBatch
 from lemmaflow.limits import MAX_WORD_CHARS, WINDOW_WORDS
 from lemmaflow.runtime.calibration import NO_CALIBRATION, calibrate
 from lemmaflow.runtime.form_cache import FormCache, SettledForms
+from lemmaflow.runtime.form_encoder import FormEncoder
 from lemmaflow.runtime.open_words import OpenWords
 from lemmaflow.runtime.overrides import Overrides
 from lemmaflow.runtime.preprocessor import END_OF_EXPRESSION, Preprocessor
@@ -18,7 +19,7 @@ from lemmaflow.text.arrays import Array, Arrays, lengths_of, objects
 from lemmaflow.text.records import Prediction, Record, join_words, nfc
 
 _WORDS_IN_CHUNK = 30_000
-_FEWEST_TO_HALVE = 50
+_FEWEST_TO_HALVE = 8
 
 
 class Predictor:
@@ -33,28 +34,12 @@ class Predictor:
         prepared: dict[tuple[str, ...], PreparedForms] | None = None,
         settled: SettledForms | None = None,
     ) -> None:
-        """`prepared` keeps the codec's work for later predictors, which then differ only in their weights."""
-        self._prepared = prepared
         self.preprocessor, self._codec = preprocessor, preprocessor.codec
         self.run, self._calibration = run, calibration
         self._overrides = Overrides(preprocessor, dictionary or {})
-        self.cache = FormCache(self._encode, settled)
+        self.cache = FormCache(FormEncoder(preprocessor, run, prepared), settled)
         self._in_sentence = preprocessor.in_sentence()
         self._settles = "settled" in self.cache.table and preprocessor.knows_sentences and not preprocessor.subwords
-
-    def _prepare(self, forms: list[str]) -> PreparedForms:
-        if self._prepared is None:
-            return self._codec.prepare(forms)
-        key = tuple(forms)
-        return self._prepared.get(key) or self._prepared.setdefault(key, self._codec.prepare(forms))
-
-    def _encode(self, words: list[str]) -> Arrays:
-        typed, spelling = [nfc(word) for word in words], self.preprocessor.spelling
-        forms = [spelling.read(form) for form in typed]
-        prepared = self._prepare(forms)
-        encoded = self.run("forms", prepared.inputs | self.preprocessor.embedding_inputs(forms))
-        may_be_foreign = [old != new and spelling.has_own_letters(old) for old, new in zip(typed, forms, strict=True)]
-        return self._codec.columns_to_cache(prepared, encoded) | {"may_be_foreign": np.array(may_be_foreign)}
 
     def settled_among(self, forms: Sequence[str]) -> SettledForms:
         forms = [form for form in forms[: self.cache.capacity] if 0 < len(form) <= MAX_WORD_CHARS]
@@ -97,7 +82,8 @@ class Predictor:
     def _is_usual(self, sentences: Sequence[Sequence[str]], words: list[str]) -> bool:
         if not self._settles or not 0 < len(words) <= self.cache.capacity or not all(words):
             return False
-        return max(map(len, sentences)) <= WINDOW_WORDS and max(map(len, words)) <= MAX_WORD_CHARS
+        needs_windows = not self.preprocessor.context_reach and max(map(len, sentences)) > WINDOW_WORDS
+        return not needs_windows and max(map(len, words)) <= MAX_WORD_CHARS
 
     def sentences(self, sentences: Sequence[Sequence[str]], n_best: int = 1, tags: bool = False) -> Ranked:
         """A row for each word, sentence after sentence. With `tags`, a model that has a tagger runs it too."""

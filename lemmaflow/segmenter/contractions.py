@@ -61,13 +61,13 @@ class Expander:
         self._starts = tuple({start for start, end in self._by_affixes if not end})
         self._ends = (*{end for _, end in self._by_affixes if end}, *rules.enclitics)
 
-    def expansions(self, token: str) -> list[str]:
+    def expansions(self, token: str) -> Sequence[str]:
         """What it may expand to, in plain form; nothing, if it is one word. `choose` settles several."""
         text = plain(token)
         if text in self.rules.known:
             return self.rules.known[text]
         if not (text.endswith(self._ends) or text.startswith(self._starts)) or text in self._vocabulary:
-            return []
+            return ()
         scored = [
             (self.rules.for_new_tokens.score(self.rule_features(rule, token)), rule) for rule in self.fitting(text)
         ]

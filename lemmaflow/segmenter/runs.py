@@ -1,5 +1,6 @@
 """A run is a stretch of text without spaces. Before it is cut, it is cleaned of what only typesetting put there."""
 
+import itertools
 import re
 import unicodedata
 from collections.abc import Iterator
@@ -14,7 +15,7 @@ from lemmaflow.text.spelling import HYPHENS, INVISIBLE
 _LINE_BREAK = r"(?:\r\n|\r(?!\n)|[\n\f\v\x85\u2028])"
 PARAGRAPH_BREAK = re.compile(r"(?:\r\n|\r(?!\n)|\n)[^\S\r\n]*[\r\n]|\u2029")
 # A word that is broken at a line's end is one run.
-RUN = re.compile(rf"\S+(?:(?<=[^\W\d_][{HYPHENS}\u00ad])[ \t]*{_LINE_BREAK}[ \t\f]*(?=[^\W\d_])\S+)*")
+_RUN = re.compile(rf"(\S+(?:(?<=[^\W\d_][{HYPHENS}\u00ad])[ \t]*{_LINE_BREAK}[ \t\f]*(?=[^\W\d_])\S+)*)")
 _PIECE = regex.compile(rf"(?P<line_end>[{HYPHENS}\u00ad]\s+)|(?P<invisible>[{INVISIBLE}]+)|.\p{{M}}*", regex.DOTALL)
 _UNCLEAN = re.compile(rf"[\s{INVISIBLE}]")
 _WORD_AT_END, _WORD_AT_START = re.compile(r"[\w\-]*$"), re.compile(r"[\w\-]*")
@@ -27,6 +28,13 @@ class CleanRun:
 
     def typed_place(self, place: int) -> int:
         return place if self.edges is None else self.edges[place]
+
+
+def runs_of(text: str, start: int, end: int) -> tuple[list[str], list[int]]:
+    """Those of that stretch, and where each begins. A match object for each would keep the garbage collector busy."""
+    pieces = _RUN.split(text[start:end])  # spaces and runs, by turns
+    edges = list(itertools.accumulate(map(len, pieces), initial=start))
+    return pieces[1::2], edges[1:-1:2]
 
 
 def clean(run: str, vocabulary: Vocabulary) -> CleanRun:

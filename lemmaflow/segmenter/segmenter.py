@@ -24,7 +24,7 @@ class _Token:
     form: str  # as typed, but on one line
     clean: str
     facts: TokenFacts
-    expansions: list[str]
+    expansions: Sequence[str]
 
 
 @dataclass
@@ -37,7 +37,7 @@ class Segmenter:
     learnt_from: int = 0  # words of raw text
 
     def __post_init__(self) -> None:
-        self._cache: dict[str, list[_Token]] = {}
+        self._cache: dict[str, tuple[_Token, ...]] = {}
         self._spaced_tokens = set(self.spaced_tokens)
         self._first_parts = {key.partition(" ")[0] for key in self.spaced_tokens}
 
@@ -72,32 +72,40 @@ class Segmenter:
         return sentences
 
     def _sentences(self, text: str, start: int, end: int) -> Iterator[CutSentence]:
-        tokens: list[_Token] = []
-        offsets: list[int] = []  # of each token's run
-        found = list(runs.RUN.finditer(text, start, end))
-        for number, run in enumerate(found, 1):
-            key = run[0]
-            if "." in key:  # whether a full stop is cut off depends on what follows
-                key += " " + (kind_of(found[number][0][0]) if number < len(found) else "A")
-            own = self._cache.get(key) or self._cut(run[0], key)
-            tokens += own
-            offsets += [run.start()] * len(own)
+        found, offsets = runs.runs_of(text, start, end)
+        by_run = [self._cache.get(run) or self._uncached(found, number) for number, run in enumerate(found)]
+        tokens = list(itertools.chain.from_iterable(by_run))
         if not tokens:
             return
-        starts = [offset + token.start for offset, token in zip(offsets, tokens, strict=True)]
-        ends = [offset + token.end for offset, token in zip(offsets, tokens, strict=True)]
+        starts = [offset + token.start for offset, own in zip(offsets, by_run, strict=True) for token in own]
+        ends = [offset + token.end for offset, own in zip(offsets, by_run, strict=True) for token in own]
         if self._spaced_tokens:
             self._join_spaced(text, tokens, starts, ends)
         spaced = [True, *map(int.__lt__, ends, starts[1:])]
-        for first, last in itertools.pairwise([0, *self.splitter.ends([token.facts for token in tokens], spaced)]):
-            sentence = CutSentence(
-                text, [token.form for token in tokens[first:last]], starts[first:last], ends[first:last]
-            )
+        forms, facts = [token.form for token in tokens], [token.facts for token in tokens]
+        for first, last in itertools.pairwise([0, *self.splitter.ends(facts, spaced)]):
+            sentence = CutSentence(text, forms[first:last], starts[first:last], ends[first:last])
             self._expand(sentence, tokens[first:last])
             yield sentence
 
-    def _cut(self, run: str, key: str) -> list[_Token]:
-        cleaned, following = runs.clean(run, self.vocabulary), key[len(run) + 1 :]
+    def _uncached(self, found: list[str], number: int) -> tuple[_Token, ...]:
+        key = run = found[number]
+        following = ""
+        if "." in run:  # whether a full stop is cut off depends on what follows
+            following = kind_of(found[number + 1][0]) if number + 1 < len(found) else "A"
+            if tokens := self._cache.get(key := f"{run} {following}"):
+                return tokens
+        tokens = self._cut(run, following)
+        if len(run) <= _LONGEST_CACHED_RUN:
+            if len(self._cache) >= _RUNS_CACHED:
+                self._cache.clear()
+            self._cache[key] = tokens
+        return tokens
+
+    def _cut(self, run: str, following: str) -> tuple[_Token, ...]:
+        if len(run) <= _LONGEST_RUN and self.tokenizer.is_one_token(run):
+            return (self._token(0, len(run), run, run),)
+        cleaned = runs.clean(run, self.vocabulary)
         text, cuts = cleaned.text, [0]
         for start in range(0, len(text), _LONGEST_RUN):
             cuts += [start + cut for cut in self.tokenizer.cuts(text[start : start + _LONGEST_RUN], following)]
@@ -107,13 +115,11 @@ class Segmenter:
             form = run[first:last]
             if cleaned.edges and len(form.split()) != 1 or form[-1:].isspace():  # it is broken over two lines
                 form, last = clean, first + len(form.rstrip())
-            facts = TokenFacts.of(clean, self.vocabulary)
-            tokens.append(_Token(first, last, form, clean, facts, self.expander.expansions(clean)))
-        if len(run) <= _LONGEST_CACHED_RUN:
-            if len(self._cache) >= _RUNS_CACHED:
-                self._cache.clear()
-            self._cache[key] = tokens
-        return tokens
+            tokens.append(self._token(first, last, form, clean))
+        return tuple(tokens)
+
+    def _token(self, start: int, end: int, form: str, clean: str) -> _Token:
+        return _Token(start, end, form, clean, TokenFacts.of(clean, self.vocabulary), self.expander.expansions(clean))
 
     def _join_spaced(self, text: str, tokens: list[_Token], starts: list[int], ends: list[int]) -> None:
         may_start = (

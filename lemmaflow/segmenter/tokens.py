@@ -12,6 +12,7 @@ from lemmaflow.segmenter.linear import Classifier
 from lemmaflow.segmenter.vocabulary import Vocabulary, kind_of, plain, shape_of
 
 _LETTERS = "Aax"
+_FIRST_MODIFIER = "\u02b0"  # a text of earlier characters is in NFC, and each of them stands for itself
 _LONGEST_WORD = 6  # that is looked up on either side of a place, in a script without spaces
 # The default rules keep these whole.
 _INITIALS = regex.compile(r"(?<![\w.])(?:(?:\p{L}\.-?){2,}|\p{Lu}\.(?!\.))")
@@ -42,10 +43,12 @@ class Tokenizer:
         self._letter_pairs, self._abbreviations = set(rules.letter_pairs), set(rules.abbreviations)
         self._known_kinds = {*_LETTERS, "0", *rules.marks}
 
+    def is_one_token(self, run: str) -> bool:
+        """A quick test, which most words of an alphabet pass."""
+        return not self._letter_pairs and run.isalpha() and (run.isascii() or max(run) < _FIRST_MODIFIER)
+
     def cuts(self, run: str, following: str) -> list[int]:
         """The places where its tokens end. `following` is the kind of the next run's first character."""
-        if run.isascii() and run.isalpha() and not self._letter_pairs:
-            return [len(run)]
         cuts = self.default_cuts(run)
         if self.rules.classifier.names:
             for place, features in self.open_places(run, following, cuts):
@@ -55,9 +58,11 @@ class Tokenizer:
 
     def default_cuts(self, run: str) -> set[int]:
         """Unicode's word boundaries, but for initials, abbreviations, and the corpus's elisions and clitics."""
-        if run.isalpha() and run < "\u0590":  # the alphabets before Hebrew have no boundary between letters
+        if _is_one_word(run):
             return set()
         text = plain(run)
+        if run[-1] in ".,;:!?)" and len(run) > 2 and _is_one_word(run[:-1]) and text not in self._abbreviations:
+            return {len(run) - 1}  # as the rules below would have it, in a tenth of the time
         cuts = set(unicode_rules.word_ends(run)[:-1])
         whole = [found.span() for found in _KEPT_WHOLE.finditer(run)]
         whole += [found.span() for found in _INITIALS.finditer(run) if found[0][:-1] not in self.rules.capital_words]
@@ -161,6 +166,13 @@ class Tokenizer:
 _CONTEXTS = ((1, 1), (2, 1), (1, 2), (2, 2), (1, 0), (0, 1), (2, 0), (0, 2), (3, 0), (0, 3), (4, 1), (1, 4))
 
 
+def _is_one_word(run: str) -> bool:
+    """The alphabets before Hebrew have no boundary between letters. The one exception is an apostrophe."""
+    return run.isalpha() and (run.isascii() or max(run) < "\u0590" and "\u02bc" not in run)
+
+
 def _never_cut(run: str) -> set[int]:
-    spans = [found.span() for found in _NEVER_CUT.finditer(run)] + unicode_rules.addresses(run)
+    spans = unicode_rules.addresses(run)
+    if max(run) >= _FIRST_MODIFIER or not set(run).isdisjoint("[<{"):
+        spans = [*spans, *(found.span() for found in _NEVER_CUT.finditer(run))]
     return {place for start, end in spans for place in range(start + 1, end)}

@@ -30,6 +30,7 @@ def kind_of(character: str) -> str:
     return "0" if category[0] == "N" else plain(character)
 
 
+@functools.lru_cache(maxsize=10_000)
 def shape_of(text: str) -> str:
     """`Aa` for Paris, `0.0` for 3.14."""
     return _REPEATS.sub(r"\1", "".join(map(kind_of, text[:40])))[:8]

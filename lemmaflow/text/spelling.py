@@ -60,9 +60,11 @@ class Spelling:
     @cached_property
     def _other_conventions(self) -> dict[str, str]:
         conventions: dict[str, str] = {}
+        text = " ".join(self._words()).lower() if self._same_letters else ""  # composing it would slow every start
         for group in self._same_letters:
-            usual = max(group, key=self._text.count)
-            rare = [letter for letter in group if self._text.count(letter) < _RARE * self._text.count(usual)]
+            counts = {letter: text.count(letter) for letter in group}
+            usual = max(group, key=counts.__getitem__)
+            rare = [letter for letter in group if counts[letter] < _RARE * counts[usual]]
             conventions |= {letter: usual for letter in rare if len(letter) == 1}
         return conventions
 

@@ -29,6 +29,7 @@ from lemmaflow.training.checkpoints import Checkpoint, CheckpointData, read_chec
 from lemmaflow.training.config import OptimizerConfig
 from lemmaflow.training.datamodules import LemmaDataModule, all_gathered
 from lemmaflow.training.export import export_graphs, settled_forms
+from lemmaflow.training.settling import with_fitted_settling
 from lemmaflow.training.word_encoder import FrozenEncoder, frozen_encoder
 
 _OPTIMIZERS = {"adam": torch.optim.Adam, "adamw": torch.optim.AdamW}
@@ -43,6 +44,11 @@ class ScoredSet:
     scores: Scores
 
 
+def _following(preprocessor: Preprocessor, convention: str) -> Preprocessor:
+    """A convention that it has not learnt counts as its first."""
+    return preprocessor.following(convention) if convention in preprocessor.conventions else preprocessor
+
+
 class LemmaModule(lightning.LightningModule):
     """Its layers depend on the corpus, so a new one builds them in `setup`, from the Trainer's data module."""
 
@@ -54,6 +60,7 @@ class LemmaModule(lightning.LightningModule):
         self.frozen: FrozenEncoder | None = None
         self._optimizer: OptimizerConfig | None = None
         self._packed: Json | None = None
+        self._fitted: Preprocessor | None = None
         self._losses: list[torch.Tensor] = []
 
     @classmethod
@@ -72,7 +79,7 @@ class LemmaModule(lightning.LightningModule):
         return module.eval()
 
     def _build(self, data: CheckpointData) -> None:
-        self.data = data
+        self.data, self._fitted = data, None
         self._dev_forms: dict[str, dict[tuple[str, ...], PreparedForms]] = {}  # they are the same in every epoch
         self.network = data.architecture.build(data.preprocessor)
 
@@ -105,14 +112,15 @@ class LemmaModule(lightning.LightningModule):
         data = self.cpu().eval().data
         dev = [record for dev_set in data.dev for record in dev_set.records[:150]]
         ready = {subwords.STAGE: self.frozen.graph} if self.frozen else {}
-        graphs = export_graphs(self.network, self.run_stage, data.preprocessor, dev, ready)
+        preprocessor = self.fitted_preprocessor()
+        graphs = export_graphs(self.network, self.run_stage, preprocessor, dev, ready)
         info = data.info.to_stored() | data.preprocessor.codec.describe() | {"scores": scores or {}}
         if data.architecture.word_encoder:
             info["word_encoder"] = data.architecture.word_encoder.name
         if data.preprocessor.conventions:
             info["conventions"] = data.preprocessor.conventions
-        settled = settled_forms(data.preprocessor, graphs, data.memory)
-        ModelFile(info, data.preprocessor, list(map(list, self.calibration)), graphs, settled).write(Path(path))
+        settled = settled_forms(preprocessor, graphs, data.memory)
+        ModelFile(info, preprocessor, list(map(list, self.calibration)), graphs, settled).write(Path(path))
 
     def on_save_checkpoint(self, checkpoint: Json) -> None:
         self._packed = self._packed or self.data.pack()
@@ -121,6 +129,7 @@ class LemmaModule(lightning.LightningModule):
 
     def on_load_checkpoint(self, checkpoint: Json) -> None:
         self.calibration, self.history = checkpoint["lemmaflow"]["calibration"], checkpoint["lemmaflow"]["history"]
+        self._fitted = None
 
     def transfer_batch_to_device(self, batch: Any, device: torch.device, dataloader_idx: int) -> Any:
         is_text = isinstance(batch, EvaluationSet)
@@ -135,13 +144,13 @@ class LemmaModule(lightning.LightningModule):
             )
         return {name: (v.float() if v.is_floating_point() else v).cpu().numpy() for name, v in outputs.items()}
 
-    def _preprocessor(self, convention: str) -> Preprocessor:
-        """A convention that it has not learnt counts as its first."""
-        preprocessor = self.data.preprocessor
-        return preprocessor.following(convention) if convention in preprocessor.conventions else preprocessor
+    def fitted_preprocessor(self) -> Preprocessor:
+        """The one that the model file gets. It follows from the weights and the dev set, so no checkpoint holds it."""
+        self._fitted = self._fitted or with_fitted_settling(self.data.preprocessor, self.run_stage, self.data.dev)
+        return self._fitted
 
     def predictor(self, convention: str = "") -> Predictor:
-        return Predictor(self._preprocessor(convention), self.run_stage, self.calibration)
+        return Predictor(_following(self.fitted_preprocessor(), convention), self.run_stage, self.calibration)
 
     def _parameter_groups(self, rate: float) -> list[Json]:
         """A transformer has its own learning rate, and hardly any weight decay, or it would forget what it knows."""
@@ -179,7 +188,7 @@ class LemmaModule(lightning.LightningModule):
         torch.manual_seed(
             int(np.random.SeedSequence([self._seed, self.current_epoch, self.global_rank]).generate_state(1)[0])
         )
-        self._losses = []
+        self._losses, self._fitted = [], None
 
     def training_step(self, batch: Batch, _: int) -> torch.Tensor:
         loss = self.network(batch)
@@ -205,9 +214,8 @@ class LemmaModule(lightning.LightningModule):
 
     def validation_step(self, data: EvaluationSet, number: int) -> None:
         prepared = self._dev_forms.setdefault(data.convention, {})
-        self._score_step(
-            data, number, Predictor(self._preprocessor(data.convention), self.run_stage, prepared=prepared)
-        )
+        preprocessor = _following(self.data.preprocessor, data.convention)
+        self._score_step(data, number, Predictor(preprocessor, self.run_stage, prepared=prepared))
 
     def test_step(self, data: EvaluationSet, number: int) -> None:
         self._score_step(data, number, self.predictor(data.convention))

@@ -20,7 +20,7 @@ from lemmaflow.text.loose_keys import LooseKeys
 from lemmaflow.text.records import Record, nfc
 
 BLOCKED = -1e4  # the score of what cannot be; it fits half precision
-_AMBIGUITY_FACTOR = 10  # a form that training had with several lemmas is settled only with that much less doubt
+_AMBIGUITY_FACTOR = 4  # a form that training had with several lemmas needs that much better odds to be settled
 
 
 @dataclass(frozen=True)
@@ -32,6 +32,7 @@ class RankerOptions(CodecOptions):
     without: Sequence[str] = ()  # sources, features and hashed ids to leave out of that recipe
     jackknife: bool = True
     settles_at: float | None = None  # a lemma this likely by the form alone holds in every sentence
+    settling_cost: float = 0.0  # points of accuracy; after training, `settles_at` is lowered as far as this allows
 
 
 @dataclass
@@ -99,27 +100,20 @@ class RankerCodec(Codec[RankerData]):
     def columns_to_cache(self, prepared: PreparedForms, encoded: Arrays) -> Arrays:
         columns = prepared.for_decoding | encoded
         columns["lemmas"] = np.take_along_axis(columns["lemmas"], columns.pop("finalists"), axis=1)
-        columns["forced"] = forced = self._forced_choices(columns["priors"], columns.pop("is_ambiguous"))
-        rows = np.flatnonzero(forced >= 0)
-        columns["settled"] = settled = np.empty(len(forced), object)
-        settled[rows] = self._spell(columns, rows, *np.divmod(forced[rows], len(CASINGS)))
-        settled[columns["is_new_mark"]] = columns["form"][columns["is_new_mark"]]
-        columns["is_settled"] = (forced >= 0) | columns["is_new_mark"]
+        scores, is_mark = columns["priors"].reshape(len(columns["form"]), -1), columns["is_new_mark"]
+        columns["forced"] = forced = scores.argmax(axis=1)  # its finalist and casing as one number
+        lemmas = self._spell(columns, np.arange(len(forced)), *np.divmod(forced, len(CASINGS)))
+        columns["settled"] = np.where(is_mark, columns["form"], lemmas)
+        columns["certainty"] = _certainty(scores, columns.pop("is_ambiguous"))
+        columns["is_settled"] = (columns["certainty"] >= (self.options.settles_at or np.inf)) | is_mark
         return columns
-
-    def _forced_choices(self, priors: Array, is_ambiguous: Array) -> Array:
-        """For each form, its finalist and casing as one number; or -1, where the sentence decides."""
-        scores = priors.reshape(len(priors), -1)
-        shares = 1 / np.exp(scores - scores.max(axis=1, keepdims=True)).sum(axis=1)
-        doubts = (1 - shares) * np.where(is_ambiguous, _AMBIGUITY_FACTOR, 1)
-        return np.where(doubts <= 1 - (self.options.settles_at or np.inf), scores.argmax(axis=1), -1)
 
     def decode(self, run: RunStage, words: WordBatch, n_best: int) -> Ranked:
         stage = "score_in_expression" if words.in_expressions else "score"
         output = run(stage, words.inputs | words.gather("vector", "keys", "priors"))
         shares = output.pop("probabilities")[:, :-1]  # the last is that of "none of these"
         if self.options.settles_at and not words.in_expressions:
-            _put_first(shares, words.table["forced"][words.rows])
+            _put_first(shares, **words.gather("forced", "is_settled"))
         best = shares.argmax(axis=1)[:, None] if n_best == 1 else np.argsort(-shares, axis=1, kind="stable")[:, :n_best]
         finalists, ways = np.divmod(best, len(CASINGS))
 
@@ -170,9 +164,15 @@ class RankerCodec(Codec[RankerData]):
         return np.array([self.casing.fold(lemma) in found[form] for form, lemma in zip(forms, lemmas, strict=True)])
 
 
-def _put_first(shares: Array, forced: Array) -> None:
+def _certainty(scores: Array, is_ambiguous: Array) -> Array:
+    """The probability of each form's best choice, lowered for an ambiguous form."""
+    odds_against = np.exp(scores - scores.max(axis=1, keepdims=True)).sum(axis=1) - 1
+    return 1 / (1 + odds_against * np.where(is_ambiguous, _AMBIGUITY_FACTOR, 1))
+
+
+def _put_first(shares: Array, forced: Array, is_settled: Array) -> None:
     """Where the context would choose otherwise, which is rare, the forced choice trades places with the best."""
     best = shares.argmax(axis=1)
-    words = np.flatnonzero((forced >= 0) & (forced != best))
+    words = np.flatnonzero(is_settled & (forced != best))
     forced, best = forced[words], best[words]
     shares[words, forced], shares[words, best] = shares[words, best] + 1e-6, shares[words, forced]

@@ -32,9 +32,12 @@ class Respeller:
         self._words = [word for word in words if word and "\n" not in word]
         self._keys = _each(loose.key, self._words)
         self._has_variants = self._keys != self._words
-        self._twins: dict[str, tuple[str, ...]] = {}
-        for key, word in zip(self._keys, self._words, strict=True) if self._has_variants else ():
-            self._twins[key] = (*self._twins.get(key, ()), word)
+        keyed = list(zip(self._keys, self._words, strict=True)) if self._has_variants else []
+        self._commonest = dict(reversed(keyed))  # by key
+        self._rarer: dict[str, list[str]] = {}  # few keys have several words
+        for key, word in keyed:
+            if self._commonest[key] is not word:
+                self._rarer.setdefault(key, []).append(word)
 
     def readings(self, forms: Sequence[str]) -> list[tuple[int, str]]:
         """By a form's place: known words with its loose key, or else a guess by analogy. Never the form itself."""
@@ -43,10 +46,11 @@ class Respeller:
         keys, with_accents = _each(self._loose.key, forms), _each(self._loose.same_convention, forms)
         found, unknown = [], []
         for place, (form, key) in enumerate(zip(forms, keys, strict=True)):
-            twins, has_accents = self._twins.get(key), key != with_accents[place]
-            if twins is None and not has_accents:
+            commonest, has_accents = self._commonest.get(key), key != with_accents[place]
+            if commonest is None and not has_accents:
                 unknown.append(place)
-            elif twins and twins != (form,):
+            elif commonest and (commonest != form or key in self._rarer):
+                twins = [commonest, *self._rarer.get(key, ())]
                 found += [(place, twin) for twin in self._likely_twins(form, twins, has_accents)]
         guesses = self._by_analogy([forms[place] for place in unknown], [keys[place] for place in unknown])
         return found + [(unknown[number], guess) for number, guess in guesses]

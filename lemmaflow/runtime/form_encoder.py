@@ -1,0 +1,43 @@
+"""All the work on a word that does not depend on its sentence. The form cache keeps the result."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from lemmaflow.heads.codec import PreparedForms, RunStage
+from lemmaflow.runtime.preprocessor import Preprocessor
+from lemmaflow.text.arrays import Arrays
+from lemmaflow.text.records import nfc
+
+_FORMS_IN_BATCH = 128  # so that the network works within the processor's cache, which saves a quarter of its time
+
+
+@dataclass
+class FormEncoder:
+    preprocessor: Preprocessor
+    run: RunStage
+    # It keeps the codec's work for later encoders, which then differ only in their weights.
+    prepared: dict[tuple[str, ...], PreparedForms] | None = None
+
+    def __call__(self, words: list[str]) -> Arrays:
+        typed, spelling = [nfc(word) for word in words], self.preprocessor.spelling
+        forms = [spelling.read(form) for form in typed]
+        prepared = self._prepare(forms)
+        encoded = self._run_network(prepared.inputs | self.preprocessor.embedding_inputs(forms))
+        columns = self.preprocessor.codec.columns_to_cache(prepared, encoded)
+        may_be_foreign = [old != new and spelling.has_own_letters(old) for old, new in zip(typed, forms, strict=True)]
+        return columns | {"may_be_foreign": np.array(may_be_foreign)}
+
+    def _prepare(self, forms: list[str]) -> PreparedForms:
+        if self.prepared is None:
+            return self.preprocessor.codec.prepare(forms)
+        if (key := tuple(forms)) not in self.prepared:
+            self.prepared[key] = self.preprocessor.codec.prepare(forms)
+        return self.prepared[key]
+
+    def _run_network(self, inputs: Arrays) -> Arrays:
+        batches = [slice(start, start + _FORMS_IN_BATCH) for start in range(0, len(inputs["lengths"]), _FORMS_IN_BATCH)]
+        if len(batches) == 1:
+            return self.run("forms", inputs)
+        parts = [self.run("forms", {name: values[batch] for name, values in inputs.items()}) for batch in batches]
+        return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
