@@ -1,4 +1,5 @@
 import functools
+import gc
 import http.server
 import os
 import tempfile
@@ -27,6 +28,12 @@ def private_folders():
             patch.setenv(name, os.path.join(folder, name))
         patch.delenv("LEMMAFLOW_DATA", raising=False)
         yield
+
+
+@pytest.fixture(scope="module", autouse=True)
+def collected_garbage():
+    """The commands make the collector run seldom, so the runs of earlier tests would pile up."""
+    gc.collect()
 
 
 @pytest.fixture

@@ -13,6 +13,7 @@ from pathlib import Path
 from unittest import mock
 
 import pytest
+from forked import Forked
 
 from lemmaflow import Lemmatizer
 from lemmaflow.cli.main import main
@@ -112,17 +113,24 @@ def save_sheet(path, rows):
     return path
 
 
-def killed(arguments, is_time, stop=signal.SIGKILL, **options):
-    """Starts a command, and signals it once `is_time(process)`. Gives what it then says, and its exit code."""
+def _started(arguments, **options):
+    if arguments[0] in ("train", "get") and "env" not in options:
+        return Forked(arguments, **options)
     inherited = signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell's background job ignores it
     process = subprocess.Popen(
         [*COMMAND, *map(str, arguments)], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True, **options
     )
     signal.signal(signal.SIGINT, inherited)
+    return process
+
+
+def killed(arguments, is_time, stop=signal.SIGKILL, **options):
+    """Starts a command, and signals it once `is_time(process)`. Gives what it then says, and its exit code."""
+    process = _started(arguments, **options)
     while process.poll() is None and not is_time(process):
         time.sleep(0.002)
     process.send_signal(stop)
-    return process.communicate(timeout=120)[1], process.returncode
+    return process.communicate()[1], process.returncode
 
 
 TOLERANCE = 1e-4

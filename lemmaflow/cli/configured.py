@@ -57,6 +57,8 @@ def run_job(name: str, composed: Any) -> float | None:
     metrics = getattr(runs, name)(config)
     if trainers.is_main_process():
         print_results(metrics, config.folder)
+    if config.sweep_dir:
+        gc.collect()  # Lightning's objects refer to each other, and would keep each job's corpus in memory
     return metrics.get("dev", {}).get("accuracy")
 
 

@@ -53,7 +53,7 @@ def learning_curves(histories: Sequence[list[dict[str, float]]]) -> list[Chart]:
             axes.plot(range(1, len(values) + 1), values, ".-", color=colour, label=None if number else label)
             axes.xaxis.get_major_locator().set_params(integer=True)
     return [
-        _chart(accuracy, "Learning curve", "The best dev epoch is the one kept."),
+        _chart(accuracy, "Learning curve", "The latest epoch that is about as good as the best is kept."),
         _chart(loss, "Training loss", "The mean over each epoch's batches."),
     ]
 

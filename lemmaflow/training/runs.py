@@ -1,5 +1,6 @@
 """Training and evaluation from end to end."""
 
+import gc
 import importlib.util
 import json
 import logging
@@ -56,6 +57,7 @@ def _fold(data: LemmaDataModule, number: int, folder: RunFolder) -> Json:
     if folder.may_resume() and (folder.work / name / METRICS).exists():
         return json.loads((folder.work / name / METRICS).read_text("utf-8"))
     log.info("Fold %d of %d", number + 1, folds)
+    gc.collect()  # Lightning's objects refer to each other, and would keep the last fold's tables in memory
     return _train_once(data.for_fold(number, folds), folder, fold=name)
 
 

@@ -7,6 +7,7 @@ import os
 import re
 import sys
 import unicodedata
+import weakref
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from unittest import mock
 
@@ -248,13 +249,16 @@ def test_a_pool_may_fork_while_another_thread_lemmatizes(english, threads):
     assert run_program("-c", FORKING, english, threads, program=[sys.executable]).stdout == "cat dog\n" * 3
 
 
+SETTLING_EAGERLY = "model=ranker_fast", "trainer.max_epochs=6", "model.head.settling_cost=0.5"
+
+
 @pytest.mark.parametrize("model", ["ranker", "ranker_fast"])
 def test_the_quick_path_gives_the_first_lemma_of_rank(trained, model):
-    run = trained() if model == "ranker" else trained(f"model={model}", "trainer.max_epochs=6")
+    run = trained() if model == "ranker" else trained(*SETTLING_EAGERLY)
     lemmatizer = Lemmatizer.load(run, dictionary={"leaves": "LEAF"})
     blocks = (SAMPLES / "english/test.tsv").read_text().strip().split("\n\n")
     sentences = [[line.split("\t")[0] for line in block.splitlines()] for block in blocks]
-    sentences += [["saw"], [], ["Dvořáks", "leaves", "¿", "saw", "left"]]
+    sentences += [["saw"], [], ["Dvořáks", "leaves", "¿", "saw", "left"], "he left a saw".split() * 150]
     expected = [[best.lemma for best, *_ in words] for words in lemmatizer.rank(sentences, 3)]
     assert lemmatizer.lemmatize(sentences) == expected
     assert [lemmatizer.lemmatize([sentence])[0] for sentence in sentences] == expected
@@ -284,3 +288,23 @@ def test_frequent_training_forms_need_no_work_and_still_get_their_ranks(english)
     stored, fresh = cache.rows(cache.settled.forms, lemmas_only=True), cache.rows(cache.settled.forms)
     assert cache.table["vector"][stored] == pytest.approx(cache.table["vector"][fresh], abs=1e-5)
     assert cache.table["settled"][stored].tolist() == cache.table["settled"][fresh].tolist()
+
+
+def test_the_threshold_is_lowered_only_as_far_as_the_dev_set_shows_it_to_be_cheap(english, trained):
+    from lemmaflow.training import LemmaModule
+    from lemmaflow.training.settling import lowest_threshold
+
+    certainties, losses = np.array([0.2, 0.5, 0.6, 0.9]), np.array([0.5, 0.5, 0.25, 0.0])
+    assert [lowest_threshold(certainties, losses, allowed) for allowed in (0.1, 0.5, 1, 2)] == [0.61, 0.51, 0.21, 0.01]
+    too_small, lowered = (Lemmatizer.load(run)._predictor for run in (english, trained(*SETTLING_EAGERLY)))
+    assert lowered.preprocessor.codec.options.settles_at < too_small.preprocessor.codec.options.settles_at == 0.95
+    from_checkpoint = LemmaModule.load(trained(*SETTLING_EAGERLY)).predictor()
+    assert from_checkpoint.preprocessor.codec.options == lowered.preprocessor.codec.options
+
+
+def test_a_dropped_model_frees_its_cache_at_once(english):
+    lemmatizer = Lemmatizer.load(english)
+    lemmatizer.lemmatize_text("The cats left.")
+    cache = weakref.ref(lemmatizer._predictor.cache)
+    del lemmatizer
+    assert cache() is None

@@ -6,12 +6,12 @@ import resource
 import shutil
 import signal
 import socket
-import subprocess
 import zipfile
 
 import pytest
 import treebanks
-from helpers import COMMAND, STORED, command, fail, killed, run_program, succeed, write
+from forked import Forked
+from helpers import STORED, command, fail, killed, run_program, succeed, write
 
 import lemmaflow
 from lemmaflow import LemmaflowError, Lemmatizer
@@ -64,10 +64,7 @@ def test_an_interrupted_get_resumes_and_two_at_once_share_it(server, tmp_path):
     arguments = ["get", "Abaza", "trainer.max_epochs=8"]
     message, code = killed(arguments, lambda _: any(tmp_path.glob("cache/models/*/*/last.ckpt")), signal.SIGTERM)
     assert code == 143 and "repeat the command" in message
-    both = [
-        subprocess.Popen([*COMMAND, *arguments], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
-        for _ in "ab"
-    ]
+    both = [Forked(arguments), Forked(arguments)]
     said = "".join(process.communicate()[1] for process in both)
     assert [process.returncode for process in both] == [0, 0] and said.count("Licence") == 1 and "  0%" not in said
     assert Lemmatizer.load("abq").info["scores"]["dev"]["accuracy"] > 90 and not server[1]

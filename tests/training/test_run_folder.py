@@ -5,7 +5,8 @@ import signal
 
 import pytest
 import torch
-from helpers import SAMPLES, command, fail, killed, metrics, run_program, train, write
+from forked import run_forked
+from helpers import SAMPLES, command, fail, killed, metrics, train, write
 
 from lemmaflow import Lemmatizer
 
@@ -23,13 +24,13 @@ def test_a_finished_run_is_replaced_or_continued_only_when_asked(tmp_path):
 
 
 def test_training_killed_at_five_moments_resumes_to_the_same_result(tmp_path):
-    settings = ["trainer.max_epochs=3", "logger=none"]
+    settings = ["trainer.max_epochs=2", "logger=none"]
     unbroken = train(tmp_path / "unbroken", *settings)
     moments = {
         "before any checkpoint": lambda run, process: (run / "config.yaml").exists(),
         "while writing the first": lambda run, process: (run / "config.yaml").exists() and len(list(run.iterdir())) > 1,
-        "in mid-training": lambda run, process: "Epoch 2" in process.stderr.readline(),
-        "after the last epoch": lambda run, process: "Epoch 3" in process.stderr.readline(),
+        "in mid-training": lambda run, process: (run / "last.ckpt").exists(),
+        "after the last epoch": lambda run, process: "Epoch 2" in process.stderr.readline(),
         "during export": lambda run, process: (run / "report.html").exists(),
     }
     for name, is_time in moments.items():
@@ -109,7 +110,7 @@ def test_a_requeued_slurm_job_resumes_and_leaves_nothing_for_other_runs(tmp_path
     arguments = ["train", "trainer.max_epochs=6", "logger=none", "output_dir=run"]
     assert killed(arguments, in_epoch(2), signal.SIGUSR1)[1] == 143
     assert (tmp_path / "requeued").read_text() == "requeue 7\n" and len(list(tmp_path.rglob("hpc_*"))) == 1
-    assert "Resuming from run/last.ckpt" in run_program(*arguments).stderr
+    assert "Resuming from run/last.ckpt" in run_forked(*arguments).stderr
     scores = metrics(tmp_path / "run")
     assert scores["dev"]["accuracy"] in [epoch["dev_accuracy"] for epoch in scores["history"]]
     assert len(scores["history"]) == 6

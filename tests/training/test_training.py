@@ -8,6 +8,7 @@ import zipfile
 import pytest
 import torch
 import yaml
+from forked import run_forked
 from helpers import ROOT, SAMPLES, command, fail, metrics, run_program, succeed, train, word_lines, write
 
 from lemmaflow import Lemmatizer
@@ -71,7 +72,7 @@ def test_the_seed_decides_the_result_and_test_data_does_not(tmp_path):
 
 
 def test_a_sweep_through_submitit_with_the_csv_logger(tmp_path):
-    result = run_program(
+    result = run_forked(
         "train", "-m", "hydra/launcher=submitit_local", "seed=3", QUICK, "logger=csv", "output_dir=sweep", cwd=tmp_path
     )
     assert result.returncode == 0, result.stderr
@@ -82,7 +83,7 @@ def test_a_sweep_through_submitit_with_the_csv_logger(tmp_path):
 def test_the_documented_optuna_sweep(tmp_path):
     page = (ROOT / "docs/configuration.md").read_text().replace("\\\n", "")
     (line,) = (line for line in page.splitlines() if "hydra/sweeper=optuna" in line)
-    result = run_program(*shlex.split(line)[1:], "hydra.sweeper.n_trials=2", "data=sample", QUICK, cwd=tmp_path)
+    result = run_forked(*shlex.split(line)[1:], "hydra.sweeper.n_trials=2", "data=sample", QUICK, cwd=tmp_path)
     assert result.returncode == 0, result.stderr
     best = yaml.safe_load((tmp_path / "runs/search/optimization_results.yaml").read_text())
     assert best["best_value"] == max(metrics(tmp_path / f"runs/search/{n}")["dev"]["accuracy"] for n in (0, 1))
@@ -117,7 +118,7 @@ def test_two_processes_with_bf16_count_each_word_once(model, tmp_path):
         "trainer.max_epochs=1",
         "logger=csv",
     ]
-    result = run_program("train", *arguments, f"data.test={test}", "data.extra_sources=[mwe_sample]", cwd=tmp_path)
+    result = run_forked("train", *arguments, f"data.test={test}", "data.extra_sources=[mwe_sample]", cwd=tmp_path)
     assert result.returncode == 0, result.stderr
     (run,) = (tmp_path / "outputs").iterdir()
     scores = metrics(run)
@@ -126,7 +127,7 @@ def test_two_processes_with_bf16_count_each_word_once(model, tmp_path):
 
 
 def test_two_processes_evaluate_as_one_does(english, tmp_path):
-    assert run_program("evaluate", f"ckpt={english}", "trainer=ddp_cpu", f"output_dir={tmp_path}").returncode == 0
+    assert run_forked("evaluate", f"ckpt={english}", "trainer=ddp_cpu", f"output_dir={tmp_path}").returncode == 0
     assert metrics(tmp_path)["test"] == pytest.approx(metrics(english)["test"], abs=1e-4)
 
 

@@ -4,6 +4,7 @@ import sys
 import numpy as np
 import pytest
 import torch
+from forked import run_forked
 from helpers import fail, metrics, run_program, succeed, train
 from hypothesis import given
 from hypothesis import strategies as st
@@ -81,7 +82,7 @@ def test_on_another_machine_a_checkpoint_needs_its_model_file(frozen, tmp_path, 
 def test_fine_tuning_under_ddp_and_mixed_precision_moves_the_layers_that_are_kept(tiny_encoder, tmp_path):
     settings = ["model.word_encoder.fine_tune=true", "model.word_encoder.lr=1e-4", "trainer.precision=bf16-mixed"]
     arguments = [*SHORT, tiny_encoder, *settings, "trainer=ddp_cpu", "logger=none", f"output_dir={tmp_path}"]
-    assert (result := run_program("train", *arguments)).returncode == 0, result.stderr
+    assert (result := run_forked("train", *arguments)).returncode == 0, result.stderr
     import transformers
 
     before = transformers.AutoModel.from_pretrained(tiny_encoder.partition("=")[2]).state_dict()
