@@ -51,6 +51,7 @@ class SourceConfig:
     abbreviations: list[str] = field(default_factory=list)
     same_letters: list[list[str]] = field(default_factory=list)
     raw_text: Any = None
+    teacher: str | None = None
     headwords: Any = None
     dictionary: Any = None
     root: str | None = None
@@ -62,7 +63,7 @@ class SourceConfig:
 
 # The keys that say where data lies. Runs are compared by the files' contents instead.
 LOCATION_KEYS = (
-    *("name", "train", "dev", "test", "words", "raw_text", "headwords", "dictionary", "tagger"),
+    *("name", "train", "dev", "test", "words", "raw_text", "headwords", "dictionary", "tagger", "teacher"),
     *("extra_sources", "root", "corpus", "treebank", "release", "licence"),
 )
 

@@ -107,7 +107,8 @@ class LemmaDataModule(lightning.LightningDataModule):
 
         examples = prepared.targets.examples
         # A tiny corpus gets smaller batches, or it would see too few updates.
-        most_words = max(self.checkpoint_data.info.training_words // _MIN_BATCHES_IN_EPOCH, _MIN_BATCH_WORDS)
+        words = self.checkpoint_data.info.training_words + prepared.taught_words
+        most_words = max(words // _MIN_BATCHES_IN_EPOCH, _MIN_BATCH_WORDS)
         self.sampler = LengthBuckets(
             lengths=lengths_of([example.words for example in examples]),
             is_simple=np.array([example.record.kind == "word" for example in examples]),

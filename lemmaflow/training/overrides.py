@@ -11,7 +11,7 @@ from lemmaflow.training.composition import CONFIG_FOLDER
 
 _TEXT_KEYS = re.compile(
     r"\+{0,2}(ckpt|init|resume|output_dir|embeddings\.vectors\.path|data\.(train|dev|test|words|root|tagger|dictionary"
-    r"|headwords|raw_text|sheet|form_column|lemma_column|word_tags_column))"
+    r"|headwords|raw_text|teacher|sheet|form_column|lemma_column|word_tags_column))"
 )
 
 

@@ -28,6 +28,7 @@ from lemmaflow.text.vectors import WordVectors
 from lemmaflow.training import word_vectors
 from lemmaflow.training.checkpoints import CheckpointData, ModelInfo
 from lemmaflow.training.config import EmbeddingsConfig, TrainConfig
+from lemmaflow.training.distillation import taught_sentences
 from lemmaflow.training.parts import Architecture
 from lemmaflow.training.sources import LoadedData
 from lemmaflow.training.word_encoder import load_pretrained
@@ -41,6 +42,7 @@ class Prepared:
     targets: TargetBuilder
     simple_words: int  # in each epoch
     pretrained: Transformer | None  # the weights that a fine-tuned transformer starts from
+    taught_words: int  # that a teacher has labelled
 
 
 def prepare(
@@ -72,6 +74,12 @@ def prepare(
     expressions += [record for record in sample if record.derived]
     if architecture.head_spec.codec is RankerCodec:
         sample += lemmas_as_forms(sample)
+    taught = _taught(config, loaded, resources, splits)
+    if taught:
+        resources.raw_text = []  # as evidence, it would only tell the taught words from the others
+        room = config.data.max_words and config.data.max_words - sum(len(record.words) for record in splits.train)
+        taught, only_counted = sample_runs(taught, room) if room is None or room > 0 else ([], taught)
+        sample, unsampled = [*sample, *taught], [*unsampled, *only_counted]
     pool = _word_pool(splits.words, simple_words * targets_class.word_pool_epochs, config.seed)
     targets: TargetBuilder = targets_class([*sample, *pool], config.seed, unsampled)
     start = WarmStart(older.preprocessor.codec, older.pair_counts) if older else None
@@ -102,7 +110,13 @@ def prepare(
     info = _info(config, splits, loaded, codec.name, older.info if older else None)
     memory = (older.memory if older else TrainingMemory()).with_records([*splits.train, *splits.words])
     data = CheckpointData(architecture, preprocessor, memory, splits.dev, splits.tests, targets.pair_counts, info)
-    return Prepared(data, targets, simple_words, pretrained)
+    return Prepared(data, targets, simple_words, pretrained, sum(len(record.words) for record in taught))
+
+
+def _taught(config: TrainConfig, loaded: LoadedData, resources: Resources, splits: Splits) -> list[Record]:
+    if loaded.teacher and config.cv.folds:
+        raise LemmaflowError("data.teacher may have learnt the words that a fold is tested on. Leave cv.folds out.")
+    return taught_sentences(loaded.teacher, resources, splits) if loaded.teacher else []
 
 
 def _info(config: TrainConfig, splits: Splits, loaded: LoadedData, head: str, older: ModelInfo | None) -> ModelInfo:

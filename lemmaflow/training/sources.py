@@ -18,6 +18,7 @@ from lemmaflow.corpus.reading import read_labelled
 from lemmaflow.corpus.resources import Resources
 from lemmaflow.errors import LemmaflowError
 from lemmaflow.formats.input_file import ReadOptions
+from lemmaflow.runtime.stored_models import model_path
 from lemmaflow.training import udpipe
 from lemmaflow.training.config import SourceConfig, paths_of
 
@@ -27,6 +28,7 @@ class LoadedData:
     corpora: list[Corpus]
     resources: Resources
     files: list[DataFile]
+    teacher: Path | None = None  # the model file that labels the raw text
 
 
 def load_data(sources: Sequence[SourceConfig]) -> LoadedData:
@@ -39,7 +41,15 @@ def load_data(sources: Sequence[SourceConfig]) -> LoadedData:
     headwords = {word: kind for path in paths["headwords"] for word, kind in read_headwords(path, options).items()}
     files = [file for corpus in corpora for file in corpus.files]
     files += [describe_file(main.name, part, path) for part, found in paths.items() for path in found]
-    return LoadedData(corpora, Resources(dictionary, headwords, paths["raw_text"], options), files)
+    if teacher := _teacher(main):
+        files.append(describe_file(main.name, "teacher", teacher))
+    return LoadedData(corpora, Resources(dictionary, headwords, paths["raw_text"], options), files, teacher)
+
+
+def _teacher(source: SourceConfig) -> Path | None:
+    if source.teacher and not source.raw_text:
+        raise LemmaflowError("data.teacher needs a text to label. Name one: data.raw_text=FILE")
+    return model_path(Path(source.teacher).expanduser()) if source.teacher else None
 
 
 def load_corpora(sources: Sequence[SourceConfig], testing: bool = False) -> list[Corpus]:
