@@ -9,12 +9,13 @@ from tabulate import tabulate
 from lemmaflow.errors import LemmaflowError
 from lemmaflow.evaluation.comparison import compare_groups, compare_pair, different_data, find_runs, tabulate_runs
 from lemmaflow.formats.tables.delimited import format_rows
+from lemmaflow.runtime.stored_models import run_folder
 
 log = logging.getLogger(__name__)
 
 
 def run(arguments: Namespace) -> None:
-    runs = [found for path in arguments.runs for found in find_runs(path)]
+    runs = [found for path in arguments.runs for found in find_runs(run_folder(path))]
     keys = arguments.metric or ["accuracy", "unseen_accuracy", "lookup_accuracy"]
     table = tabulate_runs(runs, arguments.split)
     for left_out in (found for found in runs if not any(found.scores(arguments.split))):

@@ -106,7 +106,7 @@ def build_parser() -> argparse.ArgumentParser:
     lemmatize.add_argument(
         "--to",
         metavar="FORMAT",
-        help="conllu, tsv, csv, xlsx, jsonl, vrt, parquet or same; default: by the output's name or the input",
+        help="conllu, conllup, vrt, tsv, csv, xlsx, jsonl, parquet or same; default: by the output's name or the input",
     )
     lemmatize.add_argument("--only-empty", action="store_true", help="keep the lemmas that are there")
     lemmatize.add_argument("--tags", action="store_true", help="add each word's part of speech and features")

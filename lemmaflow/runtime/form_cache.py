@@ -2,13 +2,13 @@
 
 import itertools
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from lemmaflow.text.arrays import Array, Arrays, ids_of, objects
 
-_BYTES = 150_000_000
+_BYTES = 105_000_000
 _BYTES_PER_OBJECT = 64
 _FORMS_AT_ONCE = 512
 
@@ -38,6 +38,8 @@ class FormCache:
         self._end = 1 + len(self.settled.forms) + self.capacity
         self.table = {name: np.zeros((self._end, *v.shape[1:]), v.dtype) for name, v in sample.items()}
         self._start_afresh()
+        stored_vectors = self.table["vector"][1 : self._last_row + 1]
+        self.settled = replace(self.settled, vectors=stored_vectors)  # a view, so that they are not held twice
 
     def rows(self, words: Sequence[str], lemmas_only: bool = False) -> Array:
         """The table's row for each word. There may be no more words than `capacity`."""

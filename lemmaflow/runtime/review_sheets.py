@@ -90,4 +90,4 @@ def write_sheet(path: Path, review: Review, count: int, settled: Collection[str]
             write_workbook(file, [kept.header, *rows, *kept.rows])
         else:
             file.write(format_rows([kept.header, *rows, *kept.rows]).encode("utf-8-sig"))
-    log.info("%s: %d rows to review; %d rows that you filled in are kept below them.", path, len(rows), len(kept.rows))
+    log.info("%s: rows to review: %d. Rows that you filled in, kept below them: %d.", path, len(rows), len(kept.rows))

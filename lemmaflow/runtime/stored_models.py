@@ -48,6 +48,12 @@ def _stored(name: str) -> Path | None:
     return next((folder_for(found) / MODEL_FILE_NAME for found in names if is_stored(found)), None)
 
 
+def run_folder(path: Path) -> Path:
+    """`get` keeps its whole run, so a stored model's name also stands for that. Any other path stays as it is."""
+    stored = _stored(str(path)) if _NAME.fullmatch(str(path)) and not path.exists() else None
+    return stored.parent if stored else path
+
+
 def model_path(model: Path) -> Path:
     """A model file, a run's folder, or else the name of a stored model."""
     name = str(model)

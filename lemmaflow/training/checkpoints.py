@@ -21,6 +21,7 @@ from lemmaflow.files import atomic_write, check_unpacked_size, require_file
 from lemmaflow.runtime.archive import Archive, write_archive
 from lemmaflow.runtime.migrations import FORMAT, check_format
 from lemmaflow.runtime.preprocessor import Preprocessor
+from lemmaflow.runtime.stored_models import run_folder
 from lemmaflow.stored import Json, from_stored, to_stored
 from lemmaflow.text.records import Record, Surface
 from lemmaflow.text.words import tags_of
@@ -146,7 +147,8 @@ def _load(path: Path) -> Json:
 
 
 def checkpoint_path(path: Path) -> Path:
-    """A run's folder stands for its best checkpoint."""
+    """A run's folder, or a stored model's name, stands for its best checkpoint."""
+    path = run_folder(path)
     return path / BEST if path.is_dir() else path
 
 

@@ -82,9 +82,11 @@ class LemmaDataModule(lightning.LightningDataModule):
         """Call it before `setup`. The folds share what has been read."""
         other = copy.copy(self)
         other.loaded, other.fold = self.loaded, (number, folds)
+        vars(other).pop("splits", None)
         return other
 
-    def split(self) -> Splits:
+    @cached_property
+    def splits(self) -> Splits:
         if self.start:
             return fine_tuning_splits(self.loaded.corpora, self.start.data, self.config.seed, self.fold)
         return assemble(self.loaded.corpora, self.config.seed, self.fold)
@@ -92,7 +94,6 @@ class LemmaDataModule(lightning.LightningDataModule):
     def setup(self, stage: str) -> None:
         if self._is_set_up:
             return
-        self.splits = self.split()
         if words := self.config.data.max_words:  # or scoring each epoch could take longer than training
             self.splits.dev = [
                 replace(data, records=sample_runs(data.records, words // 10)[0]) for data in self.splits.dev

@@ -40,7 +40,7 @@ def train(config: TrainConfig, callbacks: Sequence[lightning.Callback] = ()) -> 
     tracking.check_login(config)
     data = TypeDataModule(config) if config.data.unit == "types" else TokenDataModule(config)
     folds, folder = config.cv.folds, RunFolder(config, data.identity)
-    (data.for_fold(0, folds) if folds else data).split()  # a corpus too small to split should leave no folder
+    _ = (data.for_fold(0, folds) if folds else data).splits  # a corpus too small to split should leave no folder
     try:
         with folder.claimed():
             if not folds:

@@ -11,7 +11,7 @@ import zipfile
 import pytest
 import treebanks
 from forked import Forked
-from helpers import STORED, command, fail, killed, run_program, succeed, write
+from helpers import STORED, command, fail, killed, run_program, succeed, train, write
 
 import lemmaflow
 from lemmaflow import LemmaflowError, Lemmatizer
@@ -47,6 +47,10 @@ def test_from_a_name_to_lemmas(server, tmp_path):
     info = json.loads(succeed("info", "fr"))
     assert (info["treebank"], info["release"]) == ("UD_French-Sequoia", "r2.16") and "NonCom" in info["licence"]
     assert any("UD_French-Sequoia" in line and "stored" in line for line in succeed("languages").splitlines())
+
+    own = write(tmp_path / "own.conllu", treebanks.french(10, seed=2))
+    train(tmp_path / "tuned", "init=French", "data=files", f"data.train={own}", "trainer.max_epochs=1")
+    assert "UD_French-Sequoia" in succeed("info", "tuned") and succeed("compare", "French", "tuned", "--split", "dev")
 
 
 def test_get_takes_a_hunspell_dictionary_and_a_treebank_without_dependencies(server, tmp_path):
