@@ -38,6 +38,7 @@ def lemmas(lemmatizer, text):
     [
         ("L'enfant n'a pas parlé du film", "le enfant ne avoir pas parler de le film"),
         ("L’enfant n’a pas parlé. Du film.", "le enfant ne avoir pas parler . | de le film ."),
+        ("Lʼenfant parle", "le enfant parler"),
         ("Parlera-t-elle ? C'est l'heure, peut-être.", "parler lui ? | ce être le heure , peut-être ."),
         ("Il dansou-o.", "il danser lui ."),
         ("M. Durand parle.", "monsieur Durand parler ."),
