@@ -38,8 +38,8 @@ class FormCache:
         self._end = 1 + len(self.settled.forms) + self.capacity
         self.table = {name: np.zeros((self._end, *v.shape[1:]), v.dtype) for name, v in sample.items()}
         self._start_afresh()
-        stored_vectors = self.table["vector"][1 : self._last_row + 1]
-        self.settled = replace(self.settled, vectors=stored_vectors)  # a view, so that they are not held twice
+        if self.settled.forms:  # a view of the table, so that the vectors are not held twice
+            self.settled = replace(self.settled, vectors=self.table["vector"][1 : self._last_row + 1])
 
     def rows(self, words: Sequence[str], lemmas_only: bool = False) -> Array:
         """The table's row for each word. There may be no more words than `capacity`."""
