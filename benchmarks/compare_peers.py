@@ -105,7 +105,7 @@ def plot(rows: list[dict[str, Any]], path: Path) -> None:
     axes.margins(0.2)
     for row in rows:
         axes.plot(row["words/s"], row["accuracy"], "o", color="#1f6f8b" if "command, 1 core" in row else "#7b868e")
-        axes.annotate(row["system"], (row["words/s"], row["accuracy"]), (0, 8), textcoords="offset points", ha="center")
+        axes.annotate(row["system"], (row["words/s"], row["accuracy"]), (4, 5), textcoords="offset points")
     axes.set_xlim(left=0)
     figure.savefig(path, dpi=130)
 
