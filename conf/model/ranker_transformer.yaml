@@ -6,3 +6,6 @@ defaults:
 
 head:
   settles_at: null # the form alone knows much less than this context
+  tag_weight: 0.3 # the transformer knows the grammar already, and heavier tag losses only crowd out the lemmas
+tagger:
+  weight: 0.15
