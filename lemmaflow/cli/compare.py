@@ -18,7 +18,8 @@ def run(arguments: Namespace) -> None:
     runs = [found for path in arguments.runs for found in find_runs(run_folder(path))]
     keys = arguments.metric or ["accuracy", "unseen_accuracy", "lookup_accuracy"]
     table = tabulate_runs(runs, arguments.split)
-    for left_out in (found for found in runs if not any(found.scores(arguments.split))):
+    shown = [found for found in runs if any(found.scores(arguments.split))]
+    for left_out in (found for found in runs if found not in shown):
         log.warning("%s is left out: it has no %s set. Try the other --split.", left_out.folder, arguments.split)
     if groups := different_data(runs, arguments.split):
         folders = "; ".join(", ".join(map(str, group)) for group in groups)
@@ -53,6 +54,6 @@ def run(arguments: Namespace) -> None:
                 cells, header + keys, {"text": "simple", "markdown": "github"}[arguments.format], disable_numparse=True
             )
         )
-    is_pair = len(runs) == 2 and arguments.split == "test"
-    if tests := [compare_pair(*runs)] if is_pair else compare_groups(runs, arguments.split):
+    is_pair = len(shown) == 2 and arguments.split == "test"
+    if tests := [compare_pair(*shown)] if is_pair else compare_groups(shown, arguments.split, keys[0]):
         print("", *tests, sep="\n", file=sys.stderr if arguments.format == "csv" else sys.stdout)

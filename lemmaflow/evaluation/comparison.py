@@ -102,7 +102,7 @@ def compare_pair(first: Run, second: Run) -> str:
     )
 
 
-def compare_groups(runs: Sequence[Run], split: str) -> list[str]:
+def compare_groups(runs: Sequence[Run], split: str, metric: str) -> list[str]:
     """Each experiment's seeds against the first one's on the same corpus; or why that cannot be done."""
     groups: dict[tuple[str, str], list[Run]] = defaultdict(list)
     for run in (run for run in runs if split in run.metrics):
@@ -114,18 +114,19 @@ def compare_groups(runs: Sequence[Run], split: str) -> list[str]:
         if group is not first:
             common = set(first_name.split()[1:]) & set(name.split()[1:])
             names = (" ".join(word for word in text.split() if word not in common) for text in (name, first_name))
-            lines.append(f"{data}: {' against '.join(names)}: {_test_of_seeds(group, first, split)}")
+            lines.append(f"{data}, {metric}: {' against '.join(names)}: {_test_of_seeds(group, first, split, metric)}")
     if not lines and len(runs) > 2:
         return ["No significance test: that needs two runs, or two groups of seeds with other settings on one corpus."]
     return lines
 
 
-def _test_of_seeds(ours: Sequence[Run], theirs: Sequence[Run], split: str) -> str:
+def _test_of_seeds(ours: Sequence[Run], theirs: Sequence[Run], split: str, metric: str) -> str:
     if len({tuple(run.scored_on(split)) for run in (*ours, *theirs)}) > 1:
         return f"no test, since these runs were not all scored on the same {split} set."
+    if any(run.metrics[split].get(metric) is None for run in (*ours, *theirs)):
+        return "no test, since not all of these runs have that score."
     scores = [
-        list({run.metrics["seed"]: run.metrics[split]["accuracy"] for run in group}.values())
-        for group in (ours, theirs)
+        list({run.metrics["seed"]: run.metrics[split][metric] for run in group}.values()) for group in (ours, theirs)
     ]
     if min(map(len, scores)) < 2:
         return "no test, since each side needs two seeds or more. Train with: -m seed=0,1,2"

@@ -1,7 +1,8 @@
 import gzip
+import json
 
 import pytest
-from helpers import metrics, succeed
+from helpers import metrics, succeed, write
 
 from lemmaflow.evaluation.significance import paired_p_value, wilson_interval
 
@@ -12,6 +13,12 @@ def test_compare(english, trained):
     assert f"| {metrics(english)['test']['accuracy']:.2f}" in out and "| bgru_bgru" in out and "p = " in out
     assert "p = 1 " in succeed("compare", english, english)
     assert "not scored on the same test set" in succeed("compare", english, trained("data=mwe_sample"))
+
+
+def test_a_run_that_is_left_out_of_the_table_is_not_tested(english, tmp_path):
+    without_test_set = {key: value for key, value in metrics(english).items() if key != "test"}
+    write(tmp_path / "metrics.json", json.dumps(without_test_set))
+    assert "significance" not in succeed("compare", english, tmp_path)
 
 
 def test_the_statistics_match_known_values():

@@ -59,12 +59,13 @@ def test_a_hunspell_dictionary_is_read_as_it_is(tmp_path, encoding, declared):
 
 def test_compare_tests_groups_of_seeds_or_says_why_not(tmp_path):
     def save(name, seed, accuracy, *overrides, scored_on="a"):
-        run = {"model": "ranker", "data": "x", "seed": seed, "overrides": overrides, "test": {"accuracy": accuracy}}
+        scores = {"accuracy": accuracy, "unseen_accuracy": 150 - accuracy}
+        run = {"model": "ranker", "data": "x", "seed": seed, "overrides": overrides, "test": scores}
         (tmp_path / f"{name}{seed}").mkdir(exist_ok=True)
         write(tmp_path / f"{name}{seed}/metrics.json", json.dumps(run | {"scored_on": {"test": {"x": scored_on}}}))
 
-    def said():
-        return succeed("compare", tmp_path, "--metric", "accuracy").splitlines()[-1]
+    def said(metric="accuracy"):
+        return succeed("compare", tmp_path, "--metric", metric).splitlines()[-1]
 
     for seed, accuracy in enumerate([90, 91, 92]):
         save("a", seed, accuracy)
@@ -73,9 +74,8 @@ def test_compare_tests_groups_of_seeds_or_says_why_not(tmp_path):
     assert "two seeds or more" in said()
     save("b", 1, 94, "model.dropout=0")
     save("b", 2, 95, "model.dropout=0")
-    assert (
-        said()
-        == "x: ranker model.dropout=0 against ranker: +3.00 points, p = 0.021 (Welch's t-test over 3 and 3 seeds)."
-    )
+    result = "points, p = 0.021 (Welch's t-test over 3 and 3 seeds)."
+    assert said() == f"x, accuracy: ranker model.dropout=0 against ranker: +3.00 {result}"
+    assert said("unseen_accuracy") == f"x, unseen_accuracy: ranker model.dropout=0 against ranker: -3.00 {result}"
     save("b", 2, 95, "model.dropout=0", scored_on="b")
     assert "not all scored on the same" in said()
