@@ -142,7 +142,7 @@ def without_scored_sentences(records: list[Record], sets: Sequence[EvaluationSet
     scored = Passages(record for data in sets for record in data.records)
     kept = [record for record in records if record.corrected or not scored.hold(record)]
     if left_out := len(records) - len(kept):
-        log.warning("%s: %d sentences are left out, since another source's dev or test set has them.", name, left_out)
+        log.warning("%s: %d sentences are left out, since a dev or test set of this run has them.", name, left_out)
     return kept
 
 

@@ -81,6 +81,8 @@ class TargetBuilder(ABC):
             log.warning(
                 "%d pairs are left out of training: this model cannot align their words with the lemma's.", left_out
             )
+        if not records:
+            raise LemmaflowError("There is nothing to train on. Add data, or fill in a review sheet's `correction`.")
         if next(self.pairs(), None) is None:
             raise LemmaflowError(
                 "No training pair is left that this model can learn from. Add data, or try model=ranker."

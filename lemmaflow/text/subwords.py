@@ -57,7 +57,7 @@ class Subwords:
         """The special pieces before and after a text."""
         encoded = self._tokenizer.encode("a")
         own = [place for place, sequence in enumerate(encoded.sequence_ids) if sequence is not None]
-        return encoded.ids[: own[0]], encoded.ids[own[-1] + 1 :]
+        return (encoded.ids[: own[0]], encoded.ids[own[-1] + 1 :]) if own else (encoded.ids, [])
 
     def windows(self, words: Sequence[str]) -> Iterator[PieceWindow]:
         by_word: list[list[int]] = [[] for _ in words]

@@ -17,7 +17,7 @@ from lemmaflow.training.config import JobConfig, SourceConfig, TrainConfig
 
 _PACKAGE = Path(__file__).resolve().parent.parent
 CONFIG_FOLDER = _PACKAGE / "conf" if (_PACKAGE / "conf" / "train.yaml").exists() else _PACKAGE.parent / "conf"
-_KINDS = {"Integer": "a whole number", "Float": "a number", "bool": "true or false"}
+_KINDS = {"Integer": "a whole number", "Float": "a number", "bool": "true or false", "ListConfig": "a [list]"}
 
 Config = TypeVar("Config", bound=JobConfig)
 
@@ -58,7 +58,7 @@ def _typed(composed: Any, schema: Any) -> Any:
         config = OmegaConf.to_object(OmegaConf.merge(node, composed))
     except ValidationError as error:
         kind = next(
-            (words for name, words in _KINDS.items() if re.search(rf"to {name}|valid {name}", str(error))), None
+            (words for name, words in _KINDS.items() if re.search(rf"(to|valid|not a) {name}", str(error))), None
         )
         if kind is None:
             raise LemmaflowError(f"{error.full_key}: {str(error).splitlines()[0]}.") from None
@@ -98,7 +98,7 @@ def _extra_source(source: Any, main: SourceConfig, search_path: list[str]) -> So
     try:
         composed = compose(f"data/{name}", search_path)
     except MissingConfigException:
-        remedy = "`lemmaflow train --help` lists them."
+        remedy = "`lemmaflow train --help` lists them. A file is given as 'data.extra_sources=[{train:FILE}]'."
         raise LemmaflowError(f"data.extra_sources names {name!r}, which is no data config. {remedy}") from None
     OmegaConf.set_struct(composed, False)
     config: SourceConfig = _typed(OmegaConf.merge(composed, {"data": keys}), _OneSource).data

@@ -8,6 +8,7 @@ import logging
 import re
 import sqlite3
 import tempfile
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -33,6 +34,7 @@ log = logging.getLogger(__name__)
 
 _MOST_PIECES = 256  # longer windows cost more for each word, and tell it no more
 _SENTENCES_FOR_STATISTICS = 200
+_MOST_UNKNOWN = 0.5  # of the distinct training words
 
 
 @dataclass
@@ -44,6 +46,7 @@ class Pretrained:
 def load_pretrained(config: WordEncoderConfig, sentences: Sequence[Sequence[str]]) -> Pretrained:
     """`sentences` are the training set's."""
     transformer, subwords = _load(config)
+    _check_vocabulary(subwords, sentences, str(config.name))
     if config.fine_tune:
 
         def run(_: str, inputs: Arrays) -> Arrays:
@@ -70,7 +73,8 @@ def load_pretrained(config: WordEncoderConfig, sentences: Sequence[Sequence[str]
 
 def _load(config: WordEncoderConfig) -> tuple[Transformer, Subwords]:
     transformers, name = import_transformers(), str(Path(str(config.name)).expanduser())
-    name = name if Path(name).is_dir() else str(config.name)
+    if not Path(name).is_dir() and str(config.name).startswith((".", "/", "~")):
+        raise LemmaflowError(f"model.word_encoder.name={config.name}: there is no such folder.")
     try:
         settings = transformers.AutoConfig.from_pretrained(name, trust_remote_code=False)
         if settings.is_encoder_decoder:
@@ -95,6 +99,21 @@ def _load(config: WordEncoderConfig) -> tuple[Transformer, Subwords]:
     return Transformer(model, layers).eval(), subwords
 
 
+def _check_vocabulary(subwords: Subwords, sentences: Sequence[Sequence[str]], name: str) -> None:
+    """For a folder without a tokenizer, transformers makes up an empty one. It would give all words the same piece."""
+    words = list(dict.fromkeys(word for sentence in _sample(sentences) for word in sentence))
+    pieces = Counter(tuple(window.pieces) for word in words for window in subwords.windows([word]))
+    if max(pieces.values()) > max(_MOST_UNKNOWN * len(words), 1):
+        raise LemmaflowError(
+            f"The tokenizer of {name} does not know the training words. Save the tokenizer in the encoder's folder "
+            "too, or name an encoder that knows their script."
+        )
+
+
+def _sample(sentences: Sequence[Sequence[str]]) -> Sequence[Sequence[str]]:
+    return sentences[:: len(sentences) // _SENTENCES_FOR_STATISTICS + 1]
+
+
 def _layers(config: WordEncoderConfig, depth: int) -> list[int]:
     """By default the middle third, which knows most about a word's grammar."""
     layers = config.layers or [depth // 3 + 1, max(2 * depth // 3, depth // 3 + 1)]
@@ -106,8 +125,7 @@ def _layers(config: WordEncoderConfig, depth: int) -> list[int]:
 
 
 def _with_statistics(subwords: Subwords, run: RunStage, sentences: Sequence[Sequence[str]]) -> Subwords:
-    sample = sentences[:: len(sentences) // _SENTENCES_FOR_STATISTICS + 1]
-    vectors = np.concatenate([subwords.encode(run, [words])[0] for words in sample])
+    vectors = np.concatenate([subwords.encode(run, [words])[0] for words in _sample(sentences)])
     return replace(subwords, mean=vectors.mean(axis=0), deviation=vectors.std(axis=0) + 1e-3)
 
 

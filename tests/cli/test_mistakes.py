@@ -31,6 +31,8 @@ MODEL, CHECKPOINT = STORED / "1/ranker.lemmaflow", STORED / "1/ranker.ckpt"
         ("train data=it_dict", "Put its parts"),
         ("train data=ud", "data.treebank is not set"),
         ("train data.extra_sources=[nope]", "no data config"),
+        ("train data.extra_sources=[one.tsv]", "[{train:FILE}]"),
+        (f"train init={CHECKPOINT} data=files data.train=sheet.csv", "fill in a review sheet's `correction`"),
         ("train trainer.max_epoch=1", "Did you mean 'max_epochs'"),
         ("train trainer.max_epochs=many", "whole number"),
         ("train trainer.precision=13", "trainer settings"),
@@ -54,6 +56,7 @@ def test_one_clear_message(arguments, message, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     write(tmp_path / "empty.tsv", "")
     write(tmp_path / "bare.txt", "cats\nsleep\n")
+    write(tmp_path / "sheet.csv", "form,lemma,alternatives,correction\ncats,cats,,\n")
     before = write(tmp_path / "one.tsv", word_lines("cats/cat")).read_bytes()
     assert message in fail(*arguments.split())
     assert (tmp_path / "one.tsv").read_bytes() == before

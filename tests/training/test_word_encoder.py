@@ -94,7 +94,23 @@ def test_fine_tuning_under_ddp_and_mixed_precision_moves_the_layers_that_are_kep
 
 @pytest.mark.parametrize(
     ("override", "message"),
-    [("model.word_encoder.layers=[2,9]", "from 1 to 3"), ("model.word_encoder.name=/", "Cannot load the transformer")],
+    [
+        ("model.word_encoder.layers=[2,9]", "from 1 to 3"),
+        ("model.word_encoder.layers=2", "must be a [list], not 2"),
+        ("model.word_encoder.name=/", "Cannot load the transformer"),
+        ("model.word_encoder.name=./absent", "no such folder"),
+    ],
 )
 def test_a_wrong_encoder_gives_one_message(tiny_encoder, override, message, tmp_path):
     assert message in fail("train", *SHORT, tiny_encoder, override, "logger=none", f"output_dir={tmp_path}")
+
+
+@pytest.mark.parametrize("kind", ["bert", "roberta", "xlm-roberta"])
+def test_an_encoder_saved_without_its_tokenizer_is_refused(kind, tmp_path):
+    import transformers
+
+    sizes = {"hidden_size": 16, "num_hidden_layers": 3, "num_attention_heads": 2, "intermediate_size": 16}
+    config = transformers.AutoConfig.for_model(kind, vocab_size=60, **sizes)
+    transformers.AutoModel.from_config(config).save_pretrained(tmp_path / "encoder")
+    encoder = f"model.word_encoder.name={tmp_path}/encoder"
+    assert "Save the tokenizer" in fail("train", *SHORT, encoder, "logger=none", f"output_dir={tmp_path}/run")
