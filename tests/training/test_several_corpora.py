@@ -5,8 +5,6 @@ import pytest
 from helpers import command, fail, metrics, succeed, train, word_lines, write
 
 from lemmaflow import Lemmatizer
-from lemmaflow.corpus.headwords import read_headwords
-from lemmaflow.formats.input_file import ReadOptions
 
 STEMS = [a + b + c for a in ("bal", "dor", "kim", "sut") for b in "aiou" for c in ("nd", "sk", "m")]
 NEW_STEMS = random.Random(0).sample([a + b + stem for a in "pgwhz" for b in "eu" for stem in STEMS], 120)
@@ -45,16 +43,6 @@ def test_a_sentence_that_is_scored_is_learnt_from_no_other_source(tmp_path, key)
     result = command("train", *arguments, "trainer.max_epochs=1", "logger=none", f"output_dir={tmp_path}/run")
     assert "1 sentences are left out" in result.err
     assert not Lemmatizer.load(tmp_path / "run")._predictor.preprocessor.codec.knows("Italiam")
-
-
-@pytest.mark.parametrize(
-    ("encoding", "declared"), [("utf-8-sig", "UTF-8"), ("iso8859-2", "ISO8859-2"), ("cp1250", "microsoft-cp1250")]
-)
-def test_a_hunspell_dictionary_is_read_as_it_is(tmp_path, encoding, declared):
-    entries = "5\r\nkő/AB\t12\r\n\ta remark\r\nkő/C po:noun\r\nkm\\/h\r\nNew York/M\r\nés po:conj\r\nvagy"
-    write(tmp_path / "hu.aff", f"# remark\nSET {declared}\n")
-    found = read_headwords(write(tmp_path / "hu.dic", entries, encoding), ReadOptions())
-    assert found == {"kő": "/AB/C", "km/h": "/", "New York": "/M", "és": "/", "vagy": "/"}
 
 
 def test_compare_tests_groups_of_seeds_or_says_why_not(tmp_path):

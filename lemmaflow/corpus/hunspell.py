@@ -1,0 +1,75 @@
+"""Hunspell dictionaries: a `.dic` file of stems with flags, and an `.aff` file that says how to read them."""
+
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from lemmaflow.errors import LemmaflowError
+from lemmaflow.formats.text_file import TextFile
+
+_COUNT = re.compile(r"\s*\d+(\s|$)")
+_ENTRY = re.compile(
+    r"(?P<word>(?:\\/|[^/\t\r\n])+?)(?:/(?P<flags>\S*))?(?:\t| +\w\w:| +#| *[\r\n]| *$|(?(flags) |(?!)))"
+)
+_SETTING = re.compile(rb"^(?:\xef\xbb\xbf)?(SET|FLAG|FORBIDDENWORD|AF)[ \t]+(\S+)", re.MULTILINE)
+# What one flag looks like, by the FLAG setting. Otherwise it is one byte.
+_ONE_FLAG = {b"long": rb"..", b"num": rb"\d+", b"UTF-8": rb".[\x80-\xbf]*"}
+
+
+@dataclass
+class _AffixSettings:
+    """Flags stay bytes, since they need not be text in the file's encoding."""
+
+    encoding: str | None = None
+    one_flag: bytes = b"."
+    forbidden: bytes | None = None  # the flag of misspellings
+    aliases: list[bytes] = field(default_factory=list)  # an entry may give a number from 1 in the place of its flags
+
+    @classmethod
+    def read(cls, path: Path) -> "_AffixSettings":
+        found = _SETTING.findall(path.read_bytes())
+        values = dict(found)
+        declared = values.get(b"SET", b"").decode("ascii", "replace")
+        return cls(
+            encoding=declared.removeprefix("microsoft-").replace("TIS620-2533", "tis-620") or None,  # Python's names
+            one_flag=_ONE_FLAG.get(values.get(b"FLAG", b""), b"."),
+            forbidden=values.get(b"FORBIDDENWORD"),
+            aliases=[value for name, value in found if name == b"AF"][1:],  # the first line counts them
+        )
+
+    def forbids(self, flags: bytes) -> bool:
+        if flags.isdigit() and 0 < int(flags) <= len(self.aliases):
+            flags = self.aliases[int(flags) - 1]
+        return self.forbidden in re.findall(self.one_flag, flags)
+
+
+def is_hunspell(path: Path) -> bool:
+    """Of a `.dic` file. Unitex's dictionaries have that extension too, but no affix file and no count of words."""
+    first = next(filter(_has_content, TextFile(path, "latin-1").head), "")
+    return path.with_suffix(".aff").is_file() or bool(_COUNT.match(first))
+
+
+def read_hunspell(path: Path, encoding: str) -> dict[str, str]:
+    """Each word with its flags. An encoding that the affix file declares overrules the given one."""
+    affixes = path.with_suffix(".aff")
+    settings = _AffixSettings.read(affixes) if affixes.is_file() else _AffixSettings()
+    encoding = settings.encoding or encoding
+    try:
+        lines = list(filter(_has_content, TextFile(path, encoding)))
+    except LemmaflowError as error:
+        source = f"Its encoding comes from the SET line of {affixes}, and only without that from data.encoding."
+        raise LemmaflowError(f"The Hunspell dictionary cannot be read. {error} {source}") from None
+    if lines and _COUNT.match(lines[0]):
+        del lines[0]
+    classes: dict[str, str] = {}
+    for entry in filter(None, map(_ENTRY.match, lines)):
+        word, flags = entry["word"].replace("\\/", "/"), entry["flags"] or ""
+        if not entry.string.startswith(" ") and not settings.forbids(flags.encode(encoding, "replace")):
+            classes[word] = f"{classes.get(word, '')}/{flags}"
+    if not classes:
+        raise LemmaflowError(f"{path} has no words. Check that it is the right file, and was saved whole.")
+    return classes
+
+
+def _has_content(line: str) -> bool:
+    return bool(line.strip()) and not line.startswith("#")
