@@ -28,6 +28,10 @@ def error_at(file: object, line: int, message: str) -> LemmaflowError:
     return LemmaflowError(f"{file}, line {line}: {message}")
 
 
+def no_words_in(file: object) -> LemmaflowError:
+    return LemmaflowError(f"{file} has no words. Check that it is the right file, and was saved whole.")
+
+
 def import_extra(module: str, extra: str) -> ModuleType:
     try:
         return importlib.import_module(module)

@@ -21,7 +21,7 @@ def run(arguments: Namespace) -> None:
     shown = [found for found in runs if any(found.scores(arguments.split))]
     for left_out in (found for found in runs if found not in shown):
         log.warning("%s is left out: it has no %s set. Try the other --split.", left_out.folder, arguments.split)
-    if groups := different_data(runs, arguments.split):
+    if groups := different_data(shown, arguments.split):
         folders = "; ".join(", ".join(map(str, group)) for group in groups)
         log.warning(
             "These runs were scored on different %s data, so their scores do not compare: %s.", arguments.split, folders

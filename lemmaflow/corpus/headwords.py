@@ -5,7 +5,7 @@ from pathlib import Path
 
 from lemmaflow.corpus.hunspell import is_hunspell, read_hunspell
 from lemmaflow.corpus.reading import read_records
-from lemmaflow.errors import LemmaflowError
+from lemmaflow.errors import LemmaflowError, no_words_in
 from lemmaflow.formats.input_file import ReadOptions
 from lemmaflow.formats.text_file import extension
 
@@ -22,6 +22,6 @@ def read_headwords(path: Path, options: ReadOptions) -> dict[str, str]:
         records = read_records(path, options, as_entries=True).records
         headwords, kind = {word: "" for record in records for word in record.words}, "a plain list"
     if not headwords:
-        log.warning("%s has no words. Check that it is the right file, and was saved whole.", path)
+        log.warning("%s", no_words_in(path))
     log.info("%s is read as %s, with %s headwords.", path, kind, f"{len(headwords):,}")
     return headwords

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from lemmaflow.errors import LemmaflowError
+from lemmaflow.errors import LemmaflowError, no_words_in
 from lemmaflow.formats.text_file import TextFile
 
 _COUNT = re.compile(r"\s*\d+(\s|$)")
@@ -67,7 +67,7 @@ def read_hunspell(path: Path, encoding: str) -> dict[str, str]:
         if not entry.string.startswith(" ") and not settings.forbids(flags.encode(encoding, "replace")):
             classes[word] = f"{classes.get(word, '')}/{flags}"
     if not classes:
-        raise LemmaflowError(f"{path} has no words. Check that it is the right file, and was saved whole.")
+        raise no_words_in(path)
     return classes
 
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from lemmaflow.errors import LemmaflowError, error_at
+from lemmaflow.errors import LemmaflowError, error_at, no_words_in
 from lemmaflow.formats.base import Document, Segment
 from lemmaflow.formats.input_file import ReadOptions
 from lemmaflow.formats.registry import open_document
@@ -90,7 +90,7 @@ def check_labelled(path: Path, reading: Reading, options: ReadOptions) -> None:
         log.warning("%s has nothing in its column `correction`.", path)
         return
     if not reading.records:
-        raise LemmaflowError(f"{path} has no words. Check that it is the right file, and was saved whole.")
+        raise no_words_in(path)
     if not pairs and reading.header:
         found = ", ".join(map(repr, filter(None, reading.header)))
         raise LemmaflowError(f"{path} has no lemmas; the columns found are {found}. {COLUMN_REMEDY}")

@@ -81,7 +81,6 @@ def tabulate_runs(runs: Sequence[Run], split: str) -> list[tuple[list[str], int,
 
 def different_data(runs: Sequence[Run], split: str) -> list[list[Path]]:
     """The runs, grouped by what they were scored on, if a reader could take that for one and the same."""
-    runs = [run for run in runs if any(run.scores(split))]
     groups: dict[tuple[str, ...], list[Path]] = defaultdict(list)
     for run in runs:
         groups[tuple(run.scored_on(split))].append(run.folder)
@@ -105,7 +104,7 @@ def compare_pair(first: Run, second: Run) -> str:
 def compare_groups(runs: Sequence[Run], split: str, metric: str) -> list[str]:
     """Each experiment's seeds against the first one's on the same corpus; or why that cannot be done."""
     groups: dict[tuple[str, str], list[Run]] = defaultdict(list)
-    for run in (run for run in runs if split in run.metrics):
+    for run in runs:
         groups[run.metrics["data"], " ".join([run.metrics["model"], *sorted(own_settings(run.metrics))])].append(run)
     firsts: dict[str, tuple[str, list[Run]]] = {}
     lines = []
