@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any
 from lemmaflow.errors import LemmaflowError
 
 if TYPE_CHECKING:
+    from lemmaflow.get.models import get_model
     from lemmaflow.runtime.lemmatizer import Lemmatizer
     from lemmaflow.text.words import ScoredLemma, TermMatch, Token, Word
-    from lemmaflow.training.get import get_model
 
 __version__ = "0.2.0"
 __all__ = ["LemmaflowError", "Lemmatizer", "ScoredLemma", "TermMatch", "Token", "Word", "__version__", "get_model"]
@@ -20,7 +20,7 @@ os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 def __getattr__(name: str) -> Any:
     # Imported on first use, so that `lemmaflow --help` does not wait for numpy and onnxruntime.
     if name == "get_model":
-        from lemmaflow.training.get import get_model
+        from lemmaflow.get.models import get_model
 
         return get_model
     if name in __all__:

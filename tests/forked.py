@@ -11,7 +11,7 @@ import subprocess
 import sys
 
 _CONTEXT = multiprocessing.get_context("forkserver")
-_CONTEXT.set_forkserver_preload(["lemmaflow.training.runs"])
+_CONTEXT.set_forkserver_preload(["lemmaflow.training.runs.jobs"])
 
 
 def _run(arguments, folder, environment, out, err):

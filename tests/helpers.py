@@ -21,7 +21,7 @@ from lemmaflow.formats.input_file import ReadOptions
 from lemmaflow.formats.registry import open_document
 from lemmaflow.formats.tables.delimited import format_rows
 from lemmaflow.formats.tables.workbook import write_workbook
-from lemmaflow.runtime.model_file import ModelFile
+from lemmaflow.model.model_file import ModelFile
 
 ROOT = Path(__file__).resolve().parent.parent
 SHARED = ROOT.parent / "shared" / "data"

@@ -10,9 +10,9 @@ from lemmaflow.corpus import checks
 from lemmaflow.corpus.reading import Reading, check_labelled, read_records
 from lemmaflow.errors import LemmaflowError
 from lemmaflow.formats.base import Segment
-from lemmaflow.runtime.inputs import find_files
-from lemmaflow.runtime.lemmatizer import Lemmatizer, segmenter_of
+from lemmaflow.runtime.lemmatizer import Lemmatizer
 from lemmaflow.segmenter.segmenter import DEFAULT_SEGMENT
+from lemmaflow.tasks.inputs import find_files
 from lemmaflow.text.records import Record
 
 _LAYOUTS = {
@@ -50,7 +50,7 @@ def _check(path: Path, earlier: dict[Path, list[Record]], arguments: Namespace, 
 def run(arguments: Namespace) -> None:
     earlier: dict[Path, list[Record]] = {}
     usable = True
-    segment = segmenter_of(Lemmatizer.load(arguments.model)) if arguments.model else DEFAULT_SEGMENT
+    segment = Lemmatizer.load(arguments.model).segment if arguments.model else DEFAULT_SEGMENT
     for file in find_files(arguments.files):
         try:
             usable &= _check(file.path, earlier, arguments, segment)

@@ -9,7 +9,7 @@ from tabulate import tabulate
 from lemmaflow.errors import LemmaflowError
 from lemmaflow.evaluation.comparison import compare_groups, compare_pair, different_data, find_runs, tabulate_runs
 from lemmaflow.formats.tables.delimited import format_rows
-from lemmaflow.runtime.stored_models import run_folder
+from lemmaflow.model.stored_models import run_folder
 
 log = logging.getLogger(__name__)
 

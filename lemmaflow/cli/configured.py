@@ -14,9 +14,9 @@ from hydra.core.hydra_config import HydraConfig
 
 from lemmaflow.cli.failures import plain_failures
 from lemmaflow.errors import LemmaflowError
-from lemmaflow.training.composition import CONFIG_FOLDER, resolve
-from lemmaflow.training.config import EvaluateConfig, JobConfig, TrainConfig
-from lemmaflow.training.overrides import explained, quote_paths
+from lemmaflow.training.config.composition import CONFIG_FOLDER, resolve
+from lemmaflow.training.config.overrides import explained, quote_paths
+from lemmaflow.training.config.schema import EvaluateConfig, JobConfig, TrainConfig
 
 log = logging.getLogger(__name__)
 
@@ -52,9 +52,9 @@ def run_job(name: str, composed: Any) -> float | None:
     if _repeats_another_job(config):
         return None
     from lemmaflow.cli.closing_table import print_results
-    from lemmaflow.training import runs, trainers
+    from lemmaflow.training.runs import jobs, trainers
 
-    metrics = getattr(runs, name)(config)
+    metrics = getattr(jobs, name)(config)
     if trainers.is_main_process():
         print_results(metrics, config.folder)
     if config.sweep_dir:

@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 
-from lemmaflow.runtime.inputs import refuse_to_overwrite
+from lemmaflow.tasks.inputs import refuse_to_overwrite
 from lemmaflow.training.checkpoints import checkpoint_path
 from lemmaflow.training.module import LemmaModule
 

@@ -7,10 +7,10 @@ from lemmaflow.cli.inputs import load_model, processes, read_options
 from lemmaflow.formats.input_file import ReadOptions
 from lemmaflow.formats.listings import listing_format, write_listing
 from lemmaflow.formats.text_file import STANDARD_INPUT
-from lemmaflow.runtime.inputs import Skipped, find_files
-from lemmaflow.runtime.lemmatize_files import check_targets
-from lemmaflow.runtime.stored_models import model_path
-from lemmaflow.runtime.term_search import Hit, TermSearch, counts, read_terms
+from lemmaflow.model.stored_models import model_path
+from lemmaflow.tasks.inputs import Skipped, find_files
+from lemmaflow.tasks.lemmatize_files import check_targets
+from lemmaflow.tasks.term_search import Hit, TermSearch, counts, read_terms
 
 
 def run(arguments: Namespace) -> None:

@@ -7,8 +7,8 @@ from argparse import Namespace
 
 from lemmaflow.evaluation.scores import LABELS, TEXT_LABELS
 from lemmaflow.files import require_file
-from lemmaflow.runtime.model_file import read_info
-from lemmaflow.training.get import get_model
+from lemmaflow.get.models import get_model
+from lemmaflow.model.model_file import read_info
 
 _SHOWN = {"accuracy": "lemmas", "unseen_accuracy": "lemmas of unseen forms", "upos_accuracy": LABELS["upos_"]}
 _SHOWN["text_lemma_f1"] = TEXT_LABELS["text_lemma_f1"]

@@ -3,7 +3,7 @@
 import json
 from argparse import Namespace
 
-from lemmaflow.runtime.model_file import read_info
+from lemmaflow.model.model_file import read_info
 
 
 def run(arguments: Namespace) -> None:

@@ -1,16 +1,15 @@
 """From a command's arguments to its model and its options for reading."""
 
-import functools
 from argparse import Namespace
 from collections.abc import Callable
 from dataclasses import fields
 
 from lemmaflow.corpus.reading import read_dictionary
 from lemmaflow.formats.input_file import ReadOptions
-from lemmaflow.runtime.lemmatizer import Lemmatizer, lemmas_alone, lemmatizer_over
-from lemmaflow.runtime.model_file import ModelFile
-from lemmaflow.runtime.stored_models import MODEL_FILE_NAME
-from lemmaflow.runtime.workers import available_cores
+from lemmaflow.model.model_file import ModelFile
+from lemmaflow.model.stored_models import MODEL_FILE_NAME
+from lemmaflow.runtime.lemmatizer import Lemmatizer
+from lemmaflow.tasks.workers import available_cores
 
 
 def read_options(arguments: Namespace) -> ReadOptions:
@@ -37,7 +36,7 @@ def _loader(arguments: Namespace, threads: int | None) -> Callable[[dict[str, st
     module = LemmaModule.load(arguments.model, arguments.allow_class)
     calibration = list(map(list, module.calibration))
     model = ModelFile(module.data.info.to_stored(), module.fitted_preprocessor(), calibration, {})
-    return lambda dictionary: lemmatizer_over(model, module.run_stage, dictionary, arguments.convention)
+    return lambda dictionary: Lemmatizer(model, module.run_stage, dictionary, arguments.convention)
 
 
 def load_model(arguments: Namespace, threads: int | None) -> tuple[Lemmatizer, dict[str, str]]:
@@ -45,7 +44,7 @@ def load_model(arguments: Namespace, threads: int | None) -> tuple[Lemmatizer, d
     load, entries = _loader(arguments, threads), dict[str, str]()
     if arguments.dictionary:
         options = ReadOptions(encoding=arguments.dictionary_encoding, skip_malformed=arguments.skip_malformed)
-        lemmas_of = functools.partial(lemmas_alone, load({}))
+        lemmas_of = load({}).lemmas_alone
         for path in arguments.dictionary:
             entries |= read_dictionary(path, options, lemmas_of)
     return load(entries), entries

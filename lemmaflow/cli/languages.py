@@ -4,8 +4,8 @@ from argparse import Namespace
 
 from tabulate import tabulate
 
-from lemmaflow.corpus import catalogue
-from lemmaflow.runtime import stored_models
+from lemmaflow.languages import catalogue
+from lemmaflow.model import stored_models
 
 
 def run(arguments: Namespace) -> None:

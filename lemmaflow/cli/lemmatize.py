@@ -13,10 +13,10 @@ from lemmaflow.errors import LemmaflowError
 from lemmaflow.formats.base import WriteOptions
 from lemmaflow.formats.listings import listing_format, write_listing
 from lemmaflow.formats.text_file import STANDARD_INPUT
-from lemmaflow.runtime.grouping import Group, group_variants
-from lemmaflow.runtime.inputs import FoundFile, Skipped, find_files
-from lemmaflow.runtime.lemmatize_files import Request, check_targets, lemmatize_files, targets_in_folder
-from lemmaflow.runtime.stored_models import model_path
+from lemmaflow.model.stored_models import model_path
+from lemmaflow.tasks.grouping import Group, group_variants
+from lemmaflow.tasks.inputs import FoundFile, Skipped, find_files
+from lemmaflow.tasks.lemmatize_files import Request, check_targets, lemmatize_files, targets_in_folder
 
 log = logging.getLogger(__name__)
 

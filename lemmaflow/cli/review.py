@@ -4,9 +4,9 @@ from argparse import Namespace
 
 from lemmaflow.cli.inputs import load_model, read_options
 from lemmaflow.errors import LemmaflowError
-from lemmaflow.runtime.inputs import Skipped, find_files, refuse_to_overwrite
-from lemmaflow.runtime.review import Review
-from lemmaflow.runtime.review_sheets import filled_rows, write_sheet
+from lemmaflow.tasks.inputs import Skipped, find_files, refuse_to_overwrite
+from lemmaflow.tasks.review import Review
+from lemmaflow.tasks.review_sheets import filled_rows, write_sheet
 
 
 def run(arguments: Namespace) -> None:

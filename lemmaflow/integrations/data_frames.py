@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from lemmaflow.errors import LemmaflowError
+from lemmaflow.model.stored_models import model_path
 from lemmaflow.runtime.lemmatizer import Lemmatizer
-from lemmaflow.runtime.stored_models import model_path
 from lemmaflow.text.arrays import objects
 
 _loading: dict[int, threading.Lock] = {}  # by process, as a fork may copy a lock that is held

@@ -11,16 +11,16 @@ from spacy.tokens import Doc, MorphAnalysis, Span, Token
 from spacy.util import minibatch
 
 from lemmaflow.errors import LemmaflowError
-from lemmaflow.runtime.lemmatizer import Lemmatizer, segmenter_of
-from lemmaflow.runtime.model_file import read_model_bytes
-from lemmaflow.runtime.stored_models import MODEL_FILE_NAME
+from lemmaflow.model.model_file import read_model_bytes
+from lemmaflow.model.stored_models import MODEL_FILE_NAME
+from lemmaflow.runtime.lemmatizer import Lemmatizer
 from lemmaflow.text.words import Word
 
 
 def _words_of_tokens(span: Span, lemmatizer: Lemmatizer) -> list[tuple[Token, list[str]]]:
     """spaCy keeps French `aux` as one token, while a treebank's model knows it only as the words `à les`."""
     contractions = {}
-    for cut in segmenter_of(lemmatizer)(span.text):
+    for cut in lemmatizer.segment(span.text):
         for first, size, form in cut.contractions:
             contractions[span.start_char + cut.starts[first], form] = cut.words[first : first + size]
     return [(token, contractions.get((token.idx, token.text), [token.text])) for token in span if not token.is_space]
@@ -39,7 +39,7 @@ class LemmaflowPipe:
 
     def pipe(self, docs: Iterable[Doc], batch_size: int = 256) -> Iterator[Doc]:
         if self._lemmatizer is None:
-            self._lemmatizer = Lemmatizer(self.to_bytes(), self._model, self._threads, {})
+            self._lemmatizer = Lemmatizer.from_bytes(self.to_bytes(), self._model, self._threads)
         if self._tags and not self._lemmatizer.has_tags:
             raise LemmaflowError(
                 f"{self._model} has learnt no tags. Set tags to false, or train on a corpus with UPOS."

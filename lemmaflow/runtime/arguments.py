@@ -22,6 +22,12 @@ def many(items: Any, call: str) -> Iterable[Any]:
     return items
 
 
+def one_text(text: Any, method: str) -> str:
+    if not isinstance(text, str):
+        raise TypeError(f'Expected one string, as in {method}("Some raw text.").')
+    return text
+
+
 def chunks_of(sentences: Iterable[Any]) -> Iterator[list[Sequence[str]]]:
     chunk: list[Sequence[str]] = []
     size = 0

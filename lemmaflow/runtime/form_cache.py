@@ -2,24 +2,16 @@
 
 import itertools
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 import numpy as np
 
+from lemmaflow.model.model_file import SettledForms
 from lemmaflow.text.arrays import Array, Arrays, ids_of, objects
 
 _BYTES = 105_000_000
 _BYTES_PER_OBJECT = 64
 _FORMS_AT_ONCE = 512
-
-
-@dataclass
-class SettledForms:
-    """Training forms whose lemma holds in every sentence. The model file keeps all that plain lemmatizing needs."""
-
-    forms: list[str] = field(default_factory=list)
-    lemmas: list[str] = field(default_factory=list)
-    vectors: Array = field(default_factory=lambda: np.zeros(0))  # as the context of other words
 
 
 class FormCache:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from lemmaflow.heads.codec import PreparedForms, RunStage
-from lemmaflow.runtime.preprocessor import Preprocessor
+from lemmaflow.model.preprocessor import Preprocessor
 from lemmaflow.text.arrays import Arrays
 from lemmaflow.text.records import nfc
 

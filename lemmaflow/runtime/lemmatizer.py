@@ -1,16 +1,16 @@
 """The public way to run a trained model."""
 
-import functools
 import itertools
 import logging
 import os
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from lemmaflow.heads.codec import Ranked, RunStage
+from lemmaflow.model.model_file import ModelFile, read_model_bytes, reading_model
 from lemmaflow.runtime.answers import by_sentence, scored_lemmas, tokens_of, words_of
 from lemmaflow.runtime.arguments import (
     DOCUMENTS_CALL,
@@ -21,13 +21,14 @@ from lemmaflow.runtime.arguments import (
     chunks_of,
     is_missing,
     many,
+    one_text,
     tidy_entries,
 )
 from lemmaflow.runtime.forks import ForkSafeLock
-from lemmaflow.runtime.glossary import Glossary
-from lemmaflow.runtime.model_file import ModelFile, OnnxStages, read_model_bytes, reading_model
+from lemmaflow.runtime.onnx_stages import OnnxStages
 from lemmaflow.runtime.predictor import Predictor
 from lemmaflow.stored import Json
+from lemmaflow.terms.glossary import Glossary
 from lemmaflow.text.records import Prediction, expression
 from lemmaflow.text.words import CutSentence, ScoredLemma, Tags, TermMatch, Token, Word
 
@@ -46,14 +47,15 @@ class Lemmatizer:
     """Made by `Lemmatizer.load`. Threads may share one, and it can be pickled for worker processes."""
 
     def __init__(
-        self, content: bytes, name: str, threads: int | None, dictionary: dict[str, str], convention: str | None = None
+        self,
+        model: ModelFile,
+        run: RunStage,
+        dictionary: Mapping[str, str] | None = None,
+        convention: str | None = None,
     ) -> None:
-        self._arguments = content, name, threads, dictionary, convention
-        model = ModelFile.parse(content, name)
-        with reading_model(name):
-            self._start(model, OnnxStages(model.graphs, threads), dictionary, convention)
-
-    def _start(self, model: ModelFile, run: RunStage, dictionary: dict[str, str], convention: str | None) -> None:
+        """`run` computes the network's stages, with onnxruntime or with a checkpoint's torch module."""
+        self._source: tuple[Any, ...] | None = None  # the arguments of `from_bytes`, which is how it pickles
+        dictionary = tidy_entries(dictionary or {})
         preprocessor = model.preprocessor.following(convention) if convention else model.preprocessor
         settled = None if convention else model.settled
         self._predictor = Predictor(preprocessor, run, model.calibration, dictionary, settled=settled)
@@ -80,11 +82,30 @@ class Lemmatizer:
             raise TypeError('Expected a file or a mapping, as in dictionary={"Galliae": "Gallia"}.')
         content = read_model_bytes(Path(path).expanduser())
         if isinstance(dictionary, str | os.PathLike):
-            dictionary = _dictionary_in(Path(dictionary).expanduser(), cls(content, str(path), 1, {}))
-        return cls(content, str(path), threads, tidy_entries(dictionary or {}), convention)
+            dictionary = _dictionary_in(Path(dictionary).expanduser(), cls.from_bytes(content, str(path), 1))
+        return cls.from_bytes(content, str(path), threads, dictionary, convention)
+
+    @classmethod
+    def from_bytes(
+        cls,
+        content: bytes,
+        name: str,
+        threads: int | None = None,
+        dictionary: Mapping[str, str] | None = None,
+        convention: str | None = None,
+    ) -> "Lemmatizer":
+        """Like `load`, from the content of a model file. Messages call it by `name`."""
+        dictionary = tidy_entries(dictionary or {})
+        model = ModelFile.parse(content, name)
+        with reading_model(name):
+            lemmatizer = cls(model, OnnxStages(model.graphs, threads), dictionary, convention)
+        lemmatizer._source = content, name, threads, dictionary, convention
+        return lemmatizer
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), self._arguments
+        if self._source is None:
+            raise TypeError("Only a Lemmatizer from a model file can be pickled. Make one with: lemmaflow export CKPT")
+        return type(self).from_bytes, self._source
 
     @property
     def info(self) -> Json:
@@ -117,6 +138,17 @@ class Lemmatizer:
         chunks = chunks_of(many(sentences, SENTENCES_CALL))
         return [words for chunk in chunks for words in by_sentence(scored_lemmas(self._rank(chunk, n_best)), chunk)]
 
+    def rank_tagged(
+        self, sentences: Iterable[Sequence[str]], n_best: int = 5
+    ) -> Iterator[tuple[list[list[ScoredLemma]], list[Tags]]]:
+        """For each sentence, what `rank` gives and its words' tags. The model must have learnt tags."""
+        for chunk in chunks_of(many(sentences, SENTENCES_CALL)):
+            ranked = self._rank(chunk, n_best, tags=True)
+            if ranked.tags is None:
+                raise ValueError("This model has learnt no tags. Use rank.")
+            choices, tags = by_sentence(scored_lemmas(ranked), chunk), by_sentence(ranked.tags.tolist(), chunk)
+            yield from zip(choices, tags, strict=True)
+
     def lemmatize_expressions(
         self, expressions: Iterable[str], word_tags: Iterable[Sequence[str]] | None = None
     ) -> list[str]:
@@ -144,7 +176,7 @@ class Lemmatizer:
 
     def lemmatize_text(self, text: str) -> list[list[Token]]:
         """Cuts raw text into sentences and words, and lemmatizes them. French `du` is one token: `de le`."""
-        sentences = self._segment(text, "lemmatize_text")
+        sentences = self.segment(one_text(text, "lemmatize_text"))
         ranked = self._best([cut.words for cut in sentences], tags=False)
         return [tokens_of(cut, best) for cut, best in zip(sentences, ranked, strict=True)]
 
@@ -178,14 +210,14 @@ class Lemmatizer:
             raise TypeError(f"Expected {FIND_CALL}.")
         glossary = self._glossary
         if glossary is None or glossary.terms != list(dict.fromkeys(wanted)):
-            glossary = self._glossary = glossary_of(self, wanted)
+            glossary = self._glossary = self.glossary(wanted)
         matches: list[list[TermMatch]] = []
 
         def sentences() -> Iterator[tuple[list[TermMatch], CutSentence]]:
             for text in many(texts, FIND_CALL):
                 own: list[TermMatch] = []
                 matches.append(own)
-                yield from ((own, cut) for cut in ([] if is_missing(text) else self._segment(text)))
+                yield from ((own, cut) for cut in ([] if is_missing(text) else self.segment(text)))
 
         waiting = sentences()
         while batch := list(itertools.islice(waiting, _SENTENCES_IN_SEARCH)):
@@ -203,7 +235,7 @@ class Lemmatizer:
 
     def analyze_text(self, text: str) -> list[list[Word]]:
         """Like `analyze`, from raw text. French `du` is the two words `de` and `le`, which share a span."""
-        sentences = self._segment(text, "analyze_text")
+        sentences = self.segment(one_text(text, "analyze_text"))
         ranked = self._best([cut.words for cut in sentences], tags=True)
         return [
             words_of(cut.typed_forms(), best, cut.starts, cut.ends) for cut, best in zip(sentences, ranked, strict=True)
@@ -214,10 +246,23 @@ class Lemmatizer:
         """Whether the model has learnt parts of speech or features."""
         return self._predictor.preprocessor.tag_set is not None
 
-    def _segment(self, text: str, method: str = "") -> list[CutSentence]:
-        if not isinstance(text, str):
-            raise TypeError(f'Expected one string, as in {method}("Some raw text.").')
-        return self._predictor.preprocessor.segment(text)
+    def segment(self, text: str) -> list[CutSentence]:
+        """Cuts raw text into sentences and words, with their offsets."""
+        return self._predictor.preprocessor.segment(one_text(text, "segment"))
+
+    def glossary(self, terms: Iterable[str]) -> Glossary:
+        """An index of the terms, which finds them in the sentences of `segment`."""
+        return Glossary(terms, self._predictor.preprocessor, self._likely_lemmas)
+
+    def lemmas_alone(self, forms: list[str]) -> list[str]:
+        """The lemmas of words or terms that have no context."""
+        if self.knows_expressions:
+            return self.lemmatize_expressions(forms)
+        return [" ".join(lemmas) for lemmas in self.stream(form.split() for form in forms)]
+
+    def share_cache_with_forks(self) -> None:
+        """Call it before forking workers. Each then uses the work that the others have done on forms."""
+        self._predictor.share_cache_with_forks()
 
     def _best(self, sentences: Sequence[Sequence[str]], tags: bool) -> Iterator[Prediction]:
         for chunk in chunks_of(sentences):
@@ -251,47 +296,4 @@ def _dictionary_in(path: Path, lemmatizer: Lemmatizer) -> dict[str, str]:
     from lemmaflow.corpus.reading import read_dictionary  # the formats would be a fifth of every start
     from lemmaflow.formats.input_file import ReadOptions
 
-    return read_dictionary(path, ReadOptions(), functools.partial(lemmas_alone, lemmatizer))
-
-
-# For the commands. These are no part of the public interface.
-
-
-def lemmatizer_over(
-    model: ModelFile, run: RunStage, dictionary: Mapping[str, str], convention: str | None
-) -> Lemmatizer:
-    """One whose network is not in a model file, and which therefore does not pickle."""
-    lemmatizer = Lemmatizer.__new__(Lemmatizer)
-    lemmatizer._start(model, run, tidy_entries(dictionary), convention)
-    return lemmatizer
-
-
-def lemmas_alone(lemmatizer: Lemmatizer, forms: list[str]) -> list[str]:
-    """Of words or terms without a context."""
-    if lemmatizer.knows_expressions:
-        return lemmatizer.lemmatize_expressions(forms)
-    return [" ".join(lemmas) for lemmas in lemmatizer.stream(form.split() for form in forms)]
-
-
-def glossary_of(lemmatizer: Lemmatizer, terms: Iterable[str]) -> Glossary:
-    return Glossary(terms, lemmatizer._predictor.preprocessor, lemmatizer._likely_lemmas)
-
-
-def segmenter_of(lemmatizer: Lemmatizer) -> Callable[[str], list[CutSentence]]:
-    return lemmatizer._segment
-
-
-def rank_with_tags(
-    lemmatizer: Lemmatizer, sentences: list[list[str]], n_best: int
-) -> Iterator[tuple[list[list[ScoredLemma]], list[Tags]]]:
-    for chunk in chunks_of(sentences):
-        ranked = lemmatizer._rank(chunk, n_best, tags=True)
-        assert ranked.tags is not None
-        yield from zip(by_sentence(scored_lemmas(ranked), chunk), by_sentence(ranked.tags.tolist(), chunk), strict=True)
-
-
-def share_cache_with_forks(lemmatizer: Lemmatizer) -> None:
-    from lemmaflow.runtime.shared_forms import SharedFormCache  # multiprocessing would slow every start
-
-    own = lemmatizer._predictor.cache
-    lemmatizer._predictor.cache = SharedFormCache(own.encode, own.settled)
+    return read_dictionary(path, ReadOptions(), lemmatizer.lemmas_alone)

@@ -8,12 +8,13 @@ import numpy as np
 
 from lemmaflow.heads.codec import PreparedForms, Ranked, RunStage, WordBatch
 from lemmaflow.limits import MAX_WORD_CHARS, WINDOW_WORDS
+from lemmaflow.model.model_file import SettledForms
+from lemmaflow.model.preprocessor import END_OF_EXPRESSION, Preprocessor
 from lemmaflow.runtime.calibration import NO_CALIBRATION, calibrate
-from lemmaflow.runtime.form_cache import FormCache, SettledForms
+from lemmaflow.runtime.form_cache import FormCache
 from lemmaflow.runtime.form_encoder import FormEncoder
 from lemmaflow.runtime.open_words import OpenWords
-from lemmaflow.runtime.overrides import Overrides
-from lemmaflow.runtime.preprocessor import END_OF_EXPRESSION, Preprocessor
+from lemmaflow.runtime.user_lemmas import UserLemmas
 from lemmaflow.runtime.windows import WORDS_IN_BATCH, Windows
 from lemmaflow.text.arrays import Array, Arrays, lengths_of, objects
 from lemmaflow.text.records import Prediction, Record, join_words, nfc
@@ -36,10 +37,15 @@ class Predictor:
     ) -> None:
         self.preprocessor, self._codec = preprocessor, preprocessor.codec
         self.run, self._calibration = run, calibration
-        self._overrides = Overrides(preprocessor, dictionary or {})
+        self._user_lemmas = UserLemmas(preprocessor, dictionary or {})
         self.cache = FormCache(FormEncoder(preprocessor, run, prepared), settled)
         self._in_sentence = preprocessor.in_sentence()
         self._settles = "settled" in self.cache.table and preprocessor.knows_sentences and not preprocessor.subwords
+
+    def share_cache_with_forks(self) -> None:
+        from lemmaflow.runtime.shared_forms import SharedFormCache  # multiprocessing would slow every start
+
+        self.cache = SharedFormCache(self.cache.encode, self.cache.settled)
 
     def settled_among(self, forms: Sequence[str]) -> SettledForms:
         forms = [form for form in forms[: self.cache.capacity] if 0 < len(form) <= MAX_WORD_CHARS]
@@ -73,10 +79,10 @@ class Predictor:
                 lemmas[places[some]] = self._codec.best_lemmas(self.run, batch)
         for word in table["may_be_foreign"].take(rows).nonzero()[0].tolist():
             lemmas[word] = self._with_own_letters(lemmas[word], nfc(words[word]))
-        if not self._overrides.is_empty:
+        if not self._user_lemmas.is_empty:
             ranked = Ranked(lemmas[:, None], np.ones((len(words), 1)))
-            self._overrides.apply(ranked, words)
-            self._overrides.apply_in_context(ranked, sentences)
+            self._user_lemmas.apply(ranked, words)
+            self._user_lemmas.apply_in_context(ranked, sentences)
         return lemmas.tolist()
 
     def _is_usual(self, sentences: Sequence[Sequence[str]], words: list[str]) -> bool:
@@ -92,7 +98,7 @@ class Predictor:
         if not self.preprocessor.knows_sentences:  # it learned from expressions, so each word is one
             lengths, follows = np.ones(len(words), np.int64), END_OF_EXPRESSION
         ranked = self._rank(words, lengths, np.full(len(words), follows), None, n_best, tags)
-        self._overrides.apply_in_context(self._finish(ranked, words, self._calibration[0]), sentences)
+        self._user_lemmas.apply_in_context(self._finish(ranked, words, self._calibration[0]), sentences)
         return ranked
 
     def expressions(self, records: Sequence[Record], n_best: int = 1) -> Ranked:
@@ -117,7 +123,7 @@ class Predictor:
 
     def _finish(self, ranked: Ranked, forms: Sequence[str], calibration: Sequence[float]) -> Ranked:
         ranked.probabilities = calibrate(ranked.probabilities, *calibration)
-        self._overrides.apply(ranked, forms)
+        self._user_lemmas.apply(ranked, forms)
         return ranked
 
     def _rank(

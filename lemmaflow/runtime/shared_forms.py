@@ -7,7 +7,8 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from lemmaflow.runtime.form_cache import FormCache, SettledForms
+from lemmaflow.model.model_file import SettledForms
+from lemmaflow.runtime.form_cache import FormCache
 from lemmaflow.text.arrays import Array, Arrays
 
 _JOURNAL_BYTES = 20_000_000

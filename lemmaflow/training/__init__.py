@@ -5,12 +5,12 @@ import os
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from lemmaflow.training.composition import load_config
+    from lemmaflow.training.config.composition import load_config
     from lemmaflow.training.datamodules import TokenDataModule, TypeDataModule
     from lemmaflow.training.module import LemmaModule
 
 __all__ = ["LemmaModule", "TokenDataModule", "TypeDataModule", "load_config"]
-_MODULES = {"LemmaModule": "module", "load_config": "composition"}
+_MODULES = {"LemmaModule": "module", "load_config": "config.composition"}
 
 # torch would send some products on CUDA to Triton, which needs a C compiler and Python's headers at run time.
 os.environ.setdefault("TORCH_DISABLE_NATIVE_JIT", "1")

@@ -11,7 +11,7 @@ from lemmaflow.heads.codec import RunStage
 from lemmaflow.heads.targets import TargetBuilder
 from lemmaflow.layers.head import IGNORED, Tensors
 from lemmaflow.layers.network import Batch
-from lemmaflow.runtime.preprocessor import Preprocessor
+from lemmaflow.model.preprocessor import Preprocessor
 from lemmaflow.text.arrays import Array, Arrays, lengths_of
 
 BatchKey = tuple[int, int, list[int]]  # the epoch, the batch's number in it, and its examples

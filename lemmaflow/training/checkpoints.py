@@ -18,14 +18,14 @@ from lemmaflow.corpus.datasets import DataFile, EvaluationSet
 from lemmaflow.errors import LemmaflowError
 from lemmaflow.evaluation.memory import TrainingMemory
 from lemmaflow.files import atomic_write, check_unpacked_size, require_file
-from lemmaflow.runtime.archive import Archive, write_archive
-from lemmaflow.runtime.migrations import FORMAT, check_format
-from lemmaflow.runtime.preprocessor import Preprocessor
-from lemmaflow.runtime.stored_models import run_folder
+from lemmaflow.model.archive import Archive, write_archive
+from lemmaflow.model.migrations import FORMAT, check_format
+from lemmaflow.model.preprocessor import Preprocessor
+from lemmaflow.model.stored_models import run_folder
 from lemmaflow.stored import Json, from_stored, to_stored
 from lemmaflow.text.records import Record, Surface
 from lemmaflow.text.words import tags_of
-from lemmaflow.training.identity import RunIdentity
+from lemmaflow.training.config.identity import RunIdentity
 from lemmaflow.training.parts import Architecture
 
 BEST, LAST = "best.ckpt", "last.ckpt"

@@ -20,12 +20,12 @@ from lemmaflow.layers.network import Batch
 from lemmaflow.text.arrays import lengths_of
 from lemmaflow.training.batches import BatchDataset, LengthBuckets
 from lemmaflow.training.checkpoints import Checkpoint, CheckpointData, checkpoint_path, read_checkpoint
-from lemmaflow.training.config import TrainConfig
+from lemmaflow.training.config.identity import RunIdentity
+from lemmaflow.training.config.schema import TrainConfig
 from lemmaflow.training.fine_tuning import fine_tuning_splits
-from lemmaflow.training.identity import RunIdentity
 from lemmaflow.training.preparation import prepare
+from lemmaflow.training.pretrained.word_encoder import frozen_encoder
 from lemmaflow.training.sources import LoadedData, load_data
-from lemmaflow.training.word_encoder import frozen_encoder
 
 _MIN_BATCHES_IN_EPOCH = 20
 _MIN_BATCH_WORDS = 32

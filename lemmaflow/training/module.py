@@ -16,21 +16,21 @@ from lemmaflow.evaluation.scores import Outcome, Scores, accuracies, outcomes, t
 from lemmaflow.heads.codec import PreparedForms
 from lemmaflow.layers.network import Batch
 from lemmaflow.layers.transformer import Transformer
+from lemmaflow.model.model_file import ModelFile
+from lemmaflow.model.preprocessor import Preprocessor
 from lemmaflow.runtime.calibration import NO_CALIBRATION
-from lemmaflow.runtime.model_file import ModelFile
 from lemmaflow.runtime.predictor import Predictor, predict
-from lemmaflow.runtime.preprocessor import Preprocessor
 from lemmaflow.stored import Json
 from lemmaflow.text import subwords
 from lemmaflow.text.arrays import Arrays
 from lemmaflow.text.records import Prediction
-from lemmaflow.training.calibration import fit_calibration
 from lemmaflow.training.checkpoints import Checkpoint, CheckpointData, read_checkpoint, reading_checkpoint
-from lemmaflow.training.config import OptimizerConfig
+from lemmaflow.training.config.schema import OptimizerConfig
 from lemmaflow.training.datamodules import LemmaDataModule, all_gathered
-from lemmaflow.training.export import export_graphs, settled_forms
-from lemmaflow.training.settling import with_fitted_settling
-from lemmaflow.training.word_encoder import FrozenEncoder, frozen_encoder
+from lemmaflow.training.export.calibration import fit_calibration
+from lemmaflow.training.export.settling import with_fitted_settling
+from lemmaflow.training.export.stages import export_graphs, settled_forms
+from lemmaflow.training.pretrained.word_encoder import FrozenEncoder, frozen_encoder
 
 _OPTIMIZERS = {"adam": torch.optim.Adam, "adamw": torch.optim.AdamW}
 _FINE_TUNING_RATE = 0.25

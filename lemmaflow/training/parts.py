@@ -16,9 +16,9 @@ from lemmaflow.layers.encoders import WINDOW_REACH
 from lemmaflow.layers.network import Network
 from lemmaflow.layers.tagger import Tagger
 from lemmaflow.layers.transformer import WordEncoder
-from lemmaflow.runtime.preprocessor import Preprocessor
+from lemmaflow.model.preprocessor import Preprocessor
 from lemmaflow.stored import Json, from_stored, to_stored
-from lemmaflow.training.config import EmbeddingsConfig, ModelConfig, TaggerConfig, WordEncoderConfig
+from lemmaflow.training.config.schema import EmbeddingsConfig, ModelConfig, TaggerConfig, WordEncoderConfig
 
 # Stored in checkpoints: never rename one.
 BUILT_IN: dict[str, dict[str, type]] = {

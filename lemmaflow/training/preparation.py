@@ -19,19 +19,19 @@ from lemmaflow.heads.ranker.codec import RankerCodec, RankerOptions
 from lemmaflow.heads.tag_set import TagSet
 from lemmaflow.heads.targets import TargetBuilder, WarmStart, extended
 from lemmaflow.layers.transformer import Transformer
-from lemmaflow.runtime.preprocessor import Preprocessor, convention_mark
+from lemmaflow.model.preprocessor import Preprocessor, convention_mark
 from lemmaflow.segmenter.learning import learn_segmenter
 from lemmaflow.segmenter.segmenter import Segmenter
 from lemmaflow.text.occurrences import entries_of
 from lemmaflow.text.records import Record, plain_separator
 from lemmaflow.text.vectors import WordVectors
-from lemmaflow.training import word_vectors
 from lemmaflow.training.checkpoints import CheckpointData, ModelInfo
-from lemmaflow.training.config import EmbeddingsConfig, TrainConfig
-from lemmaflow.training.distillation import taught_sentences
+from lemmaflow.training.config.schema import EmbeddingsConfig, TrainConfig
 from lemmaflow.training.parts import Architecture
+from lemmaflow.training.pretrained import word_vectors
+from lemmaflow.training.pretrained.distillation import taught_sentences
+from lemmaflow.training.pretrained.word_encoder import load_pretrained
 from lemmaflow.training.sources import LoadedData
-from lemmaflow.training.word_encoder import load_pretrained
 
 _MAX_SIMPLE_WORDS_IN_EPOCH = 20_000
 

@@ -18,9 +18,9 @@ from lemmaflow.corpus.reading import read_labelled
 from lemmaflow.corpus.resources import Resources
 from lemmaflow.errors import LemmaflowError
 from lemmaflow.formats.input_file import ReadOptions
-from lemmaflow.runtime.stored_models import model_path
-from lemmaflow.training import udpipe
-from lemmaflow.training.config import SourceConfig, paths_of
+from lemmaflow.model.stored_models import model_path
+from lemmaflow.training.config.schema import SourceConfig, paths_of
+from lemmaflow.training.pretrained import udpipe
 
 
 @dataclass

@@ -13,7 +13,7 @@ import torch
 from helpers import COMMAND, STORED, fail, killed, metrics, run_program, succeed, word_lines, write
 
 from lemmaflow import LemmaflowError, Lemmatizer
-from lemmaflow.runtime.archive import Archive, write_archive
+from lemmaflow.model.archive import Archive, write_archive
 
 MODEL, CHECKPOINT = STORED / "1/ranker.lemmaflow", STORED / "1/ranker.ckpt"
 

@@ -5,7 +5,7 @@ import spacy
 from helpers import STORED
 
 from lemmaflow import LemmaflowError
-from lemmaflow.runtime.stored_models import folder_for
+from lemmaflow.model.stored_models import folder_for
 
 
 def test_the_spacy_pipe_survives_saving_and_processes(english, tmp_path):

@@ -3,7 +3,7 @@ import pytest
 
 from lemmaflow.evaluation.scores import Outcome, confidence_scores
 from lemmaflow.runtime.calibration import calibrate, logit
-from lemmaflow.training.calibration import fit_calibration
+from lemmaflow.training.export.calibration import fit_calibration
 
 
 def outcomes(probabilities, right):

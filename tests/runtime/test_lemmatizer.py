@@ -292,7 +292,7 @@ def test_frequent_training_forms_need_no_work_and_still_get_their_ranks(english)
 
 def test_the_threshold_is_lowered_only_as_far_as_the_dev_set_shows_it_to_be_cheap(english, trained):
     from lemmaflow.training import LemmaModule
-    from lemmaflow.training.settling import lowest_threshold
+    from lemmaflow.training.export.settling import lowest_threshold
 
     certainties, losses = np.array([0.2, 0.5, 0.6, 0.9]), np.array([0.5, 0.5, 0.25, 0.0])
     assert [lowest_threshold(certainties, losses, allowed) for allowed in (0.1, 0.5, 1, 2)] == [0.61, 0.51, 0.21, 0.01]

@@ -15,8 +15,8 @@ import tiny_encoder
 
 import lemmaflow
 from lemmaflow import Lemmatizer
-from lemmaflow.runtime.migrations import FORMAT
-from lemmaflow.runtime.model_file import ModelFile
+from lemmaflow.model.migrations import FORMAT
+from lemmaflow.model.model_file import ModelFile
 
 HERE = Path(__file__).resolve().parent
 SAMPLES = Path(lemmaflow.__path__[0]) / "corpus/samples"

@@ -165,7 +165,7 @@ def test_a_wider_beam_finds_other_lemmas(trained, tmp_path):
 def test_word_tags_come_from_a_column_or_a_tagger_and_stay_optional(tmp_path):
     from lemmaflow.files import cache_folder
     from lemmaflow.text.records import expression
-    from lemmaflow.training.udpipe import train_iob_baseline
+    from lemmaflow.training.pretrained.udpipe import train_iob_baseline
 
     rows = "".join(f"{noun}s bleues\t{noun} bleue\tN A\n" for noun in ("carte", "fleur", "table", "robe"))
     pairs = write(tmp_path / "pairs.tsv", "form\tlemma\ttags\n" + rows)

@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lemmaflow import Lemmatizer
-from lemmaflow.runtime.model_file import OnnxStages
+from lemmaflow.runtime.onnx_stages import OnnxStages
 from lemmaflow.training import LemmaModule
 
 SHORT = ["model=ranker_transformer", "trainer.max_epochs=2"]

@@ -4,7 +4,7 @@ import pytest
 from helpers import SAMPLES, write
 
 from lemmaflow import LemmaflowError
-from lemmaflow.training.word_vectors import read_pretrained
+from lemmaflow.training.pretrained.word_vectors import read_pretrained
 
 
 def vectors(path, forms=(), **changes):

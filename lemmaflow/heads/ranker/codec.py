@@ -7,12 +7,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from lemmaflow.heads.codec import Codec, CodecData, CodecOptions, PreparedForms, Ranked, RunStage, WordBatch
-from lemmaflow.heads.ranker.evidence import Evidence
-from lemmaflow.heads.ranker.expressions import BEAM, ExpressionSearch, ExpressionTables
-from lemmaflow.heads.ranker.features import FeatureSet
-from lemmaflow.heads.ranker.generator import CandidateGenerator
-from lemmaflow.heads.ranker.lexicon import Lexicon
-from lemmaflow.heads.ranker.recipes import V1, Recipe
+from lemmaflow.heads.ranker.candidates.features import FeatureSet
+from lemmaflow.heads.ranker.candidates.generator import CandidateGenerator
+from lemmaflow.heads.ranker.candidates.recipes import V1, Recipe
+from lemmaflow.heads.ranker.expressions.search import BEAM, ExpressionSearch, ExpressionTables
+from lemmaflow.heads.ranker.lexicon.evidence import Evidence
+from lemmaflow.heads.ranker.lexicon.tables import Lexicon
 from lemmaflow.text import literals
 from lemmaflow.text.arrays import Array, Arrays, objects
 from lemmaflow.text.casing import CASINGS, Casing

@@ -8,14 +8,14 @@ from typing import Any
 import numpy as np
 
 from lemmaflow.corpus.resources import Resources
-from lemmaflow.heads.ranker import layouts
+from lemmaflow.heads.ranker.candidates.recipes import FOR_STACKED_SUFFIXES, NEWEST, recipe_named
 from lemmaflow.heads.ranker.codec import RankerCodec, RankerData, RankerOptions
-from lemmaflow.heads.ranker.expressions import ExpressionTables
-from lemmaflow.heads.ranker.jackknife import Jackknife, observe
-from lemmaflow.heads.ranker.layouts import KEEP
-from lemmaflow.heads.ranker.lexicon_builder import LexiconBuilder, Observation
-from lemmaflow.heads.ranker.outside_evidence import gather_evidence
-from lemmaflow.heads.ranker.recipes import FOR_STACKED_SUFFIXES, NEWEST, recipe_named
+from lemmaflow.heads.ranker.expressions import layouts
+from lemmaflow.heads.ranker.expressions.layouts import KEEP
+from lemmaflow.heads.ranker.expressions.search import ExpressionTables
+from lemmaflow.heads.ranker.learning.jackknife import Jackknife, observe
+from lemmaflow.heads.ranker.learning.outside_evidence import gather_evidence
+from lemmaflow.heads.ranker.lexicon.builder import LexiconBuilder, Observation
 from lemmaflow.heads.targets import Example, HeadBatch, TargetBuilder, Team, WarmStart, extended
 from lemmaflow.layers.head import IGNORED
 from lemmaflow.text.alphabet import Alphabet

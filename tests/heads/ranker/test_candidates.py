@@ -7,11 +7,11 @@ import numpy as np
 import pytest
 
 from lemmaflow.corpus.resources import Resources
-from lemmaflow.heads.ranker import sources
-from lemmaflow.heads.ranker.candidates import Forms
+from lemmaflow.heads.ranker.candidates import sources
+from lemmaflow.heads.ranker.candidates.proposals import Forms
 from lemmaflow.heads.ranker.codec import RankerOptions
-from lemmaflow.heads.ranker.jackknife import PARTS
-from lemmaflow.heads.ranker.lexicon import Position
+from lemmaflow.heads.ranker.learning.jackknife import PARTS
+from lemmaflow.heads.ranker.lexicon.tables import Position
 from lemmaflow.heads.ranker.targets import RankerTargets
 from lemmaflow.heads.targets import Team
 from lemmaflow.text.records import Record, expression, nfc

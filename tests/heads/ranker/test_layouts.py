@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lemmaflow.heads.ranker.layouts import align, lay_out
+from lemmaflow.heads.ranker.expressions.layouts import align, lay_out
 from lemmaflow.text.records import expression, plain_separator
 
 phrases = st.from_regex(r"[ab]{1,4}([ '-][ab]{1,4}){0,3}", fullmatch=True)

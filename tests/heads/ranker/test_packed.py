@@ -4,7 +4,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lemmaflow.heads.ranker.packed import AffixCounts, Packed, Sketch, shared_ending
+from lemmaflow.heads.ranker.lexicon.packed import AffixCounts, Packed, Sketch, shared_ending
 
 
 @given(st.lists(st.tuples(st.text("ab", min_size=1, max_size=20), st.text("ab", min_size=1, max_size=20)), min_size=1))

@@ -8,8 +8,8 @@ import torch
 from helpers import STORED, differences, other_candidates, succeed, train
 
 from lemmaflow import LemmaflowError, Lemmatizer
-from lemmaflow.heads.ranker import features, recipes, sources
-from lemmaflow.heads.ranker.recipes import NEWEST, V1
+from lemmaflow.heads.ranker.candidates import features, recipes, sources
+from lemmaflow.heads.ranker.candidates.recipes import NEWEST, V1
 from lemmaflow.training import LemmaModule
 
 MODEL, RECORD = STORED / "1/ranker_evidence.lemmaflow", STORED / "1/ranker_evidence.jsonl"

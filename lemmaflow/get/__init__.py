@@ -1,0 +1,1 @@
+"""From a language's name to a stored model."""

@@ -1,0 +1,1 @@
+"""Proposing a form's candidate lemmas, and describing each for the network."""

@@ -1,0 +1,173 @@
+"""From forms to their described candidates: all of the ranker's work that needs neither a network nor a sentence."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from lemmaflow.heads.ranker.candidates import sources
+from lemmaflow.heads.ranker.candidates.features import Facts, FeatureSet
+from lemmaflow.heads.ranker.candidates.proposals import Candidates, Forms, merge
+from lemmaflow.heads.ranker.candidates.recipes import Recipe
+from lemmaflow.heads.ranker.candidates.respelling import Respeller
+from lemmaflow.heads.ranker.lexicon.evidence import Evidence
+from lemmaflow.heads.ranker.lexicon.tables import Lexicon
+from lemmaflow.text import casing, literals
+from lemmaflow.text.alphabet import Alphabet
+from lemmaflow.text.arrays import Array, Arrays, rank_in_group
+from lemmaflow.text.casing import CASINGS, Casing
+from lemmaflow.text.loose_keys import LooseKeys
+
+MAX_CHARACTERS = 32  # the encoder reads the end of a longer word; edits still see all of it
+_MARKED_CONSONANT = re.compile("[b-df-hj-np-tv-xz][\u0300-\u036f]")
+_WORD = re.compile(r"(?:[^\W\d_]|[\u0300-\u036f'-])+")
+
+
+@dataclass
+class CandidateBatch:
+    """A row for each form. A place without a candidate has no lemma and allows no casing."""
+
+    lemmas: Array  # [forms, candidates], folded
+    features: Array  # [forms, candidates, columns]
+    hashed_ids: Array  # [forms, candidates, ids]
+    casings: Array  # [forms, candidates, CASINGS]: which ones each candidate may take
+    characters: Array
+    lengths: Array
+    shapes: Array
+    is_new: Array  # neither training nor the dictionary had the form
+    is_ambiguous: Array  # training had it, or its other spellings, with several lemmas
+
+    def inputs(self) -> Arrays:
+        """Under the names that heads and stored graphs know them by."""
+        return {
+            "characters": self.characters,
+            "lengths": self.lengths,
+            "shapes": self.shapes,
+            "features": self.features,
+            "names": self.hashed_ids,
+            "casings": self.casings,
+        }
+
+
+@dataclass
+class CandidateGenerator:
+    lexicon: Lexicon
+    evidence: Evidence
+    recipe: Recipe
+    features: FeatureSet
+    casing: Casing
+    alphabet: Alphabet
+    loose_keys: LooseKeys
+    limit: int  # of candidates for each form
+    convention: int = 0
+
+    def build(self, typed: Sequence[str], unlisted: Array | None = None) -> CandidateBatch:
+        """Training hides the dictionary's entries for the `unlisted` forms, as real dictionaries have gaps."""
+        folded = self.casing.fold_all(typed)
+        odd = self._odd_rows(folded)
+        forms = Forms(folded, self.lexicon, self.evidence, self._respellings(folded, odd))
+        is_listed = self.evidence.lemmas[forms.evidence_ids, 0] > 0
+        if unlisted is not None:
+            forms.evidence_ids[unlisted[forms.typed_rows] & is_listed] = 0
+        candidates, literal_lemmas = self._propose(typed, forms, odd)
+        facts = Facts(forms, candidates, self.convention)
+        candidates = replace(candidates, rows=forms.typed_rows[candidates.rows])
+        shapes = np.array([casing.shape(form) for form in typed])
+        places = candidates.rows * self.limit + rank_in_group(candidates.rows)
+
+        def by_form(flat: Array) -> Array:
+            grid = np.zeros((len(typed) * self.limit, *flat.shape[1:]), flat.dtype)
+            grid[places] = flat
+            return grid.reshape(len(typed), self.limit, *flat.shape[1:])
+
+        characters, lengths = self.alphabet.encode([form[-MAX_CHARACTERS:] for form in folded])
+        return CandidateBatch(
+            lemmas=by_form(candidates.lemmas),
+            features=by_form(self.features.features(facts)),
+            hashed_ids=by_form(self.features.hashed_ids(facts)),
+            casings=by_form(self._casings(typed, shapes, candidates, literal_lemmas)),
+            characters=characters,
+            lengths=lengths,
+            shapes=shapes,
+            is_new=((forms.ids == 0) & ~is_listed)[: len(typed)],
+            is_ambiguous=np.bincount(forms.typed_rows, (self.lexicon.own_lemmas[forms.ids] > 0).sum(axis=1)) > 1,
+        )
+
+    @cached_property
+    def _respeller(self) -> Respeller:
+        return Respeller(self.lexicon, self.loose_keys)
+
+    def _respellings(self, folded: Sequence[str], odd: set[int]) -> list[tuple[int, str]]:
+        if not self.recipe.respells:
+            return []
+        rows = [row for row, form in enumerate(folded) if row not in odd or self._is_word(form)]
+        return [(rows[place], reading) for place, reading in self._respeller.readings([folded[row] for row in rows])]
+
+    def _is_word(self, form: str) -> bool:
+        return bool(_WORD.fullmatch(form)) and not self.alphabet.unknown_in(form)
+
+    def _odd_rows(self, folded: Sequence[str]) -> set[int]:
+        """Of the few forms that have anything but known letters."""
+        odd = {row for row, form in enumerate(folded) if not form.isalpha()}
+        if self.alphabet.unknown_in("".join(folded)):
+            odd |= {row for row, form in enumerate(folded) if self.alphabet.unknown_in(form)}
+        return odd
+
+    def spell(self, form: str, lemma: str, way: int) -> str:
+        """A folded lemma in one of the `CASINGS`."""
+        return self.casing.spell(lemma, way, form, self.lexicon.spelling_of.get(lemma))
+
+    def _must_survive(self, text: str) -> tuple[list[str], list[str]]:
+        foreign = self.alphabet.unknown_in(text)
+        if foreign and self.recipe.respells:  # endings move the accents of vowels, but Łódź keeps its last letter
+            foreign += _MARKED_CONSONANT.findall(text)
+        return literals.DIGITS.findall(text), foreign
+
+    def _propose(self, typed: Sequence[str], forms: Forms, odd: set[int]) -> tuple[Candidates, dict[int, str]]:
+        """The candidates; and, by row, the lemma of each number or address, for which nothing is guessed."""
+        fallback, literal_lemmas, protected = list(forms.strings), {}, {}
+        for row in odd:
+            if kind := literals.literal_kind(typed[row]):
+                literal_lemmas[row] = literals.rewrite(typed[row], self.lexicon.rewritings.get(kind))
+                fallback[row] = self.casing.fold(literal_lemmas[row])
+            elif any(surviving := self._must_survive(forms.strings[row])):
+                protected[row] = surviving
+        is_literal, is_protected = np.zeros((2, len(forms.strings)), bool)
+        is_literal[list(literal_lemmas)] = True
+        is_protected[list(protected)] = True
+
+        named = self.recipe.sources
+        proposals = [sources.LOOKUPS[name](forms, self.limit) for name in named if name in sources.LOOKUPS]
+        proposals.append(sources.fallback(forms, fallback))
+        for guesses in (sources.GUESSES[name](forms, self.limit) for name in named if name in sources.GUESSES):
+            allowed = ~is_literal[guesses.rows]
+            for place in np.flatnonzero(is_protected[guesses.rows]).tolist():
+                allowed[place] = self._must_survive(guesses.lemmas[place]) == protected[guesses.rows[place]]
+            proposals.append(guesses if allowed.all() else guesses.where(allowed))
+        return merge(proposals, forms, self.limit), literal_lemmas
+
+    def _casings(self, typed: Sequence[str], shapes: Array, found: Candidates, literal_lemmas: dict[int, str]) -> Array:
+        """Which casings each candidate may have, [candidates, casings]. No two of them spell the same."""
+        allowed = np.zeros((len(found.rows), len(CASINGS)), bool)
+        allowed[:, casing.IN_LOWER] = True
+        allowed[:, casing.IN_TITLE] = shapes[found.rows] != casing.UNCASED
+        with_unknown_capitals = {
+            row
+            for row in np.flatnonzero((shapes != casing.LOWER) & (shapes != casing.UNCASED)).tolist()
+            if self.alphabet.unknown_in(self.casing.fold("".join(filter(str.isupper, typed[row]))))
+        }
+        unusual = (shapes == casing.UPPER) | (shapes == casing.MIXED)
+        unusual |= (shapes == casing.LOWER) & np.array([not form[0].islower() for form in typed])
+        unusual[[*with_unknown_capitals, *literal_lemmas]] = True
+        for place in np.flatnonzero(unusual[found.rows] | self.lexicon.has_spelling[found.ids]).tolist():
+            row = int(found.rows[place])
+            spellings = [self.spell(typed[row], found.lemmas[place], way) for way in CASINGS]
+            allowed[place] = [spellings.index(text) == way for way, text in enumerate(spellings)]
+            wanted = spellings[casing.AS_FORM] if row in with_unknown_capitals else None
+            if row in literal_lemmas and not self.lexicon.is_lemma[found.ids[place]]:
+                wanted = literal_lemmas[row]
+            if wanted in spellings:
+                allowed[place] &= [text == wanted for text in spellings]
+        return allowed

@@ -1,0 +1,1 @@
+"""Joining the lemmas of an expression's words into its lemma."""

@@ -1,0 +1,1 @@
+"""The ranker's training examples. Running a model needs nothing from here."""

@@ -1,0 +1,168 @@
+"""Candidates for training. A word's own sentence must not be in the lexicon that describes it, or every word would
+look known. So the corpus is cut into parts, and each part is described by a lexicon built from the others.
+"""
+
+import functools
+import zlib
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from lemmaflow.corpus.derivation.inflection import LEXICAL, NOUNS
+from lemmaflow.heads.ranker.candidates.generator import MAX_CHARACTERS, CandidateBatch, CandidateGenerator
+from lemmaflow.heads.ranker.learning.augmentation import vary
+from lemmaflow.heads.ranker.learning.described import Compressed, DescribedCorpus, DescribedPart
+from lemmaflow.heads.ranker.lexicon.builder import LexiconBuilder, Observation
+from lemmaflow.heads.ranker.lexicon.tables import Position
+from lemmaflow.heads.targets import ALONE, Example, Team, distinct
+from lemmaflow.text.arrays import Array, lengths_of
+from lemmaflow.text.casing import CASINGS
+from lemmaflow.text.words import Tags, labels_of
+
+# Epochs take turns among these cuts. Fewer parts mean smaller lexicons, and so more practice on unseen words.
+PARTS = (8, 3, 5)
+_UNLISTED = 0.25
+_FORMS_AT_ONCE = 2000
+
+
+def observe(examples: Iterable[Example]) -> Counter[Observation]:
+    words: Counter[tuple[str, str | None, int, str, int]] = Counter()
+    for example in examples:
+        record, size = example.record, len(example.words)
+        positions = [Position.ON_ITS_OWN.value] * size
+        if not record.is_sentence:
+            positions = [Position.FIRST_IN_EXPRESSION.value] + [Position.LATER_IN_EXPRESSION.value] * (size - 1)
+        classes = list(map(_word_class, record.gold_tags)) or [""] * size
+        words.update(zip(example.words, example.lemmas, positions, classes, [example.convention] * size, strict=True))
+    return Counter({Observation._make(word): count for word, count in words.items() if word[1]})
+
+
+@functools.lru_cache(maxsize=50_000)
+def _word_class(tags: Tags) -> str:
+    """A noun's gender belongs to it, so that its modifiers can agree with a form that does not show it."""
+    part_of_speech, *features = labels_of(tags) or ("",)
+    own = [feature for feature in features if feature.startswith(LEXICAL)] if part_of_speech in NOUNS else []
+    return " ".join([part_of_speech, *own])
+
+
+class Jackknife:
+    def __init__(
+        self,
+        examples: Sequence[Example],
+        observations: Counter[Observation],
+        builder: LexiconBuilder,
+        generator: CandidateGenerator,
+        seed: int,
+    ) -> None:
+        self._examples, self._observations = examples, observations
+        self._builder, self._generator, self._seed = builder, generator, seed
+        self.holds_out = True  # False is an ablation
+        self._conventions = np.array([example.convention for example in examples])
+        self._lengths = lengths_of([example.words for example in examples])
+        self._labelled = np.array([bool(lemma) for example in examples for lemma in example.lemmas])
+        self._parts: dict[int, list[DescribedPart]] = {}  # by turn
+        self._current: tuple[int, DescribedCorpus] | None = None
+
+    def describe(self, epoch: int, team: Team = ALONE) -> None:
+        """Each process of the team works out some of the parts. The result does not depend on how many there are."""
+        if (turn := epoch % len(PARTS)) in self._parts:
+            return
+        part_of_example = self._cut(PARTS[turn], np.random.default_rng([self._seed, turn]))
+        numbers = np.unique(part_of_example).tolist()
+        own = {
+            number: self._describe_part(part_of_example == number, np.random.default_rng([self._seed, turn, number]))
+            for number in numbers[team.rank :: team.size]
+        }
+        everyones = {number: parts for share in team.exchange(own) for number, parts in share.items()}
+        self._parts[turn] = [part for number in numbers for part in everyones[number]]
+
+    def corpus(self, epoch: int) -> DescribedCorpus:
+        turn = epoch % len(PARTS)
+        if self._current is None or self._current[0] != turn:
+            self._current = None  # frees its memory first
+            self.describe(epoch)
+            self._current = turn, DescribedCorpus(self._parts[turn], self._lengths, self._labelled)
+        return self._current[1]
+
+    def forget(self) -> None:
+        self._parts, self._current = {}, None
+        self._builder.forget()
+
+    def _cut(self, parts: int, rng: np.random.Generator) -> Array:
+        """Sentences in long runs, as a new text would be; expressions by lemma, as a new term would be.
+
+        A derived pair follows its sentence, and so stays in that sentence's part.
+        """
+        salt = int(rng.integers(1 << 30))
+        part = np.array([_part_of(example.record.lemma or "", salt, parts) for example in self._examples])
+        in_runs = np.array([example.record.is_sentence or example.record.derived for example in self._examples])
+        for convention in np.unique(self._conventions):  # each corpus is spread over all parts
+            sentences = np.flatnonzero(in_runs & (self._conventions == convention))
+            part[np.roll(sentences, salt)] = np.arange(len(sentences)) * parts // max(len(sentences), 1)
+        return part
+
+    def _those(self, chosen: Array) -> list[Example]:
+        return [self._examples[place] for place in np.flatnonzero(chosen).tolist()]
+
+    def _describe_part(self, in_part: Array, rng: np.random.Generator) -> list[DescribedPart]:
+        """The part's examples of each convention, by a lexicon that has seen none of them."""
+        lexicon = self._builder.build(self._observations - observe(self._those(in_part & self.holds_out)))
+        described = []
+        for convention in np.unique(self._conventions[in_part]).tolist():
+            generator = replace(self._generator, lexicon=lexicon, convention=convention)
+            described.append(self._describe_examples(in_part & (self._conventions == convention), generator, rng))
+        return described
+
+    def _describe_examples(
+        self, chosen: Array, generator: CandidateGenerator, rng: np.random.Generator
+    ) -> DescribedPart:
+        held_out = self._those(chosen)
+        shown = [vary(example, generator, rng) for example in held_out]
+        forms, rows = distinct([word for variant in shown for word in variant.words])
+        golds = list(zip(rows.tolist(), (lemma for example in held_out for lemma in example.lemmas), strict=True))
+        golds_of: list[set[str | None]] = [set() for _ in forms]
+        for row, gold in golds:
+            golds_of[row].add(gold)
+
+        inputs, casings, answers = [], [], {}
+        for start in range(0, len(forms), _FORMS_AT_ONCE):
+            some = forms[start : start + _FORMS_AT_ONCE]
+            batch = generator.build(some, unlisted=rng.random(len(some)) < _UNLISTED)
+            inputs.append(_compact(batch))
+            casings.append(batch.casings)
+            for row, candidates in enumerate(batch.lemmas.tolist(), start):
+                for gold in golds_of[row]:
+                    answers[row, gold] = _right_choices(generator, forms[row], gold, candidates)
+
+        right = np.array([answers[gold] for gold in golds])
+        any_casing = np.array([variant.any_casing_is_right for variant in shown for _ in variant.words])
+        right[any_casing] = right[any_casing].any(axis=2, keepdims=True)
+        return DescribedPart(chosen, forms, inputs, rows, Compressed(_allowed_choices(right, np.vstack(casings)[rows])))
+
+
+def _allowed_choices(right: Array, allowed: Array) -> Array:
+    """Where no allowed casing spells the lemma, the letters at least can be right."""
+    exact = right & allowed
+    return np.where(exact.any(axis=(1, 2), keepdims=True), exact, right.any(axis=2, keepdims=True) & allowed)
+
+
+def _right_choices(generator: CandidateGenerator, form: str, gold: str | None, candidates: list[str]) -> Array:
+    """[candidates, casings]"""
+    right = np.zeros((len(candidates), len(CASINGS)), bool)
+    if gold and (folded := generator.casing.fold(gold)) in candidates:
+        spelled = [generator.spell(form, folded, way) == gold for way in CASINGS]
+        right[candidates.index(folded)] = spelled if any(spelled) else True
+    return right
+
+
+def _part_of(lemma: str, salt: int, parts: int) -> int:
+    return zlib.crc32(lemma.encode(), salt) * 2654435761 % (1 << 32) * parts >> 32
+
+
+def _compact(batch: CandidateBatch) -> dict[str, Compressed]:
+    """Of one width, so that batches can be joined, and in small types."""
+    characters = np.pad(batch.characters, [(0, 0), (0, MAX_CHARACTERS - batch.characters.shape[1])])
+    small = replace(batch, characters=characters.astype(np.int32), features=batch.features.astype(np.float16))
+    return {name: Compressed(values) for name, values in small.inputs().items()}

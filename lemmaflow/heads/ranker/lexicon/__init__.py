@@ -1,0 +1,1 @@
+"""The ranker's tables: what training and outside sources say about words."""

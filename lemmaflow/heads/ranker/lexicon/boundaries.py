@@ -1,0 +1,43 @@
+"""Where suffixes begin. Suffixes stack in ways that training never saw, but each starts with familiar letters."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from lemmaflow.heads.ranker.lexicon.packed import Packed, bucket
+from lemmaflow.text.arrays import Array
+
+PLACES = 13  # the cuts that remove 0 to 12 characters
+_BUCKETS = 1 << 16
+# How many characters before and after a place describe it.
+_CONTEXTS = ((0, 2), (0, 3), (0, 4), (1, 2), (3, 1))
+
+
+def _buckets(forms: Packed) -> Array:
+    """[contexts, forms, PLACES]"""
+    return np.stack([bucket(forms.around_last_places(PLACES, *context), _BUCKETS) for context in _CONTEXTS])
+
+
+@dataclass
+class BoundaryTable:
+    """Each is [contexts, buckets]."""
+
+    shares: Array  # of the places with that context, those where the form's ending begins
+    log_counts: Array  # of the places
+
+    @classmethod
+    def build(cls, forms: Sequence[str], removed: Array) -> "BoundaryTable":
+        """`removed` is the length of each form's ending."""
+        packed = Packed(forms)
+        exists = np.arange(PLACES) < packed.lengths[:, None]
+        is_cut = exists & (np.arange(PLACES) == removed[:, None])
+        by_context = _buckets(packed)
+        places = np.stack([np.bincount(found[exists], minlength=_BUCKETS) for found in by_context])
+        cuts = np.stack([np.bincount(found[is_cut], minlength=_BUCKETS) for found in by_context])
+        return cls(((cuts + 0.05) / (places + 1)).astype(np.float16), np.log1p(places).astype(np.float16))
+
+    def of(self, forms: Packed) -> tuple[Array, Array]:
+        """The shares and the log counts, each [contexts, forms, PLACES]."""
+        at = np.arange(len(_CONTEXTS))[:, None, None], _buckets(forms)
+        return self.shares[at].astype(np.float32), self.log_counts[at].astype(np.float32)

@@ -1,0 +1,86 @@
+"""All of a model but its network. Training and the runtime prepare text with this same code."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from lemmaflow.errors import LemmaflowError
+from lemmaflow.heads.codec import Codec
+from lemmaflow.heads.registry import HEADS
+from lemmaflow.heads.tag_set import TagSet
+from lemmaflow.model.migrations import upgrade_preprocessor
+from lemmaflow.segmenter import unicode_rules
+from lemmaflow.segmenter.segmenter import Segmenter
+from lemmaflow.stored import Json, from_stored, to_stored
+from lemmaflow.text.arrays import Arrays
+from lemmaflow.text.loose_keys import LooseKeys
+from lemmaflow.text.records import Record, plain_separator
+from lemmaflow.text.spelling import Spelling
+from lemmaflow.text.subwords import Subwords
+from lemmaflow.text.vectors import WordVectors
+from lemmaflow.text.words import CutSentence
+
+# What follows a word. Separators seen in training have the ids after these.
+IN_SENTENCE, END_OF_EXPRESSION, UNKNOWN_SEPARATOR = range(3)
+_FIRST_SEPARATOR = 3
+
+
+def convention_mark(name: str) -> str:
+    """It stands among the separators, none of which has a tab."""
+    return f"\t{name}"
+
+
+@dataclass
+class Preprocessor:
+    codec: Codec[Any]
+    knows_sentences: bool
+    knows_expressions: bool
+    separators: list[str]
+    corrections: list[tuple[str, str]] = field(default_factory=list)  # from review sheets; they overrule the network
+    vectors: WordVectors | None = None
+    segmenter: Segmenter | None = None
+    tag_set: TagSet | None = None
+    subwords: Subwords | None = None
+    context_reach: int = 0  # how many words to each side the context encoder sees; 0 is the whole sentence
+    conventions: list[str] = field(default_factory=list)  # of the corpora, if it has learnt several
+    convention: str = ""  # the one that it follows; empty is the first
+
+    def __post_init__(self) -> None:
+        self._separator_ids = {text: number for number, text in enumerate(self.separators, _FIRST_SEPARATOR)}
+        self.separator_count = _FIRST_SEPARATOR + len(self.separators)
+        self.loose_keys = LooseKeys(self.codec.data.same_letters)
+        self.spelling = Spelling(self.codec.words, self.codec.knows, self.codec.data.same_letters)
+
+    def following(self, convention: str) -> "Preprocessor":
+        """The same model, giving the lemmas of that corpus."""
+        if convention not in self.conventions:
+            known = f"Choose from: {', '.join(self.conventions)}" if self.conventions else "It has learnt only one"
+            raise LemmaflowError(f"This model has no convention {convention!r}. {known}.")
+        return replace(self, codec=self.codec.following(self.conventions.index(convention)), convention=convention)
+
+    def in_sentence(self, convention: str = "") -> int:
+        """What follows a word of a sentence. This id is also how the network learns whose lemmas are wanted."""
+        return self._separator_ids.get(convention_mark(convention or self.convention), IN_SENTENCE)
+
+    def segment(self, text: str) -> list[CutSentence]:
+        return self.segmenter.segment(text) if self.segmenter else unicode_rules.segment(text)
+
+    def to_stored(self) -> Json:
+        return to_stored(self) | {"codec_name": self.codec.name, "codec": to_stored(self.codec.data)}
+
+    @classmethod
+    def from_stored(cls, stored: Json, format: int) -> "Preprocessor":
+        stored = upgrade_preprocessor(stored, format)
+        if (name := stored.pop("codec_name")) not in HEADS:
+            raise LemmaflowError(f"This model has the head {name!r}, which this lemmaflow lacks. Upgrade lemmaflow.")
+        codec_class = HEADS[name].codec
+        return from_stored(cls, stored | {"codec": codec_class(from_stored(codec_class.data_class, stored["codec"]))})
+
+    def embedding_inputs(self, forms: Sequence[str]) -> Arrays:
+        return {"word_vectors": self.vectors.lookup(forms)} if self.vectors else {}
+
+    def separator_ids(self, record: Record) -> list[int]:
+        if record.is_sentence or not self.knows_expressions:
+            return [self.in_sentence(record.convention)] * len(record.words)
+        found = (self._separator_ids.get(plain_separator(text), UNKNOWN_SEPARATOR) for text in record.separators)
+        return [*found, END_OF_EXPRESSION]

@@ -1,0 +1,73 @@
+"""The models that `lemmaflow get` has stored, and the names that they go by. Nothing here touches the network."""
+
+import re
+import shlex
+from pathlib import Path
+
+from lemmaflow.errors import LemmaflowError
+from lemmaflow.files import cache_root, write_text
+from lemmaflow.languages import catalogue
+
+MODEL_FILE_NAME = "model.lemmaflow"
+_NAME = re.compile(r"\w[\w\- ]{0,80}")
+
+
+def folder_for(name: str) -> Path:
+    """Of a treebank, or of a name that the user chose."""
+    if not _NAME.fullmatch(name):
+        raise LemmaflowError(f"{name!r} cannot be a model's name. Give --name one of letters, digits, - and _.")
+    return cache_root() / "models" / name.casefold()
+
+
+def is_stored(name: str) -> bool:
+    return (folder_for(name) / MODEL_FILE_NAME).is_file()
+
+
+def _choice_file(language: str) -> Path:
+    return cache_root() / "models" / f"{catalogue.named(language)[0].code}.choice"
+
+
+def stand_for_language(language: str, name: str) -> None:
+    """All of the language's names mean this stored model from now on."""
+    if _chosen(language) != [name]:  # a cache that is read-only still answers
+        write_text(_choice_file(language), name)
+
+
+def _chosen(name: str) -> list[str]:
+    is_chosen = catalogue.is_language(name) and _choice_file(name).is_file()
+    return [_choice_file(name).read_text("utf-8")] if is_chosen else []
+
+
+def stored_names() -> list[str]:
+    return sorted(path.parent.name for path in cache_root().glob(f"models/*/{MODEL_FILE_NAME}"))
+
+
+def _stored(name: str) -> Path | None:
+    """A language means the model that `get` last gave for it, or else that of its best stored treebank."""
+    names = [*_chosen(name), name, *(treebank.name for treebank in catalogue.named(name))]
+    return next((folder_for(found) / MODEL_FILE_NAME for found in names if is_stored(found)), None)
+
+
+def run_folder(path: Path) -> Path:
+    """`get` keeps its whole run, so a stored model's name also stands for that. Any other path stays as it is."""
+    stored = _stored(str(path)) if _NAME.fullmatch(str(path)) and not path.exists() else None
+    return stored.parent if stored else path
+
+
+def model_path(model: Path) -> Path:
+    """A model file, a run's folder, or else the name of a stored model."""
+    name = str(model)
+    if (model / MODEL_FILE_NAME).is_file():
+        return model / MODEL_FILE_NAME
+    if (model.exists() and not model.is_dir()) or not _NAME.fullmatch(name):
+        return model / MODEL_FILE_NAME if model.is_dir() else model
+    if stored := _stored(name):  # also beside a folder of texts that is called fr
+        return stored
+    if catalogue.named(name):
+        raise LemmaflowError(f"There is no model for {name} yet. Make it with: lemmaflow get {shlex.quote(name)}")
+    if model.is_dir():
+        return model / MODEL_FILE_NAME
+    raise LemmaflowError(
+        f"{name}: no such file, and no stored model.{catalogue.suggestion(name)} Give a model file's path, or make a "
+        "model with: lemmaflow get LANGUAGE"
+    )

@@ -1,0 +1,107 @@
+"""Which forms are most worth a person's time: those with the most expected errors."""
+
+import heapq
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from lemmaflow.formats.input_file import ReadOptions
+from lemmaflow.limits import MAX_WORD_CHARS
+from lemmaflow.runtime.lemmatizer import Lemmatizer
+from lemmaflow.tasks.documents import lemmatize_sentences, open_for
+from lemmaflow.text.occurrences import Occurrence
+from lemmaflow.text.records import tidy
+from lemmaflow.text.words import ScoredLemma
+
+N_BEST = 4
+# A form whose lemma depends on its context gets a row for each of its few most doubtful occurrences.
+_OCCURRENCES, _DOUBTFUL, _VARIED = 3, 0.1, 0.25
+_MAX_FORMS = 300_000
+
+
+@dataclass(slots=True)
+class _Doubt:
+    doubt: float
+    context: str
+    lemmas: list[str]
+
+
+@dataclass(slots=True)
+class _Form:
+    count: int = 0
+    right: float = 0.0  # how many of its lemmas are expected to be right now
+    lemmas: Counter[str] = field(default_factory=Counter)  # how often each is expected to be the true one
+    doubtful: list[_Doubt] = field(default_factory=list)  # its most doubtful occurrences
+    first_lemma: str = ""
+    has_other_lemmas: bool = False  # the model gave it another one somewhere
+
+    @property
+    def rightly_varied(self) -> float:
+        """How many right lemmas one lemma for all of its occurrences is expected to spoil."""
+        return max(self.right - max(self.lemmas.values()), 0)
+
+    @property
+    def fixable(self) -> float:
+        """A correction gives the form one lemma everywhere. Where the model is sure of several, that does harm."""
+        return self.count - self.right - 2 * self.rightly_varied
+
+
+class Review:
+    def __init__(self, lemmatizer: Lemmatizer) -> None:
+        self._lemmatizer = lemmatizer
+        self._forms: dict[str, _Form] = {}
+
+    def read(self, path: Path, options: ReadOptions) -> None:
+        document = open_for(self._lemmatizer, path, options)
+        for chunk in document.chunks:
+            sentences = chunk.sentences(document.file.malformed, self._lemmatizer.segment)
+            for result in lemmatize_sentences(self._lemmatizer, sentences, document.holds_expressions, N_BEST):
+                self.add(result.sentence.forms, result.choices or [])
+
+    def add(self, words: Sequence[str], ranked: Sequence[Sequence[ScoredLemma]]) -> None:
+        for place, (word, choices) in enumerate(zip(words, ranked, strict=True)):
+            if len(word) > MAX_WORD_CHARS:
+                continue
+            form = self._forms.get(name := tidy(word)) or self._forms.setdefault(name, _Form())
+            form.count += 1
+            form.first_lemma = form.first_lemma or choices[0].lemma
+            form.has_other_lemmas |= choices[0].lemma.casefold() != form.first_lemma.casefold()
+            form.right += choices[0].probability
+            for lemma, probability in choices:
+                form.lemmas[lemma] += probability  # type: ignore[assignment]
+            doubt = 1 - choices[0].probability
+            if (
+                not form.doubtful
+                or doubt > form.doubtful[-1].doubt
+                or (doubt > _DOUBTFUL and len(form.doubtful) < _OCCURRENCES)
+            ):
+                form.doubtful.append(_Doubt(doubt, str(Occurrence.at(words, place)), [lemma for lemma, _ in choices]))
+                form.doubtful = sorted(form.doubtful, key=lambda found: -found.doubt)[:_OCCURRENCES]
+        if len(self._forms) > _MAX_FORMS:  # so that memory stays flat
+            self._forms = dict(self._most_fixable(_MAX_FORMS // 2))
+
+    def _most_fixable(self, count: int, skipped: Collection[str] = ()) -> list[tuple[str, _Form]]:
+        open_forms = (item for item in self._forms.items() if item[0] not in skipped)
+        return heapq.nlargest(count, open_forms, key=lambda item: item[1].fixable)
+
+    def rows(self, count: int, skipped: Collection[str] = ()) -> list[list[object]]:
+        """In the order of `review_sheet.COLUMNS`. `skipped` has forms, and the contexts of single occurrences."""
+        rows: list[tuple[float, list[object]]] = []
+        for name, form in self._most_fixable(count, skipped):
+            lemmas = [lemma for lemma, _ in form.lemmas.most_common(N_BEST)]
+            rows.append((form.fixable, _row(name, lemmas, form.doubtful[0].context, form.count, form.fixable)))
+        for name, form in self._forms.items():
+            is_varied = form.rightly_varied > _VARIED
+            if (is_varied or form.has_other_lemmas) and name not in skipped:
+                # At least one row shows that this form can be corrected occurrence by occurrence.
+                shown = [one for one in form.doubtful if is_varied and one.doubt > _DOUBTFUL] or form.doubtful[:1]
+                found = {one.context: one for one in shown if one.context not in skipped}
+                rows += [
+                    (one.doubt, _row(name, one.lemmas, one.context, 1, one.doubt, "yes")) for one in found.values()
+                ]
+        return [row for _, row in heapq.nlargest(count, rows, key=lambda valued: valued[0])]
+
+
+def _row(form: str, lemmas: list[str], context: str, count: int, errors: float, only_here: str = "") -> list[object]:
+    return [form, lemmas[0], " | ".join(lemmas[1:]), context, "", count, round(max(errors, 0), 2), only_here]

@@ -1,0 +1,93 @@
+"""Writing a review sheet, without losing what a person has typed into an earlier one."""
+
+import itertools
+import logging
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from lemmaflow.errors import LemmaflowError
+from lemmaflow.files import atomic_write
+from lemmaflow.formats.input_file import ReadOptions
+from lemmaflow.formats.registry import open_document
+from lemmaflow.formats.tables.delimited import format_rows
+from lemmaflow.formats.tables.header import cell
+from lemmaflow.formats.tables.review_sheet import COLUMNS
+from lemmaflow.formats.tables.rows import RowChunk, TableDocument
+from lemmaflow.formats.tables.workbook import write_workbook
+from lemmaflow.formats.text_file import extension
+from lemmaflow.tasks.review import Review
+from lemmaflow.text.records import tidy
+
+log = logging.getLogger(__name__)
+
+
+@dataclass
+class FilledRows:
+    """The rows of a sheet that a person has typed into, with any columns that they added."""
+
+    header: list[str] = field(default_factory=COLUMNS.copy)
+    rows: list[list[str]] = field(default_factory=list)
+
+
+def _read_sheet(path: Path, encoding: str) -> FilledRows | None:
+    """None if it is no review sheet."""
+    document = open_document(path, ReadOptions(encoding=encoding))
+    if not isinstance(document, TableDocument) or (correction := document.table.column("correction")) is None:
+        return None
+    table = document.table
+    known = [table.column(name) for name in COLUMNS]
+    added = [column for column in range(len(table.header)) if column not in known]
+    rows = [row.cells for chunk in document.chunks if isinstance(chunk, RowChunk) for row in chunk.rows]
+    filled = [cells for cells in rows if any(cell(cells, column) for column in (correction, *added))]
+    header = [*COLUMNS, *(table.header[column] for column in added)]
+    return FilledRows(header, [[cell(cells, column) for column in (*known, *added)] for cells in filled])
+
+
+def filled_rows(path: Path, encoding: str) -> FilledRows:
+    """Of the sheet that `review` is about to replace."""
+    if path.suffix.lower() not in (".xlsx", ".csv"):
+        raise LemmaflowError(f"{path}: a review sheet's name ends in .xlsx or .csv.")
+    if not path.exists():
+        return FilledRows()
+    if (filled := _read_sheet(path, encoding)) is None:
+        raise LemmaflowError(f"{path} exists and is no review sheet. Choose another output.")
+    return filled
+
+
+def refuse_to_replace_corrections(path: Path) -> None:
+    if not path.is_file() or extension(path) not in (".csv", ".tsv", ".xlsx", ".xlsm"):
+        return
+    try:
+        filled = _read_sheet(path, "latin-1")  # any bytes are text in it, and only the ASCII header matters here
+    except LemmaflowError:
+        return
+    if filled and filled.rows:
+        raise LemmaflowError(
+            f"{path} is a review sheet that holds corrections. Choose another output; to use them, add --dictionary."
+        )
+
+
+def _keep_copy(sheet: Path) -> None:
+    """A person may have typed anywhere in it: over a proposal, in a comment, on another sheet."""
+    names = (sheet.with_stem(f"{sheet.stem}.old{number}") for number in itertools.count(1))
+    copy = next(name for name in names if not name.exists())
+    with atomic_write(copy) as file:
+        file.write(sheet.read_bytes())
+    log.info("The earlier sheet is kept as %s.", copy)
+
+
+def write_sheet(path: Path, review: Review, count: int, settled: Collection[str], encoding: str) -> None:
+    """The `count` forms most worth correcting, but for the `settled` ones; below them, the rows filled in before."""
+    kept = filled_rows(path, encoding)
+    if path.exists():
+        _keep_copy(path)
+    context, only_here = COLUMNS.index("context"), COLUMNS.index("only_here")
+    typed_into = {tidy(row[context] if row[only_here] else row[0]) for row in kept.rows}
+    rows = review.rows(count, {key.rpartition("\t")[2] for key in settled} | typed_into)
+    with atomic_write(path) as file:
+        if path.suffix.lower() == ".xlsx":
+            write_workbook(file, [kept.header, *rows, *kept.rows])
+        else:
+            file.write(format_rows([kept.header, *rows, *kept.rows]).encode("utf-8-sig"))
+    log.info("%s: rows to review: %d. Rows that you filled in, kept below them: %d.", path, len(rows), len(kept.rows))

@@ -1,0 +1,1 @@
+"""Training and evaluation jobs, and what they leave in their folders."""

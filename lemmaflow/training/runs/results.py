@@ -1,0 +1,128 @@
+"""Scoring a trained module, and writing what a run leaves behind."""
+
+import hashlib
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import lightning
+
+from lemmaflow.corpus.datasets import EvaluationSet
+from lemmaflow.evaluation.raw_text import running_text, text_scores
+from lemmaflow.evaluation.scores import Scores, confidence_scores, outcomes, percentage, same
+from lemmaflow.files import write_text
+from lemmaflow.formats.conllu_output import format_sentence
+from lemmaflow.formats.tables.delimited import format_rows
+from lemmaflow.heads.edit_tree.codec import EditTreeCodec
+from lemmaflow.limits import MAX_WORD_CHARS
+from lemmaflow.runtime.predictor import Predictor, predict
+from lemmaflow.stored import Json
+from lemmaflow.text.records import Record, Surface
+from lemmaflow.training.datamodules import scoring_loader
+from lemmaflow.training.module import LemmaModule, ScoredSet
+from lemmaflow.training.runs import tracking
+
+Baselines = dict[str, Callable[[Record], str]]
+_REACH_CHUNK = 5000
+
+
+def score_sets(trainer: lightning.Trainer, module: LemmaModule, sets: Sequence[EvaluationSet]) -> list[ScoredSet]:
+    module.results = []
+    if sets:
+        trainer.test(module, scoring_loader(sets), verbose=False)
+    return module.results
+
+
+def complete_scores(result: ScoredSet, module: LemmaModule, baselines: Baselines) -> None:
+    """Adds what needs all predictions at once, or another pass over the data."""
+    scored, codec, data = result.outcomes, module.data.preprocessor.codec, result.data
+    if not scored:
+        return
+    result.scores |= confidence_scores(scored)
+    if words := [outcome for outcome in scored if outcome.record.is_sentence]:
+        chunks = (words[start : start + _REACH_CHUNK] for start in range(0, len(words), _REACH_CHUNK))
+        reached = sum(
+            codec.reaches([o.form[-MAX_WORD_CHARS:] for o in chunk], [o.gold for o in chunk]).sum() for chunk in chunks
+        )
+        result.scores["reachable"] = percentage(int(reached), len(words))
+    if expressions := [outcome for outcome in scored if not outcome.record.is_sentence]:
+        for name, lemmatize in baselines.items():
+            right = sum(same(lemmatize(o.record), o.gold, data.ignore_case) for o in expressions)
+            result.scores[f"{name}_accuracy"] = percentage(right, len(expressions))
+    if 2 * sum(record.surface is not None for record in data.records) > len(data.records):
+        result.scores |= _scores_from_raw_text(data, module.eval().predictor(data.convention))
+    if isinstance(codec, EditTreeCodec):
+        result.scores |= _with_and_without_restriction(result, module, codec)
+
+
+def _scores_from_raw_text(data: EvaluationSet, predictor: Predictor) -> Scores:
+    gold = [record for record in data.records if record.is_sentence]
+    cuts = predictor.preprocessor.segment(running_text(gold))
+    system = [Record(tuple(cut.words), surface=Surface.of(cut)) for cut in cuts]
+    found = zip(system, predict(predictor, system, tags=True), strict=True)
+    system = [replace(record, lemmas=tuple(best.lemmas), gold_tags=tuple(best.tags or ())) for record, best in found]
+    return text_scores(gold, system, data.ignore_case)
+
+
+def _with_and_without_restriction(result: ScoredSet, module: LemmaModule, codec: EditTreeCodec) -> Scores:
+    restrict = codec.options.restrict
+    other_way = replace(module.data.preprocessor, codec=codec.with_options(restrict=not restrict))
+    other = module.score(result.data, Predictor(other_way, module.eval().run_stage))
+    both = {restrict: result.scores, not restrict: other.scores}
+    names = {True: "restricted", False: "unrestricted"}
+    return {f"{names[kind]}_{key}": both[kind][key] for kind in names for key in ("accuracy", "unseen_accuracy")}
+
+
+def summarize(dev: Sequence[ScoredSet], tests: Sequence[ScoredSet]) -> Json:
+    metrics: Json = {}
+    for part, results in (("test", tests), ("dev", dev)):
+        if results:
+            metrics[part] = results[0].scores
+            metrics.setdefault("scored_on", {})[part] = {result.data.name: digest_of(result.data) for result in results}
+        if len(results) > 1:
+            metrics[f"{part}s"] = {result.data.name: result.scores for result in results}
+    return metrics
+
+
+def log_results(logger: Any, dev: Sequence[ScoredSet], tests: Sequence[ScoredSet]) -> None:
+    scores = {f"test/{result.data.name}": result.scores for result in tests if len(tests) > 1}
+    scores |= {name: results[0].scores for name, results in (("test", tests), ("best_dev", dev)) if results}
+    tracking.log_scores(logger, scores)
+    for result in [*tests, *dev][:1]:
+        tracking.log_errors(logger, result.outcomes)
+
+
+def write_predictions(folder: Path, tests: Sequence[ScoredSet]) -> None:
+    """Sentences as CoNLL-U with the gold lemma in MISC, and expressions as CSV."""
+    for number, result in enumerate(tests):
+        name = "test_predictions" + (f"_{re.sub(r'[^A-Za-z0-9_+-]', '_', result.data.name)[:80]}" if number else "")
+        pairs = list(zip(result.data.records, result.predictions, strict=True))
+        sentences = [
+            format_sentence(r.words, p.lemmas, [_note(*item) for item in zip(r.lemmas, p.probabilities, strict=True)])
+            for r, p in pairs
+            if r.is_sentence
+        ]
+        rows = [(r.text, p.lemmas[0], r.lemma, f"{p.probabilities[0]:.4f}") for r, p in pairs if not r.is_sentence]
+        if sentences:
+            write_text(folder / f"{name}.conllu", "".join(sentences))
+        if rows:
+            write_text(folder / f"{name}.csv", format_rows([("form", "lemma", "gold", "confidence"), *rows]))
+
+
+def _note(gold: str | None, probability: float) -> str:
+    return f"Confidence={probability:.4f}" + (f"|Gold={gold}" if gold else "")
+
+
+def digest_of(data: EvaluationSet) -> str:
+    return hashlib.sha256(repr([record.pairs() for record in data.records]).encode()).hexdigest()[:16]
+
+
+def paired_outcomes(result: ScoredSet) -> Json:
+    """What a paired test needs: a hash of the test set, and how many lemmas were right in each of its records."""
+    right = [
+        sum(o.right for o in outcomes([r], [p], result.data.ignore_case))
+        for r, p in zip(result.data.records, result.predictions, strict=True)
+    ]
+    return {"test_set": digest_of(result.data), "right": right}

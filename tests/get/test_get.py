@@ -1,0 +1,153 @@
+"""`lemmaflow get`, against a server on loopback."""
+
+import json
+import re
+import resource
+import shutil
+import signal
+import socket
+import zipfile
+
+import pytest
+import treebanks
+from forked import Forked
+from helpers import STORED, command, fail, killed, run_program, succeed, train, write
+
+import lemmaflow
+from lemmaflow import LemmaflowError, Lemmatizer
+from lemmaflow.languages import catalogue
+
+QUICK = "trainer.max_epochs=2"
+
+
+def publish(folder, licence="CC BY-SA 4.0", **parts):
+    with zipfile.ZipFile(folder / "archive/refs/tags/r2.16.zip", "w") as archive:
+        archive.writestr("UD-r2.16/README.md", f"Includes text: yes\nLicense: {licence}\n")
+        for name, sentences in parts.items():
+            archive.writestr(f"UD-r2.16/xx-ud-{name.replace('_', '-')}.conllu", treebanks.french(sentences))
+
+
+def test_from_a_name_to_lemmas(server, tmp_path):
+    address, requests = server
+    publish(tmp_path, "Creative Commons NonCommercial", train_a=60, train_b=60, dev=10, test=10)
+    assert "lemmaflow get fr" in fail("lemmatize", "fr") and not requests
+    arguments = ["get", "ud_french-sequoia", f"data.corpus.origin='{address}'", QUICK]
+    result = command(*arguments)
+    assert result.err.count("Licence") == 1 and "NonCommercial is not known to allow commercial use" in result.err
+    assert "100%" in result.err and "Expect many errors" in result.err
+    assert "from raw text" in result.out and "Epoch" not in result.err
+    assert "Training" not in command(*arguments).err and len(requests) == 1
+    assert lemmaflow.get_model("UD_French-Sequoia").is_file()
+    assert "states the licence" in fail(*arguments, "--commercial")
+
+    (tmp_path / "fr").mkdir()
+    for name in ("fr", "FRA", "French", "UD_French-Sequoia"):
+        assert Lemmatizer.load(name).lemmatize_documents(["du film"]) == [["de", "le", "film"]]
+    assert Lemmatizer.load("fr").knows_expressions
+    info = json.loads(succeed("info", "fr"))
+    assert (info["treebank"], info["release"]) == ("UD_French-Sequoia", "r2.16") and "NonCom" in info["licence"]
+    assert any("UD_French-Sequoia" in line and "stored" in line for line in succeed("languages").splitlines())
+
+    own = write(tmp_path / "own.conllu", treebanks.french(10, seed=2))
+    train(tmp_path / "tuned", "init=French", "data=files", f"data.train={own}", "trainer.max_epochs=1")
+    assert "UD_French-Sequoia" in succeed("info", "tuned") and succeed("compare", "French", "tuned", "--split", "dev")
+
+
+def test_get_takes_a_hunspell_dictionary_and_a_treebank_without_dependencies(server, tmp_path):
+    (folder := tmp_path / "data/ud/UD_Abaza-ATB").mkdir(parents=True)
+    write(folder / "abq_atb-ud-test.conllu", re.sub(r"\t\d\t(dep|root)", "\t_\t_", treebanks.french(30)))
+    succeed("get", "Abaza", "--headwords", write(tmp_path / "my words.dic", "1\nchameau/X\n"), "trainer.max_epochs=1")
+    lemmatizer = Lemmatizer.load("Abaza")
+    assert lemmatizer._predictor.preprocessor.codec.knows("chameau") and not lemmatizer.knows_expressions
+
+
+def test_an_interrupted_get_resumes_and_two_at_once_share_it(server, tmp_path):
+    """From a local folder with UD's own file names, which has only a test file."""
+    (folder := tmp_path / "data/ud/UD_Abaza-ATB").mkdir(parents=True)
+    write(folder / "abq_atb-ud-test.conllu", treebanks.french(100))
+    arguments = ["get", "Abaza", "trainer.max_epochs=8"]
+    message, code = killed(arguments, lambda _: any(tmp_path.glob("cache/models/*/*/last.ckpt")), signal.SIGTERM)
+    assert code == 143 and "repeat the command" in message
+    both = [Forked(arguments), Forked(arguments)]
+    said = "".join(process.communicate()[1] for process in both)
+    assert [process.returncode for process in both] == [0, 0] and said.count("Licence") == 1 and "  0%" not in said
+    assert Lemmatizer.load("abq").info["scores"]["dev"]["accuracy"] > 90 and not server[1]
+
+
+def test_a_treebank_without_a_training_file_is_learnt_whole(server, tmp_path):
+    publish(tmp_path, dev=20)
+    assert "(dev set)" in succeed("get", "nap", f"data.corpus.origin='{server[0]}'", "trainer.max_epochs=1")
+
+
+def test_the_network_may_train_on_a_sample_while_the_lexicon_sees_all(tmp_path):
+    from lemmaflow.training import TokenDataModule, load_config
+
+    text = "".join(f"word{n}s\tword{n}\n\n" for n in range(5000))
+    data = TokenDataModule(
+        load_config(["data=files", f"data.train={write(tmp_path / 'a.tsv', text)}", "data.max_words=1000"])
+    )
+    data.setup("fit")
+    assert 800 < data.sampler.words < 1200 and data.checkpoint_data.preprocessor.codec.lexicon.is_lemma.sum() == 4500
+
+
+def test_a_published_model_is_checked_before_it_is_kept(server, tmp_path):
+    write(tmp_path / "page.lemmaflow", "<html>Sign in</html>")
+    assert "not a lemmaflow model" in fail("get", f"{server[0]}/page.lemmaflow")
+    assert "404" in fail("get", f"{server[0]}/absent.lemmaflow")
+    assert not list(tmp_path.glob("cache/**/*.lemmaflow"))
+    shutil.copy(STORED / "1/ranker.lemmaflow", tmp_path / "a.lemmaflow")
+    assert "cannot be a model's name" in fail("get", f"{server[0]}/a.lemmaflow", "--name", "../up")
+    succeed("get", f"{server[0]}/a.lemmaflow", "--name", "Mine")
+    assert succeed("lemmatize", "mine", stdin=b"cats\n") == "cats\tcat\n" and "mine" in succeed("languages")
+
+
+def test_a_name_means_one_model(server, tmp_path):
+    for name, model in {"fr": "ranker", "fr-1.0": "bgru_bgru"}.items():
+        shutil.copy(STORED / f"1/{model}.lemmaflow", tmp_path / f"{name}.lemmaflow")
+    first, second = (f"{server[0]}/{name}.lemmaflow" for name in ("fr", "fr-1.0"))
+    assert "lemmatize fr FILE" in succeed("get", first) and "lemmatize fr-1_0 FILE" in succeed("get", second)
+    assert "is taken" in fail("get", second, "--name", "fr")
+    assert Lemmatizer.load("French").info["model"] == "ranker"
+    succeed("get", second, "--name", "fra")  # the model last given for a language has all of its names
+    assert Lemmatizer.load("fr").info["model"] == "bgru_bgru"
+    report = write(tmp_path / "cache/models/fra/report.html", "of the model that is replaced")
+    succeed("get", first, "--name", "fra", "--force")
+    assert Lemmatizer.load("fr").info["model"] == "ranker" and not report.exists()
+
+
+@pytest.mark.parametrize("argument", ["de", "data=sample", "data.treebank=UD_German-GSD", "output_dir=run"])
+def test_what_would_store_another_model_under_the_name_is_refused(server, argument):
+    assert "`get`" in fail("get", "fr", argument, f"data.corpus.origin='{server[0]}'") and not server[1]
+
+
+def test_a_full_disk_gives_one_message(server, tmp_path):
+    shutil.copy(STORED / "1/ranker.lemmaflow", tmp_path / "a.lemmaflow")
+    result = run_program(
+        "get", f"{server[0]}/a.lemmaflow", preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (9999, 9999))
+    )
+    assert result.returncode == 1 and "LEMMAFLOW_CACHE" in result.stderr and not list(tmp_path.glob("cache/*/a/*"))
+
+
+def test_no_connection_gives_one_message(server, tmp_path):
+    with socket.socket() as not_listening:
+        not_listening.bind(("127.0.0.1", 0))
+        address = f"http://127.0.0.1:{not_listening.getsockname()[1]}"
+        result = command("get", "fi", f"data.corpus.origin='{address}'")
+    assert result.code == 1 and "no connection" in result.err and result.err.count("Downloading") == 1
+    with pytest.raises(LemmaflowError, match="lemmaflow get fi"):
+        Lemmatizer.load("fi")
+
+
+def test_the_catalogue():
+    chosen = {name: catalogue.choose(name).name for name in ("fr", "HIN", "ancient_greek", "pt", "la")}
+    assert list(chosen.values()) == [
+        "UD_French-GSD",
+        "UD_Hindi-HDTB",
+        "UD_Ancient_Greek-PROIEL",
+        "UD_Portuguese-Bosque",
+        "UD_Latin-PROIEL",
+    ]
+    assert "NC" not in catalogue.choose("la", commercial=True).licence
+    assert "commercial" in fail("get", "hu", "--commercial") and "Did you mean French" in fail("get", "Frnch")
+    assert "Portuguese?" in fail("get", "pt-BR") and "UD_French-Sequoia" in fail("get", "sequoia")
+    assert len(succeed("languages").splitlines()) == 2 + 147
