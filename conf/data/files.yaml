@@ -6,6 +6,7 @@ test: null
 words: null # simple words with their lemmas, to mix in
 word_ratio: 1.0 # simple words in an epoch, for each expression; 0 leaves them out
 derive_expressions: false # also learn expressions, made from the training file's dependencies and features
+plain_lemmas: false # take the annotation marks out of a treebank's lemmas, as in yli#opisto
 extra_sources: [] # names of other data configs, or mappings with the keys of this one
 convention: null # of its lemmas; null is its name. One model keeps the conventions of its sources apart
 
@@ -33,6 +34,8 @@ raw_text: null # for fastText vectors, and as evidence for the ranker
 teacher: null # a model that labels raw_text, which is then trained on instead
 headwords: null # evidence for the ranker: a lemma on each line
 dictionary: null # evidence for the ranker: forms with their lemmas
+word_lists: null # evidence for the ranker: a language, whose open dictionary and word frequencies it then uses
+commercial: false # take only the word lists whose licence allows commercial use
 
 root: null # searched first for named data
 corpus: null # where named data lies, and where it comes from

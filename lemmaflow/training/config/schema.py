@@ -43,6 +43,7 @@ class SourceConfig:
     language: str | None = None
     max_words: int | None = at_least(1000, None)
     derive_expressions: bool = False
+    plain_lemmas: bool = False
     convention: str | None = None
     word_tags_column: str | None = None
     tagger: str | None = None
@@ -54,6 +55,8 @@ class SourceConfig:
     teacher: str | None = None
     headwords: Any = None
     dictionary: Any = None
+    word_lists: str | None = None
+    commercial: bool = False
     root: str | None = None
     corpus: Json | None = None  # the arguments of `NamedCorpus`
     treebank: str | None = None
