@@ -1,5 +1,6 @@
 """A trainable lemmatizer for words in context and for multiword expressions."""
 
+import importlib
 import os
 from typing import TYPE_CHECKING, Any
 
@@ -12,6 +13,14 @@ if TYPE_CHECKING:
 
 __version__ = "0.2.0"
 __all__ = ["LemmaflowError", "Lemmatizer", "ScoredLemma", "TermMatch", "Token", "Word", "__version__", "get_model"]
+_MODULES = {
+    "Lemmatizer": "runtime.lemmatizer",
+    "ScoredLemma": "text.words",
+    "TermMatch": "text.words",
+    "Token": "text.words",
+    "Word": "text.words",
+    "get_model": "get.models",
+}
 
 # onnxruntime reports its use to Microsoft unless this is set before anything, torch's exporter included, imports it.
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
@@ -19,12 +28,6 @@ os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 def __getattr__(name: str) -> Any:
     # Imported on first use, so that `lemmaflow --help` does not wait for numpy and onnxruntime.
-    if name == "get_model":
-        from lemmaflow.get.models import get_model
-
-        return get_model
-    if name in __all__:
-        from lemmaflow.runtime import lemmatizer
-
-        return getattr(lemmatizer, name)
+    if name in _MODULES:
+        return getattr(importlib.import_module(f"{__name__}.{_MODULES[name]}"), name)
     raise AttributeError(f"module 'lemmaflow' has no attribute {name!r}")
