@@ -5,7 +5,7 @@ import warnings
 import zipfile
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -46,6 +46,8 @@ class ModelInfo:
     treebank: str | None = None
     release: str | None = None
     licence: str | None = None
+    word_lists: list[dict[str, str]] = field(default_factory=list)  # each with its name and licence
+    treebanks: list[dict[str, str]] = field(default_factory=list)  # likewise
 
     def to_stored(self) -> Json:
         return to_stored(self) | {"files": list(map(to_stored, self.files))}
