@@ -4,28 +4,17 @@ from dataclasses import replace
 from pathlib import Path
 
 from lemmaflow.errors import LemmaflowError
-from lemmaflow.formats import (
-    conllu,
-    conllu_plus,
-    cupt,
-    dela,
-    jsonl,
-    pairs,
-    parquet,
-    raw_text,
-    table,
-    tei,
-    unimorph,
-    vertical,
-    words,
-    xlsx,
-)
+from lemmaflow.formats import table, tei, xlsx
 from lemmaflow.formats.base import Document, Format, WriteOptions, Writer
+from lemmaflow.formats.conll import conllu, conllu_plus, cupt
+from lemmaflow.formats.documents import raw_text
+from lemmaflow.formats.documents.no_prose import refuse_what_is_no_prose
 from lemmaflow.formats.input_file import InputFile, ReadOptions
-from lemmaflow.formats.no_prose import refuse_what_is_no_prose
+from lemmaflow.formats.tables import jsonl, parquet
 from lemmaflow.formats.tables.review_sheet import starts_like_review_sheet
 from lemmaflow.formats.text_columns import TextColumnDocument
 from lemmaflow.formats.text_file import extension
+from lemmaflow.formats.wordlists import dela, pairs, unimorph, vertical, words
 
 # In the order in which they are asked to recognise a file. Raw text takes any, so it stays last.
 FORMATS: list[Format] = [

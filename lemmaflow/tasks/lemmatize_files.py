@@ -11,11 +11,11 @@ from typing import Any
 
 from lemmaflow.errors import LemmaflowError
 from lemmaflow.files import atomic_write
-from lemmaflow.formats import vertical
 from lemmaflow.formats.base import Document, Output, WriteOptions
 from lemmaflow.formats.input_file import ReadOptions
 from lemmaflow.formats.registry import choose_writer, output_of_extension
 from lemmaflow.formats.text_file import STANDARD_INPUT
+from lemmaflow.formats.wordlists import vertical
 from lemmaflow.formats.xlsx import WorkbookWriter
 from lemmaflow.runtime.lemmatizer import Lemmatizer
 from lemmaflow.tasks.documents import Job, open_for

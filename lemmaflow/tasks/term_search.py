@@ -11,8 +11,8 @@ from typing import NamedTuple
 from lemmaflow.corpus.reading import read_records
 from lemmaflow.errors import LemmaflowError
 from lemmaflow.formats.base import Chunk, Sentence
+from lemmaflow.formats.documents.raw_text import TextChunk, line_ends
 from lemmaflow.formats.input_file import Malformed, ReadOptions
-from lemmaflow.formats.raw_text import TextChunk, line_ends
 from lemmaflow.formats.registry import open_document
 from lemmaflow.formats.text_columns import TextColumnChunk
 from lemmaflow.runtime.lemmatizer import Lemmatizer

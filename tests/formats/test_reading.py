@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 
 from lemmaflow import LemmaflowError
 from lemmaflow.corpus.reading import read_labelled, read_records
-from lemmaflow.formats import conllu
 from lemmaflow.formats.base import Lemmatized
+from lemmaflow.formats.conll import conllu
 from lemmaflow.formats.input_file import Malformed, ReadOptions
 from lemmaflow.formats.registry import format_names
 

@@ -6,10 +6,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from lemmaflow.errors import error_at
-from lemmaflow.formats import conllu
 from lemmaflow.formats.base import Document, Lemmatized, Output, Segment, Sentence, WriteOptions, Writer
-from lemmaflow.formats.conllu import DECLARATION, STANDARD_COLUMNS, ConlluChunk, ConlluDocument
-from lemmaflow.formats.conllu_output import NewConlluWriter
+from lemmaflow.formats.conll import conllu
+from lemmaflow.formats.conll.conllu import DECLARATION, STANDARD_COLUMNS, ConlluChunk, ConlluDocument
+from lemmaflow.formats.conll.output import NewConlluWriter
 from lemmaflow.formats.input_file import InputFile, Malformed
 from lemmaflow.formats.lines import LineChunk, blocks_of_lines
 

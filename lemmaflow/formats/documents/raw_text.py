@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from lemmaflow.formats import pairs
 from lemmaflow.formats.base import Chunk, Document, Segment, Sentence, WriteOptions, Writer
-from lemmaflow.formats.conllu_output import NewConlluWriter
+from lemmaflow.formats.conll.output import NewConlluWriter
 from lemmaflow.formats.input_file import InputFile, Malformed
 from lemmaflow.formats.tables.writing import TextTableWriter
 from lemmaflow.formats.text_file import split_lines
+from lemmaflow.formats.wordlists import pairs
 from lemmaflow.text.records import Record, nfc
 from lemmaflow.text.words import CutSentence
 

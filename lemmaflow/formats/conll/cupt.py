@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from lemmaflow.formats import conllu
 from lemmaflow.formats.base import Document, WriteOptions, Writer
+from lemmaflow.formats.conll import conllu
 from lemmaflow.formats.input_file import InputFile
 from lemmaflow.formats.lines import blocks_of_lines
 from lemmaflow.formats.tables import rows

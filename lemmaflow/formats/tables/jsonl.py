@@ -8,8 +8,8 @@ from dataclasses import dataclass
 
 from lemmaflow.errors import LemmaflowError, error_at
 from lemmaflow.formats.base import Chunk, Document, Lemmatized, WriteOptions, Writer
+from lemmaflow.formats.documents.raw_text import TextChunk
 from lemmaflow.formats.input_file import InputFile
-from lemmaflow.formats.raw_text import TextChunk
 from lemmaflow.formats.text_columns import (
     TextColumnChunk,
     TextColumnDocument,

@@ -13,8 +13,8 @@ from lemmaflow.formats.lines import LineChunk, LineWriter, blocks_of_lines, put
 from lemmaflow.formats.tables.header import cell
 from lemmaflow.formats.tables.writing import added_cells, column_to_fill
 from lemmaflow.formats.text_columns import TextColumnChunk
-from lemmaflow.formats.vertical_columns import WORD_CLASS_SUFFIX, Columns, find_columns, likeness
 from lemmaflow.formats.word_order import split_at_final_marks
+from lemmaflow.formats.wordlists.vertical_columns import WORD_CLASS_SUFFIX, Columns, find_columns, likeness
 from lemmaflow.text import records
 from lemmaflow.text.records import Record
 from lemmaflow.text.words import Tags, tags_of

@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from lemmaflow.errors import LemmaflowError
 from lemmaflow.formats import sniffing
 from lemmaflow.formats.base import Document, Lemmatized, Segment, Sentence, WriteOptions, Writer
-from lemmaflow.formats.conllu_output import NewConlluWriter
+from lemmaflow.formats.conll.output import NewConlluWriter
 from lemmaflow.formats.input_file import InputFile, Malformed
 from lemmaflow.formats.lines import LineChunk, LineWriter, blocks_of_lines
 from lemmaflow.text import records

@@ -3,13 +3,14 @@
 import re
 from dataclasses import dataclass
 
-from lemmaflow.formats import pairs, sniffing, word_order
+from lemmaflow.formats import sniffing, word_order
 from lemmaflow.formats.base import Document, Lemmatized, Segment, Sentence, WriteOptions, Writer
 from lemmaflow.formats.input_file import InputFile, Malformed
 from lemmaflow.formats.lines import LineChunk, LineWriter, blocks_of_lines, put
 from lemmaflow.formats.tables import delimited
 from lemmaflow.formats.tables.header import cell
 from lemmaflow.formats.tables.writing import TextTableWriter, added_cells, column_to_fill
+from lemmaflow.formats.wordlists import pairs
 from lemmaflow.text import records
 from lemmaflow.text.records import Record
 

@@ -1,0 +1,1 @@
+"""CoNLL-U and the formats that extend it."""

@@ -1,0 +1,1 @@
+"""Files with a word or an entry on each line, and no header."""
