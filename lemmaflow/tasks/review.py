@@ -61,7 +61,7 @@ class Review:
 
     def add(self, words: Sequence[str], ranked: Sequence[Sequence[ScoredLemma]]) -> None:
         for place, (word, choices) in enumerate(zip(words, ranked, strict=True)):
-            if len(word) > MAX_WORD_CHARS:
+            if len(word) > MAX_WORD_CHARS or not any(map(str.isalpha, word)):  # numbers and marks need no review
                 continue
             form = self._forms.get(name := tidy(word)) or self._forms.setdefault(name, _Form())
             form.count += 1

@@ -13,7 +13,7 @@ from lemmaflow.corpus.datasets import EvaluationSet
 from lemmaflow.evaluation.raw_text import running_text, text_scores
 from lemmaflow.evaluation.scores import Scores, confidence_scores, outcomes, percentage, same
 from lemmaflow.files import write_text
-from lemmaflow.formats.conllu_output import format_sentence
+from lemmaflow.formats.conll.output import format_sentence
 from lemmaflow.formats.tables.delimited import format_rows
 from lemmaflow.heads.edit_tree.codec import EditTreeCodec
 from lemmaflow.limits import MAX_WORD_CHARS
