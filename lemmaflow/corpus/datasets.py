@@ -24,9 +24,11 @@ _DEV_SHARE_IN_FOLD = 0.04  # the papers' folds hold nothing out, so ours give up
 
 @dataclass(frozen=True)
 class DataFile:
+    """What a model and its scores say of a file. Others may see them, so the file's folder is left out."""
+
     source: str
     part: str
-    path: str
+    path: str  # the file's name
     sha256: str
 
 
@@ -40,15 +42,15 @@ class EvaluationSet:
 
 @dataclass
 class Corpus:
-    """`unit` is `types` for a dictionary, which is split by lemma, and `tokens` for expressions from a corpus."""
+    """One source's records, by part."""
 
     name: str
     parts: dict[str, list[Record]]
     files: list[DataFile]
-    unit: str
     ignore_case: bool
     has_no_dev: bool = False  # none is held out either
     convention: str = ""
+    group_of: splits.GroupOf = splits.by_lemma
 
 
 @dataclass
@@ -63,12 +65,13 @@ def describe_file(source: str, part: str, path: Path) -> DataFile:
     with require_file(path).open("rb") as file:
         digest = hashlib.file_digest(file, "sha256").hexdigest()
     log.info("%s %s: %s (sha256 %s)", source, part, path, digest[:16])
-    return DataFile(source, part, str(path), digest)
+    return DataFile(source, part, path.name, digest)
 
 
 def load_corpus(
     name: str, paths: dict[str, list[Path]], options: ReadOptions, unit: str = "auto", ignore_case: bool = False
 ) -> Corpus:
+    """Reads a source's files. `unit` is `types` for a dictionary, and `tokens` for expressions from a corpus."""
     if unit not in UNITS:
         raise LemmaflowError(f"data.unit={unit} is unknown. Choose from: {', '.join(UNITS)}.")
 
@@ -81,7 +84,7 @@ def load_corpus(
 
     files = [describe_file(name, part, path) for part, found in paths.items() for path in found]
     parts = {part: [record for path in found for record in read(part, path)] for part, found in paths.items()}
-    return Corpus(name, parts, files, unit, ignore_case)
+    return Corpus(name, parts, files, ignore_case)
 
 
 def deriving_expressions(corpus: Corpus) -> Corpus:
@@ -108,11 +111,11 @@ def assemble(
     """The corpora as one training set. `fold` is (number, count), for cross-validation over all of each corpus."""
     data, by_corpus = Splits(), []
     for corpus in corpora:
-        parts, by_lemma = dict(corpus.parts), corpus.unit != "tokens"
+        parts, group_of = dict(corpus.parts), corpus.group_of
         data.words += parts.pop("words", [])
         if fold is not None:
             everything = list(cut_long_sentences((r for part in parts.values() for r in part), WINDOW_WORDS))
-            parts = dict(zip(("train", "test"), splits.fold(everything, *fold, by_lemma, seed), strict=True))
+            parts = dict(zip(("train", "test"), splits.fold(everything, *fold, group_of, seed), strict=True))
         train = list(cut_long_sentences(parts.pop("train", []), WINDOW_WORDS))
         dev = parts.pop("dev", [])
         if not dev and not corpus.has_no_dev:
@@ -121,7 +124,7 @@ def assemble(
             for record in train:  # a person's corrections are all learned
                 (free if may_hold_out(record) and not record.corrected else learned).append(record)
             if free:
-                free, dev = splits.hold_out(free, _DEV_SHARE_IN_FOLD if fold else _DEV_SHARE, by_lemma, seed)
+                free, dev = splits.hold_out(free, _DEV_SHARE_IN_FOLD if fold else _DEV_SHARE, group_of, seed)
             train = free + learned
         scoring = corpus.ignore_case, corpus.convention
         own_dev = [EvaluationSet(corpus.name, dev, *scoring)] if dev else []

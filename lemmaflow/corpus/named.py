@@ -206,9 +206,9 @@ def _build_from_dela(corpus: NamedCorpus, folder: Path) -> None:
     words: list[Record] = []
     for entry in {(entry.text, entry.lemma, entry.pos): entry for entry in entries}.values():
         (expressions if len(entry.words) > 1 or " " in str(entry.lemma) else words).append(entry)
-    rest, test = splits.hold_out(expressions, 0.04, by_lemma=True, seed=2019)
-    train, dev = splits.hold_out(rest, 0.04, by_lemma=True, seed=2019)
-    _, words = splits.fold(words, 0, 2, by_lemma=True, seed=2019)  # half of the lemmas: about 300,000 rows
+    rest, test = splits.hold_out(expressions, 0.04, splits.by_lemma, seed=2019)
+    train, dev = splits.hold_out(rest, 0.04, splits.by_lemma, seed=2019)
+    _, words = splits.fold(words, 0, 2, splits.by_lemma, seed=2019)  # half of the lemmas: about 300,000 rows
     for part, records in {"train": train, "dev": dev, "test": test, "words": words}.items():
         rows = [("form", "lemma", "pos"), *((record.text, record.lemma, record.pos) for record in records)]
         write_text(folder / f"{part}.tsv", format_rows(rows, quoted=False))

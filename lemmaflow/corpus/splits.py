@@ -2,20 +2,30 @@
 
 import random
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Sequence
 
 from lemmaflow.errors import LemmaflowError
 from lemmaflow.text.records import Record
 
 MAX_HELD_OUT_WORDS = 20_000
 _RECORDS_IN_RUN = 500
+_FEWEST_RUNS = 50
+_SHARE_OF_FIRST = 0.6  # of a sample from several conventions
+
+# Records with the same answer stay in one split. None leaves a record on its own.
+GroupOf = Callable[[Record], Hashable | None]
 
 
-def _shuffled_groups(records: Sequence[Record], by_lemma: bool, seed: int) -> list[list[int]]:
-    """With `by_lemma`, the entries of one lemma stay together, as dictionaries need."""
-    groups: dict[object, list[int]] = defaultdict(list)
+def by_lemma(record: Record) -> str | None:
+    """Keeps the entries of one lemma together, as dictionaries need. Expressions from a corpus stay on their own."""
+    return None if record.attested else record.lemma
+
+
+def _shuffled_groups(records: Sequence[Record], group_of: GroupOf, seed: int) -> list[list[int]]:
+    groups: dict[Hashable, list[int]] = defaultdict(list)
     for index, record in enumerate(records):
-        groups[record.lemma if by_lemma and record.lemma else index].append(index)
+        group = group_of(record)
+        groups[index if group is None else (group,)].append(index)
     shuffled = list(groups.values())
     random.Random(seed).shuffle(shuffled)
     return shuffled
@@ -28,9 +38,11 @@ def _divide(records: Sequence[Record], chosen: set[int]) -> tuple[list[Record], 
     )
 
 
-def hold_out(records: Sequence[Record], share: float, by_lemma: bool, seed: int) -> tuple[list[Record], list[Record]]:
+def hold_out(
+    records: Sequence[Record], share: float, group_of: GroupOf, seed: int
+) -> tuple[list[Record], list[Record]]:
     """What is kept, and what is held out."""
-    groups = _shuffled_groups(records, by_lemma, seed)
+    groups = _shuffled_groups(records, group_of, seed)
     groups = [group for group in groups if any(records[index].pairs() for index in group)]
     if len(groups) < 2:
         raise LemmaflowError(
@@ -48,10 +60,10 @@ def hold_out(records: Sequence[Record], share: float, by_lemma: bool, seed: int)
 
 
 def fold(
-    records: Sequence[Record], number: int, folds: int, by_lemma: bool, seed: int
+    records: Sequence[Record], number: int, folds: int, group_of: GroupOf, seed: int
 ) -> tuple[list[Record], list[Record]]:
     """The training part and the test part of one fold, counted from 0."""
-    groups = _shuffled_groups(records, by_lemma, seed)
+    groups = _shuffled_groups(records, group_of, seed)
     if len(groups) < 2 * folds:
         raise LemmaflowError(
             f"The corpus is too small to split into {folds} folds: it has {len(groups)} sentences or lemmas. "
@@ -61,9 +73,44 @@ def fold(
 
 
 def sample_runs(records: Sequence[Record], words: int | None) -> tuple[list[Record], list[Record]]:
-    """About that many words, in long runs from all over the corpus; and the rest. Corrections are always taken."""
-    share = words / sum(len(record.words) for record in records) if words else 1.0
-    size = min(_RECORDS_IN_RUN, len(records) // 50 + 1)
-    is_taken = [int((run + 1) * share) > int(run * share) for run in range(len(records) // size + 1)]
-    rest, taken = _divide(records, {n for n, record in enumerate(records) if is_taken[n // size] or record.corrected})
+    """Returns about that many words, in runs from all over the corpus; and the rest. Corrections are always taken.
+
+    Of several conventions the first is favoured, since the model follows it.
+    """
+    if not words or not records:
+        return list(records), []
+    by_convention: dict[str, dict[int, int]] = defaultdict(dict)
+    for index, record in enumerate(records):
+        by_convention[record.convention][index] = len(record.words)
+    quotas = _quotas([sum(lengths.values()) for lengths in by_convention.values()], words)
+    chosen = {index for index, record in enumerate(records) if record.corrected}
+    for lengths, quota in zip(by_convention.values(), quotas, strict=True):
+        chosen.update(_spread_runs(lengths, quota))
+    rest, taken = _divide(records, chosen)
     return taken, rest
+
+
+def _quotas(sizes: Sequence[int], words: int) -> list[float]:
+    """Shares the words out: the first size gets its part, and the others equal parts. None gets more than it has."""
+    quotas = [0.0] * len(sizes)
+    quotas[0] = min(sizes[0], max(_SHARE_OF_FIRST * words, words - sum(sizes[1:])))
+    smallest_first = sorted(range(1, len(sizes)), key=sizes.__getitem__)
+    for served, number in enumerate(smallest_first):
+        quotas[number] = min(sizes[number], (words - sum(quotas)) / (len(smallest_first) - served))
+    return quotas
+
+
+def _spread_runs(lengths: dict[int, int], words: float) -> list[int]:
+    """Chooses runs of neighbouring records at even steps, and at least one. `lengths` has each record's words."""
+    indices, share = list(lengths), words / max(sum(lengths.values()), 1)
+    size = min(_RECORDS_IN_RUN, int(share * len(indices) / _FEWEST_RUNS) + 1)
+    chosen: list[int] = []
+    owed = 0.0
+    for start in range(0, len(indices), size):
+        run = indices[start : start + size]
+        run_words = sum(lengths[index] for index in run)
+        owed += share * run_words
+        if owed >= run_words / 2:
+            chosen += run
+            owed -= run_words
+    return chosen or indices[:1]
