@@ -1,7 +1,7 @@
 # Your own files. Every other data config starts from this one.
 name: files
 train: null # each of these is a file or a [list,of,files]
-dev: null # without one, a seeded tenth of train is held out
+dev: null # without one, a seeded tenth of train is held out; [] holds nothing out
 test: null
 words: null # simple words with their lemmas, to mix in
 word_ratio: 1.0 # simple words in an epoch, for each expression; 0 leaves them out
