@@ -10,13 +10,14 @@ from dataclasses import dataclass
 
 from lemmaflow.evaluation.scores import Scores, same
 from lemmaflow.text.records import Record
-from lemmaflow.text.words import Tags
+from lemmaflow.text.words import CutSentence, Tags
 
 # The shared task compares only these, and none of a language's own features.
 _UNIVERSAL_FEATURES = frozenset(
     "Abbr Animacy Aspect Case Definite Degree Evident Foreign Gender Mood NumType Number Person Polarity Polite Poss "
     "PronType Reflex Tense VerbForm Voice".split()
 )
+Span = tuple[int, int]  # in the text without its spaces
 
 
 @dataclass(slots=True)
@@ -37,17 +38,30 @@ def running_text(records: Sequence[Record]) -> str:
     return "".join(parts)
 
 
-def _words(records: Sequence[Record]) -> tuple[list[_Word], set[tuple[int, int]]]:
-    """All words, and the span of each sentence."""
-    words, sentences, place = [], set(), 0
+def _counted_spans(records: Sequence[Record]) -> Iterator[Span]:
+    """Gives the span of each token, for sentences whose tokens spell the whole text."""
+    sizes = (len("".join(token.split())) for record in records for token in record.shown.tokens)
+    return itertools.pairwise(itertools.accumulate(sizes, initial=0))
+
+
+def _spans_in_text(cuts: Sequence[CutSentence]) -> Iterator[Span]:
+    """Gives the span of each token, for sentences that were cut from one text and may have left out its markup."""
+    before = list(itertools.accumulate((not character.isspace() for character in cuts[0].text), initial=0))
+    for cut in cuts:
+        yield from ((before[cut.starts[first]], before[cut.ends[first + size - 1]]) for first, size, _ in cut.tokens())
+
+
+def _words(records: Sequence[Record], spans: Iterator[Span]) -> tuple[list[_Word], set[Span]]:
+    """Gives all words, and the span of each sentence."""
+    words: list[_Word] = []
+    sentences = set()
     for record in records:
-        first, tags = place, record.gold_tags or [Tags()] * len(record.words)
+        first, tags = len(words), record.gold_tags or [Tags()] * len(record.words)
         annotated = zip(record.words, record.lemmas or [None] * len(tags), tags, strict=True)
-        for token, size in zip(record.shown.tokens, record.shown.sizes, strict=True):
-            end = place + len("".join(token.split()))
-            words += [_Word(place, end, size > 1, *word) for word in itertools.islice(annotated, size)]
-            place = end
-        sentences.add((first, place))
+        for size in record.shown.sizes:
+            start, end = next(spans)
+            words += [_Word(start, end, size > 1, *word) for word in itertools.islice(annotated, size)]
+        sentences.add((words[first].start, words[-1].end))
     return words, sentences
 
 
@@ -107,9 +121,15 @@ def _universal(features: str) -> list[str]:
     return sorted(feature for feature in features.split("|") if feature.partition("=")[0] in _UNIVERSAL_FEATURES)
 
 
-def text_scores(gold: Sequence[Record], system: Sequence[Record], ignore_case: bool = False) -> Scores:
-    """`system` has the sentences that a model made of `running_text(gold)`. An unlabelled lemma counts as right."""
-    (gold_words, gold_sentences), (system_words, system_sentences) = _words(gold), _words(system)
+def text_scores(
+    gold: Sequence[Record], system: Sequence[Record], ignore_case: bool = False, cuts: Sequence[CutSentence] = ()
+) -> Scores:
+    """Scores the sentences that a model made of `running_text(gold)`. An unlabelled lemma counts as right.
+
+    `cuts` say where those sentences stand. Without them, the system's tokens must spell the whole text.
+    """
+    gold_words, gold_sentences = _words(gold, _counted_spans(gold))
+    system_words, system_sentences = _words(system, _spans_in_text(cuts) if cuts else _counted_spans(system))
     pairs = list(_aligned(gold_words, system_words))
     right = {"word": len(pairs)}
     right["lemma"] = sum(not a.lemma or same(b.lemma or "", a.lemma, ignore_case) for a, b in pairs)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 from lemmaflow.errors import LemmaflowError
@@ -11,6 +12,8 @@ from lemmaflow.heads.tag_set import TagSet
 from lemmaflow.model.migrations import upgrade_preprocessor
 from lemmaflow.segmenter import unicode_rules
 from lemmaflow.segmenter.segmenter import Segmenter
+from lemmaflow.segmenter.tidying.edits import KnownWords
+from lemmaflow.segmenter.tidying.steps import cut_tidied
 from lemmaflow.stored import Json, from_stored, to_stored
 from lemmaflow.text.arrays import Arrays
 from lemmaflow.text.loose_keys import LooseKeys
@@ -25,9 +28,18 @@ IN_SENTENCE, END_OF_EXPRESSION, UNKNOWN_SEPARATOR = range(3)
 _FIRST_SEPARATOR = 3
 
 
-def convention_mark(name: str) -> str:
-    """It stands among the separators, none of which has a tab."""
+def corpus_signal(name: str) -> str:
+    """Gives the key under which the identity of a corpus is stored.
+
+    A model that has learnt from several corpora must be told whose lemmas are wanted. Its network has no input for
+    that, but has one for what follows each word, which within a sentence would always be `IN_SENTENCE`. The first
+    corpus keeps that id, and each other has an id of its own, so its key is listed in `Preprocessor.separators`. The
+    tab keeps the key apart from the real separators, none of which has one.
+    """
     return f"\t{name}"
+
+
+convention_mark = corpus_signal
 
 
 @dataclass
@@ -35,7 +47,7 @@ class Preprocessor:
     codec: Codec[Any]
     knows_sentences: bool
     knows_expressions: bool
-    separators: list[str]
+    separators: list[str]  # between the words of expressions; also the `corpus_signal` of each corpus but the first
     corrections: list[tuple[str, str]] = field(default_factory=list)  # from review sheets; they overrule the network
     vectors: WordVectors | None = None
     segmenter: Segmenter | None = None
@@ -59,11 +71,21 @@ class Preprocessor:
         return replace(self, codec=self.codec.following(self.conventions.index(convention)), convention=convention)
 
     def in_sentence(self, convention: str = "") -> int:
-        """What follows a word of a sentence. This id is also how the network learns whose lemmas are wanted."""
-        return self._separator_ids.get(convention_mark(convention or self.convention), IN_SENTENCE)
+        """Gives the id that follows each word of a sentence, which tells the network whose lemmas are wanted."""
+        return self._separator_ids.get(corpus_signal(convention or self.convention), IN_SENTENCE)
 
-    def segment(self, text: str) -> list[CutSentence]:
-        return self.segmenter.segment(text) if self.segmenter else unicode_rules.segment(text)
+    def segment(self, text: str, entities: bool = True) -> list[CutSentence]:
+        """Cuts raw text into sentences. `entities` is false for text whose entities have been decoded already."""
+        if self._informed_segmenter:
+            return self._informed_segmenter.segment(text, entities)
+        return cut_tidied(text, unicode_rules.segment, KnownWords(self._knows), entities)
+
+    @cached_property
+    def _informed_segmenter(self) -> Segmenter | None:
+        return self.segmenter and self.segmenter.within_model(self._knows, self.loose_keys)
+
+    def _knows(self, word: str) -> bool:
+        return self.codec.knows(word)
 
     def to_stored(self) -> Json:
         return to_stored(self) | {"codec_name": self.codec.name, "codec": to_stored(self.codec.data)}

@@ -1,17 +1,20 @@
 """How a token expands into words: French `du` is `de le`, and Portuguese `comprou-o` is `comprou o`."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
+from functools import cached_property
 from typing import NamedTuple
 
+from lemmaflow.segmenter.enclitics import Enclitics
 from lemmaflow.segmenter.linear import Classifier
 from lemmaflow.segmenter.vocabulary import Vocabulary, plain, shape_of
-from lemmaflow.text.loose_keys import without_accents
+from lemmaflow.text.loose_keys import LooseKeys
 
 SEPARATOR = "\t"  # between the words that a rule writes; a word may hold a space
 _SHORTEST_STEM = 2
+_SURE_ODDS = 3
 
 
 class Rule(NamedTuple):
@@ -52,14 +55,15 @@ class ContractionRules:
 
 
 class Expander:
-    def __init__(self, rules: ContractionRules, vocabulary: Vocabulary) -> None:
+    def __init__(self, rules: ContractionRules, vocabulary: Vocabulary, loose_keys: LooseKeys | None = None) -> None:
         self.rules, self._vocabulary = rules, vocabulary
+        self._enclitics = Enclitics(rules.enclitics, vocabulary, loose_keys or LooseKeys())
         self._by_affixes: dict[tuple[str, str], list[Rule]] = defaultdict(list)
         for rule in map(Rule._make, rules.rules):
             self._by_affixes[rule.old_start, rule.old_end].append(rule)
         self._affix_lengths = sorted({(len(start), len(end)) for start, end in self._by_affixes})
         self._starts = tuple({start for start, end in self._by_affixes if not end})
-        self._ends = (*{end for _, end in self._by_affixes if end}, *rules.enclitics)
+        self._ends = (*{end for _, end in self._by_affixes if end}, *self._enclitics.endings)
 
     def expansions(self, token: str) -> Sequence[str]:
         """What it may expand to, in plain form; nothing, if it is one word. `choose` settles several."""
@@ -73,24 +77,19 @@ class Expander:
         ]
         if scored and max(scored)[0] > 0:
             return [max(scored)[1].apply(text)]
-        return self._with_enclitic(text)
+        size = self._sure_ending(text) or self._enclitics.size_in(text)
+        return [text[:-size] + SEPARATOR + text[-size:]] if size else ()
 
-    def _with_enclitic(self, text: str) -> list[str]:
-        for enclitic in self.rules.enclitics:
-            stem = text.removesuffix(enclitic)
-            is_word = without_accents(text) in self._vocabulary
-            # A short enclitic is also the end of many words, so what it leaves must be known.
-            is_sure = len(enclitic) > 2 or stem in self._vocabulary
-            if (
-                stem != text
-                and enclitic in self._vocabulary
-                and len(stem) > 1
-                and stem[-1] not in "-'"
-                and is_sure
-                and not is_word
-            ):
-                return [stem + SEPARATOR + enclitic]
-        return []
+    def _sure_ending(self, text: str) -> int:
+        """Gives the length of an ending such as 's, if the corpus nearly always has it as a word of its own."""
+        stem, apostrophe, letters = text.rpartition("'")
+        return len(letters) + 1 if stem[-1:].isalpha() and apostrophe + letters in self._sure_endings else 0
+
+    @cached_property
+    def _sure_endings(self) -> set[str]:
+        endings = {end for _, end in self._by_affixes if end.startswith("'") and end in self._vocabulary}
+        cut = Counter(found[0].rpartition(SEPARATOR)[2] for found in self.rules.known.values())
+        return {end for end in endings if cut[end] > _SURE_ODDS * len(self._vocabulary.ending_in(end))}
 
     def fitting(self, text: str) -> list[Rule]:
         lengths = ((a, b) for a, b in self._affix_lengths if len(text) - a - b >= _SHORTEST_STEM)

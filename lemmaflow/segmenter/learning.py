@@ -6,6 +6,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+import regex
+
 from lemmaflow.segmenter import sentences as sentence_ends
 from lemmaflow.segmenter.contractions import SEPARATOR, ContractionRules, Expander, Rule
 from lemmaflow.segmenter.linear import Classifier, Examples
@@ -20,6 +22,7 @@ _MOST_UNSPACED_WORDS = 100_000
 _FEWEST_SENTENCES = 20
 _TOKEN_COST, _CONTRACTION_COST, _SENTENCE_COST = 0.3, 0.1, 0.05
 _ABBREVIATION = re.compile(r"[\w.]*[^\W\d_]\.")
+_BEFORE_NAME = regex.compile(r"(?<![\w.])(\p{L}\p{Ll}{1,3})\. (?=\p{Lu})")
 
 
 def learn_segmenter(sentences: Sequence[Record]) -> Segmenter:
@@ -35,6 +38,7 @@ def learn_segmenter(sentences: Sequence[Record]) -> Segmenter:
         sentences=_learn_sentences(surfaces, vocabulary, tokens.is_unspaced),
         spaced_tokens=_spaced_tokens(surfaces),
         learnt_from=sum(len(record.words) for record in shown),
+        titles=_titles(surfaces),
     )
 
 
@@ -50,6 +54,17 @@ def _abbreviations(sentences: Sequence[Record]) -> Iterator[str]:
     for word, count in Counter(word for record in sentences for word in record.words).items():
         counts[plain(word)] += count
     return (word for word, count in counts.items() if _ABBREVIATION.fullmatch(word) and count >= counts[word[:-1]])
+
+
+def _titles(surfaces: Sequence[Surface]) -> list[str]:
+    """Finds the short words that mostly stand with a full stop before a name, and never end a sentence."""
+    counts = Counter(token.removesuffix(".") for surface in surfaces for token in surface.tokens)
+    before_name, at_end = Counter[str](), set[str]()
+    for surface in surfaces:
+        before_name.update(_BEFORE_NAME.findall(surface.text))
+        at_end.update(token.removesuffix(".") for token in surface.tokens[-2:])
+    titles = {word for word, count in before_name.items() if 2 * count >= counts[word] and word not in at_end}
+    return sorted(titles | {title.capitalize() for title in titles if not counts[title.capitalize()]})
 
 
 def _capital_words(sentences: Sequence[Record]) -> str:

@@ -11,6 +11,7 @@ from lemmaflow.segmenter.vocabulary import Vocabulary, kind_of, plain, shape_of
 _FINAL = regex.compile(r"[\p{Sentence_Terminal}…\u037e]+")
 _CLOSING = regex.compile(r"[\p{Pe}\p{Pf}\p{Pi}\"']+")
 _WITHIN_SENTENCE = regex.compile(r"[,;:\p{Sentence_Terminal}\p{Pe}»]")
+_MOST_CLOSING_MARKS = 10  # after a final mark; the limit keeps the time linear
 _LENGTHS = (1, 2, 3, 4, 6, 6, 9, 9, 9, 14, 14, 14, 14, 14, 20)  # of a sentence so far, in steps
 
 
@@ -54,7 +55,7 @@ class SentenceSplitter:
         self._final_marks = set(rules.final_marks)
 
     def ends(self, tokens: Sequence[TokenFacts], spaced: Sequence[bool]) -> list[int]:
-        """Of one paragraph, whose own end is the last."""
+        """Finds the places within a paragraph where a sentence ends."""
         ends, start = [], 0
         for place in self.open_places(tokens, spaced):
             is_end = default_end(tokens, spaced, place)
@@ -62,7 +63,7 @@ class SentenceSplitter:
                 is_end = self.rules.classifier.score(features(tokens, spaced, start, place, is_end)) > 0
             if is_end:
                 ends.append(start := place)
-        return [*ends, len(tokens)]
+        return ends
 
     def open_places(self, tokens: Sequence[TokenFacts], spaced: Sequence[bool]) -> Iterator[int]:
         unmarked = self.rules.has_unmarked_ends
@@ -85,7 +86,8 @@ class SentenceSplitter:
 def default_end(tokens: Sequence[TokenFacts], spaced: Sequence[bool], place: int) -> bool:
     """After a final mark and the quotes that it carries, unless what follows cannot begin a sentence."""
     right, mark = tokens[place], place - 1
-    while mark and tokens[mark].is_closing and (not spaced[mark] or tokens[mark].plain == "»"):
+    first = max(mark - _MOST_CLOSING_MARKS, 0)
+    while mark > first and tokens[mark].is_closing and (not spaced[mark] or tokens[mark].plain == "»"):
         mark -= 1
     if not tokens[mark].is_final or _WITHIN_SENTENCE.match(right.plain) or (right.is_closing and not spaced[place]):
         return False

@@ -1,9 +1,11 @@
 """Where a run is cut into tokens: by default rules, which a classifier corrects where the corpus does otherwise."""
 
+import bisect
 import itertools
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import regex
 
@@ -25,6 +27,9 @@ _NEVER_CUT = regex.compile(
 )
 _WITH_HYPHEN = re.compile(r"(?<!\w)[^\W\d_]++(?:-[^\W\d_]+)+")
 _WITH_APOSTROPHE = re.compile(r"[^\W\d_]+(?:'[^\W\d_]+)+")
+_HYPHEN = re.compile(r"(?:-\w(?=-))?(?=(?P<clitic>-.{1,30})$)")
+_ELISION = re.compile(r"[b-df-hj-np-tv-xz]'[aeiouyhàâéèêëíîïóòôúùûœ]")
+_MOST_CLITICS = 2  # on one word, as in donne-le-moi
 
 
 @dataclass
@@ -33,8 +38,9 @@ class TokenRules:
     marks: str = ""  # the characters other than letters that it has learnt about
     letter_pairs: list[str] = field(default_factory=list)  # between which the corpus has had a cut
     is_unspaced: bool = False  # as Chinese or Thai: a cut may come between any letters
-    abbreviations: list[str] = field(default_factory=list)  # plain, with their full stops
+    abbreviations: list[str] = field(default_factory=list)  # with their full stops; plain, or as they must be typed
     capital_words: str = ""  # that are no initials, such as English I
+    clitics: list[str] = field(default_factory=list)  # from the config; plain, with the hyphen that joins them
 
 
 class Tokenizer:
@@ -42,6 +48,15 @@ class Tokenizer:
         self.rules, self._vocabulary = rules, vocabulary
         self._letter_pairs, self._abbreviations = set(rules.letter_pairs), set(rules.abbreviations)
         self._known_kinds = {*_LETTERS, "0", *rules.marks}
+        self._hyphenated = set(rules.clitics)
+
+    @cached_property
+    def _elides(self) -> bool:
+        """Says whether the corpus often has words such as l' and d'."""
+        return sum(self._vocabulary.is_common(f"{letter}'") for letter in "cdjlmns") > 1
+
+    def is_abbreviation(self, word: str) -> bool:
+        return word in self._abbreviations or plain(word) in self._abbreviations
 
     def is_one_token(self, run: str) -> bool:
         """A quick test, which most words of an alphabet pass."""
@@ -60,13 +75,12 @@ class Tokenizer:
         """Unicode's word boundaries, but for initials, abbreviations, and the corpus's elisions and clitics."""
         if _is_one_word(run):
             return set()
-        text = plain(run)
-        if run[-1] in ".,;:!?)" and len(run) > 2 and _is_one_word(run[:-1]) and text not in self._abbreviations:
+        if run[-1] in ".,;:!?)" and len(run) > 2 and _is_one_word(run[:-1]) and not self.is_abbreviation(run):
             return {len(run) - 1}  # as the rules below would have it, in a tenth of the time
-        cuts = set(unicode_rules.word_ends(run)[:-1])
+        text, cuts = plain(run), set(unicode_rules.word_ends(run)[:-1])
         whole = [found.span() for found in _KEPT_WHOLE.finditer(run)]
         whole += [found.span() for found in _INITIALS.finditer(run) if found[0][:-1] not in self.rules.capital_words]
-        whole += [found.span() for found in _WITH_FULL_STOP.finditer(text) if found[0] in self._abbreviations]
+        whole += [found.span() for found in _WITH_FULL_STOP.finditer(run) if self.is_abbreviation(found[0])]
         for start, end in whole:
             cuts -= set(range(start + 1, end))
         for found in _WITH_APOSTROPHE.finditer(text):
@@ -76,20 +90,24 @@ class Tokenizer:
         return cuts - _never_cut(run)
 
     def _clitics(self, word: str) -> Iterator[int]:
-        """Before -elle where the corpus has that as a word. A linking letter goes with it, as in -t-elle."""
-        if word in self._vocabulary:
-            return
-        for hyphen in re.finditer(r"(?:-\w(?=-))?(?=(-.+))", word):
-            if hyphen[1] in self._vocabulary or word[hyphen.start() :] in self._vocabulary:
-                yield hyphen.start()
+        """Cuts before -elle where the corpus or the config has that. A linking letter goes with it, as in -t-elle."""
+        for _ in range(_MOST_CLITICS):
+            places = (hyphen.start() for hyphen in _HYPHEN.finditer(word) if self._begins_clitic(hyphen))
+            if word in self._vocabulary or not (place := next(places, 0)):
                 return
+            yield place
+            word = word[:place]
+
+    def _begins_clitic(self, hyphen: re.Match[str]) -> bool:
+        clitic = hyphen["clitic"]
+        return clitic in self._hyphenated or clitic in self._vocabulary or hyphen[0] + clitic in self._vocabulary
 
     def _elisions(self, word: str) -> Iterator[int]:
         """After l' and before n't, where the corpus has these as words."""
         if word in self._vocabulary:
             return
         first, last = word.index("'") + 1, word.rindex("'")
-        if word[:first] in self._vocabulary:
+        if word[:first] in self._vocabulary or (self._elides and _ELISION.match(word)):
             yield first
         else:
             yield from itertools.islice((at for at in (last - 1, last) if at and word[at:] in self._vocabulary), 1)
@@ -102,8 +120,7 @@ class Tokenizer:
         edges = [0, *sorted(default), len(run)]
         for place in places:
             if place not in closed:
-                start = max(edge for edge in edges if edge < place)
-                end = min(edge for edge in edges if edge > place)
+                start, end = edges[bisect.bisect_left(edges, place) - 1], edges[bisect.bisect_right(edges, place)]
                 features = self._features(text, kinds, start, place, end, following if end == len(run) else "")
                 side = "|" if place in default else "_"
                 yield place, tuple(side + feature for feature in features)

@@ -1,20 +1,28 @@
-"""ICU's Unicode boundaries (UAX #29), with URLs and addresses kept whole. A model without a segmenter cuts by these."""
+"""ICU's Unicode boundaries (UAX #29), with addresses, handles and smileys kept whole.
+
+A model without a segmenter cuts by these.
+"""
 
 import bisect
 import functools
 import itertools
 import re
 
+import regex
+
+from lemmaflow.text.literals import HANDLE, SMILEY
 from lemmaflow.text.words import CutSentence
 
 Span = tuple[int, int]
 
-_RUN = re.compile(r"\S+")
+_RUN, _SHORT_RUN = re.compile(r"\S+"), re.compile(r"\S{2,2000}")
 _ADDRESS = re.compile(
     r"(?:(?<![\w+.-])(?:[a-z][a-z0-9+.-]{0,20}://|[\w.-]{1,100}\.[a-z]{2,12}/)|\bwww\.)[^<>\"]*[\w/=]"
     r"|(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+",
     re.IGNORECASE,
 )
+_HANDLE_OR_SMILEY = regex.compile(f"{HANDLE}|{SMILEY}")
+_MAY_BE_HANDLE_OR_SMILEY = re.compile(r"[@#:;=^_]\S|[\u2190-\u2bff\u20e3\ufe0f\U0001f000-\U0001faff]")  # a quick test
 _JOINING_HYPHEN = re.compile(r"(?<=\w)[-\u2010\u2011](?=\w)")
 _PARAGRAPH = re.compile(r"\S(?:[^\n]|\n(?![^\S\n]*\n))*")
 
@@ -36,10 +44,30 @@ def addresses(run: str) -> list[Span]:
     )
 
 
+def handles_and_smileys(run: str) -> list[Span]:
+    """Finds the handles, hashtags, emoji and emoticons that are no part of an address."""
+    if not _MAY_BE_HANDLE_OR_SMILEY.search(run):
+        return []
+    for start, end in addresses(run):
+        run = run[:start] + "x" * (end - start) + run[end:]
+    return [found.span() for found in _HANDLE_OR_SMILEY.finditer(run)]
+
+
 def word_ends(run: str) -> list[int]:
     from icu4py.breakers import WordBreaker
 
     return list(itertools.accumulate(map(len, WordBreaker(_masked(run), "und"))))
+
+
+def _word_edges(paragraph: str, masked: str) -> list[int]:
+    from icu4py.breakers import WordBreaker
+
+    edges = set(itertools.accumulate(map(len, WordBreaker(masked, "und")), initial=0))
+    for run in _SHORT_RUN.finditer(paragraph):
+        for start, end in handles_and_smileys(run[0]):
+            edges.difference_update(range(run.start() + start, run.start() + end))
+            edges.update((run.start() + start, run.start() + end))
+    return sorted(edges)
 
 
 def _sentence_of(ends: list[int], word: Span) -> int:
@@ -48,14 +76,14 @@ def _sentence_of(ends: list[int], word: Span) -> int:
 
 def segment(text: str) -> list[CutSentence]:
     """A blank line always ends a sentence."""
-    from icu4py.breakers import SentenceBreaker, WordBreaker
+    from icu4py.breakers import SentenceBreaker
 
     sentences = []
     for paragraph in _PARAGRAPH.finditer(text):
         masked, offset = _masked(paragraph[0]), paragraph.start()
         # Lengths of the pieces, since the breakers' own offsets count UTF-16 units.
         ends = list(itertools.accumulate(map(len, SentenceBreaker(masked, "und"))))
-        edges = itertools.accumulate(map(len, WordBreaker(masked, "und")), initial=0)
+        edges = _word_edges(paragraph[0], masked)
         words = [run.span() for start, end in itertools.pairwise(edges) for run in _RUN.finditer(masked, start, end)]
         for _, sentence in itertools.groupby(words, functools.partial(_sentence_of, ends)):
             spans = [(offset + start, offset + end) for start, end in sentence]

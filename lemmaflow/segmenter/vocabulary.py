@@ -57,6 +57,10 @@ class Vocabulary:
         place = self._places.get(word)
         return ("?", "?") if place is None else (self.classes[place], self.capitals[place])
 
+    def ending_in(self, ending: str) -> list[str]:
+        """Lists the words that have more before that ending."""
+        return [word for word in self._places if word.endswith(ending) and word != ending]
+
     def is_common(self, word: str) -> bool:
         return self.describe(word)[0] != "?"
 

@@ -18,7 +18,7 @@ _ADDRESS = re.compile(
     r"|[\w\-]+(?:\.[\w\-]+)*\.(?:[a-z]{2,}/\S*|com|org|net|edu|gov|info|(?<=\w{3}\.)[a-z]{2})",
     re.IGNORECASE,
 )
-# The international symbols of units and currencies. Other letters after a number may be an ending, as in Basque 1990ean.
+# International symbols of units and currencies. Other letters after a number may be an ending, as in Basque 1990ean.
 _UNIT = (
     r"(?i:[kcdmµμn]?m[²³23]?|[kmµμ]?g|[hdcm]?l|[kmg]?(?:hz|wh?|pa|bps)|[kmgt][bo]|m?ah|[km]?v|k?cal|db|px|dpi|fps|rpm"
     r"|ms|sec|min|h|t|k|ha|ft|lbs?|oz|mph|eur|usd|gbp|chf|pln|zł|kč|kr|[ксм]?м[²³23]?|[км]?г|м?л)|°[CF]|(?<!0)s"

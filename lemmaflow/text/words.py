@@ -79,8 +79,9 @@ class Contraction(NamedTuple):
 class CutSentence:
     """A sentence of raw text, with the offsets of its words.
 
-    A word is `text[start:end]`, with two exceptions. A word that is broken over two lines is made whole. The words of a
-    contraction share its span, unless they are stretches of it, as those of `don't` are.
+    A word is `text[start:end]`, with three exceptions. Entities within it are decoded, and markup is left out. A word
+    that is broken over two lines is made whole. The words of a contraction share its span, unless they are stretches of
+    it, as those of `don't` are.
     """
 
     text: str  # what the offsets count in: the sentence, or more
@@ -88,18 +89,26 @@ class CutSentence:
     starts: list[int]
     ends: list[int]
     contractions: list[Contraction] = field(default_factory=list)
+    spacing: dict[int, bool] = field(default_factory=dict)  # whether a space follows, for each word that markup follows
 
-    def expand(self, contraction: Contraction, words: list[str]) -> None:
-        """Puts its words in the place of a token."""
-        place = slice(contraction.first, contraction.first + 1)
-        start, end = self.starts[contraction.first], self.ends[contraction.first]
-        if "".join(words) == self.text[start:end]:
-            edges = list(itertools.accumulate(map(len, words), initial=start))
-            self.starts[place], self.ends[place] = edges[:-1], edges[1:]
-        else:
-            self.starts[place], self.ends[place] = [start] * len(words), [end] * len(words)
-        self.words[place] = words
-        self.contractions.append(contraction)
+    def expanded(self, expansions: dict[int, list[str]]) -> "CutSentence":
+        """Gives this sentence of tokens with the tokens at those places replaced by their words."""
+        whole, done = CutSentence(self.text, [], [], []), 0
+        for place, words in expansions.items():
+            start, end = self.starts[place], self.ends[place]
+            starts, ends = [start] * len(words), [end] * len(words)
+            if "".join(words) == self.text[start:end]:
+                edges = list(itertools.accumulate(map(len, words), initial=start))
+                starts, ends = edges[:-1], edges[1:]
+            whole.contractions.append(Contraction(len(whole.words) + place - done, len(words), self.words[place]))
+            whole.words += self.words[done:place] + words
+            whole.starts += self.starts[done:place] + starts
+            whole.ends += self.ends[done:place] + ends
+            done = place + 1
+        whole.words += self.words[done:]
+        whole.starts += self.starts[done:]
+        whole.ends += self.ends[done:]
+        return whole
 
     def tokens(self) -> Iterator[Contraction]:
         """Every token; most have a size of 1."""
@@ -117,6 +126,9 @@ class CutSentence:
         return forms
 
     def has_space_after(self, word: int) -> bool:
+        """Says whether a reader sees a space after the word."""
+        if word in self.spacing:
+            return self.spacing[word]
         following = self.text[self.ends[word] : self.ends[word] + 1]
         return not following or following.isspace()
 
@@ -132,6 +144,7 @@ class CutSentence:
         whole = cls(text, [], [], [])
         for part in parts:
             whole.contractions += [found._replace(first=found.first + len(whole.words)) for found in part.contractions]
+            whole.spacing |= {word + len(whole.words): is_spaced for word, is_spaced in part.spacing.items()}
             whole.words += part.words
             whole.starts += [offset + start for start in part.starts]
             whole.ends += [offset + end for end in part.ends]

@@ -63,7 +63,7 @@ def _scores_from_raw_text(data: EvaluationSet, predictor: Predictor) -> Scores:
     system = [Record(tuple(cut.words), surface=Surface.of(cut)) for cut in cuts]
     found = zip(system, predict(predictor, system, tags=True), strict=True)
     system = [replace(record, lemmas=tuple(best.lemmas), gold_tags=tuple(best.tags or ())) for record, best in found]
-    return text_scores(gold, system, data.ignore_case)
+    return text_scores(gold, system, data.ignore_case, cuts)
 
 
 def _with_and_without_restriction(result: ScoredSet, module: LemmaModule, codec: EditTreeCodec) -> Scores:
