@@ -3,7 +3,7 @@ defaults: [files, _self_]
 
 name: ${data.treebank}
 treebank: ???
-release: r2.16
+release: r2.18
 corpus:
   folder: ud/${data.treebank}
   origin: https://github.com/UniversalDependencies/${data.treebank}

@@ -21,7 +21,12 @@ def run(arguments: Namespace) -> None:
     headwords = [f"data.headwords={require_file(arguments.headwords).resolve()}"] if arguments.headwords else []
     path = get_model(arguments.language, [*arguments.overrides, *headwords], **options)
     info = read_info(path)
-    print(f"{info.get('treebank') or info['data']}, licence: {info.get('licence') or 'not stated'}")
+    treebanks = info.get("treebanks") or [
+        {"name": info.get("treebank") or info["data"], "licence": info.get("licence")}
+    ]
+    for source in (*treebanks, *info.get("word_lists", [])):
+        print(f"{source['name']}, licence: {source['licence'] or 'not stated'}")
+    print(f"Scores on {treebanks[0]['name']}:")
     part = "test" if "test" in info["scores"] else "dev"
     for key, label in _SHOWN.items():
         if (score := info["scores"].get(part, {}).get(key)) is not None:

@@ -5,27 +5,38 @@ from argparse import Namespace
 from tabulate import tabulate
 
 from lemmaflow.languages import catalogue
+from lemmaflow.languages.catalogue import Treebank
 from lemmaflow.model import stored_models
+
+_KINDS = {"narrow": "narrow", "apart": "not mixed with others", "variety": "another stage, script or dialect"}
 
 
 def run(arguments: Namespace) -> None:
-    stored = set(stored_models.stored_names())
     if arguments.language:
         catalogue.choose(arguments.language, arguments.commercial)  # for its message
-    by_language: dict[str, list[catalogue.Treebank]] = {}
+    by_language: dict[str, list[Treebank]] = {}
     for treebank in catalogue.named(arguments.language) if arguments.language else catalogue.treebanks():
         by_language.setdefault(treebank.language, []).append(treebank)
+    unlisted = set(stored_models.stored_names())
     rows = []
     for language, treebanks in sorted(by_language.items()):
         default = catalogue.best(treebanks, arguments.commercial)
         for treebank in treebanks:
-            is_here = treebank.name.casefold() in stored
+            names = {treebank.name.casefold(), stored_models.chosen_for(treebank.code) if treebank is default else None}
+            is_stored = bool(names & unlisted)
             is_asked = arguments.language and catalogue.best([treebank], arguments.commercial)
-            if treebank is default or is_here or is_asked:
-                notes = ["stored"] * is_here + ["small"] * (treebank.words < catalogue.FEWEST_USEFUL_WORDS)
+            if treebank is default or is_stored or is_asked:
                 code = treebank.code if treebank is default else ""
-                rows.append([code, language, treebank.name, treebank.words, treebank.licence, ", ".join(notes)])
+                notes = ["stored"] * is_stored + _notes(treebank)
+                rows.append([code, language, treebank.name, treebank.words or None, treebank.licence, ", ".join(notes)])
+            unlisted -= names
     print(tabulate(rows, ["code", "language", "treebank", "words", "licence", ""], intfmt=","))
-    others = stored - {treebank.name.casefold() for treebank in catalogue.treebanks()}
-    if others:
-        print(f"\nAlso stored: {', '.join(sorted(others))}")
+    if unlisted:
+        print(f"\nAlso stored: {', '.join(sorted(unlisted))}")
+
+
+def _notes(treebank: Treebank) -> list[str]:
+    notes = [_KINDS[treebank.kind]] if treebank.kind in _KINDS else []
+    if treebank.words < catalogue.FEWEST_USEFUL_WORDS:
+        notes.append("small" if treebank.words else "size and licence unknown")
+    return notes

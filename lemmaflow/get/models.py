@@ -1,31 +1,27 @@
 """From a language's name, or a URL, to a stored model. A model that is already there costs no heavy import."""
 
 import errno
-import json
 import logging
-import urllib.error
-import urllib.request
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from http.client import HTTPException
-from pathlib import Path, PurePosixPath
-from urllib.parse import unquote, urlsplit
+from dataclasses import replace
+from pathlib import Path
 
 from filelock import FileLock, Timeout
 
 from lemmaflow.errors import LemmaflowError
-from lemmaflow.files import atomic_write, write_json
+from lemmaflow.files import FULL_DISK
+from lemmaflow.get import published
+from lemmaflow.get.plan import Plan
+from lemmaflow.get.request import Request
 from lemmaflow.languages import catalogue
-from lemmaflow.limits import MAX_UNPACKED_BYTES
 from lemmaflow.model import stored_models
 from lemmaflow.model.model_file import read_info
 from lemmaflow.model.stored_models import MODEL_FILE_NAME
-from lemmaflow.runtime.lemmatizer import Lemmatizer
 
 log = logging.getLogger(__name__)
 
-_REQUEST = "request.json"  # what the stored model was made from
-_FIXED_KEYS = ("data", "data.treebank", "output_dir")
+_FIXED_KEYS = ("data", "data.treebank", "data.commercial", "output_dir")
 
 
 def get_model(
@@ -36,46 +32,74 @@ def get_model(
     commercial: bool = False,
     force: bool = False,
 ) -> Path:
-    """The path of the model for a language or a treebank, which is fetched and trained if it is not stored yet.
+    """Returns the path of the model for a language or a treebank, which is trained if it is not stored yet.
 
-    `language` may also be the URL of a model file. `overrides` are those of `lemmaflow train`. `commercial` chooses
-    among the treebanks whose licence allows commercial use. `force` makes a stored model anew.
+    `language` may also be the URL of a model file. `overrides` are those of `lemmaflow train`. `commercial` takes only
+    the treebanks and word lists whose licence allows commercial use. `force` makes a stored model anew.
     """
     if isinstance(overrides, str):
         raise TypeError('Expected a list of overrides, as in get_model("fr", ["model=ranker_fast"]).')
-    if urlsplit(language).scheme in ("http", "https"):
+    if "://" in language:
         if overrides or commercial:
             raise LemmaflowError("A published model is fetched as it is, so it takes no overrides and no --commercial.")
-        name = name or PurePosixPath(unquote(urlsplit(language).path)).stem.replace(".", "_")
-        folder = _published(language, name, force)
+        name_in_url = published.name_in(language)
+        name = name or name_in_url
+        folder = _published(language, _folder_named(name, force), force)
     else:
-        folder = _trained(catalogue.choose(language, commercial), overrides, name, commercial, force)
+        plan = Plan.for_name(language, commercial)
+        folder = _trained(plan, overrides, _folder_named(name, force) if name else None, force)
     if catalogue.is_language(name or language):
         stored_models.stand_for_language(name or language, folder.name)
     return folder / MODEL_FILE_NAME
 
 
-def _published(url: str, name: str, force: bool) -> Path:
+def _folder_named(name: str, force: bool) -> Path:
+    """Returns the folder for a name that the user or a URL gave, unless the name already means another model."""
     folder = stored_models.folder_for(name)
-    with _making(folder, [url], force) as is_needed:
-        if is_needed:
-            _fetch(url, folder)
+    meant = stored_models.stored_path(name)
+    if meant and meant.parent != folder and not force:
+        raise _name_taken(name, f"the model {meant.parent.name}")
     return folder
 
 
-def _trained(
-    treebank: catalogue.Treebank, overrides: Sequence[str], name: str | None, commercial: bool, force: bool
-) -> Path:
+def _name_taken(name: str, model: str) -> LemmaflowError:
+    return LemmaflowError(f"The name {name} is taken by {model}. Choose another with --name, or add --force.")
+
+
+def _published(url: str, folder: Path, force: bool) -> Path:
+    request = Request.of_url(url)
+    with _making(folder, request, force) as is_needed:
+        if is_needed:
+            content = published.fetch(url, folder)
+            # Another query may be a new token for the same file, or may choose another file.
+            if not force and Request.stored_in(folder) and content != (folder / MODEL_FILE_NAME).read_bytes():
+                raise _name_taken(folder.name, f"another model from {request.source}")
+            published.store(content, folder)
+    return folder
+
+
+def _trained(plan: Plan, overrides: Sequence[str], named_folder: Path | None, force: bool) -> Path:
     for override in overrides:
         _check_override(override)
-    folder = stored_models.folder_for(name or treebank.name)
-    with _making(folder, [treebank.name, *overrides], force) as is_needed:
+    request = Request.of_training(plan.name, overrides)
+    if plan.leaves_out_word_lists:
+        request = replace(request, details=[*request.details, "--commercial"])
+    folder = named_folder or stored_models.folder_for(plan.name)
+    outdated = None if force else _outdated(plan, request, folder, is_named=bool(named_folder))
+    if outdated:
+        log.warning("An older lemmaflow made this model. Add --force for a better one.")
+        return outdated
+    stored = None if force else Request.stored_in(folder)
+    replaces_outdated = stored is not None and stored.is_outdated and plan.covers(stored.source)
+    with _making(folder, request, force or replaces_outdated) as is_needed:
         if is_needed:
             from lemmaflow.get.treebank_run import train_on
 
-            train_on(treebank, overrides, folder, commercial)
-    if commercial:  # a stored model may have come with a stricter licence than the catalogue's
-        catalogue.require_commercial_use(treebank, str(read_info(folder).get("licence")))
+            train_on(plan, overrides, folder)
+    if plan.commercial:  # a stored model may have come with a stricter licence than the catalogue's
+        info = read_info(folder)
+        for treebank in info.get("treebanks") or [{"name": info["treebank"], "licence": info["licence"]}]:
+            plan.check_licence(treebank["name"], str(treebank["licence"]))
     return folder
 
 
@@ -84,23 +108,35 @@ def _check_override(override: str) -> None:
     if not has_value and not key.startswith("~"):
         raise LemmaflowError(f"{override!r} is no KEY=VALUE override. `get` takes one language at a time.")
     if key.lstrip("+") in _FIXED_KEYS:
-        raise LemmaflowError(f"`get` sets {key} itself. Name a treebank, add --name, or use `lemmaflow train`.")
+        remedy = "Name a treebank, add --name or --commercial, or use `lemmaflow train`."
+        raise LemmaflowError(f"`get` sets {key} itself. {remedy}")
 
 
-def _is_stored(folder: Path, request: list[str]) -> bool:
-    """A request without overrides takes the model however it was trained. One from elsewhere is not replaced."""
-    if not (folder / MODEL_FILE_NAME).is_file() or not (folder / _REQUEST).is_file():
-        return False
-    stored = json.loads((folder / _REQUEST).read_text("utf-8"))
-    if stored[0] != request[0]:
-        raise LemmaflowError(
-            f"The name {folder.name} is taken by a model from {stored[0]}. Choose another with --name, or add --force."
-        )
-    return request in (stored, stored[:1])
+def _outdated(plan: Plan, request: Request, folder: Path, is_named: bool) -> Path | None:
+    """Finds the model that an older `get` stored for this request. It lies under its one treebank's name."""
+    folders = [folder]
+    if plan.is_language and not is_named and not stored_models.is_stored(folder.name):
+        names = (stored_models.chosen_for(plan.default.code), plan.default.name)
+        folders = [stored_models.folder_for(name) for name in names if name]
+    overrides = [detail for detail in request.details if detail != "--commercial"]  # it has no word lists
+    for candidate in folders:
+        stored = Request.stored_in(candidate)
+        if stored and stored.is_outdated and plan.covers(stored.source) and overrides in ([], stored.details):
+            if not plan.commercial or catalogue.allows_commercial_use(str(read_info(candidate).get("licence"))):
+                return candidate
+    return None
+
+
+def _is_stored(folder: Path, request: Request) -> bool:
+    """Says whether the folder has the model asked for. One from another source is not to be replaced."""
+    stored = Request.stored_in(folder)
+    if stored and stored.source != request.source:
+        raise _name_taken(folder.name, f"a model from {stored.source}")
+    return stored is not None and request.is_met_by(stored)
 
 
 @contextmanager
-def _making(folder: Path, request: list[str], force: bool) -> Iterator[bool]:
+def _making(folder: Path, request: Request, force: bool) -> Iterator[bool]:
     """Says whether the model must be made. A second caller waits for the first, and then finds it stored."""
     if not force and _is_stored(folder, request):
         yield False
@@ -109,7 +145,7 @@ def _making(folder: Path, request: list[str], force: bool) -> Iterator[bool]:
         is_needed = force or not _is_stored(folder, request)
         yield is_needed
         if is_needed:
-            write_json(folder / _REQUEST, request)
+            request.write(folder)
 
 
 @contextmanager
@@ -117,7 +153,7 @@ def _cache_failures(folder: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        if error.errno not in (errno.ENOSPC, errno.EFBIG, errno.EDQUOT, errno.EROFS):
+        if error.errno not in (*FULL_DISK, errno.EROFS):
             raise
         remedy = "Free some space and repeat the command, or set LEMMAFLOW_CACHE to another folder."
         raise LemmaflowError(f"Could not write to {folder}: {error.strerror}. {remedy}") from None
@@ -136,20 +172,3 @@ def _locked(folder: Path) -> Iterator[None]:
         yield
     finally:
         lock.release()
-
-
-def _fetch(url: str, folder: Path) -> None:
-    try:
-        with urllib.request.urlopen(url, timeout=60) as response:
-            content = response.read(MAX_UNPACKED_BYTES)
-            if response.length:  # the bytes that were promised and have not come
-                raise HTTPException("the download broke off")
-    except (OSError, HTTPException, ValueError) as error:
-        cause = error.reason if type(error) is urllib.error.URLError else error
-        raise LemmaflowError(f"Could not fetch {url}: {cause}. Check the address and your connection.") from None
-    Lemmatizer.from_bytes(content, url, threads=1).lemmatize([["a"]])  # only what loads and runs is kept
-    with atomic_write(folder / MODEL_FILE_NAME) as file:
-        file.write(content)
-    for path in folder.iterdir():  # the checkpoint and scores of a model that was trained under this name
-        if path.is_file() and path.name != MODEL_FILE_NAME:
-            path.unlink()

@@ -1,6 +1,5 @@
 """The training run behind `lemmaflow get`."""
 
-import itertools
 import logging
 import sys
 from collections.abc import Iterator, Sequence
@@ -10,48 +9,32 @@ from pathlib import Path
 from typing import Any
 
 import lightning
-from omegaconf import OmegaConf
+import yaml
 from tqdm import tqdm
 
-from lemmaflow.corpus.datasets import can_derive_expressions
-from lemmaflow.corpus.named import NamedCorpus, locate, stated_licence
-from lemmaflow.corpus.reading import records_of
+from lemmaflow.corpus.named import NamedCorpus
 from lemmaflow.errors import LemmaflowError, Terminated
-from lemmaflow.formats.registry import open_document
-from lemmaflow.languages.catalogue import FEWEST_USEFUL_WORDS, Treebank, allows_commercial_use, require_commercial_use
+from lemmaflow.files import write_text
+from lemmaflow.get.plan import Plan
+from lemmaflow.get.request import Request, shareable
+from lemmaflow.get.treebank_files import TreebankFiles, gather
+from lemmaflow.languages.catalogue import FEWEST_USEFUL_WORDS, allows_commercial_use
 from lemmaflow.model.stored_models import MODEL_FILE_NAME
-from lemmaflow.segmenter.segmenter import DEFAULT_SEGMENT
 from lemmaflow.training.checkpoints import LAST
-from lemmaflow.training.config.composition import CONFIG_FOLDER, load_config
+from lemmaflow.training.config.composition import load_config
 from lemmaflow.training.config.overrides import explained, quote_paths
-from lemmaflow.training.config.schema import SourceConfig
+from lemmaflow.training.config.schema import SourceConfig, TrainConfig
 from lemmaflow.training.runs import jobs
-from lemmaflow.training.sources import files_of, read_options
+from lemmaflow.training.runs.run_folder import CONFIG
 
 log = logging.getLogger(__name__)
 
 _MAX_WORDS = 250_000
-_CONVENTIONS = ("enclitics", "abbreviations", "same_letters")
 
 
-def train_on(treebank: Treebank, overrides: Sequence[str], folder: Path, commercial: bool) -> None:
-    """The run replaces what `folder` holds once it is complete, and resumes if it was interrupted."""
-    defaults = ["data=ud", f"data.treebank={treebank.name}", f"data.max_words={_MAX_WORDS}", "logger=none"]
-    defaults += ["trainer.enable_progress_bar=false", "overwrite=true"]
-    with explained("train"):
-        config = load_config(quote_paths([*defaults, *overrides, f"output_dir={folder}"]))
-    if config.cv.folds or "ddp" in str(config.trainer.strategy):
-        raise LemmaflowError("`get` trains one model in one process. For folds or DDP, use: lemmaflow train data=ud")
-    _add_conventions(config.data, treebank)
-    _find_files(config.data, treebank)
-    if not any("data.derive_expressions=" in text for text in overrides):
-        config.data.derive_expressions = _has_dependencies(config.data)
-    licence = str(config.data.licence)
-    log.info("%s, release %s. Licence: %s.", treebank.name, config.data.release, licence)
-    if commercial:
-        require_commercial_use(treebank, licence)
-    elif not allows_commercial_use(licence):
-        log.warning("%s is not known to allow commercial use. --commercial looks for a treebank that does.", licence)
+def train_on(plan: Plan, overrides: Sequence[str], folder: Path) -> None:
+    """Trains a plan's model. It replaces what `folder` holds once it is complete, and resumes if it was interrupted."""
+    config = configure(plan, overrides, folder)
     try:
         with _only_warnings():
             metrics = jobs.train(config, [_Progress()])
@@ -59,41 +42,84 @@ def train_on(treebank: Treebank, overrides: Sequence[str], folder: Path, commerc
         stop.remedy = "To resume, repeat the command."
         raise
     (folder / LAST).unlink(missing_ok=True)
+    settings = _without_folders(yaml.safe_load((folder / CONFIG).read_text("utf-8")))
+    write_text(folder / CONFIG, yaml.safe_dump(settings, allow_unicode=True, sort_keys=False))
     if not (folder / MODEL_FILE_NAME).is_file():
         raise LemmaflowError(f"The run in {folder} could not export its model.")
-    if metrics["training_words"] < FEWEST_USEFUL_WORDS:
-        log.warning(
-            "%s gave only %d words to learn from. Expect many errors on new text.",
-            treebank.name,
-            metrics["training_words"],
-        )
+    if (words := metrics["training_words"]) < FEWEST_USEFUL_WORDS:
+        log.warning("There were only %d words to learn from. Expect many errors on new text.", words)
 
 
-def _add_conventions(source: SourceConfig, treebank: Treebank) -> None:
-    """From a data config that is named for the language, such as latin_files."""
-    path = CONFIG_FOLDER / "data" / f"{treebank.language.lower()}_files.yaml"
-    conventions: Any = OmegaConf.to_container(OmegaConf.load(path)) if path.is_file() else {}
-    for key in _CONVENTIONS:
-        setattr(source, key, getattr(source, key) or conventions.get(key, []))
+def configure(plan: Plan, overrides: Sequence[str], folder: Path) -> TrainConfig:
+    """Fetches a plan's treebanks, says what they are, and returns the config that trains on them."""
+    config = _compose(plan, overrides, folder)
+    data = config.data
+    if not data.corpus:
+        raise LemmaflowError("`get` needs data.corpus. For your own files, use: lemmaflow train data=files")
+    leading, *further = gather(plan, NamedCorpus(**data.corpus), data.root)
+    data.name = data.treebank = leading.treebank.name
+    data.licence, data.corpus = leading.licence, None
+    for part, paths in leading.parts.items():
+        setattr(data, part, getattr(data, part) or list(map(str, paths)))
+    for key, value in plan.default.settings.items():
+        setattr(data, key, getattr(data, key) or value)
+    if not any("data.derive_expressions=" in override for override in overrides):
+        data.derive_expressions = leading.has_dependencies
+    config.sources += [_further_source(data, files) for files in further]
+    config.overrides = Request.of_training(plan.name, config.overrides).details
+
+    for files in (leading, *further):
+        log.info("%s, release %s. Licence: %s.", files.treebank.name, data.release, files.licence)
+        if not allows_commercial_use(files.licence):
+            log.warning("%s is not known to allow commercial use. --commercial takes only what does.", files.licence)
+    if not plan.word_lists and not data.word_lists:
+        which = "that allows commercial use " if plan.leaves_out_word_lists else ""
+        log.info("No word list %scovers %s, so the model learns from treebanks alone.", which, data.treebank)
+    return config
 
 
-def _find_files(source: SourceConfig, treebank: Treebank) -> None:
-    """A treebank that is mostly a test set is learnt whole, and scored on a part that is held out."""
-    files = locate(replace(NamedCorpus(**source.corpus), licence=""), source.root) if source.corpus else {}
-    sizes = {part: sum(path.stat().st_size for path in paths) for part, paths in files.items()}
-    everything = [str(path) for paths in files.values() for path in paths]
-    stated = stated_licence(Path(everything[0]).parent) if everything else None
-    source.licence = stated or treebank.licence
-    if everything and not source.train and ("train" not in sizes or sizes["train"] < sizes.get("test", 0)):
-        source.train, source.corpus = everything, None
+def _compose(plan: Plan, overrides: Sequence[str], folder: Path) -> TrainConfig:
+    defaults = [
+        "data=ud",
+        f"data.treebank={plan.default.name}",
+        f"data.max_words={_MAX_WORDS}",
+        "data.plain_lemmas=true",
+        f"data.word_lists={repr(plan.word_lists) if plan.word_lists else 'null'}",
+        f"data.commercial={plan.commercial}",
+        "logger=none",
+        "trainer.enable_progress_bar=false",
+        "overwrite=true",
+    ]
+    with explained("train"):
+        config = load_config(quote_paths([*defaults, *overrides, f"output_dir={folder}"]))
+    if config.cv.folds or "ddp" in str(config.trainer.strategy):
+        raise LemmaflowError("`get` trains one model in one process. For folds or DDP, use: lemmaflow train data=ud")
+    return config
 
 
-def _has_dependencies(source: SourceConfig) -> bool:
-    """By the first sentences of each training file."""
-    options = read_options(source)
-    documents = (open_document(path, options) for path in files_of(source, testing=False).get("train", []))
-    starts = (list(itertools.islice(records_of(document, DEFAULT_SEGMENT), 200)) for document in documents)
-    return any(map(can_derive_expressions, starts))
+def _further_source(leading: SourceConfig, files: TreebankFiles) -> SourceConfig:
+    """Returns a source that is only learnt from, in a convention of its own."""
+    return replace(
+        leading,
+        name=files.treebank.name,
+        treebank=files.treebank.name,
+        licence=files.licence,
+        train=list(map(str, files.parts["train"])),
+        dev=[],
+        test=None,
+        words=None,
+        convention=None,
+        derive_expressions=False,
+        extra_sources=[],
+    )
+
+
+def _without_folders(setting: Any) -> Any:
+    if isinstance(setting, dict):
+        return {key: _without_folders(value) for key, value in setting.items()}
+    if isinstance(setting, list):
+        return list(map(_without_folders, setting))
+    return shareable(setting) if isinstance(setting, str) else setting
 
 
 @contextmanager

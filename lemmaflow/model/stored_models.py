@@ -13,7 +13,7 @@ _NAME = re.compile(r"\w[\w\- ]{0,80}")
 
 
 def folder_for(name: str) -> Path:
-    """Of a treebank, or of a name that the user chose."""
+    """Returns the folder of the stored model with this name."""
     if not _NAME.fullmatch(name):
         raise LemmaflowError(f"{name!r} cannot be a model's name. Give --name one of letters, digits, - and _.")
     return cache_root() / "models" / name.casefold()
@@ -24,33 +24,41 @@ def is_stored(name: str) -> bool:
 
 
 def _choice_file(language: str) -> Path:
-    return cache_root() / "models" / f"{catalogue.named(language)[0].code}.choice"
+    """A code that the catalogue no longer has may still have its file."""
+    treebanks = catalogue.named(language)
+    return cache_root() / "models" / f"{treebanks[0].code if treebanks else language.casefold()}.choice"
 
 
 def stand_for_language(language: str, name: str) -> None:
-    """All of the language's names mean this stored model from now on."""
-    if _chosen(language) != [name]:  # a cache that is read-only still answers
+    """Makes all of the language's names mean this stored model from now on."""
+    if chosen_for(language) != name:  # a cache that is read-only still answers
         write_text(_choice_file(language), name)
 
 
-def _chosen(name: str) -> list[str]:
-    is_chosen = catalogue.is_language(name) and _choice_file(name).is_file()
-    return [_choice_file(name).read_text("utf-8")] if is_chosen else []
+def chosen_for(language: str) -> str | None:
+    """Returns the name of the stored model that `get` last gave for a language."""
+    is_treebank = catalogue.named(language) and not catalogue.is_language(language)
+    if is_treebank or not _choice_file(language).is_file():
+        return None
+    name = _choice_file(language).read_text("utf-8", "replace")
+    return name if _NAME.fullmatch(name) and is_stored(name) else None
 
 
 def stored_names() -> list[str]:
     return sorted(path.parent.name for path in cache_root().glob(f"models/*/{MODEL_FILE_NAME}"))
 
 
-def _stored(name: str) -> Path | None:
+def stored_path(name: str) -> Path | None:
     """A language means the model that `get` last gave for it, or else that of its best stored treebank."""
-    names = [*_chosen(name), name, *(treebank.name for treebank in catalogue.named(name))]
-    return next((folder_for(found) / MODEL_FILE_NAME for found in names if is_stored(found)), None)
+    names = [chosen_for(name), name, *(treebank.name for treebank in catalogue.named(name))]
+    prefix = f"ud_{name.casefold().replace(' ', '_')}-"  # also of a treebank that UD has since renamed or withdrawn
+    names += [stored for stored in stored_names() if stored.startswith(prefix)]
+    return next((folder_for(found) / MODEL_FILE_NAME for found in names if found and is_stored(found)), None)
 
 
 def run_folder(path: Path) -> Path:
     """`get` keeps its whole run, so a stored model's name also stands for that. Any other path stays as it is."""
-    stored = _stored(str(path)) if _NAME.fullmatch(str(path)) and not path.exists() else None
+    stored = stored_path(str(path)) if _NAME.fullmatch(str(path)) and not path.exists() else None
     return stored.parent if stored else path
 
 
@@ -61,7 +69,7 @@ def model_path(model: Path) -> Path:
         return model / MODEL_FILE_NAME
     if (model.exists() and not model.is_dir()) or not _NAME.fullmatch(name):
         return model / MODEL_FILE_NAME if model.is_dir() else model
-    if stored := _stored(name):  # also beside a folder of texts that is called fr
+    if stored := stored_path(name):  # also beside a folder of texts that is called fr
         return stored
     if catalogue.named(name):
         raise LemmaflowError(f"There is no model for {name} yet. Make it with: lemmaflow get {shlex.quote(name)}")

@@ -4,13 +4,20 @@ import hashlib
 import json
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import pytest
 from helpers import command, fail, metrics, write
 
-from lemmaflow.corpus import named
+from lemmaflow import LemmaflowError
+from lemmaflow.corpus import downloads, named
 
 TREEBANK = "".join(f"1\t{word}s\t{word}" + "\t_" * 7 + "\n\n" for word in ("cat", "dog", "hen")).encode()
+
+
+@pytest.fixture(autouse=True)
+def no_waiting_between_attempts(monkeypatch):
+    monkeypatch.setattr("pooch.core.time", SimpleNamespace(sleep=lambda seconds: None))
 
 
 def test_a_treebank_is_checked_and_states_its_licence(server, tmp_path, monkeypatch):
@@ -67,8 +74,7 @@ def test_a_failed_download_says_where_to_put_the_files(server):
 @pytest.mark.parametrize(
     "page", ["<!DOCTYPE html>\n<html>Sign in</html>\n", "Too many requests. Try again later.\n", ""]
 )
-def test_an_error_page_is_tried_again_and_never_kept(server, tmp_path, page, monkeypatch):
-    monkeypatch.setattr(named, "_SECONDS_BEFORE_RETRY", 0)
+def test_an_error_page_is_tried_again_and_never_kept(server, tmp_path, page):
     parts = f"data.corpus={{folder:corpora/mine,parts:{{train:['{server[0]}/words.conllu']}}}}"
     arguments = ["train", "data=files", parts, "trainer.max_epochs=1", "logger=none", "output_dir=run"]
     write(tmp_path / "words.conllu", page)
@@ -76,3 +82,22 @@ def test_an_error_page_is_tried_again_and_never_kept(server, tmp_path, page, mon
     assert not list(tmp_path.glob("cache/**/train*"))
     (tmp_path / "words.conllu").write_bytes(TREEBANK)
     assert command(*arguments).code == 0
+
+
+def test_a_treebanks_drafts_are_left_out(server, tmp_path):
+    with zipfile.ZipFile(tmp_path / "a.zip", "w") as archive:
+        for folder in ("UD-r2.18", "UD-r2.18/not-to-release", "UD-r2.18/not-to-release/old"):
+            archive.writestr(f"{folder}/xx-ud-train.conllu", TREEBANK)
+        archive.writestr("UD-r2.18/DOCS/README.md", "License: of the documentation")
+        archive.writestr("UD-r2.18/README.md", "License: CC BY 4.0")
+    corpus = named.NamedCorpus("ud/mine", {"train": ["*-ud-train*.conllu"]}, f"{server[0]}/a.zip")
+    (train,) = named.locate(corpus, None)["train"]
+    assert train.read_bytes() == TREEBANK and named.stated_licence(train.parent) == "CC BY 4.0"
+
+
+def test_a_download_past_the_limit_is_stopped(server, tmp_path, monkeypatch):
+    monkeypatch.setattr(downloads, "MAX_UNPACKED_BYTES", 50)
+    (tmp_path / "words.conllu").write_bytes(TREEBANK)
+    with pytest.raises(LemmaflowError, match="limit of 50 bytes"):
+        named.locate(named.NamedCorpus("corpora/mine", {"train": [f"{server[0]}/words.conllu"]}), None)
+    assert len(server[1]) == 1

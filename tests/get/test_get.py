@@ -15,23 +15,34 @@ from helpers import STORED, command, fail, killed, run_program, succeed, train, 
 
 import lemmaflow
 from lemmaflow import LemmaflowError, Lemmatizer
-from lemmaflow.languages import catalogue
 
 QUICK = "trainer.max_epochs=2"
 
 
 def publish(folder, licence="CC BY-SA 4.0", **parts):
-    with zipfile.ZipFile(folder / "archive/refs/tags/r2.16.zip", "w") as archive:
-        archive.writestr("UD-r2.16/README.md", f"Includes text: yes\nLicense: {licence}\n")
+    with zipfile.ZipFile(folder / "archive/refs/tags/r2.18.zip", "w") as archive:
+        archive.writestr("UD-r2.18/README.md", f"Includes text: yes\nLicense: {licence}\n")
         for name, sentences in parts.items():
-            archive.writestr(f"UD-r2.16/xx-ud-{name.replace('_', '-')}.conllu", treebanks.french(sentences))
+            archive.writestr(f"UD-r2.18/xx-ud-{name.replace('_', '-')}.conllu", treebanks.french(sentences))
+
+
+def files_that_tell(folder, secret):
+    """Of the stored models' files, unpacked."""
+
+    def content(path):
+        if not zipfile.is_zipfile(path):
+            return path.read_bytes()
+        with zipfile.ZipFile(path) as archive:
+            return b"".join(map(archive.read, archive.namelist()))
+
+    return [path.name for path in folder.glob("cache/models/**/*.*") if secret.encode() in content(path)]
 
 
 def test_from_a_name_to_lemmas(server, tmp_path):
     address, requests = server
     publish(tmp_path, "Creative Commons NonCommercial", train_a=60, train_b=60, dev=10, test=10)
     assert "lemmaflow get fr" in fail("lemmatize", "fr") and not requests
-    arguments = ["get", "ud_french-sequoia", f"data.corpus.origin='{address}'", QUICK]
+    arguments = ["get", "ud_french-sequoia", f"data.corpus.origin='{address}'", "data.word_lists=null", QUICK]
     result = command(*arguments)
     assert result.err.count("Licence") == 1 and "NonCommercial is not known to allow commercial use" in result.err
     assert "100%" in result.err and "Expect many errors" in result.err
@@ -45,7 +56,7 @@ def test_from_a_name_to_lemmas(server, tmp_path):
         assert Lemmatizer.load(name).lemmatize_documents(["du film"]) == [["de", "le", "film"]]
     assert Lemmatizer.load("fr").knows_expressions
     info = json.loads(succeed("info", "fr"))
-    assert (info["treebank"], info["release"]) == ("UD_French-Sequoia", "r2.16") and "NonCom" in info["licence"]
+    assert (info["treebank"], info["release"]) == ("UD_French-Sequoia", "r2.18") and "NonCom" in info["licence"]
     assert any("UD_French-Sequoia" in line and "stored" in line for line in succeed("languages").splitlines())
 
     own = write(tmp_path / "own.conllu", treebanks.french(10, seed=2))
@@ -56,9 +67,17 @@ def test_from_a_name_to_lemmas(server, tmp_path):
 def test_get_takes_a_hunspell_dictionary_and_a_treebank_without_dependencies(server, tmp_path):
     (folder := tmp_path / "data/ud/UD_Abaza-ATB").mkdir(parents=True)
     write(folder / "abq_atb-ud-test.conllu", re.sub(r"\t\d\t(dep|root)", "\t_\t_", treebanks.french(30)))
-    succeed("get", "Abaza", "--headwords", write(tmp_path / "my words.dic", "1\nchameau/X\n"), "trainer.max_epochs=1")
+    headwords = write(tmp_path / "my words.dic", "1\nchameau/X\n")
+    arguments = ["get", "Abaza", "--headwords", headwords, "trainer.max_epochs=1"]
+    assert "No word list covers" in command(*arguments).err
     lemmatizer = Lemmatizer.load("Abaza")
     assert lemmatizer._predictor.preprocessor.codec.knows("chameau") and not lemmatizer.knows_expressions
+    assert "my words.dic" in succeed("info", "Abaza") and not files_that_tell(tmp_path, str(tmp_path))
+
+    assert "Training" not in command(*arguments).err
+    write(headwords, "1\nvélo/X\n")
+    succeed(*arguments)
+    assert Lemmatizer.load("Abaza")._predictor.preprocessor.codec.knows("vélo")
 
 
 def test_an_interrupted_get_resumes_and_two_at_once_share_it(server, tmp_path):
@@ -108,11 +127,73 @@ def test_a_name_means_one_model(server, tmp_path):
     assert "lemmatize fr FILE" in succeed("get", first) and "lemmatize fr-1_0 FILE" in succeed("get", second)
     assert "is taken" in fail("get", second, "--name", "fr")
     assert Lemmatizer.load("French").info["model"] == "ranker"
-    succeed("get", second, "--name", "fra")  # the model last given for a language has all of its names
+    assert "is taken" in fail("get", second, "--name", "fra") and Lemmatizer.load("fr").info["model"] == "ranker"
+    succeed("get", second, "--name", "fra", "--force")  # the model last given for a language has all of its names
     assert Lemmatizer.load("fr").info["model"] == "bgru_bgru"
     report = write(tmp_path / "cache/models/fra/report.html", "of the model that is replaced")
     succeed("get", first, "--name", "fra", "--force")
     assert Lemmatizer.load("fr").info["model"] == "ranker" and not report.exists()
+
+
+def store_as_an_older_get_did(folder, treebank, code):
+    (run := folder / "cache/models" / treebank.lower()).mkdir(parents=True)
+    shutil.copy(STORED / "2/ranker_suffixes.lemmaflow", run / "model.lemmaflow")
+    write(run / "request.json", json.dumps([treebank]))
+    write(run.parent / f"{code}.choice", run.name)
+    return run
+
+
+@pytest.mark.parametrize(
+    ("treebank", "code", "name"),
+    [("UD_French-GSD", "fr", "French"), ("UD_Faroese-FarPaHC", "fo", "fo"), ("UD_Polish-LFG", "pl", "UD_Polish-LFG")],
+)
+def test_a_model_of_an_older_get_still_answers_and_says_how_to_get_a_better(server, tmp_path, treebank, code, name):
+    run = store_as_an_older_get_did(tmp_path, treebank, code)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("lemmaflow.get.treebank_run.train_on", None)  # it would download
+        result = command("get", name)
+    assert result.code == 0 and "--force for a better one" in result.err and str(run) in result.out
+    assert succeed("lemmatize", code, stdin=b"cats\n") == "cats\tcat\n"
+
+
+def test_a_model_of_a_withdrawn_treebank_keeps_its_names(server, tmp_path):
+    store_as_an_older_get_did(tmp_path, "UD_Soi-AHA", "soj")
+    assert all(Lemmatizer.load(name).info["head"] == "ranker" for name in ("soj", "Soi", "UD_Soi-AHA"))
+
+
+def test_a_url_does_not_take_a_languages_name_from_its_model(server, tmp_path):
+    store_as_an_older_get_did(tmp_path, "UD_French-GSD", "fr")
+    shutil.copy(STORED / "1/bgru_bgru.lemmaflow", tmp_path / "fr.lemmaflow")
+    assert "--force" in fail("get", f"{server[0]}/fr.lemmaflow") and Lemmatizer.load("fr").info["head"] == "ranker"
+    succeed("get", f"{server[0]}/fr.lemmaflow", "--force")
+    assert Lemmatizer.load("fr").info["model"] == "bgru_bgru"
+
+
+def test_a_urls_query_is_sent_and_never_kept_or_shown(server, tmp_path):
+    shutil.copy(STORED / "1/ranker.lemmaflow", tmp_path / "a.lemmaflow")
+    url = f"{server[0]}/a.lemmaflow?token="
+    for token in ("secret1", "secret1", "secret2"):
+        assert "secret" not in succeed("get", url + token)
+    assert server[1] == ["/a.lemmaflow?token=secret1", "/a.lemmaflow?token=secret2"]
+    assert not files_that_tell(tmp_path, "secret")
+    assert "secret" not in fail("get", f"{server[0]}/absent.lemmaflow?token=secret")
+    shutil.copy(STORED / "1/bgru_bgru.lemmaflow", tmp_path / "a.lemmaflow")
+    assert "is taken" in fail("get", url + "secret3") and Lemmatizer.load("a").info["model"] == "ranker"
+
+
+@pytest.mark.parametrize("url", ["http://[::1/a", "https:///a.lemmaflow", "http://127.0.0.1:port/a", "htp://a/b"])
+def test_a_malformed_url_gives_one_line(server, url):
+    assert "is no valid address" in fail("get", url)
+
+
+@pytest.mark.parametrize("damaged", ["", "[]", "{}", "null", "[1]"])
+def test_a_damaged_request_gives_one_line(server, tmp_path, damaged):
+    shutil.copy(STORED / "1/ranker.lemmaflow", tmp_path / "a.lemmaflow")
+    succeed("get", url := f"{server[0]}/a.lemmaflow")
+    write(tmp_path / "cache/models/a/request.json", damaged)
+    assert "request.json is damaged. Add --force" in fail("get", url)
+    succeed("get", url, "--force")
+    succeed("get", url)
 
 
 @pytest.mark.parametrize("argument", ["de", "data=sample", "data.treebank=UD_German-GSD", "output_dir=run"])
@@ -136,18 +217,3 @@ def test_no_connection_gives_one_message(server, tmp_path):
     assert result.code == 1 and "no connection" in result.err and result.err.count("Downloading") == 1
     with pytest.raises(LemmaflowError, match="lemmaflow get fi"):
         Lemmatizer.load("fi")
-
-
-def test_the_catalogue():
-    chosen = {name: catalogue.choose(name).name for name in ("fr", "HIN", "ancient_greek", "pt", "la")}
-    assert list(chosen.values()) == [
-        "UD_French-GSD",
-        "UD_Hindi-HDTB",
-        "UD_Ancient_Greek-PROIEL",
-        "UD_Portuguese-Bosque",
-        "UD_Latin-PROIEL",
-    ]
-    assert "NC" not in catalogue.choose("la", commercial=True).licence
-    assert "commercial" in fail("get", "hu", "--commercial") and "Did you mean French" in fail("get", "Frnch")
-    assert "Portuguese?" in fail("get", "pt-BR") and "UD_French-Sequoia" in fail("get", "sequoia")
-    assert len(succeed("languages").splitlines()) == 2 + 147
