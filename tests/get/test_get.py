@@ -172,13 +172,13 @@ def test_a_url_does_not_take_a_languages_name_from_its_model(server, tmp_path):
 def test_a_urls_query_is_sent_and_never_kept_or_shown(server, tmp_path):
     shutil.copy(STORED / "1/ranker.lemmaflow", tmp_path / "a.lemmaflow")
     url = f"{server[0]}/a.lemmaflow?token="
-    for token in ("secret1", "secret1", "secret2"):
-        assert "secret" not in succeed("get", url + token)
-    assert server[1] == ["/a.lemmaflow?token=secret1", "/a.lemmaflow?token=secret2"]
-    assert not files_that_tell(tmp_path, "secret")
-    assert "secret" not in fail("get", f"{server[0]}/absent.lemmaflow?token=secret")
+    for token in ("k3y1", "k3y1", "k3y2"):
+        assert "k3y" not in succeed("get", url + token)
+    assert server[1] == ["/a.lemmaflow?token=k3y1", "/a.lemmaflow?token=k3y2"]
+    assert not files_that_tell(tmp_path, "k3y")
+    assert "k3y" not in fail("get", f"{server[0]}/absent.lemmaflow?token=k3y")
     shutil.copy(STORED / "1/bgru_bgru.lemmaflow", tmp_path / "a.lemmaflow")
-    assert "is taken" in fail("get", url + "secret3") and Lemmatizer.load("a").info["model"] == "ranker"
+    assert "is taken" in fail("get", url + "k3y3") and Lemmatizer.load("a").info["model"] == "ranker"
 
 
 @pytest.mark.parametrize("url", ["http://[::1/a", "https:///a.lemmaflow", "http://127.0.0.1:port/a", "htp://a/b"])
