@@ -46,7 +46,7 @@ def download(url: str, folder: Path, keep: Callable[[Path], None]) -> None:
             with open(path, "wb") as file:
                 fetch(url, _LimitedFile(file), owner)
         except requests.HTTPError as error:
-            if error.response.status_code in _FINAL_STATUSES:
+            if error.response is not None and error.response.status_code in _FINAL_STATUSES:
                 raise _failure(error) from None
             raise
         except ValueError:
@@ -74,7 +74,7 @@ def _failure(error: Exception) -> DownloadFailed:
 
     if isinstance(error, requests.ConnectionError | requests.Timeout):
         return NoConnection("there is no connection to the server")
-    if isinstance(error, requests.HTTPError):
+    if isinstance(error, requests.HTTPError) and error.response is not None:
         return DownloadFailed(f"the server answered {error.response.status_code} {error.response.reason}")
     if isinstance(error, requests.exceptions.ChunkedEncodingError):
         return DownloadFailed("the download broke off")
