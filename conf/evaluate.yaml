@@ -7,6 +7,6 @@ defaults:
   - override hydra/job_logging: none
   - override hydra/hydra_logging: none
 
-ckpt: ???
+ckpt: ??? # or the folder of a run, or of a cross-validation
 beam: null # for the attention head; null keeps the run's
 restrict: null # for the edit-tree head; null keeps the run's

@@ -10,6 +10,9 @@ hydra:
   sweep:
     dir: ${output_dir}
     subdir: ${hydra.job.num}
+  callbacks:
+    sweep_table:
+      _target_: lemmaflow.cli.closing_table.SweepTable
   help:
     app_name: lemmaflow ${hydra.job.config_name}
     template: |

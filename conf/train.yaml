@@ -13,7 +13,7 @@ defaults:
   - override hydra/hydra_logging: none
 
 seed: 0
-init: null # a checkpoint to fine-tune; it decides the architecture
+init: null # a checkpoint to fine-tune; it decides the architecture and the schedule
 resume: null # an unfinished output_dir resumes by itself; true continues a finished one; or the path of a last.ckpt
 cv:
   folds: null # cross-validate over all of the data

@@ -10,11 +10,13 @@ import signal
 import subprocess
 import sys
 
+DEADLINE = 600
 _CONTEXT = multiprocessing.get_context("forkserver")
 _CONTEXT.set_forkserver_preload(["lemmaflow.training.runs.jobs"])
 
 
 def _run(arguments, folder, environment, out, err):
+    signal.alarm(DEADLINE)  # which ends a process that hangs, and with it any wait for its output
     os.chdir(folder)
     os.environ.clear()
     os.environ.update(environment)
@@ -53,6 +55,7 @@ class Forked:
         with self.stdout, self.stderr:
             err, out = self.stderr.read(), self.stdout.read()
         self._process.join()
+        assert self.returncode != -signal.SIGALRM, f"{self.args} did not end within {DEADLINE} seconds"
         return out, err
 
 

@@ -33,13 +33,3 @@ class Unexportable(nn.Module):
 
     def forward(self, vectors, lengths):
         return torch.special.erfcx(vectors.abs())
-
-
-class ReturnedValue:
-    """A Hydra callback that shows what a sweeper would get."""
-
-    def on_job_end(self, config, job_return, **_):
-        print("returned", job_return.return_value)
-
-    def __getattr__(self, name):
-        return lambda *arguments, **options: None

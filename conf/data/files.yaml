@@ -1,4 +1,5 @@
 # Your own files. Every other data config starts from this one.
+_target_: lemmaflow.training.TokenDataModule # reads and splits them
 name: files
 train: null # each of these is a file or a [list,of,files]
 dev: null # without one, a seeded tenth of train is held out; [] holds nothing out
@@ -26,7 +27,7 @@ word_tags_column: null # for the attention head
 tagger: null # a UDPipe model that predicts word tags instead
 tagger_features: false # use its morphological features too
 
-enclitics: [] # that the corpus has as words, without showing that texts join them to the word before
+enclitics: [] # that texts join to the word before, as Latin que; with its hyphen, as French -tu
 abbreviations: [] # beside those that the corpus has; they keep their full stop, and end no sentence
 same_letters: [] # groups that texts use for each other, as in [[u, v], [e, ae]]; each starts with a single letter
 

@@ -1,4 +1,4 @@
-defaults: [mwe_files, _self_]
+defaults: [files, _self_]
 
 name: pl_corpus
 unit: tokens

@@ -2,6 +2,7 @@
 defaults: [files, _self_]
 
 name: sample
+stand_in: true # data.train replaces all of it, and not just its training part
 corpus:
   folder: samples/english
   parts: {train: [], dev: [], test: []}

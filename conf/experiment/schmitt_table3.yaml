@@ -1,5 +1,6 @@
 # @package _global_
-# Table 3 of the 2019 paper: ablations. Add data.tagger=FILE for its predicted word tags.
+# Table 3 of the 2019 paper: ablations. Add data.tagger=FILE for its predicted word tags;
+# without them, no_word_tags is the same model as none.
 hydra:
   mode: MULTIRUN
   sweeper:

@@ -55,5 +55,8 @@ def run(arguments: Namespace) -> None:
             )
         )
     is_pair = len(shown) == 2 and arguments.split == "test"
-    if tests := [compare_pair(*shown)] if is_pair else compare_groups(shown, arguments.split, keys[0]):
-        print("", *tests, sep="\n", file=sys.stderr if arguments.format == "csv" else sys.stdout)
+    tests: list[str] = []
+    for key in arguments.metric or keys[:1]:
+        tests += [compare_pair(shown[0], shown[1], key)] if is_pair else compare_groups(shown, arguments.split, key)
+    if tests:
+        print("", *dict.fromkeys(tests), sep="\n", file=sys.stderr if arguments.format == "csv" else sys.stdout)

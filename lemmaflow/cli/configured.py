@@ -2,7 +2,6 @@
 
 import gc
 import importlib.util
-import logging
 import os
 import sys
 import time
@@ -18,8 +17,6 @@ from lemmaflow.training.config.composition import CONFIG_FOLDER, resolve
 from lemmaflow.training.config.overrides import explained, quote_paths
 from lemmaflow.training.config.schema import EvaluateConfig, JobConfig, TrainConfig
 
-log = logging.getLogger(__name__)
-
 
 def _check_ddp_sweep(config: JobConfig) -> None:
     if not config.sweep_dir or "ddp" not in str(config.trainer.strategy):
@@ -32,25 +29,10 @@ def _check_ddp_sweep(config: JobConfig) -> None:
         )
 
 
-def _repeats_another_job(config: JobConfig) -> bool:
-    """An ablation that takes away what is not there. A sweep leaves it out."""
-    has_word_tags = any(source.tagger or source.word_tags_column for source in config.sources)
-    if HydraConfig.get().runtime.choices.get("ablation") != "no_word_tags" or has_word_tags:
-        return False
-    log.warning(
-        "ablation=no_word_tags %s: the data has no word tags, so it is the same model as ablation=none. "
-        "Add data.tagger=FILE or data.word_tags_column=NAME.",
-        "is left out" if config.sweep_dir else "changes nothing",
-    )
-    return bool(config.sweep_dir)
-
-
 def run_job(name: str, composed: Any) -> float | None:
     """One job of a sweep, or the only one. Returns the dev score, for sweepers."""
     config = resolve(composed, TrainConfig if name == "train" else EvaluateConfig)
     _check_ddp_sweep(config)
-    if _repeats_another_job(config):
-        return None
     from lemmaflow.cli.closing_table import print_results
     from lemmaflow.training.runs import jobs, trainers
 

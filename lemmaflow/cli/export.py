@@ -13,7 +13,5 @@ def run(arguments: Namespace) -> None:
     refuse_to_overwrite([output], [checkpoint])
     module = LemmaModule.load(checkpoint, arguments.allow_class)
     sets = {"dev": module.data.dev, "test": module.data.tests}
-    module.export(
-        output, {part: module.score(found[0], module.predictor()).scores for part, found in sets.items() if found}
-    )
+    module.export(output, {part: module.score(found[0], module.predictor()) for part, found in sets.items() if found})
     print(output)

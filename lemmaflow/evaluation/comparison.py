@@ -29,12 +29,9 @@ class Run:
             yield from run.get(f"{split}s", {run["data"]: run[split]} if split in run else {}).items()
 
     def scored_on(self, split: str) -> list[str]:
-        """Hashes of what it was scored on. For a run of format 1, those of the files that may have held it."""
+        """Returns hashes of what it was scored on."""
         runs = self.metrics.get("folds", [self.metrics])
-        if "scored_on" in runs[0]:
-            return [digest for run in runs for digest in run["scored_on"].get(split, {}).values()]
-        own = [file["sha256"] for file in self.metrics["files"] if file["part"].startswith(split)]
-        return own or [*(file["sha256"] for file in self.metrics["files"]), str(self.metrics["seed"])]
+        return [digest for run in runs for digest in run.get("scored_on", {}).get(split, {}).values()]
 
     def outcomes(self) -> list[Json]:
         folders = [self.folder / f"fold_{n}" for n in range(len(self.metrics.get("folds", [])))] or [self.folder]
@@ -50,14 +47,16 @@ def _read(path: Path, key: str) -> Json:
     return content
 
 
-def find_runs(path: Path) -> list[Run]:
-    def below(folder: Path) -> list[Run]:
-        if (folder / METRICS).exists():
-            return [Run(folder, _read(folder / METRICS, "overrides"))]
-        children = sorted(filter(Path.is_dir, folder.glob("*")), key=lambda child: (len(child.name), child.name))
-        return [run for child in children if not child.name.startswith("fold_") for run in below(child)]
+def runs_below(folder: Path) -> list[Run]:
+    """Returns the finished run in a folder, or else those in the folders below it."""
+    if (folder / METRICS).exists():
+        return [Run(folder, _read(folder / METRICS, "overrides"))]
+    children = sorted(filter(Path.is_dir, folder.glob("*")), key=lambda child: (len(child.name), child.name))
+    return [run for child in children if not child.name.startswith("fold_") for run in runs_below(child)]
 
-    if runs := below(path.parent if path.name == METRICS else path):
+
+def find_runs(path: Path) -> list[Run]:
+    if runs := runs_below(path.parent if path.name == METRICS else path):
         return runs
     raise LemmaflowError(f"{path} holds no finished run (no {METRICS}). Name the output_dir of a run or a sweep.")
 
@@ -66,14 +65,19 @@ def own_settings(metrics: Json) -> list[str]:
     return [text for text in metrics["overrides"] if not _INCIDENTAL.match(text)]
 
 
+def varied_settings(settings: Sequence[Sequence[str]]) -> list[str]:
+    """Names each run by those of its overrides that not all runs have."""
+    common = set.intersection(*map(set, settings))
+    return [" ".join(sorted(set(own) - common)) for own in settings]
+
+
 def tabulate_runs(runs: Sequence[Run], split: str) -> list[tuple[list[str], int, Scores, Scores]]:
     """For each experiment: its model, data and own settings; how many scores it has; their means and deviations."""
-    settings = [own_settings(run.metrics) for run in runs]
-    common = set.intersection(*map(set, settings))
+    settings = varied_settings([own_settings(run.metrics) for run in runs])
     groups: dict[tuple[str, ...], list[Scores]] = defaultdict(list)
     for run, own in zip(runs, settings, strict=True):
         for name, scores in run.scores(split):
-            groups[run.metrics["model"], name, " ".join(sorted(set(own) - common))].append(scores)
+            groups[run.metrics["model"], name, own].append(scores)
     if not groups:
         raise LemmaflowError(f"None of these runs has a {split} set. Try the other --split.")
     return [(list(key), len(found), *mean_and_deviation(found)) for key, found in groups.items()]
@@ -86,17 +90,23 @@ def different_data(runs: Sequence[Run], split: str) -> list[list[Path]]:
         groups[tuple(run.scored_on(split))].append(run.folder)
     names = {run.metrics["data"] for run in runs}
     is_plain_to_see = len(groups) <= len(names) and len(runs) > 2  # as in a sweep over corpora
-    is_mixed = len({"scored_on" in run.metrics.get("folds", [run.metrics])[0] for run in runs}) > 1
-    return [] if len(groups) == 1 or is_plain_to_see or is_mixed else list(groups.values())
+    return [] if len(groups) == 1 or is_plain_to_see else list(groups.values())
 
 
-def compare_pair(first: Run, second: Run) -> str:
+def compare_pair(first: Run, second: Run, metric: str) -> str:
+    """Tests the difference of two runs in one metric on their first test set, or says why that cannot be done."""
     ours, theirs = first.outcomes(), second.outcomes()
     if not ours or [part["test_set"] for part in ours] != [part["test_set"] for part in theirs]:
         return "No significance test: the two runs were not scored on the same test set."
-    right = [[count for part in parts for count in part["right"]] for parts in (ours, theirs)]
+    group = metric.removesuffix("accuracy")
+    if any(f"{group}right" not in part for part in (*ours, *theirs)):
+        return f"No significance test of {metric}: these runs have not kept it for each sentence."
+    if group and [part[f"{group}count"] for part in ours] != [part[f"{group}count"] for part in theirs]:
+        return f"No significance test of {metric}: the two runs count different words for it."
+    right = [[count for part in parts for count in part[f"{group}right"]] for parts in (ours, theirs)]
+    name, _ = next(first.scores("test"))
     return (
-        f"{first.folder} has {sum(right[0]):,} right and {second.folder} has {sum(right[1]):,}: "
+        f"{name}, {metric}: {first.folder} has {sum(right[0]):,} right and {second.folder} has {sum(right[1]):,}: "
         f"p = {paired_p_value(*right):.2g} (paired permutation test over {len(right[0]):,} sentences or expressions)."
     )
 

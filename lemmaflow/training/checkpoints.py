@@ -6,7 +6,7 @@ import zipfile
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import Any
 
 import lightning
@@ -22,7 +22,7 @@ from lemmaflow.model.archive import Archive, write_archive
 from lemmaflow.model.migrations import FORMAT, check_format
 from lemmaflow.model.preprocessor import Preprocessor
 from lemmaflow.model.stored_models import run_folder
-from lemmaflow.stored import Json, from_stored, to_stored
+from lemmaflow.stored import Json, to_stored
 from lemmaflow.text.records import Record, Surface
 from lemmaflow.text.words import tags_of
 from lemmaflow.training.config.identity import RunIdentity
@@ -55,7 +55,8 @@ class ModelInfo:
     @classmethod
     def from_stored(cls, stored: Json) -> "ModelInfo":
         stored.pop("fingerprint", None)  # of format 1
-        stored["files"] = [DataFile(**file) for file in stored["files"]]
+        # Formats 1 and 2 held whole paths, of any system.
+        stored["files"] = [DataFile(**file | {"path": PureWindowsPath(file["path"]).name}) for file in stored["files"]]
         return cls(**stored)
 
 
@@ -70,7 +71,8 @@ class CheckpointData:
     tests: list[EvaluationSet]
     pair_counts: list[Any]  # the head's, for fine-tuning
     info: ModelInfo
-    identity: RunIdentity | None = None
+    identity: RunIdentity = field(default_factory=dict)
+    schedule: Json = field(default_factory=dict)  # the keys below model.training, for fine-tuning
 
     def pack(self) -> Json:
         parts = {
@@ -79,7 +81,7 @@ class CheckpointData:
             "memory": self.memory.stored(),
             "dev": list(map(_stored_set, self.dev)),
             "tests": list(map(_stored_set, self.tests)),
-            "kept": {"observations": self.pair_counts, "identity": self.identity and to_stored(self.identity)},
+            "kept": {"observations": self.pair_counts, "run": self.identity, "schedule": self.schedule},
             "info": self.info.to_stored(),
         }
         write_archive(buffer := io.BytesIO(), parts)
@@ -98,8 +100,16 @@ class CheckpointData:
             tests=[_restored_set(*stored) for stored in archive.read("tests")],
             pair_counts=kept.get("observations", []),
             info=ModelInfo.from_stored(archive.read("info")),
-            identity=from_stored(RunIdentity, kept["identity"]) if kept.get("identity") else None,
+            identity=kept.get("run", {}),
+            schedule=kept.get("schedule") or _schedule_of_format_2(kept),
         )
+
+
+def _schedule_of_format_2(kept: Json) -> Json:
+    """Finds the schedule among the run's settings. Those of a fine-tuning run name the default model's."""
+    settings, prefix = (kept.get("identity") or {}).get("settings", {}), "model.training."
+    schedule = {key.removeprefix(prefix): value for key, value in settings.items() if key.startswith(prefix)}
+    return {} if settings.get("init") else schedule
 
 
 def _stored_set(data: EvaluationSet) -> list[Any]:

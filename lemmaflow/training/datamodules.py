@@ -2,7 +2,8 @@
 
 import copy
 import math
-from collections.abc import Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -13,16 +14,20 @@ import numpy as np
 import torch
 from torch.utils.data import DataLoader
 
-from lemmaflow.corpus.datasets import DataFile, EvaluationSet, Splits, assemble, describe_file
-from lemmaflow.corpus.splits import sample_runs
+from lemmaflow.corpus.datasets import EvaluationSet, Splits, assemble, describe_file
+from lemmaflow.corpus.splits import by_lemma, sample_runs
+from lemmaflow.errors import LemmaflowError
 from lemmaflow.heads.targets import Team
 from lemmaflow.layers.network import Batch
+from lemmaflow.stored import to_stored
 from lemmaflow.text.arrays import lengths_of
+from lemmaflow.text.records import Record
 from lemmaflow.training.batches import BatchDataset, LengthBuckets
 from lemmaflow.training.checkpoints import Checkpoint, CheckpointData, checkpoint_path, read_checkpoint
-from lemmaflow.training.config.identity import RunIdentity
-from lemmaflow.training.config.schema import TrainConfig
-from lemmaflow.training.fine_tuning import fine_tuning_splits
+from lemmaflow.training.config.identity import RunIdentity, flattened, identity_of
+from lemmaflow.training.config.schema import ScheduleConfig, SourceConfig, TrainConfig, paths_of
+from lemmaflow.training.fine_tuning import fine_tuning_schedule, fine_tuning_splits
+from lemmaflow.training.parts import import_class
 from lemmaflow.training.preparation import prepare
 from lemmaflow.training.pretrained.word_encoder import frozen_encoder
 from lemmaflow.training.sources import LoadedData, load_data
@@ -48,8 +53,8 @@ def scoring_loader(sets: Sequence[EvaluationSet]) -> DataLoader[Any]:
     return DataLoader(items, batch_size=None, collate_fn=_unchanged, generator=torch.Generator())
 
 
-class LemmaDataModule(lightning.LightningDataModule):
-    """The two kinds differ in how they read and split `config.data`. Each extra source goes by its own `unit`."""
+class LemmaDataModule(lightning.LightningDataModule, ABC):
+    """A subclass says how `config.data` is read and split. Each extra source goes by the class that it names."""
 
     unit: ClassVar[str]  # what data.unit=auto means
 
@@ -60,10 +65,19 @@ class LemmaDataModule(lightning.LightningDataModule):
         self.resumed: CheckpointData | None = None  # its architecture is kept
         self._is_set_up = False
 
+    @abstractmethod
+    def group_of(self, record: Record) -> Hashable | None:
+        """Returns what records share that must stay in one split or fold. None leaves a record on its own."""
+
     @cached_property
     def loaded(self) -> LoadedData:
-        main, *extra = self.config.sources
-        return load_data([replace(main, unit=self.unit) if main.unit == "auto" else main, *extra])
+        sources = self.config.sources
+        modules = [self, *(data_module(self.config, source) for source in sources[1:])]
+        pairs = zip(sources, modules, strict=True)
+        loaded = load_data([replace(s, unit=module.unit) if s.unit == "auto" else s for s, module in pairs])
+        for corpus, module in zip(loaded.corpora, modules, strict=True):
+            corpus.group_of = module.group_of
+        return loaded
 
     @cached_property
     def start(self) -> Checkpoint | None:
@@ -72,11 +86,19 @@ class LemmaDataModule(lightning.LightningDataModule):
         return read_checkpoint(Path(init).expanduser(), self.config.allow_classes) if init else None
 
     @cached_property
+    def schedule(self) -> ScheduleConfig:
+        return fine_tuning_schedule(self.config, self.start.data) if self.start else self.config.model.training
+
+    @cached_property
     def identity(self) -> RunIdentity:
-        files: list[DataFile] = list(self.loaded.files)
-        if self.config.init:
-            files.append(describe_file("init", "checkpoint", checkpoint_path(Path(self.config.init).expanduser())))
-        return RunIdentity.of(self.config, files)
+        config = self.config
+        others = {
+            "tagger": [path for source in config.sources for path in paths_of(source.tagger)],
+            "vectors": paths_of((config.embeddings.vectors or {}).get("path")),
+            "init": list(map(checkpoint_path, paths_of(config.init))),
+        }
+        files = [describe_file(config.data.name, part, path) for part, paths in others.items() for path in paths]
+        return identity_of(config, [*self.loaded.files, *files])
 
     def for_fold(self, number: int, folds: int) -> "LemmaDataModule":
         """Call it before `setup`. The folds share what has been read."""
@@ -100,7 +122,8 @@ class LemmaDataModule(lightning.LightningDataModule):
             ]
         older = self.start.data if self.start else None
         prepared = prepare(self.config, self.splits, self.loaded, older, self.resumed)
-        self.checkpoint_data = replace(prepared.checkpoint_data, identity=self.identity)
+        schedule = dict(flattened(to_stored(self.schedule)))
+        self.checkpoint_data = replace(prepared.checkpoint_data, identity=self.identity, schedule=schedule)
         self.pretrained = prepared.pretrained
         preprocessor = self.checkpoint_data.preprocessor
         self.frozen = frozen_encoder(preprocessor.subwords, self.start.path.parent if self.start else None)
@@ -114,7 +137,7 @@ class LemmaDataModule(lightning.LightningDataModule):
             lengths=lengths_of([example.words for example in examples]),
             is_simple=np.array([example.record.kind == "word" for example in examples]),
             simple_words=prepared.simple_words,
-            batch_words=min(self.config.model.training.batch_words, most_words),
+            batch_words=min(self.schedule.batch_words, most_words),
             seed=self.config.seed,
         )
         self._is_set_up = True
@@ -132,7 +155,7 @@ class LemmaDataModule(lightning.LightningDataModule):
         """The default number, known after `setup`. Four times the words get half the epochs."""
         if self.only_corrects:
             return 1
-        schedule = self.config.model.training.epochs
+        schedule = self.schedule.epochs
         epochs = schedule.at_10k_words / math.sqrt(self.sampler.words / 10_000)
         return round(min(max(epochs, schedule.fewest), schedule.most))
 
@@ -159,12 +182,29 @@ class LemmaDataModule(lightning.LightningDataModule):
 
 
 class TokenDataModule(LemmaDataModule):
-    """Words in their sentences, or with data.unit=tokens a corpus's expressions. It splits by sentence or by row."""
+    """Words in their sentences, or with data.unit=tokens a corpus's expressions."""
 
     unit = "auto"
 
+    def group_of(self, record: Record) -> Hashable | None:
+        """Splits by sentence or by row. Only a file that turns out to be a dictionary is split by lemma."""
+        return None if record.is_sentence else by_lemma(record)
+
 
 class TypeDataModule(LemmaDataModule):
-    """The entries of a dictionary. Each row is an expression, and all forms of a lemma stay in one split."""
+    """The entries of a dictionary. Each row is an expression."""
 
     unit = "types"
+
+    def group_of(self, record: Record) -> Hashable | None:
+        """Keeps all forms of a lemma in one split, so that the scores are those of new lemmas."""
+        return record.lemma
+
+
+def data_module(config: TrainConfig, source: SourceConfig) -> LemmaDataModule:
+    """Builds the data module that a source's `_target_` names."""
+    named = import_class(source._target_)
+    if not (isinstance(named, type) and issubclass(named, LemmaDataModule)):
+        remedy = "Derive it from TokenDataModule or TypeDataModule of lemmaflow.training."
+        raise LemmaflowError(f"data._target_={source._target_} is no data module. {remedy}")
+    return named(config)

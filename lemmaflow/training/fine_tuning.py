@@ -1,14 +1,39 @@
-"""A dev set for fine-tuning. Sentences that the checkpoint was trained on would inflate its score."""
+"""What fine-tuning takes from its checkpoint: the schedule, and a dev set that the checkpoint has not learnt."""
 
 import logging
 from collections.abc import Sequence
 from dataclasses import replace
 
 from lemmaflow.corpus.datasets import Corpus, Splits, assemble
+from lemmaflow.stored import Json, to_stored
 from lemmaflow.text.records import Record
 from lemmaflow.training.checkpoints import CheckpointData
+from lemmaflow.training.config.composition import CONFIG_FOLDER, load_config
+from lemmaflow.training.config.identity import flattened
+from lemmaflow.training.config.schema import ScheduleConfig, TrainConfig, checked
 
 log = logging.getLogger(__name__)
+
+
+def fine_tuning_schedule(config: TrainConfig, older: CheckpointData) -> ScheduleConfig:
+    """Returns the checkpoint's schedule, but for the keys of `model.training` that the user has set."""
+    values, usual = dict(flattened(to_stored(config.model.training))), _packaged_schedule(config.model.name)
+    named = {text.lstrip("+").partition("=")[0].removeprefix("model.training.") for text in config.overrides}
+    own = older.schedule or _packaged_schedule(older.info.model)
+    schedule: Json = {}
+    for key, value in values.items():
+        is_set = key in named or value != usual.get(key)
+        group, _, name = key.rpartition(".")
+        node = schedule.setdefault(group, {}) if group else schedule
+        node[name] = value if is_set else own.get(key, value)
+    return checked(schedule, ScheduleConfig, "the checkpoint's model.training.")
+
+
+def _packaged_schedule(model: str) -> Json:
+    """Returns the schedule of one of lemmaflow's models by dotted keys, and nothing for any other name."""
+    if model not in (path.stem for path in CONFIG_FOLDER.glob("model/*.yaml")):
+        return {}
+    return dict(flattened(to_stored(load_config([f"model={model}"]).model.training)))
 
 
 def fine_tuning_splits(

@@ -30,10 +30,13 @@ from lemmaflow.training.datamodules import LemmaDataModule, all_gathered
 from lemmaflow.training.export.calibration import fit_calibration
 from lemmaflow.training.export.settling import with_fitted_settling
 from lemmaflow.training.export.stages import export_graphs, settled_forms
+from lemmaflow.training.metrics import LemmaAccuracy
 from lemmaflow.training.pretrained.word_encoder import FrozenEncoder, frozen_encoder
 
 _OPTIMIZERS = {"adam": torch.optim.Adam, "adamw": torch.optim.AdamW}
 _FINE_TUNING_RATE = 0.25
+_IN_HISTORY = ("accuracy", "unseen_accuracy", "upos_accuracy", "feats_accuracy")  # and in the progress bar
+_LOGGED = (*_IN_HISTORY, "seen_accuracy", "ambiguous_accuracy", "word_accuracy")
 
 
 @dataclass
@@ -57,6 +60,7 @@ class LemmaModule(lightning.LightningModule):
         self.calibration: Sequence[Sequence[float]] = NO_CALIBRATION
         self.history: list[dict[str, float]] = []
         self.results: list[ScoredSet] = []  # of the last validation or test
+        self.dev_accuracy, self.test_accuracy = LemmaAccuracy(), LemmaAccuracy()  # of the set in hand
         self.frozen: FrozenEncoder | None = None
         self._optimizer: OptimizerConfig | None = None
         self._packed: Json | None = None
@@ -96,7 +100,7 @@ class LemmaModule(lightning.LightningModule):
         """Builds the network for a data module that has been set up."""
         if getattr(self, "data", None) is data.checkpoint_data:
             return
-        self._seed, self._optimizer, self._rate = data.config.seed, data.config.model.training.optimizer, 1.0
+        self._seed, self._optimizer, self._rate = data.config.seed, data.schedule.optimizer, 1.0
         torch.manual_seed(self._seed)
         self._build(data.checkpoint_data)
         self.frozen = data.frozen
@@ -116,7 +120,7 @@ class LemmaModule(lightning.LightningModule):
         graphs = export_graphs(self.network, self.run_stage, preprocessor, dev, ready)
         info = data.info.to_stored() | data.preprocessor.codec.describe() | {"scores": scores or {}}
         if data.architecture.word_encoder:
-            info["word_encoder"] = data.architecture.word_encoder.name
+            info["word_encoder"] = data.architecture.word_encoder_name
         if data.preprocessor.conventions:
             info["conventions"] = data.preprocessor.conventions
         settled = settled_forms(preprocessor, graphs, data.memory)
@@ -197,32 +201,36 @@ class LemmaModule(lightning.LightningModule):
             self.log("train/loss", loss, prog_bar=True, batch_size=1)
         return loss
 
-    def score(
-        self, data: EvaluationSet, predictor: Predictor, rank: int = 0, processes: int = 1, tags: bool = False
-    ) -> ScoredSet:
-        """Each of the `processes` predicts its share, and all get the whole result."""
-        own = predict(predictor, data.records[rank::processes], tags)
+    def score(self, data: EvaluationSet, predictor: Predictor) -> Scores:
+        """Returns the accuracies on a set, outside any Trainer."""
+        scored = list(outcomes(data.records, predict(predictor, data.records), data.ignore_case))
+        return accuracies(tally(scored, self.data.memory, data.ignore_case))
+
+    def _score_step(self, data: EvaluationSet, number: int, predictor: Predictor, metric: LemmaAccuracy) -> None:
+        """Each process predicts and counts its share of the records, so none is padded or repeated."""
+        processes = self.trainer.world_size
+        records = data.records[self.global_rank :: processes]
+        own = predict(predictor, records, tags=True)
+        metric.reset()
+        metric.update(records, own, self.data.memory, data.ignore_case)
+        # The calibration and the report need every prediction.
         shares = all_gathered(own) if processes > 1 else [own]
         predictions = [shares[place % processes][place // processes] for place in range(len(data.records))]
         scored = list(outcomes(data.records, predictions, data.ignore_case))
-        scores = accuracies(tally(scored, self.data.memory, data.ignore_case))
-        return ScoredSet(data, predictions, scored, scores | tag_accuracies(data.records, predictions))
-
-    def _score_step(self, data: EvaluationSet, number: int, predictor: Predictor) -> None:
-        result = self.score(data, predictor, self.global_rank, self.trainer.world_size, tags=True)
-        self.results = [*self.results[:number], result]
+        scores = metric.compute() | tag_accuracies(data.records, predictions)
+        self.results = [*self.results[:number], ScoredSet(data, predictions, scored, scores)]
 
     def validation_step(self, data: EvaluationSet, number: int) -> None:
         prepared = self._dev_forms.setdefault(data.convention, {})
         preprocessor = _following(self.data.preprocessor, data.convention)
-        self._score_step(data, number, Predictor(preprocessor, self.run_stage, prepared=prepared))
+        self._score_step(data, number, Predictor(preprocessor, self.run_stage, prepared=prepared), self.dev_accuracy)
 
     def test_step(self, data: EvaluationSet, number: int) -> None:
-        self._score_step(data, number, self.predictor(data.convention))
+        self._score_step(data, number, self.predictor(data.convention), self.test_accuracy)
 
     def _mean_scores(self) -> dict[str, float]:
         means = {}
-        for key in ("accuracy", "unseen_accuracy", "upos_accuracy", "feats_accuracy"):
+        for key in _LOGGED:
             if values := [result.scores[key] for result in self.results if result.scores.get(key) is not None]:
                 means[key] = sum(values) / len(values)
         return means
@@ -243,8 +251,9 @@ class LemmaModule(lightning.LightningModule):
             self.calibration = [fit_calibration(words), fit_calibration(expressions)]
         epoch = {"train_loss": torch.stack(self._losses).mean().item()} if self._losses else {}
         for key, mean in self._mean_scores().items():
-            epoch[f"dev_{key}"] = mean
-            self.log(f"dev/{key}", mean, prog_bar=True)
+            self.log(f"dev/{key}", mean, prog_bar=key in _IN_HISTORY)
+            if key in _IN_HISTORY:
+                epoch[f"dev_{key}"] = mean
         self.history.append(epoch)
 
     def on_test_epoch_end(self) -> None:

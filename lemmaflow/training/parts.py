@@ -3,6 +3,7 @@
 import dataclasses
 import functools
 import inspect
+import os
 import pkgutil
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -29,7 +30,8 @@ BUILT_IN: dict[str, dict[str, type]] = {
 }
 
 
-def _import(path: str) -> Any:
+def import_class(path: str) -> Any:
+    """Returns the class that a `_target_` names."""
     try:
         return pkgutil.resolve_name(path)
     except (ImportError, AttributeError, ValueError) as error:
@@ -49,7 +51,7 @@ class Part:
         options = dict(config)
         target = options.pop("_target_")
         names = {part: name for name, part in BUILT_IN[slot].items()}
-        name = names.get(_import(target))
+        name = names.get(import_class(target))
         return cls(options, name, None if name else target)
 
 
@@ -72,6 +74,8 @@ class Architecture:
 
     def to_stored(self) -> Json:
         stored = to_stored(self)
+        if self.word_encoder:
+            stored["word_encoder"]["name"] = self.word_encoder_name
         for slot, part in stored.pop("parts").items():
             stored[slot] = {"options": part.options} | ({"name": part.name} if part.name else {"class": part.own_class})
         return stored
@@ -95,13 +99,20 @@ class Architecture:
         return [part.own_class for part in self.parts.values() if part.own_class]
 
     @property
+    def word_encoder_name(self) -> str | None:
+        """The name that others may see: that on the Hub, or the last part of a folder's path."""
+        name = self.word_encoder.name if self.word_encoder else None
+        is_folder = name and (name.startswith((".", "/", "~")) or os.path.isdir(name))
+        return os.path.basename(os.path.abspath(str(name))) if is_folder else name
+
+    @property
     def context_reach(self) -> int:
         part = self.parts["context_encoder"]
         return WINDOW_REACH if part.name == "recurrent" and part.options.get("cell") == "window" else 0
 
     def _class(self, slot: str) -> Any:
         part = self.parts[slot]
-        return _import(part.own_class) if part.own_class else BUILT_IN[slot][str(part.name)]
+        return import_class(part.own_class) if part.own_class else BUILT_IN[slot][str(part.name)]
 
     @property
     def head_spec(self) -> HeadSpec:

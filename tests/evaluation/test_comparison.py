@@ -40,3 +40,41 @@ def test_the_ud_scorer_accepts_our_output_and_agrees(shared, english, tmp_path, 
     ours = metrics(tmp_path / "scores")["test"]
     # It counts a word whose gold lemma is _ as right, and we leave that word out.
     assert theirs.correct == round(ours["accuracy"] * ours["count"] / 100) + theirs.gold_total - ours["count"]
+
+
+def test_compare_tests_groups_of_seeds_or_says_why_not(tmp_path):
+    def save(name, seed, accuracy, *overrides, scored_on="a"):
+        scores = {"accuracy": accuracy, "unseen_accuracy": 150 - accuracy}
+        run = {"model": "ranker", "data": "x", "seed": seed, "overrides": overrides, "test": scores}
+        (tmp_path / f"{name}{seed}").mkdir(exist_ok=True)
+        write(tmp_path / f"{name}{seed}/metrics.json", json.dumps(run | {"scored_on": {"test": {"x": scored_on}}}))
+
+    def said(metric="accuracy"):
+        return succeed("compare", tmp_path, "--metric", metric).splitlines()[-1]
+
+    for seed, accuracy in enumerate([90, 91, 92]):
+        save("a", seed, accuracy)
+    assert "two groups of seeds" in said()
+    save("b", 0, 93, "model.dropout=0")
+    assert "two seeds or more" in said()
+    save("b", 1, 94, "model.dropout=0")
+    save("b", 2, 95, "model.dropout=0")
+    result = "points, p = 0.021 (Welch's t-test over 3 and 3 seeds)."
+    assert said() == f"x, accuracy: ranker model.dropout=0 against ranker: +3.00 {result}"
+    assert said("unseen_accuracy") == f"x, unseen_accuracy: ranker model.dropout=0 against ranker: -3.00 {result}"
+    save("b", 2, 95, "model.dropout=0", scored_on="b")
+    assert "not all scored on the same" in said()
+
+
+def test_two_runs_are_tested_on_the_metric_that_is_shown(english, trained, tmp_path):
+    other = trained("model=bgru_bgru", "trainer.max_epochs=6")
+    keys = ["accuracy", "unseen_accuracy", "ambiguous_accuracy"]
+    out = succeed("compare", english, other, *(f"--metric={key}" for key in keys))
+    for key in keys:
+        ours, theirs = (
+            round(scores[key] * scores[key.replace("accuracy", "count")] / 100)
+            for scores in (metrics(english)["test"], metrics(other)["test"])
+        )
+        assert f"sample, {key}: {english} has {ours} right and {other} has {theirs}: p = " in out
+    out = succeed("compare", english, other, "--metric", "calibration_error")
+    assert "No significance test of calibration_error" in out and "p = " not in out

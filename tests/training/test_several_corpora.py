@@ -1,4 +1,3 @@
-import json
 import random
 
 import pytest
@@ -43,27 +42,3 @@ def test_a_sentence_that_is_scored_is_learnt_from_no_other_source(tmp_path, key)
     result = command("train", *arguments, "trainer.max_epochs=1", "logger=none", f"output_dir={tmp_path}/run")
     assert "1 sentences are left out" in result.err
     assert not Lemmatizer.load(tmp_path / "run")._predictor.preprocessor.codec.knows("Italiam")
-
-
-def test_compare_tests_groups_of_seeds_or_says_why_not(tmp_path):
-    def save(name, seed, accuracy, *overrides, scored_on="a"):
-        scores = {"accuracy": accuracy, "unseen_accuracy": 150 - accuracy}
-        run = {"model": "ranker", "data": "x", "seed": seed, "overrides": overrides, "test": scores}
-        (tmp_path / f"{name}{seed}").mkdir(exist_ok=True)
-        write(tmp_path / f"{name}{seed}/metrics.json", json.dumps(run | {"scored_on": {"test": {"x": scored_on}}}))
-
-    def said(metric="accuracy"):
-        return succeed("compare", tmp_path, "--metric", metric).splitlines()[-1]
-
-    for seed, accuracy in enumerate([90, 91, 92]):
-        save("a", seed, accuracy)
-    assert "two groups of seeds" in said()
-    save("b", 0, 93, "model.dropout=0")
-    assert "two seeds or more" in said()
-    save("b", 1, 94, "model.dropout=0")
-    save("b", 2, 95, "model.dropout=0")
-    result = "points, p = 0.021 (Welch's t-test over 3 and 3 seeds)."
-    assert said() == f"x, accuracy: ranker model.dropout=0 against ranker: +3.00 {result}"
-    assert said("unseen_accuracy") == f"x, unseen_accuracy: ranker model.dropout=0 against ranker: -3.00 {result}"
-    save("b", 2, 95, "model.dropout=0", scored_on="b")
-    assert "not all scored on the same" in said()

@@ -1,44 +1,63 @@
 """From what Hydra composed to a checked, typed config."""
 
-import dataclasses
-import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
 from hydra import compose, initialize_config_dir
+from hydra.core.global_hydra import GlobalHydra
 from hydra.core.hydra_config import HydraConfig
+from hydra.core.utils import JobRuntime
 from hydra.errors import MissingConfigException
 from hydra.types import RunMode
-from omegaconf import DictConfig, OmegaConf, ValidationError
+from hydra.version import VersionBase
+from omegaconf import DictConfig, OmegaConf
 
 from lemmaflow.errors import LemmaflowError
-from lemmaflow.training.config.schema import JobConfig, SourceConfig, TrainConfig
+from lemmaflow.stored import Json
+from lemmaflow.training.config.schema import JobConfig, SourceConfig, TrainConfig, checked
 
 _PACKAGE = Path(__file__).resolve().parents[2]
 CONFIG_FOLDER = _PACKAGE / "conf" if (_PACKAGE / "conf" / "train.yaml").exists() else _PACKAGE.parent / "conf"
-_KINDS = {"Integer": "a whole number", "Float": "a number", "bool": "true or false", "ListConfig": "a [list]"}
 
 Config = TypeVar("Config", bound=JobConfig)
 
 
 def load_config(overrides: Sequence[str] = ()) -> TrainConfig:
-    """The config that `lemmaflow train` would run with these arguments."""
-    with initialize_config_dir(str(CONFIG_FOLDER), version_base="1.3"):
+    """Returns the config that `lemmaflow train` would run with these arguments."""
+    with _other_hydra_set_aside(), initialize_config_dir(str(CONFIG_FOLDER), "train", version_base="1.3"):
         composed = compose("train", list(overrides), return_hydra_config=True)
         HydraConfig.instance().set_config(composed)
         return resolve(OmegaConf.masked_copy(composed, [str(key) for key in composed if key != "hydra"]), TrainConfig)
 
 
+@contextmanager
+def _other_hydra_set_aside() -> Iterator[None]:
+    """Hydra's state is global, and the caller may be a Hydra program itself."""
+    hydra, config = GlobalHydra.instance().hydra, HydraConfig.instance().cfg
+    base, job = VersionBase.instance().version_base, JobRuntime().conf.copy()
+    GlobalHydra.instance().clear()
+    try:
+        yield
+    finally:
+        GlobalHydra.instance().hydra, HydraConfig.instance().cfg = hydra, config
+        VersionBase.instance().version_base, JobRuntime().conf = base, job
+
+
 def resolve(composed: DictConfig, schema: type[Config]) -> Config:
-    """Call it while Hydra is running."""
-    config, hydra = _typed(composed, schema), HydraConfig.get()
+    """Returns the typed config. Call it while Hydra is running."""
+    hydra = HydraConfig.get()
+    search_path = [text for text in hydra.overrides.hydra if text.startswith("hydra.searchpath=")]
+    _refuse_hidden_files(hydra.job.config_name, [*hydra.overrides.task, *search_path])
+    values = _plain(composed)
+    config = checked(values | {"data": _completed(values["data"])}, schema)
     data = config.data
-    if data.train and data.name in ("sample", "mwe_sample"):  # or the sample would stay as dev and test
-        data.name, data.corpus = data.name.replace("sample", "files"), None
+    if data.stand_in and data.train:  # or a sample's dev and test sets would score the user's model
+        data.corpus = None
+        data.name = "files" if data.name == hydra.runtime.choices["data"] else data.name
     config.overrides = list(hydra.overrides.task)
     extra = data.extra_sources if isinstance(data.extra_sources, list) else [data.extra_sources]
-    search_path = [text for text in hydra.overrides.hydra if text.startswith("hydra.searchpath=")]
     config.sources = [data, *(_extra_source(source, data, search_path) for source in extra)]
     if isinstance(config.allow_classes, str):
         config.allow_classes = [config.allow_classes]
@@ -49,58 +68,50 @@ def resolve(composed: DictConfig, schema: type[Config]) -> Config:
     return config
 
 
-def _typed(composed: Any, schema: Any) -> Any:
-    """Keys that the schema lacks are allowed: Hydra has refused misspelt ones, and users add their own."""
-    OmegaConf.to_container(composed, resolve=True, throw_on_missing=True)  # or a default would fill in for ???
-    node = OmegaConf.structured(schema)
-    _allow_other_keys(node, schema)
-    try:
-        config = OmegaConf.to_object(OmegaConf.merge(node, composed))
-    except ValidationError as error:
-        kind = next(
-            (words for name, words in _KINDS.items() if re.search(rf"(to|valid|not a) {name}", str(error))), None
-        )
-        if kind is None:
-            raise LemmaflowError(f"{error.full_key}: {str(error).splitlines()[0]}.") from None
-        raise LemmaflowError(f"{error.full_key} must be {kind}, not {error.value!r}.") from None
-    _check_bounds(config)
-    return config
+def _plain(composed: Any) -> Any:
+    return OmegaConf.to_container(composed, resolve=True, throw_on_missing=True)
 
 
-def _allow_other_keys(node: DictConfig, schema: Any) -> None:
-    OmegaConf.set_struct(node, False)
-    for field in dataclasses.fields(schema):
-        if dataclasses.is_dataclass(field.type):
-            _allow_other_keys(node[field.name], field.type)
+def _completed(source: Json) -> Json:
+    """Returns a data config with the values of data=files for the keys that it leaves out."""
+    base = _plain(OmegaConf.load(CONFIG_FOLDER / "data" / "files.yaml"))
+    source = base | source
+    if source["unit"] == "tokens" and source["_target_"] == "lemmaflow.training.TypeDataModule":
+        source["_target_"] = base["_target_"]  # expressions from a corpus, as in data=mwe_files data.unit=tokens
+    return source
 
 
-def _check_bounds(config: Any, prefix: str = "") -> None:
-    for field in dataclasses.fields(config):
-        value, lowest = getattr(config, field.name), field.metadata.get("at_least")
-        if dataclasses.is_dataclass(value):
-            _check_bounds(value, f"{prefix}{field.name}.")
-        elif lowest is not None and value is not None and not lowest <= value < 2**32:
-            raise LemmaflowError(f"{prefix}{field.name} must be a number of at least {lowest}, not {value!r}.")
-
-
-@dataclasses.dataclass
-class _OneSource:
-    data: SourceConfig = dataclasses.field(default_factory=SourceConfig)
+def _refuse_hidden_files(config_name: str | None, overrides: list[str]) -> None:
+    """Refuses a user's config file that has the name of a packaged one in use, since Hydra would pass it over."""
+    sources = HydraConfig.get().runtime.config_sources
+    folders = [Path(source.path) for source in sources if source.schema == "file" and source.provider != "main"]
+    if not folders:
+        return
+    used = GlobalHydra.instance().config_loader().compute_defaults_list(config_name, overrides, RunMode.RUN).defaults
+    for name in (f"{default.config_path}.yaml" for default in used if "/" in str(default.config_path)):
+        ours = CONFIG_FOLDER / name
+        for theirs in (folder / name for folder in folders):
+            if ours.is_file() and theirs.is_file() and theirs.read_bytes() != ours.read_bytes():
+                raise LemmaflowError(
+                    f"{theirs} has the name of a config of lemmaflow's, which Hydra would use in its place. "
+                    f"Rename it, as in my_{theirs.name}, and choose it by that name."
+                )
 
 
 def _extra_source(source: Any, main: SourceConfig, search_path: list[str]) -> SourceConfig:
-    """The name of a data config, or a mapping with a data config's keys."""
+    """Returns the source that the name of a data config, or a mapping with a data config's keys, stands for."""
     name, keys = ("files", source) if isinstance(source, dict) else (source, {})
     if unknown := set(keys) - set(vars(main)):
         raise LemmaflowError(
             f"data.extra_sources has the unknown key {min(unknown)!r}. A source takes the keys of data."
         )
+    overrides = [*search_path, f"+data={str(name)!r}"]
     try:
-        composed = compose(f"data/{name}", search_path)
+        composed = compose(None, overrides)
     except MissingConfigException:
         remedy = "`lemmaflow train --help` lists them. A file is given as 'data.extra_sources=[{train:FILE}]'."
         raise LemmaflowError(f"data.extra_sources names {name!r}, which is no data config. {remedy}") from None
-    OmegaConf.set_struct(composed, False)
-    config: SourceConfig = _typed(OmegaConf.merge(composed, {"data": keys}), _OneSource).data
+    _refuse_hidden_files(None, overrides)
+    config = checked(_completed(_plain(composed)["data"] | keys), SourceConfig, "data.extra_sources: ")
     config.root = config.root or main.root
     return config

@@ -1,165 +1,204 @@
-"""The schema of `conf/`. OmegaConf checks the types; the YAML files have the values and explain the keys.
+"""The schema of `conf/`. The YAML files have the values and explain the keys, and pydantic checks them against this."""
 
-A default here serves configs that users wrote before the key existed.
-"""
-
+import functools
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, TypeVar
 
-from omegaconf import MISSING
+from pydantic import ConfigDict, Field, TypeAdapter, ValidationError
 
+from lemmaflow.errors import LemmaflowError
 from lemmaflow.stored import Json
 
+Amount = Annotated[float, Field(ge=0, allow_inf_nan=False)]
+Size = Annotated[int, Field(ge=0, lt=2**32)]
+Count = Annotated[int, Field(ge=1, lt=2**32)]
+Epochs = Annotated[float, Field(ge=1, allow_inf_nan=False)]
+Schema = TypeVar("Schema")
 
-def at_least(lowest: int, default: Any = MISSING) -> Any:
-    return field(default=default, metadata={"at_least": lowest})
+# What a value must be, by the start of pydantic's name for the error.
+_KINDS = {
+    "int": "a whole number",
+    "float": "a number",
+    "finite": "a number",
+    "bool": "true or false",
+    "list": "a [list]",
+    "string": "text",
+    "greater": "a number of at least {ge:g}",
+    "less": "a number below {lt}",
+}
+
+
+@functools.cache
+def _adapter(schema: Any) -> TypeAdapter[Any]:
+    return TypeAdapter(schema)
+
+
+def checked(values: Any, schema: type[Schema], prefix: str = "") -> Schema:
+    """Returns the values as an instance of the schema, or names the first key that is wrong."""
+    try:
+        return _adapter(schema).validate_python(values)  # type: ignore[arg-type]
+    except ValidationError as errors:
+        error = errors.errors()[0]
+    key = prefix + ".".join(map(str, error["loc"]))
+    if error["type"] == "missing":
+        raise LemmaflowError(f"{key} is not set. Add it to your config file.")
+    if error["type"].startswith("unexpected"):
+        raise LemmaflowError(f"{key} is no key of that part. `--cfg job` lists the keys.")
+    kind = _KINDS.get(error["type"].partition("_")[0], "a mapping of keys").format(**error.get("ctx", {}))
+    raise LemmaflowError(f"{key} must be {kind}, not {error['input']!r}.")
 
 
 def paths_of(value: Any) -> list[Path]:
-    """Of a key that takes a file, a list of files, or null."""
+    """Returns the paths of a key that takes a file, a list of files, or null."""
     names = [] if value is None else value if isinstance(value, list) else [value]
     return [Path(str(name)).expanduser() for name in names]
 
 
+class _Open:
+    """Keys that the schema lacks become attributes too: Hydra has refused misspelt ones, and users add their own."""
+
+    __pydantic_config__ = ConfigDict(extra="allow", coerce_numbers_to_str=True)
+
+
 @dataclass
-class SourceConfig:
-    name: str = "files"
-    train: Any = None
-    dev: Any = None
-    test: Any = None
-    words: Any = None
-    word_ratio: float = at_least(0, 1.0)
-    extra_sources: Any = field(default_factory=list)  # as the user gave them; see `JobConfig.sources`
-    unit: str = "auto"
-    ignore_case: bool | None = False
-    format: str | None = None
-    encoding: str = "utf-8"
-    skip_malformed: bool | None = False
-    form_column: str | None = None
-    lemma_column: str | None = None
-    sheet: str | None = None
-    layout: str | None = None
-    language: str | None = None
-    max_words: int | None = at_least(1000, None)
-    derive_expressions: bool = False
-    plain_lemmas: bool = False
-    convention: str | None = None
-    word_tags_column: str | None = None
-    tagger: str | None = None
-    tagger_features: bool | None = False
-    enclitics: list[str] = field(default_factory=list)
-    abbreviations: list[str] = field(default_factory=list)
-    same_letters: list[list[str]] = field(default_factory=list)
-    raw_text: Any = None
-    teacher: str | None = None
-    headwords: Any = None
-    dictionary: Any = None
-    word_lists: str | None = None
-    commercial: bool = False
-    root: str | None = None
-    corpus: Json | None = None  # the arguments of `NamedCorpus`
+class SourceConfig(_Open):
+    _target_: str  # its data module
+    name: str
+    train: Any
+    dev: Any
+    test: Any
+    words: Any
+    word_ratio: Amount
+    extra_sources: Any  # as the user gave them; see `JobConfig.sources`
+    unit: str
+    ignore_case: bool | None
+    format: str | None
+    encoding: str
+    skip_malformed: bool | None
+    form_column: str | None
+    lemma_column: str | None
+    sheet: str | None
+    layout: str | None
+    language: str | None
+    max_words: Annotated[int, Field(ge=1000)] | None
+    derive_expressions: bool
+    plain_lemmas: bool
+    convention: str | None
+    word_tags_column: str | None
+    tagger: str | None
+    tagger_features: bool | None
+    enclitics: list[str]
+    abbreviations: list[str]
+    same_letters: list[list[str]]
+    raw_text: Any
+    teacher: str | None
+    headwords: Any
+    dictionary: Any
+    word_lists: str | None
+    commercial: bool
+    root: str | None
+    corpus: Json | None  # the arguments of `NamedCorpus`
+    # Only some data configs have these.
+    stand_in: bool = False
     treebank: str | None = None
     release: str | None = None
     licence: str | None = None
 
 
-# The keys that say where data lies. Runs are compared by the files' contents instead.
-LOCATION_KEYS = (
-    *("name", "train", "dev", "test", "words", "raw_text", "headwords", "dictionary", "tagger", "teacher"),
-    *("extra_sources", "root", "corpus", "treebank", "release", "licence"),
-)
+@dataclass
+class OptimizerConfig(_Open):
+    name: str
+    lr: Amount
+    beta2: Amount
+    weight_decay: Amount
+    warmup: Amount
+    decay: Amount
 
 
 @dataclass
-class OptimizerConfig:
-    name: str = MISSING
-    lr: float = at_least(0)
-    beta2: float = at_least(0)
-    weight_decay: float = at_least(0)
-    warmup: float = at_least(0)
-    decay: float = at_least(0)
+class EpochsConfig(_Open):
+    at_10k_words: Epochs
+    fewest: Epochs
+    most: Epochs
 
 
 @dataclass
-class EpochsConfig:
-    at_10k_words: float = at_least(1)
-    fewest: float = at_least(1)
-    most: float = at_least(1)
-
-
-@dataclass
-class ScheduleConfig:
-    batch_words: int = at_least(1)
-    epochs: EpochsConfig = field(default_factory=EpochsConfig)
-    optimizer: OptimizerConfig = field(default_factory=OptimizerConfig)
+class ScheduleConfig(_Open):
+    batch_words: Count
+    epochs: EpochsConfig
+    optimizer: OptimizerConfig
 
 
 @dataclass
 class TaggerConfig:
-    context_size: int = at_least(0, 48)
-    hidden_size: int = at_least(1, 128)
-    dropout: float = at_least(0, 0.2)
-    weight: float = at_least(0, 0.5)
+    """The defaults are what `model.tagger={}` gives."""
+
+    __pydantic_config__ = ConfigDict(extra="forbid")
+
+    context_size: Size = 48
+    hidden_size: Count = 128
+    dropout: Amount = 0.2
+    weight: Amount = 0.5
 
 
 @dataclass
-class WordEncoderConfig:
-    name: str | None = None  # None is no word encoder
+class WordEncoderConfig(_Open):
+    name: str | None = None  # None is no word encoder, and then the other keys are absent
     layers: list[int] | None = None
     fine_tune: bool = False
-    lr: float = at_least(0, 3e-5)
+    lr: Amount = 3e-5
     quantize: bool = True
-    dropout: float = at_least(0, 0.3)
-    gain: float = at_least(0, 0.1)
+    dropout: Amount = 0.3
+    gain: Amount = 0.1
 
 
 @dataclass
-class ModelConfig:
+class ModelConfig(_Open):
     """A part is its `_target_` and whatever arguments that class takes."""
 
-    name: str = MISSING
-    char_encoder: Json = MISSING
-    context_encoder: Json = MISSING
-    head: Json = MISSING
-    dropout: float = at_least(0)
-    word_size: int | None = at_least(1)
-    separator_size: int = at_least(0)
+    name: str
+    char_encoder: Json
+    context_encoder: Json
+    head: Json
+    dropout: Amount
+    word_size: Count | None
+    separator_size: Size
+    training: ScheduleConfig
     word_encoder: WordEncoderConfig = field(default_factory=WordEncoderConfig)
     tagger: TaggerConfig | None = None
     udpipe_baseline: bool = False
-    training: ScheduleConfig = field(default_factory=ScheduleConfig)
 
 
 @dataclass
-class EmbeddingsConfig:
-    part: Json = MISSING
+class EmbeddingsConfig(_Open):
+    part: Json
     vectors: Json | None = None  # the arguments of `train_fasttext` or `read_pretrained`
 
 
 @dataclass
-class TrainerConfig:
-    """Any other key becomes an attribute too, and goes to Lightning's Trainer."""
+class TrainerConfig(_Open):
+    """Any other key goes to Lightning's Trainer."""
 
     accelerator: str = "auto"
     strategy: Any = "auto"
-    max_epochs: int | None = at_least(1, None)
+    max_epochs: Count | None = None
     enable_progress_bar: bool | None = None
-    threads: int | None = at_least(1, None)
+    threads: Count | None = None
 
 
 @dataclass
-class CrossValidationConfig:
-    folds: int | None = at_least(2, None)
+class CrossValidationConfig(_Open):
+    folds: Annotated[int, Field(ge=2)] | None
 
 
-@dataclass
-class JobConfig:
-    output_dir: str = MISSING
-    overwrite: bool | None = False
-    allow_classes: Any = field(default_factory=list)
-    data: SourceConfig = field(default_factory=SourceConfig)
-    trainer: TrainerConfig = field(default_factory=TrainerConfig)
+@dataclass(kw_only=True)
+class JobConfig(_Open):
+    output_dir: str
+    overwrite: bool | None
+    allow_classes: Any
+    data: SourceConfig
+    trainer: TrainerConfig
     logger: Json | None = None
     # The rest is filled in after composition.
     sources: list[SourceConfig] = field(default_factory=list)  # `data`, and then its extra sources
@@ -171,19 +210,19 @@ class JobConfig:
         return Path(self.output_dir)
 
 
-@dataclass
+@dataclass(kw_only=True)
 class TrainConfig(JobConfig):
-    model: ModelConfig = field(default_factory=ModelConfig)
-    embeddings: EmbeddingsConfig = field(default_factory=EmbeddingsConfig)
+    model: ModelConfig
+    embeddings: EmbeddingsConfig
+    seed: Size
+    init: str | None
+    resume: Any
+    cv: CrossValidationConfig
     callbacks: Json | None = None
-    seed: int = at_least(0, 0)
-    init: str | None = None
-    resume: Any = None
-    cv: CrossValidationConfig = field(default_factory=CrossValidationConfig)
 
 
-@dataclass
+@dataclass(kw_only=True)
 class EvaluateConfig(JobConfig):
-    ckpt: str = MISSING
-    beam: int | None = at_least(1, None)
-    restrict: bool | None = None
+    ckpt: str
+    beam: Count | None
+    restrict: bool | None

@@ -9,17 +9,17 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import torch
-from filelock import FileLock
 from tqdm import tqdm
 
 from lemmaflow.corpus.datasets import Splits, without_scored_sentences
 from lemmaflow.corpus.resources import Resources
 from lemmaflow.errors import LemmaflowError
-from lemmaflow.files import atomic_write, cache_folder
+from lemmaflow.files import cache_folder
 from lemmaflow.limits import WINDOW_WORDS
 from lemmaflow.runtime.lemmatizer import Lemmatizer
 from lemmaflow.text.records import Record, cut_long_sentences, nfc
 from lemmaflow.text.words import Tags, tags_of
+from lemmaflow.training.pretrained.cache import cached_file
 
 log = logging.getLogger(__name__)
 
@@ -70,12 +70,7 @@ def _cached_labels(teacher: Path, sentences: Sentences) -> list[list[Label]]:
         digest = hashlib.file_digest(file, "sha256")
     digest.update(json.dumps(sentences).encode())
     path = cache_folder("teachers") / f"{digest.hexdigest()[:32]}.json"
-    with FileLock(path.with_suffix(".lock")):
-        if not path.exists():
-            labels = list(_labels(teacher, sentences))
-            with atomic_write(path) as output:
-                output.write(json.dumps(labels).encode())
-    return json.loads(path.read_bytes())
+    return json.loads(cached_file(path, lambda: json.dumps(list(_labels(teacher, sentences))).encode()).read_bytes())
 
 
 def _labels(teacher: Path, sentences: Sentences) -> Iterator[list[Label]]:

@@ -11,11 +11,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock
-
 from lemmaflow.errors import LemmaflowError, import_extra
-from lemmaflow.files import atomic_write, cache_folder, require_file
+from lemmaflow.files import cache_folder, require_file
 from lemmaflow.text.records import Record, join_words, word_by_word
+from lemmaflow.training.pretrained.cache import cached_file
 
 log = logging.getLogger(__name__)
 
@@ -82,17 +81,16 @@ def train_iob_baseline(expressions: Sequence[Record], words: Sequence[Record]) -
                 )
                 digest.update(f"{form}\t{lemma}\t{word.upostag}\n".encode())
             sentences.append(sentence)
-    path = cache_folder("udpipe") / f"{digest.hexdigest()[:32]}.udpipe"
-    with FileLock(path.with_suffix(".lock")):
-        if not path.exists():
-            log.info("Training the UDPipe baseline")
-            error = udpipe.ProcessingError()
-            with _silenced():
-                model = udpipe.Trainer.train(
-                    "morphodita_parsito", sentences, udpipe.Sentences(), "none", _BASELINE_OPTIONS, "none", error
-                )
-            if error.occurred():
-                raise LemmaflowError(f"UDPipe could not train: {error.message}")
-            with atomic_write(path) as file:
-                file.write(model)
-    return Tagger(path)
+
+    def train() -> bytes:
+        log.info("Training the UDPipe baseline")
+        error = udpipe.ProcessingError()
+        with _silenced():
+            model = udpipe.Trainer.train(
+                "morphodita_parsito", sentences, udpipe.Sentences(), "none", _BASELINE_OPTIONS, "none", error
+            )
+        if error.occurred():
+            raise LemmaflowError(f"UDPipe could not train: {error.message}")
+        return model
+
+    return Tagger(cached_file(cache_folder("udpipe") / f"{digest.hexdigest()[:32]}.udpipe", train))

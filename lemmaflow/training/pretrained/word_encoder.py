@@ -5,6 +5,7 @@ Training then sees just the vectors that the model file will compute, quantised 
 
 import hashlib
 import logging
+import os
 import re
 import sqlite3
 import tempfile
@@ -16,11 +17,10 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from filelock import FileLock
 from tqdm import tqdm
 
 from lemmaflow.errors import LemmaflowError
-from lemmaflow.files import atomic_write, cache_folder
+from lemmaflow.files import cache_folder
 from lemmaflow.heads.codec import RunStage
 from lemmaflow.layers.transformer import Transformer, import_transformers
 from lemmaflow.model.model_file import ModelFile
@@ -30,6 +30,7 @@ from lemmaflow.text.arrays import Arrays
 from lemmaflow.text.subwords import STAGE, Subwords
 from lemmaflow.training.config.schema import WordEncoderConfig
 from lemmaflow.training.export.graphs import quantised_graph, transformer_graph
+from lemmaflow.training.pretrained.cache import cached_file
 
 log = logging.getLogger(__name__)
 
@@ -58,14 +59,15 @@ def load_pretrained(config: WordEncoderConfig, sentences: Sequence[Sequence[str]
 
     subwords.frozen_graph = _fingerprint(transformer, config.quantize)
     path = _graph_path(subwords)
-    with FileLock(path.with_suffix(".lock")):
-        if not path.exists():
-            log.info("Converting %s to ONNX. This is done once.", config.name)
-            with atomic_write(path) as file, tempfile.TemporaryDirectory(dir=path.parent) as scratch:
-                if config.quantize:
-                    file.write(quantised_graph(transformer, subwords, Path(scratch)))
-                else:
-                    file.write(transformer_graph(transformer, subwords))
+
+    def convert() -> bytes:
+        log.info("Converting %s to ONNX. This is done once.", config.name)
+        if not config.quantize:
+            return transformer_graph(transformer, subwords)
+        with tempfile.TemporaryDirectory(dir=path.parent) as scratch:
+            return quantised_graph(transformer, subwords, Path(scratch))
+
+    cached_file(path, convert)
     frozen = FrozenEncoder(subwords, None)
     for words in tqdm(sentences, "Encoding", unit=" sentences", leave=False, disable=None):
         subwords.encode(frozen, [words])
@@ -73,7 +75,7 @@ def load_pretrained(config: WordEncoderConfig, sentences: Sequence[Sequence[str]
 
 
 def _load(config: WordEncoderConfig) -> tuple[Transformer, Subwords]:
-    transformers, name = import_transformers(), str(Path(str(config.name)).expanduser())
+    transformers, name = import_transformers(), os.path.expanduser(str(config.name))  # Path would turn a Hub's slash
     if not Path(name).is_dir() and str(config.name).startswith((".", "/", "~")):
         raise LemmaflowError(f"model.word_encoder.name={config.name}: there is no such folder.")
     try:
@@ -95,6 +97,8 @@ def _load(config: WordEncoderConfig) -> tuple[Transformer, Subwords]:
             "Hugging Face Hub that needs no code of its own."
         ) from None
     most_pieces = min(_MOST_PIECES, getattr(settings, "max_position_embeddings", _MOST_PIECES + 2) - 2)
+    # Checkpoints and model files hold these settings, and the transformer is rebuilt from them.
+    settings.dtype, settings.name_or_path = torch.float32, ""
     zeros = np.zeros(settings.hidden_size, np.float32)
     subwords = Subwords(stored_tokenizer, most_pieces, layers, zeros, zeros + 1, settings.to_json_string(False))
     return Transformer(model, layers).eval(), subwords

@@ -1,6 +1,7 @@
 """Training or reading word vectors, and cutting them down to what a checkpoint should carry."""
 
 import hashlib
+import io
 import itertools
 import json
 import logging
@@ -12,16 +13,16 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from filelock import FileLock
 
 from lemmaflow.errors import LemmaflowError, error_at
-from lemmaflow.files import atomic_write, cache_folder
+from lemmaflow.files import cache_folder
 from lemmaflow.formats.text_file import TextFile, extension, open_binary
 from lemmaflow.model.archive import Archive, write_archive
 from lemmaflow.stored import to_stored
 from lemmaflow.text.arrays import Array
 from lemmaflow.text.records import nfc
 from lemmaflow.text.vectors import WordVectors, character_ngrams
+from lemmaflow.training.pretrained.cache import cached_file
 
 log = logging.getLogger(__name__)
 
@@ -36,7 +37,6 @@ def train_fasttext(
     """`settings` are fastText's own. The result is cached by them and by the text."""
     import fasttext
 
-    folder = cache_folder("fasttext")
     with tempfile.TemporaryDirectory() as scratch:
         digest = hashlib.sha256(json.dumps([settings, max_words, max_ngrams, sorted(forms)], sort_keys=True).encode())
         with (text := Path(scratch, "text")).open("wb") as file:
@@ -46,18 +46,18 @@ def train_fasttext(
                 digest.update(line := (" ".join(sentence) + "\n").encode())
                 file.write(line)
         settings["epoch"] = settings["epoch"] or min(max(_WORDS_READ // words, 5), 40)
-        cached = folder / f"{digest.hexdigest()[:32]}.zip"
-        with FileLock(cached.with_suffix(".lock")):
-            if not cached.exists():
-                log.info("Training fastText vectors")
-                try:
-                    model = fasttext.train_unsupervised(str(text), verbose=0, **settings)
-                except (TypeError, ValueError, RuntimeError) as error:
-                    raise LemmaflowError(f"fastText could not train: {error}. Check embeddings.vectors.") from None
-                with atomic_write(cached) as archive:
-                    write_archive(
-                        archive, {"vectors": to_stored(_from_fasttext(model, forms, max_words, max_ngrams, None))}
-                    )
+
+        def train() -> bytes:
+            log.info("Training fastText vectors")
+            try:
+                model = fasttext.train_unsupervised(str(text), verbose=0, **settings)
+            except (TypeError, ValueError, RuntimeError) as error:
+                raise LemmaflowError(f"fastText could not train: {error}. Check embeddings.vectors.") from None
+            vectors = _from_fasttext(model, forms, max_words, max_ngrams, None)
+            write_archive(archive := io.BytesIO(), {"vectors": to_stored(vectors)})
+            return archive.getvalue()
+
+        cached = cached_file(cache_folder("fasttext") / f"{digest.hexdigest()[:32]}.zip", train)
     return WordVectors(**Archive(cached.read_bytes(), cached).read("vectors"))
 
 

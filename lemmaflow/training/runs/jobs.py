@@ -13,20 +13,31 @@ import lightning
 
 from lemmaflow.corpus.datasets import DataFile, Splits, assemble
 from lemmaflow.errors import LemmaflowError, Terminated
+from lemmaflow.evaluation.comparison import find_runs
 from lemmaflow.evaluation.memory import TrainingMemory
 from lemmaflow.evaluation.report import write_report
 from lemmaflow.evaluation.scores import mean_and_deviation
 from lemmaflow.files import write_json
-from lemmaflow.model.stored_models import MODEL_FILE_NAME
+from lemmaflow.model.stored_models import MODEL_FILE_NAME, run_folder
 from lemmaflow.stored import Json, to_stored
 from lemmaflow.training.checkpoints import BEST, LAST, BestAndLast, Checkpoint, read_checkpoint
+from lemmaflow.training.config.identity import differences
 from lemmaflow.training.config.schema import EvaluateConfig, JobConfig, TrainConfig
-from lemmaflow.training.datamodules import LemmaDataModule, TokenDataModule, TypeDataModule
+from lemmaflow.training.datamodules import LemmaDataModule, data_module
 from lemmaflow.training.module import LemmaModule
 from lemmaflow.training.parts import Architecture
 from lemmaflow.training.pretrained import udpipe
 from lemmaflow.training.runs import results, tracking
-from lemmaflow.training.runs.run_folder import METRICS, OUTCOMES, REPORT, RunFolder, plain_config
+from lemmaflow.training.runs.run_folder import (
+    METRICS,
+    REPORT,
+    TRAINING_FILES,
+    RunFolder,
+    fold_name,
+    last_checkpoint_path,
+    plain_config,
+)
+from lemmaflow.training.runs.sheet_changes import sheet_changes
 from lemmaflow.training.runs.trainers import build_trainer, is_main_process, quieten_lightning
 from lemmaflow.training.sources import load_corpora
 
@@ -34,14 +45,18 @@ log = logging.getLogger(__name__)
 
 
 def train(config: TrainConfig, callbacks: Sequence[lightning.Callback] = ()) -> Json:
-    """What `metrics.json` holds. Under DDP only the main process gets all of it."""
+    """Trains a model, and returns what `metrics.json` holds. Under DDP only the main process gets all of it."""
     quieten_lightning()
     # Neither a missing GPU nor a missing key should wait for the data.
     build_trainer(config.trainer, config.folder)
     tracking.check_login(config)
-    data = TypeDataModule(config) if config.data.unit == "types" else TokenDataModule(config)
-    folds, folder = config.cv.folds, RunFolder(config, data.identity)
-    _ = (data.for_fold(0, folds) if folds else data).splits  # a corpus too small to split should leave no folder
+    data, folds = data_module(config, config.data), config.cv.folds or 0
+    config.model.training = data.schedule  # so that config.yaml shows the one that is used
+    # What cannot work is refused before the folder is touched.
+    tests = (data.for_fold(0, folds) if folds else data).splits.tests
+    if isinstance(config.resume, str):
+        _last_checkpoint(data, last_checkpoint_path(config.resume))
+    folder = RunFolder(config, data.identity, {*TRAINING_FILES, *results.test_files(tests)}, folds)
     try:
         with folder.claimed():
             if not folds:
@@ -54,7 +69,7 @@ def train(config: TrainConfig, callbacks: Sequence[lightning.Callback] = ()) -> 
 
 
 def _fold(data: LemmaDataModule, number: int, folder: RunFolder) -> Json:
-    folds, name = data.config.cv.folds or 0, f"fold_{number}"
+    folds, name = data.config.cv.folds or 0, fold_name(number)
     if folder.may_resume() and (folder.work / name / METRICS).exists():
         return json.loads((folder.work / name / METRICS).read_text("utf-8"))
     log.info("Fold %d of %d", number + 1, folds)
@@ -68,28 +83,24 @@ def _last_checkpoint(data: LemmaDataModule, path: Path) -> Checkpoint:
         data.start.data.architecture if data.start else Architecture.from_config(config.model, config.embeddings)
     )
     last = read_checkpoint(path, architecture.own_classes)
-    if last.data.identity:
-        is_this_run = not data.identity.differences(last.data.identity)
-    else:  # format 1
-        hashes = [file.sha256 for file in data.loaded.files]
-        is_this_run = (
-            last.data.info.seed == config.seed and [f.sha256 for f in last.data.info.files][-len(hashes) :] == hashes
-        )
-    if not is_this_run or "optimizer_states" not in last.state:
+    if differences(data.identity, last.data.identity) or "optimizer_states" not in last.state:
         raise LemmaflowError(
-            f"Resuming needs a run's {LAST} and that run's command. To start from its weights, use init=."
+            f"Resuming needs a run's {LAST}, and that run's command and version of lemmaflow. "
+            "To start from its weights, use init=."
         )
-    log.info("Resuming from %s", path)
+    last.data.architecture.word_encoder = architecture.word_encoder  # a checkpoint does not say where its folder is
     return last
 
 
 def _train_once(
-    data: LemmaDataModule, run_folder: RunFolder, extra_callbacks: Sequence[lightning.Callback] = (), fold: str = ""
+    data: LemmaDataModule, run: RunFolder, extra_callbacks: Sequence[lightning.Callback] = (), fold: str = ""
 ) -> Json:
-    started, config, folder = time.monotonic(), data.config, run_folder.work / fold
+    started, config, folder = time.monotonic(), data.config, run.work / fold
     lightning.seed_everything(config.seed, verbose=False)
-    last = _last_checkpoint(data, folder / LAST) if run_folder.may_resume() and (folder / LAST).exists() else None
-    data.resumed = last.data if last else None
+    last = _last_checkpoint(data, folder / LAST) if run.may_resume() and (folder / LAST).exists() else None
+    if last:
+        log.info("Resuming from %s", last.path)
+        data.resumed = last.data
     data.setup("fit")
     module = LemmaModule()
     module.prepare_for(data)
@@ -113,6 +124,9 @@ def _train_once(
         metrics = _finish(config, trainer, best, splits, data.loaded.files, folder, baselines)
         if trainer.is_global_zero:
             _export(best, folder, metrics)
+    if trainer.is_global_zero and data.start and (corrections := [r for r in splits.train if r.corrected]):
+        before = LemmaModule.load(data.start.path, config.allow_classes).predictor()
+        metrics["sheet_changes"] = sheet_changes(config.sources, corrections, before, best.cpu().eval().predictor())
     if trainer.is_global_zero:
         metrics["seconds"] = round(time.monotonic() - started, 1)
         write_json(folder / METRICS, metrics)  # last: it marks the run as finished
@@ -163,16 +177,16 @@ def _finish(
         results.log_results(trainer.logger, dev, tests)
         results.write_predictions(folder, tests)
         if tests:
-            write_json(folder / OUTCOMES, results.paired_outcomes(tests[0]))
+            results.write_outcomes(folder, tests[0], module.data.memory)
         shown = next(iter([*tests, *dev]), None)
         scored_words, ignore_case = (shown.outcomes, shown.data.ignore_case) if shown else ([], False)
         write_report(folder / REPORT, metrics, scored_words, module.data.memory, ignore_case)
     return metrics
 
 
-def _combine_folds(config: TrainConfig, folds: list[Json], folder: Path) -> Json:
+def _combine_folds(config: JobConfig, folds: list[Json], folder: Path) -> Json:
     metrics = {key: folds[0][key] for key in ("model", "data", "seed", "world_size", "files", "overrides")}
-    for part in ("test", "dev"):
+    for part in [part for part in ("test", "dev") if all(part in fold for fold in folds)]:
         metrics[part], metrics[f"{part}_deviation"] = mean_and_deviation([fold[part] for fold in folds])
     if "tests" in folds[0]:
         metrics["tests"] = {
@@ -181,7 +195,7 @@ def _combine_folds(config: TrainConfig, folds: list[Json], folder: Path) -> Json
     metrics["folds"] = folds
     if is_main_process():
         with tracking.tracking(config, folder, "summary") as logger:
-            by_fold = {f"fold_{number}/test": fold["test"] for number, fold in enumerate(folds)}
+            by_fold = {f"{fold_name(number)}/test": fold["test"] for number, fold in enumerate(folds)}
             tracking.log_scores(
                 logger, {"test": metrics["test"], "test_deviation": metrics["test_deviation"], **by_fold}
             )
@@ -191,28 +205,60 @@ def _combine_folds(config: TrainConfig, folds: list[Json], folder: Path) -> Json
 
 
 def evaluate(config: EvaluateConfig) -> Json:
+    """Scores a checkpoint, or that of each fold of a cross-validation, and returns what `metrics.json` holds."""
     quieten_lightning()
     tracking.check_login(config)
-    module = LemmaModule.load(Path(config.ckpt).expanduser(), config.allow_classes)
-    stored, codec = module.data, module.data.preprocessor.codec
+    path = run_folder(Path(config.ckpt).expanduser())
+    has_folds = (path / fold_name(0)).is_dir() and not (path / BEST).exists()
+    folds = len(find_runs(path)[0].metrics.get("folds", [])) if has_folds else 0
+    names = list(map(fold_name, range(folds))) or [""]
+    module = _load_for_decoding(path / names[0], config)
+    named = _named_test_sets(config)
+    if named and folds:
+        _refuse_learnt_files(named[1], module)
+    splits = named[0] if named else _own_sets(module)[0]
+    folder, scores = RunFolder(config, None, results.test_files(splits.tests), folds), []
+    with folder.claimed():
+        for name in names:
+            module = module if name == names[0] else _load_for_decoding(path / name, config)
+            with tracking.tracking(config, folder.work / name, "evaluate", name) as logger:
+                trainer = build_trainer(config.trainer, folder.work / name, logger)
+                scores.append(_finish(config, trainer, module, *(named or _own_sets(module)), folder.work / name, {}))
+            if trainer.is_global_zero:
+                write_json(folder.work / name / METRICS, scores[-1])
+        return _combine_folds(config, scores, folder.work) if folds else scores[0]
+
+
+def _load_for_decoding(path: Path, config: EvaluateConfig) -> LemmaModule:
+    module = LemmaModule.load(path, config.allow_classes)
     for option, value in {"beam": config.beam, "restrict": config.restrict}.items():
         if value is not None:
+            codec = module.data.preprocessor.codec
             if not hasattr(codec.options, option):
                 raise LemmaflowError(f"{option}= does not apply to a model with the {codec.name} head.")
-            stored.preprocessor = replace(stored.preprocessor, codec=codec.with_options(**{option: value}))
+            module.data.preprocessor = replace(module.data.preprocessor, codec=codec.with_options(**{option: value}))
+    return module
+
+
+def _named_test_sets(config: EvaluateConfig) -> tuple[Splits, list[DataFile]] | None:
     corpora = load_corpora(config.sources, testing=True)
-    splits, files = assemble(corpora, seed=0), [file for corpus in corpora for file in corpus.files]
-    if not splits.tests:
-        if config.data.corpus or config.data.train or config.data.dev:
-            raise LemmaflowError(f"data={config.data.name} has no test file. Name one: data.test=FILE")
-        splits, files = Splits(dev=stored.dev, tests=stored.tests), stored.info.files
-    if not splits.tests and not splits.dev:
+    if (splits := assemble(corpora, seed=0)).tests:
+        return splits, [file for corpus in corpora for file in corpus.files]
+    if config.data.corpus or config.data.train or config.data.dev:
+        raise LemmaflowError(f"data={config.data.name} has no test file. Name one: data.test=FILE")
+    return None
+
+
+def _own_sets(module: LemmaModule) -> tuple[Splits, list[DataFile]]:
+    if not module.data.tests and not module.data.dev:
         raise LemmaflowError("This checkpoint's run had no test set. Name one: data.test=FILE or data=NAME")
-    folder = RunFolder(config, None)
-    with folder.claimed():
-        with tracking.tracking(config, folder.work, "evaluate") as logger:
-            trainer = build_trainer(config.trainer, folder.work, logger)
-            metrics = _finish(config, trainer, module, splits, files, folder.work, {})
-        if trainer.is_global_zero:
-            write_json(folder.work / METRICS, metrics)
-    return metrics
+    return Splits(dev=module.data.dev, tests=module.data.tests), module.data.info.files
+
+
+def _refuse_learnt_files(tests: Sequence[DataFile], fold: LemmaModule) -> None:
+    """Folds are cut from all of a run's files, so each fold has learnt most of that run's test file."""
+    learnt = {file.sha256 for file in fold.data.info.files}
+    for file in tests:
+        if file.sha256 in learnt:
+            remedy = "Leave the data keys out to score each fold on its own test part, or name another file."
+            raise LemmaflowError(f"The folds were trained on most of {file.path}. {remedy}")

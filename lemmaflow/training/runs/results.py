@@ -1,6 +1,7 @@
 """Scoring a trained module, and writing what a run leaves behind."""
 
 import hashlib
+import json
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -8,10 +9,13 @@ from pathlib import Path
 from typing import Any
 
 import lightning
+import numpy as np
 
 from lemmaflow.corpus.datasets import EvaluationSet
+from lemmaflow.evaluation.comparison import OUTCOMES
+from lemmaflow.evaluation.memory import TrainingMemory
 from lemmaflow.evaluation.raw_text import running_text, text_scores
-from lemmaflow.evaluation.scores import Scores, confidence_scores, outcomes, percentage, same
+from lemmaflow.evaluation.scores import GROUPS, Scores, confidence_scores, outcomes, percentage, same, tally
 from lemmaflow.files import write_text
 from lemmaflow.formats.conll.output import format_sentence
 from lemmaflow.formats.tables.delimited import format_rows
@@ -70,7 +74,7 @@ def _with_and_without_restriction(result: ScoredSet, module: LemmaModule, codec:
     restrict = codec.options.restrict
     other_way = replace(module.data.preprocessor, codec=codec.with_options(restrict=not restrict))
     other = module.score(result.data, Predictor(other_way, module.eval().run_stage))
-    both = {restrict: result.scores, not restrict: other.scores}
+    both = {restrict: result.scores, not restrict: other}
     names = {True: "restricted", False: "unrestricted"}
     return {f"{names[kind]}_{key}": both[kind][key] for kind in names for key in ("accuracy", "unseen_accuracy")}
 
@@ -94,10 +98,20 @@ def log_results(logger: Any, dev: Sequence[ScoredSet], tests: Sequence[ScoredSet
         tracking.log_errors(logger, result.outcomes)
 
 
+def _predictions_file(number: int, data: EvaluationSet, of_sentences: bool) -> str:
+    suffix = f"_{re.sub(r'[^A-Za-z0-9_+-]', '_', data.name)[:80]}" if number else ""
+    return f"test_predictions{suffix}.{'conllu' if of_sentences else 'csv'}"
+
+
+def test_files(tests: Sequence[EvaluationSet]) -> set[str]:
+    """Returns the names of the files that scoring these test sets writes."""
+    kinds = ((n, data, kind) for n, data in enumerate(tests) for kind in {r.is_sentence for r in data.records})
+    return {*(_predictions_file(*kind) for kind in kinds), OUTCOMES} if tests else set()
+
+
 def write_predictions(folder: Path, tests: Sequence[ScoredSet]) -> None:
-    """Sentences as CoNLL-U with the gold lemma in MISC, and expressions as CSV."""
+    """Writes sentences as CoNLL-U with the gold lemma in MISC, and expressions as CSV."""
     for number, result in enumerate(tests):
-        name = "test_predictions" + (f"_{re.sub(r'[^A-Za-z0-9_+-]', '_', result.data.name)[:80]}" if number else "")
         pairs = list(zip(result.data.records, result.predictions, strict=True))
         sentences = [
             format_sentence(r.words, p.lemmas, [_note(*item) for item in zip(r.lemmas, p.probabilities, strict=True)])
@@ -106,9 +120,10 @@ def write_predictions(folder: Path, tests: Sequence[ScoredSet]) -> None:
         ]
         rows = [(r.text, p.lemmas[0], r.lemma, f"{p.probabilities[0]:.4f}") for r, p in pairs if not r.is_sentence]
         if sentences:
-            write_text(folder / f"{name}.conllu", "".join(sentences))
+            write_text(folder / _predictions_file(number, result.data, True), "".join(sentences))
         if rows:
-            write_text(folder / f"{name}.csv", format_rows([("form", "lemma", "gold", "confidence"), *rows]))
+            table = format_rows([("form", "lemma", "gold", "confidence"), *rows])
+            write_text(folder / _predictions_file(number, result.data, False), table)
 
 
 def _note(gold: str | None, probability: float) -> str:
@@ -119,10 +134,13 @@ def digest_of(data: EvaluationSet) -> str:
     return hashlib.sha256(repr([record.pairs() for record in data.records]).encode()).hexdigest()[:16]
 
 
-def paired_outcomes(result: ScoredSet) -> Json:
-    """What a paired test needs: a hash of the test set, and how many lemmas were right in each of its records."""
-    right = [
-        sum(o.right for o in outcomes([r], [p], result.data.ignore_case))
-        for r, p in zip(result.data.records, result.predictions, strict=True)
-    ]
-    return {"test_set": digest_of(result.data), "right": right}
+def write_outcomes(folder: Path, result: ScoredSet, memory: TrainingMemory) -> None:
+    """Writes what a paired test needs: for each record, how many lemmas of each group were scored, and right."""
+    data, pairs = result.data, zip(result.data.records, result.predictions, strict=True)
+    by_record = (list(outcomes([record], [found], data.ignore_case)) for record, found in pairs)
+    counts = np.array([tally(scored, memory, data.ignore_case) for scored in by_record]).reshape(-1, len(GROUPS), 2)
+    stored: Json = {"test_set": digest_of(data)}
+    for group, (right, scored) in zip(GROUPS, counts.transpose(1, 2, 0).tolist(), strict=True):
+        if any(scored) or not group:
+            stored |= {f"{group}right": right, f"{group}count": scored}
+    write_text(folder / OUTCOMES, json.dumps(stored, separators=(",", ":")))

@@ -1,8 +1,12 @@
-"""A run's folder: who may write it, whether there is something to resume, and how a finished run is replaced."""
+"""A run's folder: who may write it, whether there is something to resume, and how a finished run is replaced.
+
+A run lists the files that it writes in its `config.yaml`, before it writes them. No other file is replaced or deleted.
+"""
 
 import json
+import re
 import shutil
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -10,20 +14,27 @@ import yaml
 from filelock import FileLock, Timeout
 
 from lemmaflow.errors import LemmaflowError
-from lemmaflow.evaluation.comparison import METRICS, OUTCOMES
+from lemmaflow.evaluation.comparison import METRICS
 from lemmaflow.files import atomic_write, require_file, write_text
 from lemmaflow.model.stored_models import MODEL_FILE_NAME
 from lemmaflow.stored import Json, to_stored
 from lemmaflow.training.checkpoints import BEST, LAST
-from lemmaflow.training.config.identity import RunIdentity
+from lemmaflow.training.config.identity import RunIdentity, differences
 from lemmaflow.training.config.schema import JobConfig, TrainConfig
 from lemmaflow.training.runs.trainers import is_main_process
 
 CONFIG, REPORT = "config.yaml", "report.html"
-_LOCK = ".lock"
+TRAINING_FILES = (BEST, LAST, MODEL_FILE_NAME)
+_RUN_FILE = re.compile(r"(fold_\d+/)?\w[\w.+-]*")  # so that a stranger's list names nothing outside its folder
+_OUR_KEYS = {"overrides", "output_dir", "allow_classes"}  # they tell a run's config.yaml from any other
+_LOCK = ".lemmaflow.lock"
+_PARTIAL = f".{'[0-9a-f]' * 12}.partial"
 # With overwrite=true the new run grows in the first. It gets the second name once the old results are gone.
 _REPLACEMENT, _MOVING_IN = ".replacement", ".moving_in"
-_RESULTS = (METRICS, BEST, LAST, MODEL_FILE_NAME, REPORT, OUTCOMES, "test_predictions*")
+
+
+def fold_name(number: int) -> str:
+    return f"fold_{number}"
 
 
 def plain_config(config: JobConfig) -> Json:
@@ -33,10 +44,15 @@ def plain_config(config: JobConfig) -> Json:
 
 
 class RunFolder:
-    """`identity` is that of a training run; an evaluation has none. Write the run's files into `work`."""
+    """Write the run's files into `work`. `identity` is that of a training run; an evaluation has none.
 
-    def __init__(self, config: JobConfig, identity: RunIdentity | None) -> None:
+    `files` are those that it writes beside its scores and its report, in its own folder or in that of each fold.
+    """
+
+    def __init__(self, config: JobConfig, identity: RunIdentity | None, files: Collection[str], folds: int) -> None:
         self._config, self._identity, self._folder = config, identity, config.folder
+        places = [f"{fold_name(number)}/" for number in range(folds)] or [""]
+        self._writes = {CONFIG, METRICS, REPORT, *(at + name for at in places for name in (METRICS, REPORT, *files))}
         self.work = self._folder / _REPLACEMENT if config.overwrite else self._folder
 
     @contextmanager
@@ -77,6 +93,7 @@ class RunFolder:
     def _prepare(self) -> None:
         config, replacement = self._config, self._folder / _REPLACEMENT
         resume = config.resume if isinstance(config, TrainConfig) else None
+        self._refuse_other_files()
         if config.overwrite:
             if replacement.exists() and not self._has_same_command(replacement):
                 shutil.rmtree(replacement)
@@ -84,31 +101,52 @@ class RunFolder:
             if replacement.exists() and not _has_checkpoints(self._folder) and not self._differences(replacement):
                 _move_into(replacement, self._folder)
             self._check_free(bool(resume))
-        if isinstance(resume, str) and not (config.overwrite and _has_checkpoints(self.work)):
-            _bring_in(Path(resume).expanduser(), self.work)
-        for leftover in [*self.work.glob(".*.partial"), *self.work.glob("fold_*/.*.partial")]:
-            leftover.unlink()
-        stored = plain_config(config) | {"identity": self._identity and to_stored(self._identity)}
+        if self._written(self.work):  # by a run that was killed
+            for leftover in [*self.work.glob(_PARTIAL), *self.work.glob(f"fold_*/{_PARTIAL}")]:
+                leftover.unlink()
+        is_replaced = config.overwrite and self._identity  # an evaluation leaves the model alone
+        kept = set() if is_replaced else self._written(self._folder)
+        stored = plain_config(config) | {"identity": self._identity, "writes": sorted(self._writes | kept)}
         write_text(self.work / CONFIG, yaml.safe_dump(stored, allow_unicode=True, sort_keys=False))
+        if isinstance(resume, str) and not (config.overwrite and _has_checkpoints(self.work)):
+            _bring_in(last_checkpoint_path(resume), self.work)
+
+    def _written(self, folder: Path) -> set[str]:
+        """Returns the files in a folder that a run has written. Where that run made no list, the names are ours."""
+        stored = _read_config(folder)
+        names = stored.get("writes", self._writes) if _OUR_KEYS <= stored.keys() else []
+        inside = (name for name in map(str, names) if _RUN_FILE.fullmatch(name))
+        return {name for name in inside if (folder / name).is_file()}
+
+    def _refuse_other_files(self) -> None:
+        replaceable = self._written(self._folder)
+        if self._config.overwrite:
+            replaceable.add(MODEL_FILE_NAME)  # one that was fetched has no config beside it
+        for name in sorted(self._writes - replaceable):
+            if (path := self._folder / name).exists():
+                raise LemmaflowError(
+                    f"{path} was not written by a run of lemmaflow, and this run would replace it. "
+                    "Choose another output_dir, or move that file."
+                )
 
     def _check_free(self, resume: bool) -> None:
         if (self._folder / METRICS).exists() and not resume:
             to_train_on = ", or resume=true to train on" if self._identity else ""
             remedy = f"Choose another output_dir, or add overwrite=true{to_train_on}."
             raise LemmaflowError(f"{self._folder} holds a finished run. {remedy}")
-        if _has_checkpoints(self._folder) and (differences := self._differences(self._folder)):
+        if _has_checkpoints(self._folder) and (changed := self._differences(self._folder)):
             raise LemmaflowError(
-                f"{self._folder} holds a run with other data or settings ({', '.join(differences[:5])}). To resume it, "
+                f"{self._folder} holds a run with other data or settings ({', '.join(changed[:5])}). To resume it, "
                 f"repeat its command (see its {CONFIG}). Otherwise choose another output_dir, or add overwrite=true."
             )
 
     def _differences(self, folder: Path) -> list[str]:
         if self._identity is None:
             return ["it is a training run"]
-        try:
-            return self._identity.differences(RunIdentity.from_config_file(_read_config(folder)))
-        except (LookupError, TypeError):
-            return [f"its {CONFIG} is missing or damaged"]
+        stored = _read_config(folder)
+        if "writes" not in stored or not isinstance(stored.get("identity"), dict):
+            return ["this version of lemmaflow has not begun it, and can only fine-tune it with init="]
+        return differences(self._identity, stored["identity"])
 
     def _has_same_command(self, folder: Path) -> bool:
         return not self._differences(folder) and _read_config(folder).get("overrides") == self._config.overrides
@@ -116,16 +154,16 @@ class RunFolder:
     def _replace_if_complete(self) -> None:
         replacement, moving_in = self._folder / _REPLACEMENT, self._folder / _MOVING_IN
         if (replacement / METRICS).exists():
-            for pattern in _RESULTS if _has_checkpoints(replacement) else ():  # an evaluation leaves the model alone
-                for path in [*self._folder.glob(pattern), *self._folder.glob(f"fold_*/{pattern}")]:
-                    path.unlink()
+            stale = self._written(self._folder) - {CONFIG} if _has_checkpoints(replacement) else set()
+            for name in sorted(stale, key=lambda name: name != METRICS):  # the scores mark a run as finished
+                (self._folder / name).unlink()
             replacement.rename(moving_in)
         if moving_in.exists():
             _move_into(moving_in, self._folder)
 
 
 def _has_checkpoints(folder: Path) -> bool:
-    return any(folder.glob("*.ckpt")) or any(folder.glob("fold_*/*.ckpt"))
+    return any(any(folder.glob(at + name)) for at in ("", "fold_*/") for name in (BEST, LAST))
 
 
 def _read_config(folder: Path) -> Json:
@@ -145,8 +183,12 @@ def _move_into(source: Path, target: Path) -> None:
     source.rmdir()
 
 
+def last_checkpoint_path(resume: str) -> Path:
+    path = Path(resume).expanduser()
+    return require_file(path / LAST if path.is_dir() else path)
+
+
 def _bring_in(last: Path, folder: Path) -> None:
-    last = require_file(last / LAST if last.is_dir() else last)
     if last.resolve() != (folder / LAST).resolve():
         best = last.with_name(BEST)
         for name, source in ((BEST, best if best.is_file() else last), (LAST, last)):

@@ -3,28 +3,30 @@
 No failure of a logger costs a model: it gives one warning, and the run goes on.
 """
 
-import functools
 import logging
 import os
 import uuid
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import partialmethod
 from pathlib import Path
 from typing import Any
 
 from hydra.utils import instantiate
 from lightning.pytorch.loggers import Logger, WandbLogger
+from lightning.pytorch.utilities.exceptions import MisconfigurationException
 
 from lemmaflow.errors import LemmaflowError
 from lemmaflow.evaluation.scores import Outcome, Scores
 from lemmaflow.files import write_text
+from lemmaflow.stored import Json
 from lemmaflow.training.config.schema import JobConfig, TrainConfig
+from lemmaflow.training.parts import import_class
 from lemmaflow.training.runs.trainers import is_main_process
 
 log = logging.getLogger(__name__)
 
 _ERRORS_LOGGED = 1000
-_LOGGING_METHODS = ("log_hyperparams", "log_metrics", "log_table", "log_graph", "save", "finalize")
 _WANDB_FOLDERS = ("WANDB_DATA_DIR", "WANDB_CACHE_DIR", "WANDB_ARTIFACT_DIR")
 
 
@@ -48,6 +50,8 @@ def check_login(config: JobConfig) -> None:
     """Call it before the data is prepared."""
     if not (_is_wandb(config) and _is_online(config) and is_main_process()):
         return
+    if (mode := os.environ.get("WANDB_MODE")) in ("offline", "dryrun", "disabled"):
+        raise LemmaflowError(f"logger.mode=online contradicts WANDB_MODE={mode}. Unset that, or leave the key out.")
     wandb = _import_wandb(config)
     try:
         cause = None if wandb.login(timeout=1, verify=True) else "it has no API key"
@@ -58,16 +62,71 @@ def check_login(config: JobConfig) -> None:
         raise LemmaflowError(f"Cannot log in to W&B: {cause}. {remedy}")
 
 
+class _WandbLogger(WandbLogger):
+    """Leaves out the arguments that W&B would only warn about."""
+
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(**settings)
+        self._wandb_init.pop("anonymous", None)  # it is obsolete
+        if settings.get("mode") != "online":
+            self._wandb_init.pop("resume", None)  # `wandb sync` joins the parts of an offline run by their id
+
+
+class _Tolerant:
+    """Stands before a logger's own class, and turns its failures into one warning."""
+
+    _has_warned = False
+
+    def _try(self, method: str, *arguments: Any, **options: Any) -> None:
+        try:
+            getattr(super(), method)(*arguments, **options)
+        except Exception as error:  # a logger can fail in the file system, the network or its own service
+            if not self._has_warned:
+                _warn(error)
+            self._has_warned = True
+
+    log_hyperparams = partialmethod(_try, "log_hyperparams")
+    log_metrics = partialmethod(_try, "log_metrics")
+    log_table = partialmethod(_try, "log_table")
+    log_graph = partialmethod(_try, "log_graph")
+    save = partialmethod(_try, "save")
+    finalize = partialmethod(_try, "finalize")
+
+
+def _warn(error: Exception) -> None:
+    log.warning("Logging failed, and the run goes on without it: %s", str(error).partition("\n")[0])
+
+
+@contextmanager
+def _tolerated() -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        _warn(error)
+
+
+def _start(settings: Json, folder: Path) -> Logger | None:
+    """Builds the logger that the settings name, and returns it if it starts."""
+    named = import_class(settings["_target_"])
+    tolerant = type(named.__name__, (_Tolerant, _WandbLogger if named is WandbLogger else named), {})
+    arguments = instantiate({key: value for key, value in settings.items() if key != "_target_"}, _convert_="all")
+    try:
+        logger = tolerant(**arguments | {"save_dir": str(folder)})
+    except (TypeError, MisconfigurationException) as error:
+        raise LemmaflowError(f"The logger settings do not work: {error}") from None
+    with _tolerated():
+        getattr(logger, "experiment", None)  # which starts it
+        return logger
+    return None
+
+
 @contextmanager
 def tracking(config: JobConfig, folder: Path, job_type: str, fold: str = "") -> Iterator[Logger | None]:
-    with ExitStack() as stack:
-        if not config.logger:
-            yield None
-        elif _is_wandb(config):
-            yield stack.enter_context(_wandb_run(config, folder, job_type, fold))
-        else:
-            logger = instantiate(config.logger, save_dir=str(folder))
-            yield _tolerant(logger) if _starts(logger) else None
+    if _is_wandb(config):
+        with _wandb_run(config, folder, job_type, fold) as logger:
+            yield logger
+    else:
+        yield _start(config.logger, folder) if config.logger else None
 
 
 @contextmanager
@@ -87,15 +146,13 @@ def _wandb_run(config: JobConfig, folder: Path, job_type: str, fold: str) -> Ite
     os.environ.update(ours)
     exit_code = 1
     try:
-        logger = instantiate(settings, save_dir=str(folder), _convert_="all")
-        logger._wandb_init.pop("anonymous", None)  # Lightning always passes it, and W&B warns that it is obsolete
-        if not _is_online(config):
-            logger._wandb_init.pop("resume", None)  # offline it only warns; `wandb sync` joins the parts by their id
-        yield _tolerant(logger) if _starts(logger) else None
+        yield _start(settings, folder)
         exit_code = 0
     finally:
-        _or_warning(wandb.finish)(exit_code=exit_code)  # or the next logger would join this run
-        _or_warning(wandb.teardown)()  # its service keeps the folders that it started with
+        with _tolerated():
+            wandb.finish(exit_code=exit_code)  # or the next logger would join this run
+        with _tolerated():
+            wandb.teardown()  # its service keeps the folders that it started with
         for name in ours:
             del os.environ[name]
 
@@ -107,36 +164,9 @@ def _run_id(folder: Path) -> str:
         return path.read_text().strip()
     new = uuid.uuid4().hex[:8]
     if is_main_process():
-        _or_warning(write_text)(path, new)
+        with _tolerated():
+            write_text(path, new)
     return new
-
-
-def _or_warning(function: Callable[..., Any]) -> Callable[..., Any]:
-    has_warned = False
-
-    @functools.wraps(function)
-    def call(*arguments: Any, **options: Any) -> Any:
-        nonlocal has_warned
-        try:
-            return function(*arguments, **options)
-        except Exception as error:  # a logger can fail in the file system, the network or its own service
-            if not has_warned:
-                log.warning("Logging failed, and the run goes on without it: %s", str(error).partition("\n")[0])
-            has_warned = True
-            return None
-
-    return call
-
-
-def _starts(logger: Logger) -> bool:
-    return bool(_or_warning(lambda: getattr(logger, "experiment", True) is not None)())
-
-
-def _tolerant(logger: Logger) -> Logger:
-    for name in _LOGGING_METHODS:
-        if hasattr(logger, name):
-            setattr(logger, name, _or_warning(getattr(logger, name)))
-    return logger
 
 
 def log_scores(logger: Logger | None, scores: Mapping[str, Scores]) -> None:

@@ -1,11 +1,14 @@
+import io
+import pathlib
 import shutil
 import sys
+import zipfile
 
 import numpy as np
 import pytest
 import torch
 from forked import run_forked
-from helpers import fail, metrics, run_program, succeed, train
+from helpers import ROOT, fail, metrics, run_program, succeed, train, write
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -114,3 +117,40 @@ def test_an_encoder_saved_without_its_tokenizer_is_refused(kind, tmp_path):
     transformers.AutoModel.from_config(config).save_pretrained(tmp_path / "encoder")
     encoder = f"model.word_encoder.name={tmp_path}/encoder"
     assert "Save the tokenizer" in fail("train", *SHORT, encoder, "logger=none", f"output_dir={tmp_path}/run")
+
+
+def unpacked(content):
+    """Returns the bytes of a file, or those of all its members if it is an archive."""
+    if not content.startswith(b"PK"):
+        return content
+    archive = zipfile.ZipFile(io.BytesIO(content))
+    return b"".join(unpacked(archive.read(name)) for name in archive.namelist())
+
+
+def test_an_encoder_in_bfloat16_is_fine_tuned_and_no_stored_file_names_a_folder(tiny_encoder, tmp_path):
+    import transformers
+
+    encoder = shutil.copytree(tiny_encoder.partition("=")[2], tmp_path / "half")
+    transformers.AutoModel.from_pretrained(encoder).to(torch.bfloat16).save_pretrained(encoder)
+    vectors = [
+        "embeddings=pretrained",
+        f"embeddings.vectors.path={write(tmp_path / 'v.vec', 'the 1 2' + chr(10) + 'a 3 1')}",
+    ]
+    settings = [SHORT[0], f"model.word_encoder.name={encoder}", "model.word_encoder.fine_tune=true", *vectors]
+    train(tmp_path / "run", *settings, "trainer.max_epochs=1")
+    run = train(tmp_path / "run", *settings, "trainer.max_epochs=2", "resume=true")
+    assert {weights.dtype for weights in transformer_weights(run / "best.ckpt").values()} == {torch.float32}
+    assert Lemmatizer.load(run).info["word_encoder"] == "half"
+    for name in ("best.ckpt", "last.ckpt", "model.lemmaflow"):
+        content = unpacked((run / name).read_bytes())
+        assert b"train.tsv" in content and bytes(tmp_path) not in content and bytes(ROOT) not in content
+
+
+def test_a_name_on_the_hub_is_passed_as_typed_also_on_windows(tmp_path, monkeypatch):
+    class WindowsPath(pathlib.PosixPath):
+        def __str__(self):
+            return super().__str__().replace("/", "\\")
+
+    monkeypatch.setattr("lemmaflow.training.pretrained.word_encoder.Path", WindowsPath)
+    message = fail("train", *SHORT, "model.word_encoder.name=owner/absent", "logger=none", f"output_dir={tmp_path}")
+    assert "Cannot load the transformer owner/absent:" in message

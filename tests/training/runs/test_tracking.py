@@ -7,7 +7,7 @@ import sys
 import threading
 
 import pytest
-from helpers import ROOT, SAMPLES, command, killed, metrics, run_program, succeed, write
+from helpers import ROOT, SAMPLES, command, fail, killed, metrics, run_program, succeed, write
 from wandb.proto import wandb_internal_pb2
 
 
@@ -59,12 +59,16 @@ def test_a_sweep_of_folds_logs_grouped_offline_runs(tmp_path):
         for number, fold in enumerate(scores["folds"]):
             assert fold["test"]["unseen_lemma_count"] == fold["test"]["count"]  # split by lemma
             run, logged = wandb_run(job / f"fold_{number}")
-            assert float(logged["test/unseen_accuracy"]) == pytest.approx(fold["test"]["unseen_accuracy"])
-            assert {"dev/accuracy", "test/word_accuracy"} <= set(logged) and any(
+            for key in ("accuracy", "unseen_accuracy"):
+                assert float(logged[f"test/{key}"]) == pytest.approx(fold["test"][key])
+            assert {"dev/accuracy", "dev/unseen_accuracy", "test/word_accuracy"} <= set(logged) and any(
                 key.startswith("errors") for key in logged
             )
             runs.append(run)
         assert "test_deviation/accuracy" in wandb_run(job)[1]
+    for line, job in zip(result.stdout.strip().splitlines()[-2:], (sweep / "0", sweep / "1"), strict=True):
+        assert line.split()[:2] == [job.name, f"model={metrics(job)['model']}"]
+        assert f"{metrics(job)['test']['unseen_accuracy']:.2f} ±" in line
     assert len({run.run_id for run in runs}) == 4 and {run.run_group for run in runs} == {sweep.name}
     assert len(succeed("compare", sweep, "--format", "csv").splitlines()) == 3
 
@@ -114,3 +118,8 @@ def test_a_refused_key_stops_the_run_before_its_data_is_read(tmp_path):
         finally:
             server.shutdown()
     assert result.returncode == 1 and "Cannot log in to W&B" in result.stderr
+
+
+def test_the_online_mode_names_a_variable_that_contradicts_it(monkeypatch):
+    monkeypatch.setenv("WANDB_MODE", "offline")
+    assert "contradicts WANDB_MODE=offline" in fail("train", "logger.mode=online")

@@ -1,6 +1,8 @@
 """No run loses work, or takes another run's."""
 
+import functools
 import os
+import shutil
 import signal
 
 import pytest
@@ -28,22 +30,25 @@ def test_training_killed_at_five_moments_resumes_to_the_same_result(tmp_path):
     unbroken = train(tmp_path / "unbroken", *settings)
     moments = {
         "before any checkpoint": lambda run, process: (run / "config.yaml").exists(),
-        "while writing the first": lambda run, process: (run / "config.yaml").exists() and len(list(run.iterdir())) > 1,
+        "while writing the first": lambda run, process: False,  # its callback ends it
         "in mid-training": lambda run, process: (run / "last.ckpt").exists(),
         "after the last epoch": lambda run, process: "Epoch 2" in process.stderr.readline(),
         "during export": lambda run, process: (run / "report.html").exists(),
     }
     for name, is_time in moments.items():
         run = tmp_path / name
-        _, code = killed(
-            ["train", *settings, f"output_dir={run}"], lambda process, run=run, is_time=is_time: is_time(run, process)
-        )
-        assert code == -signal.SIGKILL and not (run / "metrics.json").exists(), name
+        is_saving = name == "while writing the first"
+        arguments = ["train", *settings, f"output_dir={run}"]
+        arguments += ["+callbacks.stop._target_=own_callbacks.KilledWhileSaving"] * is_saving
+        _, code = killed(arguments, functools.partial(is_time, run))
+        assert code == -(signal.SIGXFSZ if is_saving else signal.SIGKILL) and not (run / "metrics.json").exists(), name
+        if is_saving:
+            assert [path.stat().st_size for path in run.glob(".*.partial")] == [100_000] and not any(run.glob("*.ckpt"))
         resumed = metrics(train(run, *settings))
         assert [resumed[key] for key in ("test", "history")] == [
             metrics(unbroken)[key] for key in ("test", "history")
         ], name
-        assert Lemmatizer.load(run).lemmatize([["cats"]]) == [["cat"]]
+        assert Lemmatizer.load(run).lemmatize([["cats"]]) == [["cat"]] and not any(run.glob(".*"))
 
 
 def test_cross_validation_resumes_at_its_first_unfinished_fold(tmp_path):
@@ -116,25 +121,42 @@ def test_a_requeued_slurm_job_resumes_and_leaves_nothing_for_other_runs(tmp_path
     assert len(scores["history"]) == 6
 
 
-@pytest.mark.parametrize(
-    "changed", ["data.form_column=other", "data.unit=tokens", "data.encoding=cp1252", "model.head.finalists=2"]
-)
-def test_a_run_with_other_settings_is_not_resumed(changed, tmp_path):
-    rows = "".join(f"{word}s\t{word}en\t{word}\n" for word in "cat dog hen fox cow pig".split())
-    table = write(tmp_path / "t.tsv", "form\tother\tlemma\n" + rows)
-    settings = ["data=files", f"data.train={table}", "data.form_column=form", "trainer.max_epochs=1"]
-    (train(tmp_path / "run", *settings) / "metrics.json").unlink()
-    message = fail("train", *settings, changed, f"output_dir={tmp_path}/run")
-    assert f"other data or settings ({changed.partition('=')[0]})" in message
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
-def test_fine_tuning_on_the_same_text_keeps_the_checkpoints_dev_set(english, tmp_path):
-    same = ["data=files", f"data.train={SAMPLES}/english/train.tsv", "trainer.max_epochs=1"]
-    run = train(tmp_path / "same", f"init={english}", *same)
-    assert metrics(run)["scored_on"]["dev"] == metrics(english)["scored_on"]["dev"]
-    assert "different" not in command("compare", run, english, "--split", "dev").err
-    result = command(
-        "train", f"init={english}", *same, same[1].replace("train=", "dev="), "logger=none", f"output_dir={tmp_path}/b"
-    )
-    assert "inflated" in result.err
-    assert "scored on different dev data" in command("compare", tmp_path / "b", english, "--split", "dev").err
+@pytest.mark.parametrize("overwrite", ["false", "true"])
+@pytest.mark.parametrize("name", ["config.yaml", "metrics.json", "report.html", "best.ckpt", "test_predictions.conllu"])
+def test_a_file_that_no_run_wrote_is_not_replaced(name, overwrite, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write(tmp_path / name, "output_dir: mine\n")
+    write(tmp_path / ".lock", "another program's")
+    before = contents(tmp_path)
+    assert f"{name} was not written by a run" in fail("train", "output_dir=.", f"overwrite={overwrite}")
+    assert contents(tmp_path) == before
+
+
+def test_overwrite_removes_the_old_runs_files_and_leaves_the_users(english, tmp_path):
+    run = shutil.copytree(english, tmp_path / "run")
+    names = ["test_predictions_corrected.conllu", "test_predictions.csv", "mine.ckpt", ".notes.partial"]
+    own = [write(run / name, "mine") for name in names]
+    again = ["trainer.max_epochs=1", "overwrite=true"]
+    assert "test_predictions.csv was not written" in fail("train", *again, "data=mwe_sample", f"output_dir={run}")
+    train(run, *again, f"data.train={SAMPLES}/english/dev.tsv")
+    assert [path.read_text() for path in own] == ["mine"] * len(own)
+    assert not (run / "test_predictions.conllu").exists() and not (run / "outcomes.json").exists()
+
+
+def test_a_run_is_not_resumed_with_its_files_in_other_roles(english, tmp_path):
+    run = shutil.copytree(english, tmp_path / "run")
+    before, files = contents(run), SAMPLES / "english"
+    swapped = [
+        "data.name=sample",
+        f"data.train={files}/train.tsv",
+        f"data.dev={files}/test.tsv",
+        f"data.test={files}/dev.tsv",
+    ]
+    message = fail("train", "data=files", *swapped, "resume=true", f"output_dir={run}")
+    assert "other data or settings (the dev files, the test files)" in message
+    assert "Resuming needs" in fail("train", "data=files", *swapped, f"resume={run}", f"output_dir={tmp_path}/new")
+    assert contents(run) == before and not (tmp_path / "new").exists()

@@ -1,0 +1,57 @@
+"""What fine-tuning on review sheets has changed in their own text, which is the contexts of all their rows."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from lemmaflow.formats.input_file import ReadOptions
+from lemmaflow.formats.registry import open_document
+from lemmaflow.formats.tables.header import cell
+from lemmaflow.formats.tables.rows import RowChunk, TableDocument
+from lemmaflow.runtime.predictor import Predictor, predict
+from lemmaflow.stored import Json
+from lemmaflow.text.occurrences import Occurrence
+from lemmaflow.text.records import Record, expression, tidy
+from lemmaflow.training.config.schema import SourceConfig, paths_of
+
+_SAMPLE = 12
+_BRACKETED = re.compile(r"(?<!\S)\[(\S.*?)\](?!\S)")
+
+
+def _contexts(path: Path, encoding: str) -> list[str]:
+    document = open_document(path, ReadOptions(encoding=encoding))
+    if not isinstance(document, TableDocument) or document.table.column("correction") is None:
+        return []
+    rows = (row for chunk in document.chunks if isinstance(chunk, RowChunk) for row in chunk.rows)
+    return [cell(row.cells, document.table.column("context")) for row in rows]
+
+
+def _record(context: str, knows_sentences: bool) -> Record:
+    """Returns the words of a context. That of an expression is the expression alone."""
+    text = _BRACKETED.sub(r"\1", context, count=1)
+    is_expression = _BRACKETED.fullmatch(context) and (" " in text or not knows_sentences)
+    return expression(text) if is_expression else Record(tuple(text.split()))
+
+
+def sheet_changes(
+    sources: Sequence[SourceConfig], corrections: Sequence[Record], before: Predictor, after: Predictor
+) -> Json:
+    """Counts the words whose lemma has changed, and gives a sample. Those that nobody corrected come first."""
+    sheets = [(path, source.encoding) for source in sources for path in paths_of(source.train)]
+    contexts = [tidy(context) for path, encoding in sheets for context in _contexts(path, encoding) if context]
+    records = list(dict.fromkeys(_record(context, after.preprocessor.knows_sentences) for context in contexts))
+    corrected = {form for record in corrections for form, _ in record.pairs()}
+    changes, words = [], 0
+    for record, old, new in zip(records, predict(before, records), predict(after, records), strict=True):
+        forms = record.words if record.is_sentence else [record.text]
+        words += len(forms)
+        for place, (form, was, now) in enumerate(zip(forms, old.lemmas, new.lemmas, strict=True)):
+            if was != now:
+                changes.append({"form": form, "before": was, "after": now, "context": str(Occurrence.at(forms, place))})
+    distinct = {(change["form"], change["after"]): change for change in changes}
+    return {
+        "words": words,
+        "changed": len(changes),
+        "changed_without_correction": sum(change["form"] not in corrected for change in changes),
+        "sample": sorted(distinct.values(), key=lambda change: change["form"] in corrected)[:_SAMPLE],
+    }
