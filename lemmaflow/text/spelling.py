@@ -17,6 +17,15 @@ _LIGATURES = {"æ": "ae", "œ": "oe", "ſ": "s", "ĳ": "ij", "ﬀ": "ff", "ﬁ":
 _LIGATURES |= {"ﬅ": "st", "ﬆ": "st"}
 _RARE = 0.002  # of the usual letter's count
 _LENGTH_MARKS = "\u0304\u0306"  # the macron and the breve
+# What a mark may stand for, if the corpus never has it on that letter.
+_LOOKALIKE_MARKS = {
+    "\u0300": "\u0301",  # grave for acute
+    "\u0342": "\u0301",  # the Greek circumflex for acute
+    "\u0327": "\u0326",  # cedilla for comma below, as in Romanian
+    "\u0326": "\u0327",
+    "\u0302": "\u030b",  # circumflex or tilde for double acute, as in Hungarian
+    "\u0303": "\u030b",
+}
 # Around letters that an editor has supplied or deleted.
 _EDITORS_BRACKETS = re.compile(r"[\[⟨〈<{⟦]([^\W\d_]+)[\]⟩〉>}⟧]")
 _ANY_BRACKETS = re.compile(r"[\[⟨〈<{⟦(]([^\W\d_]+)[\]⟩〉>}⟧)]")
@@ -77,7 +86,12 @@ class Spelling:
             return form
         if (linked := _LINKED_CLITIC.fullmatch(form)) and self._is_known(linked[1]):
             return linked[1]
+        if form[0] in HYPHENS and form[1:].isalpha() and self._is_known(form[1:]):  # a clitic that the corpus lacks
+            return form[1:]
         folded = "".join(self._fold(letter, form) for letter in self._letters(form))
+        if folded != form and not self._is_known(nfc(folded)):  # Greek τὸ is το, although a grave is mostly an acute
+            unmarked = "".join(self._fold(letter, form, swaps_marks=False) for letter in self._letters(form))
+            folded = unmarked if self._is_known(nfc(unmarked)) else folded
         is_word = any(map(str.isalpha, form))
         return nfc(folded) if folded and (is_word or self._is_known(folded)) else form
 
@@ -88,20 +102,20 @@ class Spelling:
         is_within_word = without_brackets != form and not brackets.fullmatch(form)
         return _LETTER.findall(without_brackets if is_within_word and _is_word(without_brackets) else form)
 
-    def _fold(self, letter: str, form: str) -> str:
-        lower = letter.lower()
+    def _fold(self, letter: str, form: str, swaps_marks: bool = True) -> str:
+        lower = letter.replace("İ", "i").lower()  # Python would add a dot, which then looks like an unused accent
         if lower not in self._replacements and self._used.issuperset(lower):
             return letter
         folded = self._replacements.get(lower)
         if folded is None:
-            folded = self._without_unused_marks(lower)
+            folded = self._without_unused_marks(lower, swaps_marks)
         if folded == lower:
             return letter
         if letter == lower:
             return folded
         return folded.upper() if form.isupper() else folded.capitalize()
 
-    def _without_unused_marks(self, letter: str) -> str:
+    def _without_unused_marks(self, letter: str, swaps_marks: bool) -> str:
         decomposed = unicodedata.normalize("NFD", letter)
         base, marks = decomposed[0], decomposed[1:]
         if unicodedata.category(base) == "Mn" and base not in self._used:  # such as a vowel point
@@ -110,8 +124,8 @@ class Spelling:
         if not marks or not self._used.issuperset(kept) or not all(map(unicodedata.combining, marks)):
             return letter
         for mark in marks:
-            if self._used.issuperset(nfc(kept + mark)):
-                kept = nfc(kept + mark)
+            spellings = (nfc(kept + one) for one in mark + _LOOKALIKE_MARKS.get(mark, "") * swaps_marks)
+            kept = next(filter(self._used.issuperset, spellings), kept)
         return kept
 
     def _has_script_of(self, mark: str) -> bool:
@@ -124,6 +138,8 @@ class Spelling:
 
     def _is_own(self, letter: str, form: str) -> bool:
         lower = letter.lower()
+        if unicodedata.name(letter[0], "").startswith("GREEK"):  # its accents follow an orthography, and not a word
+            return False
         if lower in self._replacements and lower not in "æœ":
             return lower in self._other_conventions and form.istitle()
         if self._fold(letter, form) == letter:
