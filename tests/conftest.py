@@ -37,9 +37,10 @@ def collected_garbage():
 
 
 @pytest.fixture
-def shared():
+def shared(monkeypatch):
     if not SHARED.is_dir():
         pytest.skip("needs the corpora in ../shared/data")
+    monkeypatch.setenv("LEMMAFLOW_DATA", str(SHARED))
     return SHARED
 
 

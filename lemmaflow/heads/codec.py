@@ -23,6 +23,7 @@ class Ranked:
     probabilities: Array
     expression_scores: Arrays = field(default_factory=dict)  # by word, for `Codec.assemble`
     tags: Array | None = None  # by word, if they were asked for
+    word_classes: Array | None = None  # [words, classes]: log probabilities, given each word's best lemma
 
     @classmethod
     def empty(cls, items: int, n_best: int) -> "Ranked":
@@ -99,9 +100,6 @@ class PreparedForms:
 class CodecOptions:
     """The keys of a head's config that belong to its codec."""
 
-    def __getitem__(self, name: str) -> Any:
-        return getattr(self, name)  # users' heads may read them as a mapping
-
 
 @dataclass
 class CodecData:
@@ -119,6 +117,8 @@ class Codec(ABC, Generic[Data]):
     name: ClassVar[str]
     options_class: ClassVar[type[CodecOptions]]
     data_class: ClassVar[type[CodecData]]
+    # Whether it can tell some lemmas by the form alone. It then has the option `settles_at`; see `columns_to_cache`.
+    settles_words: ClassVar[bool] = False
 
     def __init__(self, data: Data) -> None:
         self.data = data
@@ -129,9 +129,23 @@ class Codec(ABC, Generic[Data]):
         """The same tables, decoded in another way."""
         return type(self)(replace(self.data, options=replace(self.options, **changes)))
 
+    def decodings(self) -> dict[str, "Codec[Data]"]:
+        """Gives the ways of decoding that a run scores side by side, by the prefix of their scores."""
+        return {}
+
     def following(self, convention: int) -> "Codec[Data]":
         """For the lemmas of one of several corpora. Without a lexicon, only the network tells them apart."""
         return self
+
+    @property
+    def word_classes(self) -> Sequence[str]:
+        """The columns of `Ranked.word_classes`."""
+        return ()
+
+    @property
+    def settling_cost(self) -> float:
+        """The points of accuracy that may go by lowering `settles_at` after training."""
+        return 0.0
 
     def words(self) -> Sequence[str]:
         """Strings that show which letters the corpus uses."""
@@ -140,6 +154,14 @@ class Codec(ABC, Generic[Data]):
     def knows(self, word: str) -> bool:
         """Whether the corpus had it as a form or a lemma. A head without a lexicon knows none."""
         return False
+
+    def is_listed(self, word: str) -> bool:
+        """Whether the model's dictionaries have it as a form."""
+        return False
+
+    def frequency(self, word: str) -> float:
+        """How common it is in the language, on the Zipf scale. It is 0 if the model's word lists do not say."""
+        return 0.0
 
     def describe(self) -> dict[str, str]:
         """What it adds to a model's `info`."""
@@ -151,7 +173,7 @@ class Codec(ABC, Generic[Data]):
     def columns_to_cache(self, prepared: PreparedForms, encoded: Arrays) -> Arrays:
         """What to keep of each form, once the network has encoded it. It comes back as `WordBatch.table`.
 
-        A codec that can tell a word's lemma without its sentence adds the columns `is_settled` and `settled`.
+        A codec that `settles_words` adds the columns `certainty`, `is_settled` and `settled`, which has the lemma.
         """
         return prepared.for_decoding | encoded
 

@@ -7,14 +7,17 @@ from functools import cached_property
 
 import numpy as np
 
+from lemmaflow.text import literals
 from lemmaflow.text.arrays import Array
 from lemmaflow.text.records import Record
 from lemmaflow.text.words import Tags, labels_of
 
+CONTENT_CLASSES = ("NOUN", "PROPN", "VERB", "ADJ", "ADV")
 _MOST_TAGS = 2000
 # Added to a tag's log probability if training had it for this form, and if it had its part of speech for this lemma.
 # The network is kept from learning rare words by heart, so these tables know what it does not.
 _FORM_BONUS, _LEMMA_BONUS = 1.5, 1.0
+_LEAST_AGREEMENT = -20.0
 
 
 @dataclass
@@ -64,6 +67,12 @@ class TagSet:
             )
         return found
 
+    def agreement(self, classes: Sequence[str], log_probabilities: Array) -> Array:
+        """Gives what to add to each tag's score, from how likely each of the `classes` is, given each word's lemma."""
+        columns = {name: column for column, name in enumerate(classes)}
+        of_tags = [columns.get(upos, len(classes)) for upos, _ in self.tags]
+        return np.pad(log_probabilities, [(0, 0), (0, 1)]).clip(_LEAST_AGREEMENT)[:, of_tags]
+
     def decode(self, log_probabilities: Array, forms: Array, lemmas: Array) -> list[Tags]:
         """The likeliest part of speech over all of its tags, and then the likeliest tag that has it."""
         lemma_classes = np.zeros((len(forms), self._classes.max() + 1), np.float32)
@@ -71,7 +80,9 @@ class TagSet:
         for word, (form, lemma) in enumerate(zip(forms, lemmas, strict=True)):
             scores[word, self._of_forms.get(form.lower(), [])] += _FORM_BONUS
             lemma_classes[word, self._classes[self._of_lemmas.get(lemma, [])]] = _LEMMA_BONUS
-        shares = np.exp(scores + lemma_classes[:, self._classes])
+            if not form.isalpha() and literals.is_no_word(form):
+                lemma_classes[word, self._classes[self._is_content]] = -np.inf
+        shares = np.exp(scores.astype(float) + lemma_classes[:, self._classes])
         by_class = np.stack([shares[:, self._classes == n].sum(axis=1) for n in range(lemma_classes.shape[1])], axis=1)
         best = (shares * (self._classes == by_class.argmax(axis=1)[:, None])).argmax(axis=1)
         return [self._objects[number] for number in best.tolist()]
@@ -79,6 +90,12 @@ class TagSet:
     @cached_property
     def _objects(self) -> list[Tags]:
         return [Tags(upos, "", feats) for upos, feats in self.tags]
+
+    @cached_property
+    def _is_content(self) -> Array:
+        """By tag. A handle or an emoji gets none of those, unless the corpus has no others."""
+        is_content = np.array([upos in CONTENT_CLASSES for upos, _ in self.tags])
+        return is_content & ~is_content.all()
 
     @cached_property
     def _numbers(self) -> dict[tuple[str, str], int]:

@@ -12,6 +12,7 @@ from lemmaflow.corpus.resources import Resources
 from lemmaflow.errors import LemmaflowError
 from lemmaflow.heads.codec import Codec
 from lemmaflow.limits import MAX_WORD_CHARS, WINDOW_WORDS
+from lemmaflow.stored import Json
 from lemmaflow.text.arrays import Array, Arrays
 from lemmaflow.text.records import Record, word_by_word
 
@@ -87,6 +88,16 @@ class TargetBuilder(ABC):
             raise LemmaflowError(
                 "No training pair is left that this model can learn from. Add data, or try model=ranker."
             )
+
+    @classmethod
+    def further_records(cls, records: Sequence[Record]) -> list[Record]:
+        """Gives what this head also learns from, beside these training records."""
+        return []
+
+    @classmethod
+    def options_for_run(cls, options: Any, config: Json, resumed: Any) -> Any:
+        """Gives the codec's options, from the architecture's, the head's config and the codec of a resumed run."""
+        return options
 
     def align(self, record: Record) -> Example | None:
         """An expression with a lemma for each of its words."""

@@ -1,21 +1,15 @@
 """Word vectors for the distinct forms of a batch. `Preprocessor.embedding_inputs` looks them up."""
 
-from typing import Protocol
-
 from torch import Tensor, nn
 
 from lemmaflow.layers.head import Tensors
 from lemmaflow.text.vectors import WordVectors
 
 
-class HasVectors(Protocol):
-    vectors: WordVectors | None
-
-
 class NoEmbeddings(nn.Module):
     output_width = 0
 
-    def __init__(self, *, frontend: HasVectors) -> None:
+    def __init__(self, *, vectors: WordVectors | None) -> None:
         super().__init__()
 
     def forward(self, inputs: Tensors) -> Tensor:
@@ -25,10 +19,10 @@ class NoEmbeddings(nn.Module):
 class FixedEmbeddings(nn.Module):
     """fastText or word2vec vectors, which training leaves as they are."""
 
-    def __init__(self, *, frontend: HasVectors) -> None:
+    def __init__(self, *, vectors: WordVectors | None) -> None:
         super().__init__()
-        assert frontend.vectors is not None, "the embeddings config names no vectors"
-        self.output_width = frontend.vectors.width
+        assert vectors is not None, "the embeddings config names no vectors"
+        self.output_width = vectors.width
 
     def forward(self, inputs: Tensors) -> Tensor:
         return inputs["word_vectors"]

@@ -26,20 +26,12 @@ class Head(nn.Module):
     reads_previous_context: ClassVar[bool] = False
     # For each stage, the inputs whose second axis is time, and so varies in the exported graph.
     time_axes: ClassVar[dict[str, tuple[str, ...]]] = {}
-    # Former names of layers. Stored weights and users' subclasses may still use them.
+    # The names that stored weights may have for some layers.
     renamed_layers: ClassVar[dict[str, str]] = {}
 
     def __init__(self) -> None:
         super().__init__()
         self.register_load_state_dict_pre_hook(_rename_stored_layers)
-
-    def __getattr__(self, name: str) -> Any:
-        if name in self.renamed_layers:
-            return getattr(self, self.renamed_layers[name])
-        return super().__getattr__(name)
-
-    def __setattr__(self, name: str, value: Any) -> None:
-        super().__setattr__(self.renamed_layers.get(name, name), value)
 
     def inherit(self, older: "Head") -> None:
         """For fine-tuning: takes over the weights of the same head with smaller tables."""

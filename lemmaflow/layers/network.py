@@ -53,7 +53,7 @@ class Network(nn.Module):
     ) -> None:
         super().__init__()
         self.char_encoder = char_encoder(alphabet_size=len(preprocessor.codec.alphabet))
-        self.embeddings = embeddings(frontend=preprocessor)
+        self.embeddings = embeddings(vectors=preprocessor.vectors)
         width = _declared(self.char_encoder, "output_width") + _declared(self.embeddings, "output_width")
         if not width:
             raise LemmaflowError("With model/char_encoder=none and embeddings=none, a word has no vector. Keep one.")

@@ -11,23 +11,24 @@ from lemmaflow.files import check_unpacked_size
 from lemmaflow.stored import Json
 
 _MEMBER = "$member"
+_DENSE_TYPES = (np.float32, np.uint64)
 
 
 def write_archive(file: IO[bytes], parts: Json) -> None:
     """Each part becomes a JSON member, so that it can be read without the others."""
     with zipfile.ZipFile(file, "w") as archive:
 
-        def add(name: str, content: bytes, is_weights: bool = False) -> None:
-            # Weights hardly shrink, and inflating them would slow every start.
-            method = zipfile.ZIP_STORED if is_weights else zipfile.ZIP_DEFLATED
+        def add(name: str, content: bytes, is_dense: bool = False) -> None:
+            # Weights and hashes hardly shrink, and inflating them would slow every start.
+            method = zipfile.ZIP_STORED if is_dense else zipfile.ZIP_DEFLATED
             archive.writestr(zipfile.ZipInfo(name), content, method)
 
         def store(value: Any) -> dict[str, str]:
             if isinstance(value, bytes):
-                add(name := f"{len(archive.filelist)}.onnx", value, is_weights=True)
+                add(name := f"{len(archive.filelist)}.onnx", value, is_dense=True)
             else:
                 np.save(buffer := io.BytesIO(), value, allow_pickle=False)
-                add(name := f"{len(archive.filelist)}.npy", buffer.getvalue(), value.dtype == np.float32)
+                add(name := f"{len(archive.filelist)}.npy", buffer.getvalue(), value.dtype in _DENSE_TYPES)
             return {_MEMBER: name}
 
         for part, content in parts.items():
@@ -43,7 +44,7 @@ class Archive:
         def restore(value: Json) -> Any:
             if _MEMBER not in value:
                 return value
-            content = self._zip.read(name := value[_MEMBER])
-            return np.load(io.BytesIO(content), allow_pickle=False) if name.endswith(".npy") else content
+            with self._zip.open(name := value[_MEMBER]) as member:  # an array is read in pieces, and so not held twice
+                return np.lib.format.read_array(member, allow_pickle=False) if name.endswith(".npy") else member.read()
 
         return json.loads(self._zip.read(f"{part}.json"), object_hook=restore)

@@ -3,7 +3,7 @@
 from lemmaflow.errors import LemmaflowError
 from lemmaflow.stored import Json
 
-FORMAT = 2
+FORMAT = 3
 
 
 def check_format(found: object, name: object) -> int:

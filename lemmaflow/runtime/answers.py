@@ -13,12 +13,17 @@ from lemmaflow.text.words import CutSentence, ScoredLemma, Token, Word
 def tokens_of(cut: CutSentence, best: Prediction) -> list[Token]:
     forms = [cut.text[start:end] for start, end in zip(cut.starts, cut.ends, strict=True)]
     tokens = list(map(Token, forms, best.lemmas, cut.starts, cut.ends, best.probabilities))
-    for first, size, _ in reversed(cut.contractions):
-        if cut.starts[first] == cut.starts[first + 1]:
-            words = slice(first, first + size)
+    if not cut.contractions:
+        return tokens
+    joined: list[Token] = []
+    for first, size, _ in cut.tokens():
+        words = slice(first, first + size)
+        if size > 1 and cut.starts[first] == cut.starts[first + 1]:
             lemma, confidence = " ".join(best.lemmas[words]), math.prod(best.probabilities[words])
-            tokens[words] = [tokens[first]._replace(lemma=lemma, confidence=confidence)]
-    return tokens
+            joined.append(tokens[first]._replace(lemma=lemma, confidence=confidence))
+        else:
+            joined += tokens[words]
+    return joined
 
 
 def words_of(

@@ -17,6 +17,8 @@ EXPRESSIONS_CALL = 'a list of strings, as in lemmatize_expressions(["cartes bleu
 
 
 def many(items: Any, call: str) -> Iterable[Any]:
+    if hasattr(items, "to_pylist"):  # an Arrow column, whose items are no strings
+        return items.to_pylist()
     if isinstance(items, str | bytes) or not isinstance(items, Iterable):
         raise TypeError(f"Expected {call}.")
     return items

@@ -27,9 +27,10 @@ from lemmaflow.runtime.arguments import (
 from lemmaflow.runtime.forks import ForkSafeLock
 from lemmaflow.runtime.onnx_stages import OnnxStages
 from lemmaflow.runtime.predictor import Predictor
+from lemmaflow.runtime.quick_path import QuickPath
 from lemmaflow.stored import Json
 from lemmaflow.terms.glossary import Glossary
-from lemmaflow.text.records import Prediction, expression
+from lemmaflow.text.records import Prediction, expression, nfc
 from lemmaflow.text.words import CutSentence, ScoredLemma, Tags, TermMatch, Token, Word
 
 log = logging.getLogger(__name__)
@@ -59,6 +60,7 @@ class Lemmatizer:
         preprocessor = model.preprocessor.following(convention) if convention else model.preprocessor
         settled = None if convention else model.settled
         self._predictor = Predictor(preprocessor, run, model.calibration, dictionary, settled=settled)
+        self._quick_path = QuickPath(self._predictor)
         self._info, self._lock = model.info, ForkSafeLock()
         self._has_warned = False
         self._glossary: Glossary | None = None  # the last one, since calls in a loop bring the same terms
@@ -246,9 +248,14 @@ class Lemmatizer:
         """Whether the model has learnt parts of speech or features."""
         return self._predictor.preprocessor.tag_set is not None
 
-    def segment(self, text: str) -> list[CutSentence]:
-        """Cuts raw text into sentences and words, with their offsets."""
-        return self._predictor.preprocessor.segment(one_text(text, "segment"))
+    def knows(self, word: str) -> bool:
+        """Whether the training corpus had this word, as a form or as a lemma."""
+        preprocessor = self._predictor.preprocessor
+        return preprocessor.codec.knows(preprocessor.spelling.read(nfc(word)))
+
+    def segment(self, text: str, entities: bool = True) -> list[CutSentence]:
+        """Cuts raw text into sentences and words, with their offsets. `entities=False` leaves &amp; as it is."""
+        return self._predictor.preprocessor.segment(one_text(text, "segment"), entities)
 
     def glossary(self, terms: Iterable[str]) -> Glossary:
         """An index of the terms, which finds them in the sentences of `segment`."""
@@ -274,7 +281,7 @@ class Lemmatizer:
 
     def _lemmas(self, sentences: list[Sequence[str]]) -> list[list[str]]:
         with self._lock:
-            return by_sentence(self._predictor.best_lemmas(sentences), sentences)
+            return by_sentence(self._quick_path.lemmas(sentences), sentences)
 
     def _likely_lemmas(self, sentences: Sequence[Sequence[str]], lowest: float) -> list[list[str]]:
         found = []

@@ -13,14 +13,12 @@ from lemmaflow.model.preprocessor import END_OF_EXPRESSION, Preprocessor
 from lemmaflow.runtime.calibration import NO_CALIBRATION, calibrate
 from lemmaflow.runtime.form_cache import FormCache
 from lemmaflow.runtime.form_encoder import FormEncoder
-from lemmaflow.runtime.open_words import OpenWords
 from lemmaflow.runtime.user_lemmas import UserLemmas
-from lemmaflow.runtime.windows import WORDS_IN_BATCH, Windows
+from lemmaflow.runtime.windows import Windows
 from lemmaflow.text.arrays import Array, Arrays, lengths_of, objects
 from lemmaflow.text.records import Prediction, Record, join_words, nfc
 
 _WORDS_IN_CHUNK = 30_000
-_FEWEST_TO_HALVE = 8
 
 
 class Predictor:
@@ -37,59 +35,14 @@ class Predictor:
     ) -> None:
         self.preprocessor, self._codec = preprocessor, preprocessor.codec
         self.run, self._calibration = run, calibration
-        self._user_lemmas = UserLemmas(preprocessor, dictionary or {})
+        self.user_lemmas = UserLemmas(preprocessor, dictionary or {})
         self.cache = FormCache(FormEncoder(preprocessor, run, prepared), settled)
         self._in_sentence = preprocessor.in_sentence()
-        self._settles = "settled" in self.cache.table and preprocessor.knows_sentences and not preprocessor.subwords
 
     def share_cache_with_forks(self) -> None:
         from lemmaflow.runtime.shared_forms import SharedFormCache  # multiprocessing would slow every start
 
         self.cache = SharedFormCache(self.cache.encode, self.cache.settled)
-
-    def settled_among(self, forms: Sequence[str]) -> SettledForms:
-        forms = [form for form in forms[: self.cache.capacity] if 0 < len(form) <= MAX_WORD_CHARS]
-        if not self._settles or not forms:
-            return SettledForms()
-        rows, table = self.cache.rows(forms), self.cache.table
-        kept = table["is_settled"][rows] & ~table["may_be_foreign"][rows]
-        rows = rows[kept]
-        return SettledForms(objects(forms)[kept].tolist(), table["settled"][rows].tolist(), table["vector"][rows])
-
-    def best_lemmas(self, sentences: Sequence[Sequence[str]]) -> list[str]:
-        """The first lemmas of `sentences`, with less work: no probabilities, and no context for settled words."""
-        words = list(itertools.chain.from_iterable(sentences))
-        if not self._is_usual(sentences, words):
-            if not self._settles or len(sentences) < _FEWEST_TO_HALVE:
-                return self.sentences(sentences).lemmas[:, 0].tolist()
-            half = len(sentences) // 2  # so that one odd sentence does not slow all the others
-            return self.best_lemmas(sentences[:half]) + self.best_lemmas(sentences[half:])
-        rows = self.cache.rows(words, lemmas_only=True)
-        table = self.cache.table
-        lemmas, places = table["settled"].take(rows), np.flatnonzero(~table["is_settled"].take(rows))
-        if len(places):
-            open_words = OpenWords(table["vector"], rows, lengths_of(sentences), places, self._in_sentence)
-            if reach := self.preprocessor.context_reach:
-                context = open_words.context_from_neighbours(self.run, reach)
-            else:
-                context = open_words.context_from_sentences(self.run)
-            for start in range(0, len(places), WORDS_IN_BATCH):
-                some = slice(start, start + WORDS_IN_BATCH)
-                batch = WordBatch(table, rows[places[some]], {"context": context[some]}, in_expressions=False)
-                lemmas[places[some]] = self._codec.best_lemmas(self.run, batch)
-        for word in table["may_be_foreign"].take(rows).nonzero()[0].tolist():
-            lemmas[word] = self._with_own_letters(lemmas[word], nfc(words[word]))
-        if not self._user_lemmas.is_empty:
-            ranked = Ranked(lemmas[:, None], np.ones((len(words), 1)))
-            self._user_lemmas.apply(ranked, words)
-            self._user_lemmas.apply_in_context(ranked, sentences)
-        return lemmas.tolist()
-
-    def _is_usual(self, sentences: Sequence[Sequence[str]], words: list[str]) -> bool:
-        if not self._settles or not 0 < len(words) <= self.cache.capacity or not all(words):
-            return False
-        needs_windows = not self.preprocessor.context_reach and max(map(len, sentences)) > WINDOW_WORDS
-        return not needs_windows and max(map(len, words)) <= MAX_WORD_CHARS
 
     def sentences(self, sentences: Sequence[Sequence[str]], n_best: int = 1, tags: bool = False) -> Ranked:
         """A row for each word, sentence after sentence. With `tags`, a model that has a tagger runs it too."""
@@ -98,7 +51,7 @@ class Predictor:
         if not self.preprocessor.knows_sentences:  # it learned from expressions, so each word is one
             lengths, follows = np.ones(len(words), np.int64), END_OF_EXPRESSION
         ranked = self._rank(words, lengths, np.full(len(words), follows), None, n_best, tags)
-        self._user_lemmas.apply_in_context(self._finish(ranked, words, self._calibration[0]), sentences)
+        self.user_lemmas.apply_in_context(self._finish(ranked, words, self._calibration[0]), sentences)
         return ranked
 
     def expressions(self, records: Sequence[Record], n_best: int = 1) -> Ranked:
@@ -123,7 +76,7 @@ class Predictor:
 
     def _finish(self, ranked: Ranked, forms: Sequence[str], calibration: Sequence[float]) -> Ranked:
         ranked.probabilities = calibrate(ranked.probabilities, *calibration)
-        self._user_lemmas.apply(ranked, forms)
+        self.user_lemmas.apply(ranked, forms)
         return ranked
 
     def _rank(
@@ -153,6 +106,8 @@ class Predictor:
             found = self._codec.decode(self.run, WordBatch(table, rows, by_word, records is not None), n_best)
             if tag_set and ranked.tags is not None:
                 scores = self.run("tags", sequences)["log_probabilities"][batch.kept]
+                if found.word_classes is not None:
+                    scores = scores + tag_set.agreement(self._codec.word_classes, found.word_classes)
                 ranked.tags[items] = objects(tag_set.decode(scores, table["form"][rows], found.lemmas[:, 0]))
             for word in np.flatnonzero(table["may_be_foreign"][rows]).tolist():
                 self._keep_own_letters(found, word, nfc(words[items[word]]))
@@ -180,14 +135,14 @@ class Predictor:
                 kept = (steps >= windows.keep_from[batch, None]) & (steps < windows.keep_to[batch, None])
                 yield _Batch(counts, places, rows[places - first], kept)
 
-    def _with_own_letters(self, lemma: str, form: str) -> str:
+    def with_own_letters(self, lemma: str, form: str) -> str:
         """A word whose lemma is not recognised gets back the letters that were folded away."""
         return lemma if self._codec.knows(lemma) else self.preprocessor.spelling.with_own_letters(lemma, form)
 
     def _keep_own_letters(self, ranked: Ranked, word: int, form: str) -> None:
         lemmas, seen = ranked.lemmas[word], set()
         for place, lemma in enumerate(lemmas):
-            lemmas[place] = lemma = lemma and self._with_own_letters(lemma, form)
+            lemmas[place] = lemma = lemma and self.with_own_letters(lemma, form)
             if lemma in seen:
                 lemmas[place], ranked.probabilities[word, place] = None, 0
             seen.add(lemma)

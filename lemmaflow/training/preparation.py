@@ -7,26 +7,24 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from lemmaflow import __version__
-from lemmaflow.corpus.datasets import Splits, without_scored_sentences
-from lemmaflow.corpus.derivation.pairs import lemmas_as_forms, with_derived_pairs
+from lemmaflow.corpus.datasets import Splits
+from lemmaflow.corpus.derivation.pairs import with_derived_pairs
 from lemmaflow.corpus.resources import Resources
 from lemmaflow.corpus.splits import sample_runs
 from lemmaflow.errors import LemmaflowError
 from lemmaflow.evaluation.memory import TrainingMemory
-from lemmaflow.heads.codec import CodecOptions
-from lemmaflow.heads.ranker.codec import RankerCodec, RankerOptions
 from lemmaflow.heads.tag_set import TagSet
 from lemmaflow.heads.targets import TargetBuilder, WarmStart, extended
 from lemmaflow.layers.transformer import Transformer
-from lemmaflow.model.preprocessor import Preprocessor, convention_mark
+from lemmaflow.model.preprocessor import Preprocessor, corpus_signal
 from lemmaflow.segmenter.learning import learn_segmenter
 from lemmaflow.segmenter.segmenter import Segmenter
 from lemmaflow.text.occurrences import entries_of
 from lemmaflow.text.records import Record, plain_separator
 from lemmaflow.text.vectors import WordVectors
-from lemmaflow.training.checkpoints import CheckpointData, ModelInfo
+from lemmaflow.training.checkpoints import CheckpointData
 from lemmaflow.training.config.schema import EmbeddingsConfig, TrainConfig
+from lemmaflow.training.model_info import describe_run
 from lemmaflow.training.parts import Architecture
 from lemmaflow.training.pretrained import word_vectors
 from lemmaflow.training.pretrained.distillation import taught_sentences
@@ -45,6 +43,25 @@ class Prepared:
     taught_words: int  # that a teacher has labelled
 
 
+@dataclass
+class _Run:
+    config: TrainConfig
+    splits: Splits
+    loaded: LoadedData
+    older: CheckpointData | None  # what fine-tuning starts from
+    resumed: CheckpointData | None  # this run's own
+
+
+@dataclass
+class _Examples:
+    sampled: list[Record]  # sentences and expressions that the network trains on
+    only_counted: list[Record]  # those beyond data.max_words
+    word_pool: list[Record]
+    expressions: list[Record]  # the corpus's and the derived ones
+    simple_words: int  # of the pool, in each epoch
+    taught_words: int = 0
+
+
 def prepare(
     config: TrainConfig,
     splits: Splits,
@@ -52,87 +69,116 @@ def prepare(
     older: CheckpointData | None,
     resumed: CheckpointData | None,
 ) -> Prepared:
-    """`older` is what fine-tuning starts from. `resumed` is this run's own, perhaps of an earlier lemmaflow."""
-    stored = resumed or older
-    architecture = stored.architecture if stored else Architecture.from_config(config.model, config.embeddings)
-    if older and not resumed and not architecture.tagger and older.info.head == "ranker":
-        architecture = replace(architecture, tagger=config.model.tagger)  # a checkpoint of format 1 had none
-    segmenter = resumed.preprocessor.segmenter if resumed else _segmenter(config, splits.train, older)
-    conventions = _conventions(splits.train, older) if architecture.separator_size else []
-    resources = replace(loaded.resources, same_letters=_same_letters(config, stored), conventions=conventions)
-    resources.dictionary = without_scored_sentences(
-        resources.dictionary, [*splits.dev, *splits.tests], "data.dictionary"
-    )
-    if segmenter:
-        resources.segment = segmenter.segment
+    """`older` is what fine-tuning starts from, and `resumed` is this run's own checkpoint."""
+    run = _Run(config, splits, loaded, older, resumed)
+    architecture = _architecture(run)
     targets_class = architecture.head_spec.targets_class()
+    segmenter = resumed.preprocessor.segmenter if resumed else _segmenter(config, splits.train, older)
+    resources = _resources(run, architecture, segmenter)
 
-    expressions = [record for record in splits.train if not record.is_sentence]
-    simple_words = min(round(config.data.word_ratio * len(expressions or splits.train)), _MAX_SIMPLE_WORDS_IN_EPOCH)
-    sample, unsampled = sample_runs(splits.train, config.data.max_words)
-    sample = with_derived_pairs(sample, config.seed)
-    expressions += [record for record in sample if record.derived]
-    if architecture.head_spec.codec is RankerCodec:
-        sample += lemmas_as_forms(sample)
-    taught = _taught(config, loaded, resources, splits)
-    if taught:
+    examples = _select_examples(run, targets_class)
+    if taught := _taught(config, loaded, resources, splits):
         resources.raw_text = []  # as evidence, it would only tell the taught words from the others
-        room = config.data.max_words and config.data.max_words - sum(len(record.words) for record in splits.train)
-        taught, only_counted = sample_runs(taught, room) if room is None or room > 0 else ([], taught)
-        sample, unsampled = [*sample, *taught], [*unsampled, *only_counted]
-    pool = _word_pool(splits.words, simple_words * targets_class.word_pool_epochs, config.seed)
-    targets: TargetBuilder = targets_class([*sample, *pool], config.seed, unsampled)
-    start = WarmStart(older.preprocessor.codec, older.pair_counts) if older else None
-    codec = targets.fit(_codec_options(architecture, config, resumed), resources, start)
+        examples = _with_taught(examples, taught, run)
+    targets: TargetBuilder = targets_class([*examples.sampled, *examples.word_pool], config.seed, examples.only_counted)
 
-    subwords, pretrained = older.preprocessor.subwords if older else None, None
-    if architecture.word_encoder and not older:
-        loaded_encoder = load_pretrained(architecture.word_encoder, [example.words for example in targets.examples])
-        subwords, pretrained = loaded_encoder.subwords, loaded_encoder.transformer
-
-    before = older.preprocessor if older else Preprocessor(codec, False, False, separators=[])
-    knows_sentences = before.knows_sentences or any(r.is_sentence and not r.corrected for r in splits.train)
-    learns_expressions = not all(record.corrected for record in expressions + pool)
-    separators = (plain_separator(text) for record in expressions for text in record.separators)
-    preprocessor = Preprocessor(
-        codec=codec,
-        knows_sentences=knows_sentences,
-        knows_expressions=before.knows_expressions or learns_expressions or not knows_sentences,
-        separators=extended(before.separators, [*separators, *map(convention_mark, conventions[1:])]),
-        corrections=[*before.corrections, *(pair for r in splits.train if r.corrected for pair in entries_of(r))],
-        vectors=before.vectors if older else _vectors(config.embeddings, targets, resources),
-        segmenter=segmenter,
-        tag_set=TagSet.learn(splits.train, before.tag_set) if architecture.tagger else None,
-        subwords=subwords,
-        context_reach=architecture.context_reach,
-        conventions=conventions,
-    )
-    info = _info(config, splits, loaded, codec.name, older.info if older else None)
+    preprocessor, transformer = _start_preprocessor(run, architecture, targets, resources)
+    preprocessor = _extend_preprocessor(replace(preprocessor, segmenter=segmenter), run, architecture, examples)
+    info = describe_run(config, splits, loaded, preprocessor.codec.name, older.info if older else None)
     memory = (older.memory if older else TrainingMemory()).with_records([*splits.train, *splits.words])
     data = CheckpointData(architecture, preprocessor, memory, splits.dev, splits.tests, targets.pair_counts, info)
-    return Prepared(data, targets, simple_words, pretrained, sum(len(record.words) for record in taught))
+    return Prepared(data, targets, examples.simple_words, transformer, examples.taught_words)
+
+
+def _architecture(run: _Run) -> Architecture:
+    stored = run.resumed or run.older
+    return stored.architecture if stored else Architecture.from_config(run.config.model, run.config.embeddings)
+
+
+def _resources(run: _Run, architecture: Architecture, segmenter: Segmenter | None) -> Resources:
+    resources = replace(
+        run.loaded.resources,
+        same_letters=_same_letters(run.config, run.resumed or run.older),
+        conventions=_conventions(run.splits.train, run.older) if architecture.separator_size else [],
+        scored=[*run.splits.dev, *run.splits.tests],
+    )
+    return replace(resources, segment=segmenter.segment) if segmenter else resources
+
+
+def _select_examples(run: _Run, targets_class: type[TargetBuilder]) -> _Examples:
+    config, train = run.config, run.splits.train
+    expressions = [record for record in train if not record.is_sentence]
+    simple_words = min(round(config.data.word_ratio * len(expressions or train)), _MAX_SIMPLE_WORDS_IN_EPOCH)
+    pool = _word_pool(run.splits.words, simple_words * targets_class.word_pool_epochs, config.seed)
+    sampled, only_counted = sample_runs(train, config.data.max_words)
+    sampled = with_derived_pairs(sampled, config.seed)
+    expressions += [record for record in sampled if record.derived]
+    sampled += targets_class.further_records(sampled)
+    return _Examples(sampled, only_counted, pool, expressions, simple_words)
+
+
+def _with_taught(examples: _Examples, taught: list[Record], run: _Run) -> _Examples:
+    """The teacher's sentences get the room that the corpus leaves under data.max_words."""
+    most_words = run.config.data.max_words
+    room = most_words and most_words - sum(len(record.words) for record in run.splits.train)
+    sampled, only_counted = sample_runs(taught, room) if room is None or room > 0 else ([], taught)
+    return replace(
+        examples,
+        sampled=[*examples.sampled, *sampled],
+        only_counted=[*examples.only_counted, *only_counted],
+        taught_words=sum(len(record.words) for record in sampled),
+    )
+
+
+def _start_preprocessor(
+    run: _Run, architecture: Architecture, targets: TargetBuilder, resources: Resources
+) -> tuple[Preprocessor, Transformer | None]:
+    """Gives a new preprocessor, or the checkpoint's with a new codec; and a pretrained transformer to fine-tune."""
+    resumed_codec = run.resumed and run.resumed.preprocessor.codec
+    options = targets.options_for_run(architecture.codec_options(), run.config.model.head, resumed_codec)
+    if run.older:
+        codec = targets.fit(options, resources, WarmStart(run.older.preprocessor.codec, run.older.pair_counts))
+        return replace(run.older.preprocessor, codec=codec, conventions=resources.conventions), None
+
+    codec = targets.fit(options, resources, None)
+    sentences = [example.words for example in targets.examples]
+    encoder = load_pretrained(architecture.word_encoder, sentences) if architecture.word_encoder else None
+    preprocessor = Preprocessor(
+        codec=codec,
+        knows_sentences=False,
+        knows_expressions=False,
+        separators=[],
+        vectors=_vectors(run.config.embeddings, targets, resources),
+        subwords=encoder.subwords if encoder else None,
+        conventions=resources.conventions,
+    )
+    return preprocessor, encoder.transformer if encoder else None
+
+
+def _extend_preprocessor(
+    before: Preprocessor, run: _Run, architecture: Architecture, examples: _Examples
+) -> Preprocessor:
+    """Adds what this run's records show. New items go last, so that a checkpoint's weights keep their meaning."""
+    train = run.splits.train
+    knows_sentences = before.knows_sentences or any(record.is_sentence and not record.corrected for record in train)
+    learns_expressions = not all(record.corrected for record in examples.expressions + examples.word_pool)
+    separators = [plain_separator(text) for record in examples.expressions for text in record.separators]
+    corrections = [pair for record in train if record.corrected for pair in entries_of(record)]
+    return replace(
+        before,
+        knows_sentences=knows_sentences,
+        knows_expressions=before.knows_expressions or learns_expressions or not knows_sentences,
+        separators=extended(before.separators, [*separators, *map(corpus_signal, before.conventions[1:])]),
+        corrections=[*before.corrections, *corrections],
+        tag_set=TagSet.learn(train, before.tag_set) if architecture.tagger else None,
+        context_reach=architecture.context_reach,
+    )
 
 
 def _taught(config: TrainConfig, loaded: LoadedData, resources: Resources, splits: Splits) -> list[Record]:
     if loaded.teacher and config.cv.folds:
         raise LemmaflowError("data.teacher may have learnt the words that a fold is tested on. Leave cv.folds out.")
     return taught_sentences(loaded.teacher, resources, splits) if loaded.teacher else []
-
-
-def _info(config: TrainConfig, splits: Splits, loaded: LoadedData, head: str, older: ModelInfo | None) -> ModelInfo:
-    licence = config.data.licence or (config.data.corpus or {}).get("licence")
-    return ModelInfo(
-        lemmaflow_version=__version__,
-        model=older.model if older else config.model.name,
-        head=head,
-        data=config.data.name,
-        files=[*(older.files if older else []), *loaded.files],
-        training_words=sum(len(record.words) for record in splits.train),
-        seed=config.seed,
-        treebank=config.data.treebank or (older.treebank if older else None),
-        release=config.data.release or (older.release if older else None),
-        licence=licence or (older.licence if older else None),
-    )
 
 
 def _segmenter(config: TrainConfig, train: list[Record], older: CheckpointData | None) -> Segmenter | None:
@@ -143,13 +189,11 @@ def _segmenter(config: TrainConfig, train: list[Record], older: CheckpointData |
     enclitics = [word for source in config.sources for word in source.enclitics]
     abbreviations = [word for source in config.sources for word in source.abbreviations]
     if kept and (shown <= kept.learnt_from or not sentences):
-        return kept.with_conventions(enclitics, abbreviations)
+        return kept.with_language_data(enclitics, abbreviations)
     if not sentences:
         return None
-    if kept:
-        enclitics += kept.contractions.enclitics
-        abbreviations += kept.tokens.abbreviations
-    return learn_segmenter(sentences).with_conventions(enclitics, abbreviations)
+    learnt = learn_segmenter(sentences).with_language_data(enclitics, abbreviations)
+    return learnt.with_language_data_of(kept) if kept else learnt
 
 
 def _conventions(train: list[Record], older: CheckpointData | None) -> list[str]:
@@ -172,16 +216,6 @@ def _same_letters(config: TrainConfig, stored: CheckpointData | None) -> list[li
                 f"data.same_letters has the group {group}. Each needs one letter and its variants, as in [e,ae,oe]."
             )
     return stored.preprocessor.codec.data.same_letters if stored and not groups else groups
-
-
-def _codec_options(architecture: Architecture, config: TrainConfig, resumed: CheckpointData | None) -> CodecOptions:
-    """The recipe is the one option that fine-tuning takes from the config, and not from the checkpoint."""
-    options = architecture.codec_options()
-    if not isinstance(options, RankerOptions):
-        return options
-    if resumed and isinstance(codec := resumed.preprocessor.codec, RankerCodec):
-        return replace(options, recipe=codec.data.recipe.name)
-    return replace(options, recipe=config.model.head.get("recipe"))
 
 
 def _word_pool(words: list[Record], size: int, seed: int) -> list[Record]:

@@ -14,10 +14,11 @@ from lemmaflow.corpus.datasets import (
 )
 from lemmaflow.corpus.headwords import read_headwords
 from lemmaflow.corpus.named import NamedCorpus, locate
-from lemmaflow.corpus.reading import read_labelled
 from lemmaflow.corpus.resources import Resources
 from lemmaflow.errors import LemmaflowError
 from lemmaflow.formats.input_file import ReadOptions
+from lemmaflow.languages.plain_lemmas import with_plain_lemmas
+from lemmaflow.languages.word_lists import required_sources
 from lemmaflow.model.stored_models import model_path
 from lemmaflow.training.config.schema import SourceConfig, paths_of
 from lemmaflow.training.pretrained import udpipe
@@ -33,17 +34,26 @@ class LoadedData:
 
 def load_data(sources: Sequence[SourceConfig]) -> LoadedData:
     """The first source names the outside evidence. Simple words serve as a dictionary too."""
-    corpora, main = load_corpora(sources), sources[0]
+    main = sources[0]
+    word_lists = required_sources(main.word_lists, main.commercial) if main.word_lists else []
+    corpora = load_corpora(sources)
     options = ReadOptions(encoding=main.encoding, skip_malformed=bool(main.skip_malformed))
     paths = {part: paths_of(getattr(main, part)) for part in ("dictionary", "headwords", "raw_text")}
-    dictionary = [record for corpus in corpora for record in corpus.parts.get("words", [])]
-    dictionary += [record for path in paths["dictionary"] for record in read_labelled(path, options, as_entries=True)]
+    simple_words = [record for corpus in corpora for record in corpus.parts.get("words", [])]
     headwords = {word: kind for path in paths["headwords"] for word, kind in read_headwords(path, options).items()}
     files = [file for corpus in corpora for file in corpus.files]
     files += [describe_file(main.name, part, path) for part, found in paths.items() for path in found]
     if teacher := _teacher(main):
         files.append(describe_file(main.name, "teacher", teacher))
-    return LoadedData(corpora, Resources(dictionary, headwords, paths["raw_text"], options), files, teacher)
+    resources = Resources(
+        simple_words=simple_words,
+        dictionary_files=paths["dictionary"],
+        word_lists=word_lists,
+        headwords=headwords,
+        raw_text=paths["raw_text"],
+        options=options,
+    )
+    return LoadedData(corpora, resources, files, teacher)
 
 
 def _teacher(source: SourceConfig) -> Path | None:
@@ -62,6 +72,9 @@ def load_corpora(sources: Sequence[SourceConfig], testing: bool = False) -> list
         if source.word_ratio == 0 or sources[0].word_ratio == 0:
             files.pop("words", None)
         corpus = load_corpus(source.name, files, read_options(source), source.unit, bool(source.ignore_case))
+        corpus.has_no_dev = source.dev == []
+        if source.plain_lemmas:
+            corpus.parts = {part: with_plain_lemmas(found, source.treebank) for part, found in corpus.parts.items()}
         if source.derive_expressions and "train" in corpus.parts:
             corpus = deriving_expressions(corpus)
         if source.tagger:

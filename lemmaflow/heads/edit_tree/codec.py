@@ -39,6 +39,13 @@ class EditTreeCodec(Codec[EditTreeData]):
         characters, lengths = self.alphabet.encode([form[: self.options.max_characters] for form in forms])
         return {"characters": characters, "lengths": lengths}
 
+    def decodings(self) -> dict[str, Codec[EditTreeData]]:
+        ways = {"restricted_": True, "unrestricted_": False}
+        return {
+            prefix: self if restrict == self.options.restrict else self.with_options(restrict=restrict)
+            for prefix, restrict in ways.items()
+        }
+
     def prepare(self, forms: Sequence[str]) -> PreparedForms:
         return PreparedForms(self.characters(forms), {"form": objects(forms), "applicable": self.index.bits(forms)})
 

@@ -1,8 +1,9 @@
 """The ranker's tables, and how its scores become lemmas."""
 
 import copy
+import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -13,14 +14,18 @@ from lemmaflow.heads.ranker.candidates.recipes import V1, Recipe
 from lemmaflow.heads.ranker.expressions.search import BEAM, ExpressionSearch, ExpressionTables
 from lemmaflow.heads.ranker.lexicon.evidence import Evidence
 from lemmaflow.heads.ranker.lexicon.tables import Lexicon
+from lemmaflow.heads.ranker.lexicon.word_lists import WordLists
 from lemmaflow.text import literals
-from lemmaflow.text.arrays import Array, Arrays, objects
+from lemmaflow.text.arrays import Array, Arrays, ids_of, objects
 from lemmaflow.text.casing import CASINGS, Casing
 from lemmaflow.text.loose_keys import LooseKeys
 from lemmaflow.text.records import Record, nfc
 
 BLOCKED = -1e4  # the score of what cannot be; it fits half precision
-_AMBIGUITY_FACTOR = 4  # a form that training had with several lemmas needs that much better odds to be settled
+# A form with several lemmas needs that much better odds to be settled. Word lists serve other kinds of text than the
+# corpus's, where its rare readings may be the usual ones.
+_AMBIGUITY_FACTOR, _AMBIGUITY_FACTOR_WITH_WORD_LISTS = 4, 50
+_CORRECTED_ODDS = 100  # how much likelier a person's correction makes its lemma, against one that is only guessed
 
 
 @dataclass(frozen=True)
@@ -44,12 +49,16 @@ class RankerData(CodecData):
     expressions: ExpressionTables
     tag_labels: list[str]  # of the side task
     recipe: Recipe = V1
+    word_lists: WordLists | None = None
+    word_classes: list[str] = field(default_factory=list)  # that the network chooses together with the lemma
+    corrected_lemmas: list[str] = field(default_factory=list)  # folded; those of review sheets that the lexicon lacks
 
 
 class RankerCodec(Codec[RankerData]):
     name = "ranker"
     options_class = RankerOptions
     data_class = RankerData
+    settles_words = True
 
     def __init__(self, data: RankerData) -> None:
         super().__init__(data)
@@ -65,14 +74,24 @@ class RankerCodec(Codec[RankerData]):
             self.alphabet,
             LooseKeys(data.same_letters),
             data.options.candidates,
+            data.word_lists,
         )
         self.expressions = ExpressionSearch(data.expressions)
         self.actions = self.expressions.actions
+        self._ambiguity_factor = _AMBIGUITY_FACTOR_WITH_WORD_LISTS if data.word_lists else _AMBIGUITY_FACTOR
 
     def following(self, convention: int) -> "RankerCodec":
         other = copy.copy(self)
         other.generator = replace(self.generator, convention=convention)
         return other
+
+    @property
+    def word_classes(self) -> Sequence[str]:
+        return self.data.word_classes
+
+    @property
+    def settling_cost(self) -> float:
+        return self.options.settling_cost if self.options.settles_at else 0.0
 
     def words(self) -> Sequence[str]:
         return [*self.lexicon.strings, self.data.alphabet]
@@ -80,6 +99,14 @@ class RankerCodec(Codec[RankerData]):
     def knows(self, word: str) -> bool:
         folded = self.casing.fold(word)
         return folded in self.lexicon.ids or folded in self.data.evidence.ids
+
+    def is_listed(self, word: str) -> bool:
+        lists = self.data.word_lists
+        return bool(lists and lists.forms.first(lists.hashes([self.casing.fold(word)]))[0])
+
+    def frequency(self, word: str) -> float:
+        lists = self.data.word_lists
+        return float(lists.frequency(lists.hashes([self.casing.fold(word)]))[0]) if lists else 0.0
 
     def describe(self) -> dict[str, str]:
         return {"recipe": self.data.recipe.name}
@@ -100,13 +127,30 @@ class RankerCodec(Codec[RankerData]):
     def columns_to_cache(self, prepared: PreparedForms, encoded: Arrays) -> Arrays:
         columns = prepared.for_decoding | encoded
         columns["lemmas"] = np.take_along_axis(columns["lemmas"], columns.pop("finalists"), axis=1)
+        if self.data.corrected_lemmas:
+            columns["priors"] = self._favouring_corrections(columns["lemmas"], columns["priors"])
         scores, is_mark = columns["priors"].reshape(len(columns["form"]), -1), columns["is_new_mark"]
         columns["forced"] = forced = scores.argmax(axis=1)  # its finalist and casing as one number
         lemmas = self._spell(columns, np.arange(len(forced)), *np.divmod(forced, len(CASINGS)))
         columns["settled"] = np.where(is_mark, columns["form"], lemmas)
-        columns["certainty"] = _certainty(scores, columns.pop("is_ambiguous"))
+        columns["certainty"] = _certainty(scores, np.where(columns.pop("is_ambiguous"), self._ambiguity_factor, 1))
         columns["is_settled"] = (columns["certainty"] >= (self.options.settles_at or np.inf)) | is_mark
         return columns
+
+    def _favouring_corrections(self, finalists: Array, priors: Array) -> Array:
+        """Returns the priors, raised for corrected lemmas where a form's best finalist is no known lemma.
+
+        So the relatives of a corrected form gain, and a form that has a known lemma keeps it.
+        """
+        best = finalists[np.arange(len(finalists)), priors.max(axis=2).argmax(axis=1)].tolist()
+        evidence = self.data.evidence
+        is_known = self.lexicon.is_lemma[ids_of(best, self.lexicon.ids)] | evidence.is_headword[evidence.find(best)]
+        if self.data.word_lists:
+            is_known |= self.data.word_lists.are_headwords(best)
+        corrected = set(self.data.corrected_lemmas)
+        is_corrected = np.array([[lemma in corrected for lemma in row] for row in finalists.tolist()])
+        is_favoured = is_corrected & ~is_known[:, None]
+        return np.where(is_favoured[:, :, None], priors + math.log(_CORRECTED_ODDS), priors)
 
     def decode(self, run: RunStage, words: WordBatch, n_best: int) -> Ranked:
         stage = "score_in_expression" if words.in_expressions else "score"
@@ -118,6 +162,8 @@ class RankerCodec(Codec[RankerData]):
         finalists, ways = np.divmod(best, len(CASINGS))
 
         ranked = Ranked.empty(len(shares), n_best)
+        if "word_classes" in output:
+            ranked.word_classes = output.pop("word_classes")[np.arange(len(shares)), finalists[:, 0]]
         ranked.probabilities[:, : best.shape[1]] = np.take_along_axis(shares, best, axis=1)
         possible = words.table["priors"][words.rows[:, None], finalists, ways] > BLOCKED / 2
         possible[:, 0] = True
@@ -164,10 +210,10 @@ class RankerCodec(Codec[RankerData]):
         return np.array([self.casing.fold(lemma) in found[form] for form, lemma in zip(forms, lemmas, strict=True)])
 
 
-def _certainty(scores: Array, is_ambiguous: Array) -> Array:
-    """The probability of each form's best choice, lowered for an ambiguous form."""
+def _certainty(scores: Array, factors: Array) -> Array:
+    """The probability of each form's best choice, with the odds against it multiplied by its factor."""
     odds_against = np.exp(scores - scores.max(axis=1, keepdims=True)).sum(axis=1) - 1
-    return 1 / (1 + odds_against * np.where(is_ambiguous, _AMBIGUITY_FACTOR, 1))
+    return 1 / (1 + odds_against * factors)
 
 
 def _put_first(shares: Array, forced: Array, is_settled: Array) -> None:

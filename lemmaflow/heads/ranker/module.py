@@ -1,5 +1,7 @@
 """Ranks a form's candidate lemmas: first by the form alone, which leaves a few finalists, and then in context."""
 
+from typing import NamedTuple
+
 import torch
 from torch import Tensor, nn
 
@@ -14,6 +16,13 @@ _FEATURE_GAIN = 4.0
 _PRIOR_LOSS_WEIGHT = 0.3
 # Training starts by trusting a form's own lemmas, and then known ones.
 _INITIAL_WEIGHTS = {"own_lemma.is_own": 0.75, "known_lemma.is_known": 0.25}
+
+
+class _Scored(NamedTuple):
+    scores: Tensor  # [words, candidates x casings + 1]; the last is for "none of these"
+    hidden: Tensor  # each word's state
+    states: Tensor  # each candidate's
+    classes: Tensor | None  # [words, candidates, word classes]: log probabilities, if that candidate is the lemma
 
 
 class RankerHead(Head):
@@ -62,6 +71,13 @@ class RankerHead(Head):
         self.agreement_query = nn.Linear(candidate_size, 2 * agreement_size) if has_agreement else None
         tags = len(codec.data.tag_labels) if tag_weight else 0
         self.tags = nn.Linear(hidden_size, tags) if tags else None
+        # What derived pairs add to a form's priors. Without it they would pull running text towards their lemmas.
+        has_own_priors = codec.data.expressions.has_derived and codec.data.recipe.has_expression_priors
+        self.expression_prior = nn.Linear(candidate_size, len(CASINGS)) if has_own_priors else None
+        # A lemma is chosen together with its word class, so that the two agree.
+        classes = len(codec.data.word_classes)
+        self.class_of_candidate = nn.Linear(candidate_size, classes) if classes else None
+        self.class_in_context = nn.Linear(hidden_size, classes) if classes else None
         self.dropout, self.tag_weight = Dropout(dropout), tag_weight
         nn.init.normal_(self.shape.weight, std=0.1)
         nn.init.zeros_(self.hashed_ids.weight)
@@ -103,24 +119,41 @@ class RankerHead(Head):
         vectors = vectors + self.summary(torch.bmm(shares.detach()[:, None].to(hidden.dtype), hidden)[:, 0])
         if self.training:
             return {"vector": vectors, "keys": self.key(hidden), "priors": priors}
-        finalists = priors.amax(dim=2).topk(self.finalists, dim=1).indices
+        merits = priors.amax(dim=2)
+        if self.expression_prior is not None:
+            in_expression = (priors + self.expression_prior(self.key(hidden))).amax(dim=2)
+            merits = torch.maximum(merits.log_softmax(dim=1), in_expression.log_softmax(dim=1))
+        finalists = merits.topk(self.finalists, dim=1).indices
         keys = self.key(pick(hidden, finalists))
         return {"vector": vectors, "keys": keys, "priors": pick(priors, finalists), "finalists": finalists}
 
-    def _score_candidates(self, words: Tensors) -> tuple[Tensor, Tensor, Tensor]:
-        """Scores [words, candidates x casings + 1], the last for "none of these"; each word's and candidate's state."""
+    def _priors(self, words: Tensors, in_expression: Tensor | bool) -> Tensor:
+        if self.expression_prior is None or in_expression is False:
+            return words["priors"]
+        return words["priors"] + self.expression_prior(words["keys"]) * in_expression
+
+    def _score_candidates(self, words: Tensors, priors: Tensor) -> _Scored:
         hidden = self.dropout(self.hidden(torch.cat([words["context"], words["vector"]], dim=1)).relu())
         added, multiplied = self.query(hidden).chunk(2, dim=1)
         keys = words["keys"]
         states = (keys + added[:, None]).relu()
         scores = self.casing_scores(states) + torch.bmm(keys, multiplied[:, :, None].to(keys.dtype))
-        return torch.cat([(scores + words["priors"]).flatten(1), self.none(hidden)], dim=1).float(), hidden, states
+        classes = None
+        if self.class_of_candidate is not None and self.class_in_context is not None:
+            of_candidates = self.class_of_candidate(keys).float().log_softmax(dim=2)
+            joint = of_candidates + self.class_in_context(hidden).float().log_softmax(dim=1)[:, None]
+            agreement = joint.logsumexp(dim=2, keepdim=True)
+            scores, classes = scores + agreement, joint - agreement
+        return _Scored(
+            torch.cat([(scores + priors).flatten(1), self.none(hidden)], dim=1).float(), hidden, states, classes
+        )
 
     def score(self, words: Tensors) -> Tensors:
-        return {"probabilities": self._score_candidates(words)[0].softmax(dim=1)}
+        scores, _, _, classes = self._score_candidates(words, self._priors(words, in_expression=False))
+        return {"probabilities": scores.softmax(dim=1)} | ({} if classes is None else {"word_classes": classes})
 
     def score_in_expression(self, words: Tensors) -> Tensors:
-        scores, hidden, states = self._score_candidates(words)
+        scores, hidden, states, _ = self._score_candidates(words, self._priors(words, in_expression=True))
         output = {"probabilities": scores.softmax(dim=1)}
         if self.action is not None:
             output["actions"] = self.action(hidden).float().log_softmax(dim=1)
@@ -139,13 +172,19 @@ class RankerHead(Head):
         return nn.functional.pad(gains.flatten(1), (0, 1))
 
     def loss(self, words: Tensors) -> Tensor:
-        scores, hidden, states = self._score_candidates(words)
+        priors = self._priors(words, words["in_expression"][:, None, None])
+        scores, hidden, states, classes = self._score_candidates(words, priors)
         if self.agreement_key is not None:
             scores = scores + self._agreement(words, states)
         right, labelled = words["right"].flatten(1), words["labelled"]
         reached = right.any(dim=1)
         total = (_marginal_nll(scores, torch.cat([right, ~reached[:, None]], dim=1)) * labelled).sum()
-        total = total + _PRIOR_LOSS_WEIGHT * (_marginal_nll(words["priors"].flatten(1), right) * reached).sum()
+        total = total + _PRIOR_LOSS_WEIGHT * (_marginal_nll(priors.flatten(1), right) * reached).sum()
+        if classes is not None:
+            of_right_lemma = (classes * words["right"].any(dim=2, keepdim=True)).sum(dim=1)
+            total = total + nn.functional.nll_loss(
+                of_right_lemma, words["word_class"], ignore_index=IGNORED, reduction="sum"
+            )
         if self.action is not None:
             actions = self.action(hidden).float()
             total = total + nn.functional.cross_entropy(actions, words["action"], ignore_index=IGNORED, reduction="sum")

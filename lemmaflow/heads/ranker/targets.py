@@ -1,29 +1,33 @@
 """Learning the ranker's lexicon, layouts and tags from a corpus, and its targets."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
+from lemmaflow.corpus.derivation.pairs import lemmas_as_forms
 from lemmaflow.corpus.resources import Resources
-from lemmaflow.heads.ranker.candidates.recipes import FOR_STACKED_SUFFIXES, NEWEST, recipe_named
+from lemmaflow.heads.ranker.candidates.recipes import FOR_STACKED_SUFFIXES, NEWEST, Recipe, recipe_named
 from lemmaflow.heads.ranker.codec import RankerCodec, RankerData, RankerOptions
 from lemmaflow.heads.ranker.expressions import layouts
 from lemmaflow.heads.ranker.expressions.layouts import KEEP
 from lemmaflow.heads.ranker.expressions.search import ExpressionTables
 from lemmaflow.heads.ranker.learning.jackknife import Jackknife, observe
-from lemmaflow.heads.ranker.learning.outside_evidence import gather_evidence
+from lemmaflow.heads.ranker.learning.outside_evidence import gather_evidence, gather_word_lists, lemmas_are_words
 from lemmaflow.heads.ranker.lexicon.builder import LexiconBuilder, Observation
+from lemmaflow.heads.ranker.lexicon.tables import Lexicon
 from lemmaflow.heads.targets import Example, HeadBatch, TargetBuilder, Team, WarmStart, extended
 from lemmaflow.layers.head import IGNORED
+from lemmaflow.stored import Json
 from lemmaflow.text.alphabet import Alphabet
 from lemmaflow.text.casing import Casing
 from lemmaflow.text.records import Record, plain_separator
 from lemmaflow.text.words import labels_of
 
 _MAX_TAG_LABELS = 200
+_MAX_WORD_CLASSES = 24
 _MAX_LAYOUTS = 300
 
 
@@ -32,29 +36,38 @@ class RankerTargets(TargetBuilder):
         aligned = layouts.align(record)
         return Example(record, record.words, *aligned) if aligned else None
 
+    @classmethod
+    def further_records(cls, records: Sequence[Record]) -> list[Record]:
+        return lemmas_as_forms(records)
+
+    @classmethod
+    def options_for_run(cls, options: RankerOptions, config: Json, resumed: RankerCodec | None) -> RankerOptions:
+        """The recipe is the one option that fine-tuning takes from the config, and not from the checkpoint."""
+        return replace(options, recipe=resumed.data.recipe.name if resumed else config.get("recipe"))
+
     def fit(self, options: RankerOptions, resources: Resources, start: WarmStart | None) -> RankerCodec:
         old: RankerData | None = start.codec.data if start else None
         forms = self.forms() | {word for example in self.unsampled for word in example.words}
         casing = old.casing if old else Casing.learn(forms)
-        recipe = old.recipe if old else NEWEST
-        if options.recipe not in (None, recipe.name):
-            recipe = recipe_named(str(options.recipe))
-        if options.without and (old is None or recipe is not old.recipe):
-            recipe = recipe.without([options.without] if isinstance(options.without, str) else options.without)
-        if numbers := {name: number for number, name in enumerate(resources.conventions)}:
-            recipe = replace(recipe, features=extended(recipe.features, ["own_convention"]))
-            for examples in (self.examples, self.unsampled):
-                examples[:] = (replace(one, convention=numbers.get(one.record.convention, 0)) for one in examples)
-
-        observations = observe([*self.examples, *self.unsampled])
+        self._number_conventions(resources.conventions)
+        # Review sheets hold only errors. Counted on their own, they would skew the lexicon and spoil right lemmas.
+        only_corrects = old is not None and all(example.record.corrected for example in self.examples)
+        observations = observe([] if only_corrects else [*self.examples, *self.unsampled])
         for *word, count in start.pair_counts if start else ():
             observations[Observation(*word)] += count
         self.pair_counts = [(*word, count) for word, count in observations.items()]
-        builder = LexiconBuilder(casing, len(numbers))
-        if (old is None or recipe.name != old.recipe.name) and not builder.stacks_suffixes(observations):
-            recipe = recipe.without({*FOR_STACKED_SUFFIXES} & {*recipe.features})
+
+        builder = LexiconBuilder(casing, len(resources.conventions))
+        recipe = _chosen_recipe(options, resources, old, lambda: builder.stacks_suffixes(observations))
         builder.counts_boundaries = "suffix_boundary" in recipe.features
-        lexicon = builder.build(observations)
+        builder.keeps_irregular_edits = recipe.keeps_irregular_edits
+        if not recipe.compacts_dictionary:
+            simple_words = [*resources.simple_words, *resources.dictionary()]
+            resources = replace(resources, simple_words=simple_words, dictionary_files=[])
+        word_lists = gather_word_lists(resources, casing, old.word_lists if old else None)
+        if word_lists and not (old and old.word_lists):
+            recipe = replace(recipe, invents_lemmas=not lemmas_are_words(observations, casing, word_lists))
+        lexicon = old.lexicon if old and only_corrects else builder.build(observations)
         evidence = gather_evidence(resources, casing, lexicon)
 
         self._codec = RankerCodec(
@@ -67,12 +80,26 @@ class RankerTargets(TargetBuilder):
                 expressions=self._expression_tables(old.expressions if old else ExpressionTables()),
                 tag_labels=self._fit_tags(old.tag_labels if old else []),
                 recipe=recipe,
+                word_lists=word_lists,
+                word_classes=self._fit_word_classes(old.word_classes if old else [], wanted=bool(word_lists)),
                 same_letters=resources.same_letters,
+                corrected_lemmas=self._corrected_lemmas(old.corrected_lemmas if old else [], casing, lexicon),
             )
         )
         self.jackknife = Jackknife(self.examples, observations, builder, self._codec.generator, self.seed)
         self.jackknife.holds_out = options.jackknife
         return self._codec
+
+    def _number_conventions(self, names: Sequence[str]) -> None:
+        if numbers := {name: number for number, name in enumerate(names)}:
+            for examples in (self.examples, self.unsampled):
+                examples[:] = (replace(one, convention=numbers.get(one.record.convention, 0)) for one in examples)
+
+    def _corrected_lemmas(self, old: list[str], casing: Casing, lexicon: Lexicon) -> list[str]:
+        """Returns the lemmas of this and earlier review sheets that the lexicon lacks."""
+        corrections = (example for example in self.examples if example.record.corrected)
+        found = (casing.fold(lemma) for example in corrections for lemma in example.lemmas if lemma)
+        return [lemma for lemma in extended(old, found) if not lexicon.is_lemma[lexicon.ids.get(lemma, 0)]]
 
     def _expression_tables(self, old: ExpressionTables) -> ExpressionTables:
         counts = Counter(example.layout for example in self.examples if example.layout)
@@ -102,6 +129,15 @@ class RankerTargets(TargetBuilder):
         self._tag_table = np.array([[label in labels for label in known] for labels in tag_counts], bool)
         return known
 
+    def _fit_word_classes(self, old_classes: list[str], wanted: bool) -> list[str]:
+        """Gives the classes that are chosen together with a lemma, and notes which one each distinct tag has."""
+        sentences = (example.record for example in self.examples if example.record.is_sentence and wanted)
+        counts = Counter(labels[0] for record in sentences for labels in _tag_labels(record) if labels)
+        known = extended(old_classes, (name for name, _ in counts.most_common(_MAX_WORD_CLASSES)))
+        numbers = {(name,): number for number, name in enumerate(known)}
+        self._class_of_tag = np.array([numbers.get(labels[:1], IGNORED) for labels in self._tag_rows])
+        return known
+
     def prepare(self, epochs: range, team: Team) -> None:
         for epoch in epochs:
             self.jackknife.describe(epoch, team)
@@ -116,13 +152,35 @@ class RankerTargets(TargetBuilder):
         actions: list[int] = []
         tags: list[int] = []
         positions: list[int] = []
+        in_expressions: list[bool] = []
         for example in examples:
             size = len(example.words)
             actions += [known_actions.get(action, IGNORED) for action in example.layout] or [IGNORED] * size
             tags += [self._tag_rows[labels] for labels in _tag_labels(example.record)]
             positions += [0] * size if example.record.is_sentence else range(size)
+            in_expressions += [not example.record.is_sentence] * size
         batch.words |= {"action": np.array(actions), "tags": self._tag_table[tags], "position": np.array(positions)}
+        batch.words |= {"word_class": self._class_of_tag[tags], "in_expression": np.array(in_expressions)}
         return batch
+
+
+def _chosen_recipe(
+    options: RankerOptions, resources: Resources, old: RankerData | None, stacks_suffixes: Callable[[], bool]
+) -> Recipe:
+    """Gives the recipe that the options name, or else the checkpoint's or the newest, fitted to the run's data."""
+    recipe = old.recipe if old else NEWEST
+    if options.recipe not in (None, recipe.name):
+        recipe = recipe_named(str(options.recipe))
+    is_fresh = old is None or recipe is not old.recipe
+    if resources.word_lists or (resources.dictionary_files and recipe.compacts_dictionary) or (old and old.word_lists):
+        recipe = recipe.with_word_lists()
+    if is_fresh and options.without:
+        recipe = recipe.without([options.without] if isinstance(options.without, str) else options.without)
+    if is_fresh and not stacks_suffixes():
+        recipe = recipe.lacking(FOR_STACKED_SUFFIXES)
+    if resources.conventions:
+        recipe = replace(recipe, features=extended(recipe.features, ["own_convention"]))
+    return recipe
 
 
 def _tag_labels(record: Record) -> list[tuple[str, ...]]:

@@ -7,10 +7,10 @@ import numpy as np
 
 from lemmaflow.corpus.datasets import EvaluationSet
 from lemmaflow.heads.codec import RunStage
-from lemmaflow.heads.ranker.codec import RankerCodec
 from lemmaflow.limits import MAX_WORD_CHARS, WINDOW_WORDS
 from lemmaflow.model.preprocessor import Preprocessor
 from lemmaflow.runtime.predictor import Predictor
+from lemmaflow.runtime.quick_path import settles_words
 from lemmaflow.text.arrays import Array
 
 _MOST_SENTENCES = 2000
@@ -21,12 +21,12 @@ _UNSEEN_LOSS = 1.0  # words; a dev set that is too small to show a loss must not
 def with_fitted_settling(preprocessor: Preprocessor, run: RunStage, dev: Sequence[EvaluationSet]) -> Preprocessor:
     """With `settles_at` lowered until the model expects to lose `settling_cost` points. No gold lemma is read."""
     codec = preprocessor.codec
-    if not isinstance(codec, RankerCodec) or not codec.options.settles_at or not codec.options.settling_cost:
+    if not settles_words(preprocessor) or not codec.settling_cost:
         return preprocessor
     sentences = [record.words for data in dev for record in data.records if record.is_sentence]
     sentences = [words for words in sentences[:: len(sentences) // _MOST_SENTENCES + 1] if _is_usual(words)]
-    allowed_loss = sum(map(len, sentences)) * codec.options.settling_cost / 100 - _UNSEEN_LOSS
-    if allowed_loss <= 0 or not preprocessor.knows_sentences:
+    allowed_loss = sum(map(len, sentences)) * codec.settling_cost / 100 - _UNSEEN_LOSS
+    if allowed_loss <= 0:
         return preprocessor
 
     in_context = Predictor(replace(preprocessor, codec=codec.with_options(settles_at=None), corrections=[]), run)

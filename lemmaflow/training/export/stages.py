@@ -13,6 +13,7 @@ from lemmaflow.model.model_file import SettledForms
 from lemmaflow.model.preprocessor import Preprocessor
 from lemmaflow.runtime.onnx_stages import OnnxStages
 from lemmaflow.runtime.predictor import Predictor, predict
+from lemmaflow.runtime.quick_path import QuickPath
 from lemmaflow.text.arrays import Array, Arrays
 from lemmaflow.text.records import Prediction, Record, expression
 from lemmaflow.training.export.graphs import traced_graph
@@ -59,7 +60,7 @@ def settled_forms(preprocessor: Preprocessor, graphs: dict[str, bytes], memory: 
     """Those among the commonest training words."""
     words = [form for form, _ in memory.form_counts.most_common() if " " not in form]
     stages = OnnxStages({"forms": graphs["forms"]}, threads=1)
-    return Predictor(preprocessor, stages).settled_among(words[:_MOST_STORED_FORMS])
+    return QuickPath(Predictor(preprocessor, stages)).settled_among(words[:_MOST_STORED_FORMS])
 
 
 def _rows(inputs: Arrays) -> int:

@@ -66,9 +66,3 @@ def test_weights_are_inherited_by_feature_name(tmp_path, monkeypatch):
     monkeypatch.undo()
     with pytest.raises(LemmaflowError, match="'trial', which this lemmaflow lacks. Upgrade"):
         Lemmatizer.load(run)
-
-
-def test_a_subclass_may_use_a_layers_former_name(english):
-    head = LemmaModule.load(english).network.head
-    head.verdict = replacement = torch.nn.Sequential(head.verdict)
-    assert head.casing_scores is replacement and "casing_scores.0.weight" in head.state_dict()

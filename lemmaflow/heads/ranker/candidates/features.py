@@ -7,9 +7,11 @@ these functions give. Never change or rename a released one; add another.
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
+from lemmaflow.heads.ranker.candidates.listed_facts import ListedFacts
 from lemmaflow.heads.ranker.candidates.proposals import Candidates, Forms
 from lemmaflow.heads.ranker.lexicon.boundaries import PLACES
 from lemmaflow.heads.ranker.lexicon.packed import Packed, bucket, last, mix, pair_keys
@@ -40,9 +42,14 @@ class Facts:
         self.is_own: Array = self.pair_counts.sum(axis=0) > 0
         self.by_tree = self.origin.tree_key > 0
         self.by_neighbour = self.origin.neighbour_shared > 0
-        ending_edits = ending_edit_keys(forms.packed, rows, self.packed, self.shared)
-        self.edit_keys = np.where(self.by_tree, self.origin.tree_key, ending_edits)
+        self.ending_edits = ending_edit_keys(forms.packed, rows, self.packed, self.shared)
+        self.edit_keys = np.where(self.by_tree, self.origin.tree_key, self.ending_edits)
         self.edit_counts = self.lexicon.edits.of(self.edit_keys)
+
+    @cached_property
+    def listed(self) -> ListedFacts:
+        """Only a model with word lists has these."""
+        return ListedFacts(self.forms, self.rows, self.lemmas, self.ending_edits, self.origin.rule_share)
 
 
 def _floats(counts: Array) -> Array:

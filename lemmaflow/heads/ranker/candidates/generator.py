@@ -9,11 +9,13 @@ import numpy as np
 
 from lemmaflow.heads.ranker.candidates import sources
 from lemmaflow.heads.ranker.candidates.features import Facts, FeatureSet
+from lemmaflow.heads.ranker.candidates.listed_sources import without_invented
 from lemmaflow.heads.ranker.candidates.proposals import Candidates, Forms, merge
 from lemmaflow.heads.ranker.candidates.recipes import Recipe
 from lemmaflow.heads.ranker.candidates.respelling import Respeller
 from lemmaflow.heads.ranker.lexicon.evidence import Evidence
 from lemmaflow.heads.ranker.lexicon.tables import Lexicon
+from lemmaflow.heads.ranker.lexicon.word_lists import WordLists
 from lemmaflow.text import casing, literals
 from lemmaflow.text.alphabet import Alphabet
 from lemmaflow.text.arrays import Array, Arrays, rank_in_group
@@ -37,7 +39,7 @@ class CandidateBatch:
     lengths: Array
     shapes: Array
     is_new: Array  # neither training nor the dictionary had the form
-    is_ambiguous: Array  # training had it, or its other spellings, with several lemmas
+    is_ambiguous: Array  # training or the word lists show several lemmas for it, or for its other spellings
 
     def inputs(self) -> Arrays:
         """Under the names that heads and stored graphs know them by."""
@@ -61,16 +63,16 @@ class CandidateGenerator:
     alphabet: Alphabet
     loose_keys: LooseKeys
     limit: int  # of candidates for each form
+    word_lists: WordLists | None = None
     convention: int = 0
 
-    def build(self, typed: Sequence[str], unlisted: Array | None = None) -> CandidateBatch:
-        """Training hides the dictionary's entries for the `unlisted` forms, as real dictionaries have gaps."""
+    def build(self, typed: Sequence[str], draws: Array | None = None) -> CandidateBatch:
+        """Training gives a random number for each form in `draws`, which hides some, as real dictionaries have gaps."""
         folded = self.casing.fold_all(typed)
         odd = self._odd_rows(folded)
-        forms = Forms(folded, self.lexicon, self.evidence, self._respellings(folded, odd))
-        is_listed = self.evidence.lemmas[forms.evidence_ids, 0] > 0
-        if unlisted is not None:
-            forms.evidence_ids[unlisted[forms.typed_rows] & is_listed] = 0
+        forms = Forms(folded, self.lexicon, self.evidence, self.word_lists, self._respellings(folded, odd))
+        if draws is not None:
+            forms.hide_entries(draws)
         candidates, literal_lemmas = self._propose(typed, forms, odd)
         facts = Facts(forms, candidates, self.convention)
         candidates = replace(candidates, rows=forms.typed_rows[candidates.rows])
@@ -91,9 +93,17 @@ class CandidateGenerator:
             characters=characters,
             lengths=lengths,
             shapes=shapes,
-            is_new=((forms.ids == 0) & ~is_listed)[: len(typed)],
-            is_ambiguous=np.bincount(forms.typed_rows, (self.lexicon.own_lemmas[forms.ids] > 0).sum(axis=1)) > 1,
+            is_new=((forms.ids == 0) & ~forms.is_listed)[: len(typed)],
+            is_ambiguous=self._lemma_counts(facts) > 1,
         )
+
+    def _lemma_counts(self, facts: Facts) -> Array:
+        """For each form as typed, how many lemmas training or the word lists show for it."""
+        forms = facts.forms
+        counts = np.bincount(forms.typed_rows, (self.lexicon.own_lemmas[forms.ids] > 0).sum(axis=1))
+        if self.word_lists:
+            counts += np.bincount(forms.typed_rows[facts.rows], facts.listed.is_likely & ~facts.is_own)
+        return counts
 
     @cached_property
     def _respeller(self) -> Respeller:
@@ -146,7 +156,8 @@ class CandidateGenerator:
             for place in np.flatnonzero(is_protected[guesses.rows]).tolist():
                 allowed[place] = self._must_survive(guesses.lemmas[place]) == protected[guesses.rows[place]]
             proposals.append(guesses if allowed.all() else guesses.where(allowed))
-        return merge(proposals, forms, self.limit), literal_lemmas
+        merged = merge(proposals, forms, self.limit)
+        return merged if self.recipe.invents_lemmas else without_invented(merged, forms), literal_lemmas
 
     def _casings(self, typed: Sequence[str], shapes: Array, found: Candidates, literal_lemmas: dict[int, str]) -> Array:
         """Which casings each candidate may have, [candidates, casings]. No two of them spell the same."""

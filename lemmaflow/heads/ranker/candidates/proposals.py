@@ -8,28 +8,48 @@ import numpy as np
 from lemmaflow.heads.ranker.lexicon.evidence import Evidence
 from lemmaflow.heads.ranker.lexicon.packed import Packed, mix
 from lemmaflow.heads.ranker.lexicon.tables import Lexicon
+from lemmaflow.heads.ranker.lexicon.word_lists import WordLists
 from lemmaflow.text.arrays import Array, ids_of, rank_in_group
 
+CERTAIN = 15.0  # the priority of a candidate that always gets a place
 _RESPELLING_PENALTY = 1.0
+_HIDDEN_IN_EVIDENCE, _HIDDEN_IN_WORD_LISTS = 0.25, 0.08
 
 
 class Forms:
-    """Folded forms, and what a lexicon and the outside evidence know of them.
+    """Folded forms, and what a lexicon, the outside evidence and the word lists know of them.
 
     After the forms as typed come their respellings. `typed_rows` says whose reading each string is.
     """
 
     def __init__(
-        self, strings: list[str], lexicon: Lexicon, evidence: Evidence, respellings: Sequence[tuple[int, str]] = ()
+        self,
+        strings: list[str],
+        lexicon: Lexicon,
+        evidence: Evidence,
+        word_lists: WordLists | None = None,
+        respellings: Sequence[tuple[int, str]] = (),
     ) -> None:
         self.typed_rows = np.array([*range(len(strings)), *(row for row, _ in respellings)], np.int64)
         self.is_respelled = np.arange(len(self.typed_rows)) >= len(strings)
         self.strings = strings = [*strings, *(text for _, text in respellings)]
-        self.lexicon, self.evidence = lexicon, evidence
+        self.lexicon, self.evidence, self.word_lists = lexicon, evidence, word_lists
         self.packed = Packed(strings)
         self.ids = ids_of(strings, lexicon.ids)
         self.evidence_ids = evidence.find(strings)
         self.ending_rows, self.ending_lengths = lexicon.endings.longest_known(self.packed.tails)
+        self.is_listed: Array = evidence.lemmas[self.evidence_ids, 0] > 0
+        if word_lists:
+            self.hashes = word_lists.hashes(strings)
+            self.readings = word_lists.readings(self.hashes)
+
+    def hide_entries(self, draws: Array) -> None:
+        """Takes some forms out of the dictionaries. `draws` has a random number below 1 for each form as typed."""
+        draws = draws[self.typed_rows]
+        self.evidence_ids[(draws < _HIDDEN_IN_EVIDENCE) & self.is_listed] = 0
+        if self.word_lists:
+            self.readings.headwords[draws < _HIDDEN_IN_WORD_LISTS] = 0
+            self.readings.listed[draws < _HIDDEN_IN_WORD_LISTS] = 0
 
 
 def _none(dtype: type) -> Array:
@@ -47,6 +67,8 @@ class Origin:
     form_rest: Array = _none(np.int64)
     neighbour_rest: Array = _none(np.int64)
     neighbour_tail: Array = _none(np.uint64)
+    listed_end: Array = _none(np.int64)  # its length
+    after_listed_start: Array = _none(np.int64)  # how many characters follow it
 
     def known(self) -> dict[str, Array]:
         return {name: values for name, values in vars(self).items() if len(values)}

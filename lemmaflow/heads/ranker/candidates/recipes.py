@@ -1,9 +1,10 @@
 """A recipe says which candidates and features a ranker was trained on. Its model file holds the whole list."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from lemmaflow.errors import LemmaflowError
+from lemmaflow.heads.ranker.candidates import listed_features  # noqa: F401  (it adds to the two tables below)
 from lemmaflow.heads.ranker.candidates.features import FEATURE_GROUPS, HASHED_IDS
 from lemmaflow.heads.ranker.candidates.sources import GUESSES, LOOKUPS
 
@@ -15,6 +16,10 @@ class Recipe:
     features: Sequence[str]  # functions of features.py
     hashed_ids: Sequence[str]  # the same; a new one goes last, since its place is part of its hash
     respells: bool = False  # it also reads a form as the corpus may have spelled it; see respelling.py
+    keeps_irregular_edits: bool = True  # as rules for other words; see lexicon/builder.py
+    invents_lemmas: bool = True  # also for a form that the word lists have; otherwise that gets only real words
+    compacts_dictionary: bool = False  # the user's goes into the word lists, and not into the evidence tables
+    has_expression_priors: bool = False  # derived pairs leave a form's prior in running text alone
 
     def without(self, names: Collection[str]) -> "Recipe":
         """For ablations."""
@@ -23,7 +28,23 @@ class Recipe:
         if unknown := set(names) - {*known, "respelling"}:
             raise LemmaflowError(f"model.head.without names {min(unknown)!r}. Choose from: {', '.join(known)}.")
         sources, features, hashed_ids = ([name for name in part if name not in names] for part in parts.values())
-        return Recipe(self.name, sources, features, hashed_ids, self.respells and "respelling" not in names)
+        respells = self.respells and "respelling" not in names
+        return replace(self, sources=sources, features=features, hashed_ids=hashed_ids, respells=respells)
+
+    def lacking(self, names: Collection[str]) -> "Recipe":
+        """Without those of the names that it has."""
+        return self.without({*names} & {*self.sources, *self.features, *self.hashed_ids})
+
+    def with_word_lists(self) -> "Recipe":
+        """What reads the word lists goes last, so that fine-tuning can add them to any model."""
+        if {*_LISTED_SOURCES, *_LISTED_FEATURES} & {*self.sources, *self.features}:
+            return self
+        return replace(
+            self,
+            sources=(*self.sources, *_LISTED_SOURCES),
+            features=(*self.features, *_LISTED_FEATURES),
+            hashed_ids=(*self.hashed_ids, *_LISTED_IDS),
+        )
 
     def check(self) -> None:
         unknown = {*self.sources} - {*LOOKUPS, *GUESSES}
@@ -31,6 +52,18 @@ class Recipe:
         if unknown:
             raise LemmaflowError(f"This model uses {min(unknown)!r}, which this lemmaflow lacks. Upgrade lemmaflow.")
 
+
+_LISTED_SOURCES = ("listed_lemmas", "listed_ends", "listed_starts")
+_LISTED_FEATURES = (
+    "listed_form",
+    "listed_pair",
+    "listed_headword",
+    "lemma_frequency",
+    "paradigm",
+    "listed_part",
+    "listed_as_typed",
+)
+_LISTED_IDS = ("after_listed_start", "listed_class")
 
 # Of every file that names no recipe. Never change it.
 V1 = Recipe(
@@ -70,8 +103,7 @@ V1 = Recipe(
 # Training leaves these out unless the corpus stacks its suffixes. On Latin they only add noise.
 FOR_STACKED_SUFFIXES = ("lemma_stays", "suffix_boundary")
 
-# Of new models. It counts as released once tests/stored_formats has a released model with its name.
-NEWEST = Recipe(
+V2 = Recipe(
     "v2",
     sources=V1.sources,
     features=(
@@ -83,7 +115,17 @@ NEWEST = Recipe(
     respells=True,
 )
 
-RECIPES = {recipe.name: recipe for recipe in (V1, NEWEST)}
+# Of new models. It counts as released once tests/stored_formats has a released model with its name.
+NEWEST = replace(
+    V2,
+    name="v3",
+    sources=("own_lemmas", "dictionary", "endings", "edit_trees", "related_neighbours"),
+    keeps_irregular_edits=False,
+    compacts_dictionary=True,
+    has_expression_priors=True,
+)
+
+RECIPES = {recipe.name: recipe for recipe in (V1, V2, NEWEST)}
 
 
 def recipe_named(name: str) -> Recipe:

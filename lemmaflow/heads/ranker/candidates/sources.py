@@ -7,15 +7,16 @@ from collections.abc import Callable
 
 import numpy as np
 
-from lemmaflow.heads.ranker.candidates.proposals import Candidates, Forms, Origin
+from lemmaflow.heads.ranker.candidates.listed_sources import listed_ends, listed_lemmas, listed_starts
+from lemmaflow.heads.ranker.candidates.proposals import CERTAIN, Candidates, Forms, Origin
 from lemmaflow.heads.ranker.lexicon.endings import RULES_FOR_ENDING
 from lemmaflow.text.arrays import Array, ids_of, objects
 from lemmaflow.text.edit_trees import apply_tree
 
-_CERTAIN = 15.0
 _KNOWN_BONUS = 5.0
 _MIN_SHARE = 0.002
 _ANY_CUTS = 8
+_SHORTEST_SUPPLETIVE_STEM = 4
 _ENDING_PRIORITIES = np.append(6 - 0.4 * np.arange(RULES_FOR_ENDING), 2.5 - 0.1 * np.arange(_ANY_CUTS))
 
 
@@ -32,13 +33,13 @@ def dictionary(forms: Forms, limit: int) -> Candidates:
 def _listed(forms: Forms, table: Array, strings: Array) -> Candidates:
     rows, places = np.nonzero(table)
     lemmas = strings[table[rows, places]]
-    return Candidates(rows, lemmas, ids_of(lemmas.tolist(), forms.lexicon.ids), _CERTAIN - 0.1 * places)
+    return Candidates(rows, lemmas, ids_of(lemmas.tolist(), forms.lexicon.ids), CERTAIN - 0.1 * places)
 
 
 def fallback(forms: Forms, lemmas: list[str]) -> Candidates:
     """One candidate that each form always has: as a rule, itself."""
     count = len(lemmas)
-    return Candidates(np.arange(count), objects(lemmas), ids_of(lemmas, forms.lexicon.ids), np.full(count, _CERTAIN))
+    return Candidates(np.arange(count), objects(lemmas), ids_of(lemmas, forms.lexicon.ids), np.full(count, CERTAIN))
 
 
 def endings(forms: Forms, limit: int) -> Candidates:
@@ -62,11 +63,15 @@ def endings(forms: Forms, limit: int) -> Candidates:
     if not forms.evidence.is_empty:
         known |= forms.evidence.sketch.may_hold(outline)
     likely &= fits
-    rows, places = np.nonzero(fits & known | likely & (np.cumsum(likely, axis=1) < limit))
+    wanted = fits & known | likely & (np.cumsum(likely, axis=1) < limit)
+    rows, places = np.nonzero(fits if forms.word_lists else wanted)  # a headword shows only once it is spelled
 
     parts = objects(forms.strings)[rows], cuts[rows, places], lexicon.added_endings[added[rows, places]]
     lemmas = [form[:cut] + ending for form, cut, ending in zip(*(part.tolist() for part in parts), strict=True)]
-    return _edited(forms, rows, lemmas, _ENDING_PRIORITIES[places], Origin(rule_share=shares[rows, places]))
+    found = _edited(forms, rows, lemmas, _ENDING_PRIORITIES[places], Origin(rule_share=shares[rows, places]))
+    if forms.word_lists:
+        return found.where(wanted[rows, places] | (found.priority > _ENDING_PRIORITIES[places]))
+    return found
 
 
 def edit_trees(forms: Forms, limit: int) -> Candidates:
@@ -83,6 +88,8 @@ def _edited(forms: Forms, rows: Array, lemmas: list[str], priority: Array, origi
     """Known lemmas get a place first."""
     ids = ids_of(lemmas, forms.lexicon.ids)
     known = forms.lexicon.is_lemma[ids] | (forms.evidence.find(lemmas) > 0)
+    if forms.word_lists:
+        known |= forms.word_lists.are_headwords(lemmas)
     priority += _KNOWN_BONUS * known
     return Candidates(rows, objects(lemmas), ids, priority, origin)
 
@@ -100,8 +107,19 @@ def neighbours(forms: Forms, limit: int) -> Candidates:
     return Candidates(found.rows, forms.lexicon.string_array[found.lemmas], found.lemmas, priority, origin)
 
 
+def related_neighbours(forms: Forms, limit: int) -> Candidates:
+    """Those `neighbours` that begin like the form, or whose word shares a whole stem with it, as in tule-runt."""
+    found = neighbours(forms, limit)
+    pairs = zip(found.rows.tolist(), found.lemmas.tolist(), strict=True)
+    begins_alike = np.array([forms.strings[row][0] == lemma[0] for row, lemma in pairs], bool)
+    return found.where(begins_alike | (found.origin.neighbour_shared >= _SHORTEST_SUPPLETIVE_STEM))
+
+
 # Each takes the forms, and about how many candidates a form can keep.
 Source = Callable[[Forms, int], Candidates]
 # These hold for the very form, so they are trusted even for numbers and addresses.
-LOOKUPS: dict[str, Source] = {source.__name__: source for source in (own_lemmas, dictionary)}
-GUESSES: dict[str, Source] = {source.__name__: source for source in (endings, edit_trees, neighbours)}
+LOOKUPS: dict[str, Source] = {source.__name__: source for source in (own_lemmas, dictionary, listed_lemmas)}
+GUESSES: dict[str, Source] = {
+    source.__name__: source
+    for source in (endings, edit_trees, neighbours, related_neighbours, listed_ends, listed_starts)
+}

@@ -14,6 +14,7 @@ from lemmaflow.corpus.derivation.inflection import LEXICAL, NOUNS
 from lemmaflow.heads.ranker.candidates.generator import MAX_CHARACTERS, CandidateBatch, CandidateGenerator
 from lemmaflow.heads.ranker.learning.augmentation import vary
 from lemmaflow.heads.ranker.learning.described import Compressed, DescribedCorpus, DescribedPart
+from lemmaflow.heads.ranker.learning.homographs import Homographs
 from lemmaflow.heads.ranker.lexicon.builder import LexiconBuilder, Observation
 from lemmaflow.heads.ranker.lexicon.tables import Position
 from lemmaflow.heads.targets import ALONE, Example, Team, distinct
@@ -23,7 +24,10 @@ from lemmaflow.text.words import Tags, labels_of
 
 # Epochs take turns among these cuts. Fewer parts mean smaller lexicons, and so more practice on unseen words.
 PARTS = (8, 3, 5)
-_UNLISTED = 0.25
+# With word lists, each lexicon forgets this share of its pairs. Otherwise hardly any irregular form, or second
+# reading of a form, would ever be unseen, and the network would not learn to take those from the dictionary.
+_FORGOTTEN = 0.2
+_FORMS_NEVER_FORGOTTEN = 60
 _FORMS_AT_ONCE = 2000
 
 
@@ -59,6 +63,7 @@ class Jackknife:
         self._examples, self._observations = examples, observations
         self._builder, self._generator, self._seed = builder, generator, seed
         self.holds_out = True  # False is an ablation
+        self._homographs = Homographs(examples) if generator.word_lists else None
         self._conventions = np.array([example.convention for example in examples])
         self._lengths = lengths_of([example.words for example in examples])
         self._labelled = np.array([bool(lemma) for example in examples for lemma in example.lemmas])
@@ -108,7 +113,10 @@ class Jackknife:
 
     def _describe_part(self, in_part: Array, rng: np.random.Generator) -> list[DescribedPart]:
         """The part's examples of each convention, by a lexicon that has seen none of them."""
-        lexicon = self._builder.build(self._observations - observe(self._those(in_part & self.holds_out)))
+        observations = self._observations - observe(self._those(in_part & self.holds_out))
+        if self._generator.word_lists and self.holds_out:
+            observations = _partly_forgotten(observations, rng)
+        lexicon = self._builder.build(observations)
         described = []
         for convention in np.unique(self._conventions[in_part]).tolist():
             generator = replace(self._generator, lexicon=lexicon, convention=convention)
@@ -119,6 +127,8 @@ class Jackknife:
         self, chosen: Array, generator: CandidateGenerator, rng: np.random.Generator
     ) -> DescribedPart:
         held_out = self._those(chosen)
+        if self._homographs:
+            held_out = [self._homographs.mixed_into(example, rng) for example in held_out]
         shown = [vary(example, generator, rng) for example in held_out]
         forms, rows = distinct([word for variant in shown for word in variant.words])
         golds = list(zip(rows.tolist(), (lemma for example in held_out for lemma in example.lemmas), strict=True))
@@ -129,7 +139,7 @@ class Jackknife:
         inputs, casings, answers = [], [], {}
         for start in range(0, len(forms), _FORMS_AT_ONCE):
             some = forms[start : start + _FORMS_AT_ONCE]
-            batch = generator.build(some, unlisted=rng.random(len(some)) < _UNLISTED)
+            batch = generator.build(some, draws=rng.random(len(some)))
             inputs.append(_compact(batch))
             casings.append(batch.casings)
             for row, candidates in enumerate(batch.lemmas.tolist(), start):
@@ -140,6 +150,20 @@ class Jackknife:
         any_casing = np.array([variant.any_casing_is_right for variant in shown for _ in variant.words])
         right[any_casing] = right[any_casing].any(axis=2, keepdims=True)
         return DescribedPart(chosen, forms, inputs, rows, Compressed(_allowed_choices(right, np.vstack(casings)[rows])))
+
+
+def _partly_forgotten(observations: Counter[Observation], rng: np.random.Generator) -> Counter[Observation]:
+    forms: Counter[str] = Counter()
+    for word, count in observations.items():
+        forms[word.form.lower()] += count
+    commonest = {form for form, _ in forms.most_common(_FORMS_NEVER_FORGOTTEN)}
+    salt = int(rng.integers(1 << 30))
+
+    def is_kept(word: Observation) -> bool:
+        form = word.form.lower()
+        return form in commonest or _part_of(f"{form} {word.lemma.lower()}", salt, 100) >= 100 * _FORGOTTEN
+
+    return Counter({word: count for word, count in observations.items() if is_kept(word)})
 
 
 def _allowed_choices(right: Array, allowed: Array) -> Array:

@@ -1,25 +1,56 @@
-"""Turning the user's headwords, dictionary and raw text into the ranker's evidence tables."""
+"""Turning what a run has beside its corpus into the ranker's word lists and evidence tables."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 
 from lemmaflow.corpus.resources import Resources
 from lemmaflow.heads.ranker.candidates import sources
 from lemmaflow.heads.ranker.candidates.proposals import Forms
+from lemmaflow.heads.ranker.learning.word_list_builder import WordListBuilder
+from lemmaflow.heads.ranker.lexicon.builder import Observation
 from lemmaflow.heads.ranker.lexicon.evidence import Evidence
 from lemmaflow.heads.ranker.lexicon.tables import Lexicon
+from lemmaflow.heads.ranker.lexicon.word_lists import Listed, WordLists
 from lemmaflow.limits import MAX_WORD_CHARS
 from lemmaflow.text.casing import Casing
 
 MAX_RAW_WORDS = 200_000
+_MOST_INVENTED = 0.03
 _MIN_SUPPORT = 0.02
 _RULES_TRIED = 8
 _FORMS_AT_ONCE = 5000
 
 
+def gather_word_lists(resources: Resources, casing: Casing, older: WordLists | None) -> WordLists | None:
+    """From the open word lists and the user's dictionary. Gives None if the run has neither."""
+    if not (resources.word_lists or resources.dictionary_files):
+        return older
+    builder = WordListBuilder(casing, resources.same_letters, older)
+    for source in resources.word_lists:
+        builder.add_entries(
+            source.entries(), Listed.BY_FULL_DICTIONARY if source.has_all_readings else Listed.BY_LOOKUP_TABLE
+        )
+        if frequencies := source.frequencies():
+            builder.set_frequencies(frequencies)
+    entries = ((form, lemma, record.pos) for record in resources.dictionary() for form, lemma in record.pairs())
+    builder.add_entries(entries, Listed.BY_USER)
+    return builder.build()
+
+
+def lemmas_are_words(observations: Iterable[Observation], casing: Casing, word_lists: WordLists) -> bool:
+    """Says whether the corpus's listed forms have real words as their lemmas, and not stems or words with marks."""
+    pairs = {(casing.fold(word.form), casing.fold(word.lemma)) for word in observations}
+    changed = [(form, lemma) for form, lemma in pairs if form != lemma]
+    is_listed = word_lists.forms.first(word_lists.hashes([form for form, _ in changed])) > 0
+    is_invented = is_listed & ~word_lists.are_words([lemma for _, lemma in changed])
+    return bool(is_invented.sum() < _MOST_INVENTED * is_listed.sum())
+
+
 def gather_evidence(resources: Resources, casing: Casing, lexicon: Lexicon) -> Evidence:
+    """From the simple words that are mixed with expressions, and from the user's headwords and raw text."""
     entries = [
         (casing.fold(form), casing.fold(lemma), record.pos)
-        for record in resources.dictionary
+        for record in resources.simple_words
         for form, lemma in record.pairs()
         if max(len(form), len(lemma)) <= MAX_WORD_CHARS
     ]

@@ -65,7 +65,7 @@ class LexiconBuilder:
 
     def __init__(self, casing: Casing, conventions: int = 1) -> None:
         self._casing, self._conventions = casing, conventions
-        self.counts_boundaries = False
+        self.counts_boundaries, self.keeps_irregular_edits = False, True
         self._pairs: dict[tuple[str, str], _Pair] = {}
 
     def forget(self) -> None:
@@ -113,7 +113,7 @@ class LexiconBuilder:
         pair_forms, pair_lemmas = forms[first], lemmas[first]
         pair_counts = _tally((len(keys), len(Position)), (which, positions), counts)
         totals = pair_counts.sum(axis=1)
-        edits = _Edits(pairs)
+        edits = _Edits(pairs, self.keeps_irregular_edits)
         inflected = pair_forms != pair_lemmas
         is_word = np.array([not pair.is_literal for pair in pairs])
         is_word[0] = True
@@ -198,7 +198,7 @@ def _unusual_spellings(seen: Sequence[_Pair], observations: Mapping[Observation,
 class _Edits:
     """Each pair's edit, and the rules and trees among those that may apply to other words."""
 
-    def __init__(self, pairs: list[_Pair]) -> None:
+    def __init__(self, pairs: list[_Pair], keeps_irregular: bool) -> None:
         self._pairs = pairs
         self._forms = forms = Packed([pair.form for pair in pairs])
         lemmas, rows = Packed([pair.lemma for pair in pairs]), np.arange(len(pairs))
@@ -208,6 +208,10 @@ class _Edits:
         keys, which, counts = np.unique(self.keys, return_inverse=True, return_counts=True)
         self.counts = KeyCounts(keys, counts.astype(np.int32))
         is_noise = (counts[which] == 1) & (lemmas.lengths - forms.lengths > _MAX_LONE_GROWTH)
+        if not keeps_irregular:
+            shared = lemmas.shared_start(forms, rows)
+            replaces_most = (2 * shared < lemmas.lengths) & (2 * shared <= forms.lengths)
+            is_noise |= replaces_most & np.array([bool(pair.rule) for pair in pairs]) & (counts[which] == 1)
         self._usable = [place for place in np.flatnonzero(~is_noise).tolist() if not pairs[place].is_literal]
 
     def rules(self) -> tuple[Rules, EndingTable]:

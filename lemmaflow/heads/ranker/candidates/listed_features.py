@@ -1,0 +1,118 @@
+"""The features that come from word lists. As in features.py, never change or rename a released one."""
+
+import numpy as np
+
+from lemmaflow.heads.ranker.candidates.features import Columns, Facts, HashedId, feature_group, hashed_id
+from lemmaflow.heads.ranker.lexicon.packed import last
+from lemmaflow.heads.ranker.lexicon.word_lists import PARADIGM_SIZE, Listed
+from lemmaflow.text.arrays import Array
+
+
+def _has(flags: Array, *wanted: Listed) -> list[Array]:
+    return [flags & flag.value > 0 for flag in wanted]
+
+
+_FLAGS = [str(flag.name).lower() for flag in Listed]
+
+
+@feature_group(*_FLAGS, "is_own_headword", "has_other_headword", "is_counted", "frequency")
+def listed_form(facts: Facts) -> Columns:
+    """Whether and how the dictionaries list the form, and how common it is in the language."""
+    form = facts.listed.of_form
+    flags = np.bitwise_or.reduce(form.listed, axis=1)
+    is_own = (form.headwords == facts.listed.form_as_headword[:, None]) & (form.headwords > 0)
+    return [
+        *_has(flags, *Listed),
+        is_own.any(axis=1),
+        ((form.headwords > 0) & ~is_own).any(axis=1),
+        facts.listed.form_frequency > 0,
+        facts.listed.form_frequency / 3,
+    ]
+
+
+@feature_group(*_FLAGS, "is_inflected", "shares_a_headword")
+def listed_pair(facts: Facts) -> Columns:
+    """Whether they list the candidate as the form's lemma, or both as forms of one headword."""
+    listed = facts.listed
+    of_form, of_lemma = listed.of_form.headwords, listed.of_lemma.headwords
+    return [
+        *_has(listed.pair, *Listed),
+        (listed.pair > 0) & (facts.removed + facts.added > 0),
+        ((of_form[:, :, None] == of_lemma[:, None]).any(axis=2) & (of_form > 0)).any(axis=1),
+    ]
+
+
+@feature_group(*_FLAGS, "form_count", "is_form_of_another")
+def listed_headword(facts: Facts) -> Columns:
+    """Whether the candidate is a headword, how it is written, and how many forms it has."""
+    listed = facts.listed
+    headwords, of_lemma = listed.lists.headwords, listed.of_lemma.headwords
+    return [
+        *_has(headwords.listed[listed.ids], *Listed),
+        np.log1p(headwords.form_count[listed.ids].astype(np.float32)) / 2,
+        ((of_lemma > 0) & (of_lemma != listed.ids[:, None])).any(axis=1),
+    ]
+
+
+@feature_group("is_counted", "own", "own_over_form", "has_other_forms", "other_forms", "other_forms_over_form", "lead")
+def lemma_frequency(facts: Facts) -> Columns:
+    """How common the candidate and its other forms are. A dictionary's `loave` is outvoted by never being written."""
+    listed = facts.listed
+    own, others, form = listed.lemma_frequency, listed.other_forms_frequency, listed.form_frequency
+    highest = np.zeros(len(facts.forms.strings), np.float32)
+    np.maximum.at(highest, facts.rows, others * listed.is_likely)
+    return [
+        own > 0,
+        own / 3,
+        (own - form).clip(-2, 2) * (own > 0) * (form > 0),
+        others > 0,
+        others / 3,
+        (others - form).clip(-2, 2) * (others > 0) * (form > 0),
+        (others - highest[facts.rows]).clip(-3, 0) * listed.is_likely,
+    ]
+
+
+@feature_group(*(f"direction_{n}" for n in range(PARADIGM_SIZE)), "edit_count", "edit_fits", "is_likely", "has_rival")
+def paradigm(facts: Facts) -> Columns:
+    """How the headword inflects, which tells its word class, and whether such headwords have a form like this one."""
+    listed = facts.listed
+    readings = np.bincount(facts.rows, listed.is_likely)[facts.rows]
+    return [
+        *listed.paradigms.T * 2,
+        np.log1p(listed.edit_counts) / 5,
+        np.sqrt(listed.edit_fit.clip(0)) * 2,
+        listed.is_likely,
+        readings > listed.is_likely,
+    ]
+
+
+@feature_group("by_end", "end_length", "by_start", "start_rest")
+def listed_part(facts: Facts) -> Columns:
+    """Whether the candidate comes from a listed word that the form ends or starts with, and how long that is."""
+    end, rest = facts.origin.listed_end, facts.origin.after_listed_start
+    return [end > 0, np.minimum(end, 12) / 6, rest > 0, np.minimum(rest, 8) / 4]
+
+
+@feature_group("is_listed", "frequency", "over_respelling")
+def listed_as_typed(facts: Facts) -> Columns:
+    """For a candidate from another spelling of the form: whether the form is a common word just as it was typed."""
+    forms, lists = facts.forms, facts.listed.lists
+    typed, is_respelled = forms.typed_rows[facts.rows], forms.is_respelled[facts.rows]
+    frequency = lists.frequency(forms.hashes)[typed] * is_respelled
+    return [
+        (forms.readings.headwords[typed, 0] > 0) & is_respelled,
+        frequency / 3,
+        (frequency - facts.listed.form_frequency).clip(-2, 2) * is_respelled,
+    ]
+
+
+@hashed_id
+def after_listed_start(facts: Facts) -> HashedId:
+    rest = facts.origin.after_listed_start
+    return last(facts.forms.packed.tails[facts.rows], rest), rest > 0
+
+
+@hashed_id
+def listed_class(facts: Facts) -> HashedId:
+    classes = facts.listed.lists.headwords.word_class[facts.listed.ids]
+    return classes, classes > 0

@@ -1,0 +1,197 @@
+"""From dictionaries and frequencies to `WordLists`. Entries pass through in batches, and only numbers are kept."""
+
+import itertools
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, fields
+
+import numpy as np
+from scipy import sparse
+
+from lemmaflow.errors import LemmaflowError
+from lemmaflow.heads.ranker.lexicon.hashed_words import VALUE_BITS, HashedWords
+from lemmaflow.heads.ranker.lexicon.packed import Packed
+from lemmaflow.heads.ranker.lexicon.tables import ending_edit_keys, stable_hash
+from lemmaflow.heads.ranker.lexicon.word_lists import (
+    PARADIGM_SIZE,
+    ZIPF_STEPS,
+    Headwords,
+    Listed,
+    ListedEdits,
+    WordLists,
+    hashes_with,
+)
+from lemmaflow.limits import MAX_WORD_CHARS
+from lemmaflow.text.arrays import Array, find, lengths_of, objects
+from lemmaflow.text.casing import Casing
+
+_ENTRIES_AT_ONCE = 100_000
+_MOST_EDITS = 20_000
+_EDITS_IN_PARADIGMS = 500
+_MOST_HEADWORDS = (1 << VALUE_BITS) - 1
+_WORDS_ON_ZIPF_SCALE = 1e9
+
+
+@dataclass
+class _Entries:
+    """Each array has an item for each entry."""
+
+    forms: Array  # hashes
+    spellings: Array  # the number of the lemma as its dictionary spells it
+    listed: Array
+    edits: Array  # keys
+
+
+class WordListBuilder:
+    def __init__(self, casing: Casing, same_letters: Sequence[Sequence[str]], older: WordLists | None = None) -> None:
+        """Fine-tuning adds to the `older` lists, whose headwords keep what the network has learnt to read in them."""
+        self._casing, self._older = casing, older
+        variants = {other: first for first, *others in same_letters for other in others if len(other) == 1}
+        self._same_letters = older.same_letters if older else variants
+        self._batches = [_Entries(*(np.zeros(0, kind) for kind in (np.uint64, np.int32, np.uint8, np.uint64)))]
+        self._spellings: dict[str, int] = {}
+        self._word_classes: dict[int, set[str]] = {}  # by spelling
+        self._frequencies = older.frequencies if older else HashedWords.build(*np.zeros((2, 0), np.uint64))
+
+    def add_entries(self, entries: Iterable[tuple[str, str, str]], source: Listed) -> None:
+        """Takes (form, lemma, part of speech). The last may be empty."""
+        waiting = iter(entries)
+        while batch := list(itertools.islice(waiting, _ENTRIES_AT_ONCE)):
+            if batch := [entry for entry in batch if len(entry[0]) <= MAX_WORD_CHARS >= len(entry[1])]:
+                self._add_batch(*zip(*batch, strict=True), source=source)
+
+    def _add_batch(self, forms: Sequence[str], lemmas: Sequence[str], classes: Sequence[str], source: Listed) -> None:
+        spellings = [self._spellings.setdefault(lemma, len(self._spellings)) for lemma in lemmas]
+        for spelling, word_class in itertools.compress(zip(spellings, classes, strict=True), classes):
+            self._word_classes.setdefault(spelling, set()).add(word_class)
+        folded = self._casing.fold_all(forms)
+        packed_forms, packed_lemmas = Packed(folded), Packed(self._casing.fold_all(lemmas))
+        rows = np.arange(len(forms))
+        edits = ending_edit_keys(packed_forms, rows, packed_lemmas, packed_lemmas.shared_start(packed_forms, rows))
+        listed = _case_flags(forms) | np.uint8(source)
+        self._batches.append(_Entries(self._hashes(folded), np.array(spellings, np.int32), listed, edits))
+
+    def set_frequencies(self, shares: Mapping[str, float]) -> None:
+        """Takes each word's share of running text."""
+        zipf = np.log10(np.fromiter(shares.values(), float, len(shares)) * _WORDS_ON_ZIPF_SCALE)
+        steps = np.rint(zipf * ZIPF_STEPS).clip(1)
+        self._frequencies = HashedWords.build(self._hashes(self._casing.fold_all(list(shares))), steps)
+
+    def _hashes(self, folded: Sequence[str]) -> Array:
+        return hashes_with(self._same_letters, folded)
+
+    def build(self) -> WordLists:
+        entries = _Entries(*(np.concatenate([getattr(b, f.name) for b in self._batches]) for f in fields(_Entries)))
+        self._batches = []
+        older = self._older.headwords if self._older else _no_headwords()
+        id_of_spelling, new_words = self._number_headwords(entries, older)
+        ids, size = id_of_spelling[entries.spellings], len(older.ends) + len(new_words)
+
+        _, distinct = np.unique(entries.forms | ids.astype(np.uint64), return_index=True)
+        steps = self._frequencies.first(entries.forms[distinct])
+        counts = np.where(steps > 0, 10 ** (steps / ZIPF_STEPS), 0)  # in a billion words
+        totals = np.bincount(ids[distinct], counts, size)
+        uses = _Uses(ids[distinct], entries.edits[distinct], counts / np.maximum(totals, 1)[ids[distinct]], size)
+        edits = self._older.edits if self._older else uses.common_edits()
+
+        def grown(old: Array, values: Array) -> Array:
+            return np.concatenate([old, values[len(old) :].astype(old.dtype)])
+
+        encoded = [word.encode("utf-8", "surrogatepass") for word in new_words]
+        new_ids = HashedWords.build(self._hashes(new_words), np.arange(len(older.ends), size))
+        headwords = Headwords(
+            ids=HashedWords(np.union1d(older.ids.entries, new_ids.entries)),
+            text=np.append(older.text, np.frombuffer(b"".join(encoded), np.uint8)),
+            ends=np.append(older.ends, len(older.text) + np.cumsum(lengths_of(encoded))).astype(np.uint32),
+            listed=self._headword_flags(entries, id_of_spelling, np.pad(older.listed, (0, len(new_words)))),
+            word_class=grown(older.word_class, self._class_hashes(id_of_spelling, size)),
+            form_count=grown(older.form_count, np.bincount(ids[distinct], minlength=size).clip(0, 60_000)),
+            frequency=grown(older.frequency, np.log10(np.maximum(totals, 1))),
+            paradigm=grown(older.paradigm, np.rint(uses.paradigms(edits).clip(-1, 1) * 127)),
+        )
+        forms, listed = self._forms(entries.forms | ids.astype(np.uint64), entries.listed)
+        return WordLists(forms, listed, headwords, edits, self._frequencies, self._same_letters)
+
+    def _number_headwords(self, entries: _Entries, older: Headwords) -> tuple[Array, list[str]]:
+        """Gives each spelling's id, and the new headwords. Of uolo and volo, the one with more forms is kept."""
+        folded = self._casing.fold_all(list(self._spellings))
+        hashes = self._hashes(folded)
+        ids = older.ids.first(hashes)
+        by_forms = np.argsort(-np.bincount(entries.spellings, minlength=len(folded)), kind="stable")
+        new = by_forms[ids[by_forms] == 0]
+        _, first, which = np.unique(hashes[new], return_index=True, return_inverse=True)
+        if len(older.ends) + len(first) > _MOST_HEADWORDS:
+            raise LemmaflowError(f"The dictionaries have over {_MOST_HEADWORDS:,} lemmas. Leave the rarest out.")
+        alphabetical = np.argsort(objects(folded)[new[first]], kind="stable")  # so that their text packs well
+        ids[new] = len(older.ends) + np.argsort(alphabetical)[which]
+        return ids, [folded[number] for number in new[first][alphabetical].tolist()]
+
+    def _headword_flags(self, entries: _Entries, id_of_spelling: Array, flags: Array) -> Array:
+        sources = entries.listed & np.uint8(Listed.BY_USER | Listed.BY_LOOKUP_TABLE | Listed.BY_FULL_DICTIONARY)
+        np.bitwise_or.at(flags, id_of_spelling[entries.spellings], sources)
+        np.bitwise_or.at(flags, id_of_spelling, _case_flags(list(self._spellings)))
+        return flags
+
+    def _class_hashes(self, id_of_spelling: Array, size: int) -> Array:
+        hashes = np.zeros(size, np.uint16)
+        for spelling, classes in self._word_classes.items():
+            hashes[id_of_spelling[spelling]] = stable_hash(" ".join(sorted(classes))) % 0xFFFF + 1
+        return hashes
+
+    def _forms(self, entries: Array, listed: Array) -> tuple[HashedWords, Array]:
+        """A pair that is listed several times becomes one entry, with all of their flags."""
+        older_entries = self._older.forms.entries if self._older else np.zeros(1, np.uint64)
+        older_listed = self._older.listed if self._older else np.zeros(1, np.uint8)
+        distinct, which = np.unique(np.append(older_entries, entries), return_inverse=True)
+        flags = np.zeros(len(distinct), np.uint8)
+        np.bitwise_or.at(flags, which, np.append(older_listed, listed))
+        return HashedWords(distinct), flags
+
+
+def _case_flags(words: Sequence[str]) -> Array:
+    has_capital = np.array([word[:1].isupper() for word in words], bool)
+    return np.where(has_capital, Listed.WITH_CAPITAL.value, Listed.IN_LOWER_CASE.value).astype(np.uint8)
+
+
+def _no_headwords() -> Headwords:
+    return Headwords(
+        ids=HashedWords(np.zeros(1, np.uint64)),
+        text=np.zeros(0, np.uint8),
+        ends=np.zeros(1, np.uint32),
+        listed=np.zeros(1, np.uint8),
+        word_class=np.zeros(1, np.uint16),
+        form_count=np.zeros(1, np.uint16),
+        frequency=np.zeros(1, np.float16),
+        paradigm=np.zeros((1, PARADIGM_SIZE), np.int8),
+    )
+
+
+@dataclass
+class _Uses:
+    """Which headword has a form with which edit. Few dictionaries give word classes, but this pattern shows them."""
+
+    headwords: Array
+    edits: Array
+    shares: Array  # of the headword's occurrences
+    headword_count: int
+
+    def common_edits(self) -> ListedEdits:
+        """Their vectors are the principal directions of the table of headwords and edits."""
+        keys, counts = np.unique(np.append(self.edits, np.uint64(0)), return_counts=True)
+        commonest = np.argsort(-counts, kind="stable")
+        kept, in_paradigms = np.sort(commonest[:_MOST_EDITS]), np.sort(commonest[:_EDITS_IN_PARADIGMS])
+        table = self._table(keys[in_paradigms])
+        directions = np.linalg.eigh((table.T @ table).toarray())[1][:, ::-1][:, :PARADIGM_SIZE]
+        vectors = np.zeros((len(keys), PARADIGM_SIZE), np.float16)
+        vectors[in_paradigms, : directions.shape[1]] = directions
+        return ListedEdits(keys[kept], counts[kept].astype(np.int32), vectors[kept])
+
+    def paradigms(self, edits: ListedEdits) -> Array:
+        used = edits.vectors.any(axis=1)
+        return self._table(edits.keys[used]) @ edits.vectors[used].astype(np.float32)
+
+    def _table(self, keys: Array) -> sparse.csr_array:
+        """[headwords, keys], with rows of length 1. A form that is common in text weighs up to three times as much."""
+        columns, is_there = find(keys, self.edits)
+        rows, weights = self.headwords[is_there], 1 + 2 * np.sqrt(self.shares[is_there])
+        weights /= np.sqrt(np.bincount(rows, weights**2))[rows]
+        return sparse.csr_array((weights, (rows, columns[is_there])), (self.headword_count, len(keys)))
