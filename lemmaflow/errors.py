@@ -1,7 +1,11 @@
 """Faults that the user can mend. Commands print them as one message, without a traceback."""
 
 import importlib
+import signal
 from types import ModuleType
+
+# Ctrl-C, a request to end, and a closed terminal, which Windows does not signal.
+STOP_SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
 
 
 class LemmaflowError(Exception):
@@ -17,7 +21,7 @@ class WorkerKilled(LemmaflowError):
 
 
 class Terminated(BaseException):
-    """SIGTERM or Ctrl-C. As an exception it lets files be closed and cleaned up on the way out."""
+    """One of the `STOP_SIGNALS`. As an exception it lets files be closed and cleaned up on the way out."""
 
     def __init__(self, signal_number: int) -> None:
         self.signal_number = signal_number

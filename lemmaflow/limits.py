@@ -2,6 +2,8 @@
 
 MAX_LINE_CHARS = 16_000_000
 MAX_UNPACKED_BYTES = 2_000_000_000
+# XML is held whole, as a tree of several times its size.
+MAX_UNPACKED_XML_BYTES = 250_000_000
 # A longer token is its own lemma, and a longer pair is context only.
 MAX_WORD_CHARS = 256
 # A chunk that has not met a sentence's end takes at most this many more lines.
@@ -11,5 +13,6 @@ WINDOW_WORDS = 200
 # What an XLSX sheet holds.
 MAX_CELL_CHARS = 32_767
 MAX_SHEET_ROWS = 1_048_576
+MAX_SHEET_COLUMNS = 16_384
 # Elements within elements. This is libxml2's own limit.
 MAX_XML_DEPTH = 256

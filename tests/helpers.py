@@ -20,7 +20,7 @@ from lemmaflow.cli.main import main
 from lemmaflow.formats.input_file import ReadOptions
 from lemmaflow.formats.registry import open_document
 from lemmaflow.formats.tables.delimited import format_rows
-from lemmaflow.formats.tables.workbook import write_workbook
+from lemmaflow.formats.tables.xlsx.writing import write_workbook
 from lemmaflow.model.model_file import ModelFile
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -127,7 +127,8 @@ def _started(arguments, **options):
 def killed(arguments, is_time, stop=signal.SIGKILL, **options):
     """Starts a command, and signals it once `is_time(process)`. Gives what it then says, and its exit code."""
     process = _started(arguments, **options)
-    while process.poll() is None and not is_time(process):
+    deadline = time.monotonic() + 600
+    while process.poll() is None and not is_time(process) and time.monotonic() < deadline:
         time.sleep(0.002)
     process.send_signal(stop)
     return process.communicate()[1], process.returncode

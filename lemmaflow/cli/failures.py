@@ -6,30 +6,46 @@ import os
 import signal
 import sys
 import threading
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
-from lemmaflow.errors import LemmaflowError, Terminated
+from lemmaflow.errors import STOP_SIGNALS, LemmaflowError, Terminated
 from lemmaflow.files import FULL_DISK
 
-
-def _terminate(signal_number: int, _: object) -> None:
-    raise Terminated(signal_number)
+_SECONDS_TO_CLEAN_UP = 2
 
 
 @contextmanager
 def _signals_as_exceptions() -> Iterator[None]:
     """Not KeyboardInterrupt, which Lightning would turn into exit code 1. A launcher's own handlers stay."""
-    usual = {signal.SIGINT: signal.default_int_handler, signal.SIGTERM: signal.SIG_DFL}
+    stopped_at: list[float] = []
+
+    def terminate(signal_number: int, _: object) -> None:
+        """A second signal must not cut the cleaning up short, unless that takes long."""
+        if not stopped_at or time.monotonic() > stopped_at[-1] + _SECONDS_TO_CLEAN_UP:
+            stopped_at.append(time.monotonic())
+            raise Terminated(signal_number)
+
     is_main = threading.current_thread() is threading.main_thread()
-    replaced = [number for number, handler in usual.items() if is_main and signal.getsignal(number) == handler]
-    for number in replaced:
-        signal.signal(number, _terminate)
+    usual = (signal.default_int_handler, signal.SIG_DFL)
+    replaced = {n: signal.signal(n, terminate) for n in STOP_SIGNALS if is_main and signal.getsignal(n) in usual}
     try:
         yield
     finally:
-        for number in replaced:
-            signal.signal(number, usual[number])  # type: ignore[arg-type]
+        for number, handler in replaced.items():
+            signal.signal(number, signal.SIG_IGN if stopped_at and _is_program() else handler)
+
+
+def _is_program() -> bool:
+    """Whether the process ends with the command. A program that calls it captures its messages."""
+    return sys.stderr is sys.__stderr__
+
+
+def _drop_standard_output() -> None:
+    """Python flushes it at exit, which would fail again, or wait for a reader that has stopped."""
+    if _is_program():
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
 
 
 def _prepare_standard_output() -> None:
@@ -56,13 +72,15 @@ def plain_failures() -> Iterator[None]:
         sys.exit(f"error: {error}")
     except Terminated as stop:
         cause = "Interrupted." if stop.signal_number == signal.SIGINT else "Terminated."
-        print(f"{cause} {stop.remedy}".strip(), file=sys.stderr)
+        _drop_standard_output()
+        with suppress(OSError):  # the terminal may have closed
+            print(f"{cause} {stop.remedy}".strip(), file=sys.stderr)
         sys.exit(128 + stop.signal_number)
     except OSError as error:
         try:
             sys.stdout.flush()
         except OSError:
-            os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # or Python would fail again as it flushes at exit
+            _drop_standard_output()
         if isinstance(error, BrokenPipeError):
             sys.exit(141)
         remedy = " Free some space, or write elsewhere." if error.errno in FULL_DISK else ""

@@ -4,6 +4,7 @@ import gc
 from argparse import Namespace
 
 from lemmaflow.cli.inputs import load_model, processes, read_options
+from lemmaflow.errors import LemmaflowError
 from lemmaflow.formats.input_file import ReadOptions
 from lemmaflow.formats.listings import listing_format, write_listing
 from lemmaflow.formats.text_file import STANDARD_INPUT
@@ -18,13 +19,15 @@ def run(arguments: Namespace) -> None:
     format = listing_format(output, arguments.to)
     files = find_files(arguments.inputs or [STANDARD_INPUT], output)
     files = [file for file in files if not (file.is_in_folder and file.path.resolve() == glossary.resolve())]
+    if not files:
+        raise LemmaflowError("There is nothing to search but the glossary itself. Name the documents.")
     inputs = [model_path(arguments.model), glossary, *arguments.dictionary, *(file.path for file in files)]
     check_targets([output] if output else [], inputs)
     of_glossary = ReadOptions(
         encoding=arguments.glossary_encoding,
         skip_malformed=arguments.skip_malformed,
         form_column=arguments.term_column,
-        is_glossary=True,
+        header_row=arguments.glossary_header_row,
         sheet=arguments.glossary_sheet,
     )
     gc.set_threshold(50_000)  # or the collector would walk the glossary again and again

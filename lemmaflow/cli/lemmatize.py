@@ -56,12 +56,7 @@ def run(arguments: Namespace) -> None:
     gc.freeze()  # or the collector would walk the model again and again
     gc.set_threshold(50_000)
     with word_counter(shown=not is_typed) as count_words:
-        request = Request(
-            reading=read_options(arguments),
-            writing=WriteOptions(n_best=max(arguments.n_best, int(arguments.confidence)), tags=arguments.tags),
-            to=arguments.to,
-            only_empty=arguments.only_empty,
-            processes=processes(arguments),
-            on_progress=count_words,
-        )
+        n_best = max(arguments.n_best, int(arguments.confidence))
+        writing = WriteOptions(arguments.to, n_best, arguments.tags, arguments.only_empty)
+        request = Request(read_options(arguments), writing, processes(arguments), on_progress=count_words)
         lemmatize_files(lemmatizer, files, targets, request)

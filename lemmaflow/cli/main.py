@@ -18,6 +18,10 @@ def _positive(text: str) -> int:
     return int(text)
 
 
+def _row_number(text: str) -> int:
+    return 0 if text == "0" else _positive(text)
+
+
 def _path(text: str) -> Path:
     return Path(os.path.expanduser(text))
 
@@ -32,14 +36,16 @@ def _add_reading_options(parser: argparse.ArgumentParser) -> None:
     group.add_argument(
         "--form-column", "--column", metavar="COLUMN", help="the column of forms: a name, or a number from 1"
     )
-    group.add_argument("--lemma-column", metavar="COLUMN", help="the column of lemmas")
+    group.add_argument("--lemma-column", metavar="COLUMN", help="the column of lemmas, to read or to replace")
     group.add_argument("--text-column", metavar="COLUMN", help="a column of whole texts; the output gains `lemmas`")
+    group.add_argument("--header-row", type=_row_number, metavar="N", help="the header's row, or 0 if there is none")
+    group.add_argument("--quoting", choices=["csv", "none"], help="whether quotes enclose tab-separated cells")
     group.add_argument(
         "--layout",
         choices=["sentences", "text", "list"],
         help="of words in rows: with empty rows between sentences, running text without, or separate words",
     )
-    group.add_argument("--language", metavar="CODE", help="in TEI, the xml:lang to read; default: the commonest")
+    group.add_argument("--language", metavar="CODE", help="in TEI, the xml:lang to read; default: the model's")
     group.add_argument("--lines", action="store_true", help="each line of raw text is a sentence")
     group.add_argument("--sheet", help="of a workbook; default: the first that has the columns")
     group.add_argument(
@@ -73,7 +79,8 @@ def _add_model_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--threads", type=_positive, help="cores to use; default: all")
 
 
-def build_parser() -> argparse.ArgumentParser:
+def build_parsers() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentParser]]:
+    """The parser of `lemmaflow` itself, and those of its commands by name."""
     parser = argparse.ArgumentParser(
         prog="lemmaflow", description="A trainable lemmatizer for words and multiword expressions."
     )
@@ -88,7 +95,7 @@ def build_parser() -> argparse.ArgumentParser:
     for name, summary in _CONFIGURED.items():
         commands.add_parser(name, help=summary)
 
-    get = command("get", "fetch a language's treebank and train its model, or fetch a published model", "fr")
+    get = command("get", "train a language's model from its treebanks and word lists, or fetch a published one", "fr")
     get.add_argument("language", metavar="LANGUAGE", help="a code, a name or a treebank; or the URL of a model file")
     get.add_argument("overrides", nargs="*", metavar="KEY=VALUE", help="as for `train`, such as model=ranker_fast")
     get.add_argument("--name", help="store the model under this name")
@@ -127,6 +134,7 @@ def build_parser() -> argparse.ArgumentParser:
     find.add_argument("--overlapping", action="store_true", help="give all matches; by default the longest wins")
     find.add_argument("--term-column", metavar="COLUMN", help="of the glossary: a name, or a number from 1")
     find.add_argument("--glossary-sheet", metavar="SHEET", help="default: the first that has the column")
+    find.add_argument("--glossary-header-row", type=_row_number, metavar="N", help="or 0 if it has no header")
     find.add_argument("--glossary-encoding", default="utf-8", metavar="ENCODING", help="such as cp1250")
     _add_reading_options(find)
 
@@ -166,7 +174,7 @@ def build_parser() -> argparse.ArgumentParser:
 
     info = command("info", "print a model's training data, scores and version", "runs/a/model.lemmaflow")
     info.add_argument("model", type=_path)
-    return parser
+    return parser, commands.choices
 
 
 def main() -> None:
@@ -174,16 +182,9 @@ def main() -> None:
         with plain_failures():
             getattr(importlib.import_module("lemmaflow.cli.configured"), sys.argv[1])(skipped=1)
         return
-    parser = build_parser()
-    arguments, rest = parser.parse_known_args()
-    if rest and (
-        not {"inputs", "overrides"} & set(vars(arguments)) or any(text.startswith("-") and text != "-" for text in rest)
-    ):
-        parser.error(f"unrecognized arguments: {' '.join(rest)}")
-    if rest and arguments.command == "get":  # argparse does not expect a positional argument after an option
-        arguments.overrides += rest
-    elif rest:
-        arguments.inputs += map(_path, rest)
+    parser, commands = build_parsers()
+    name = parser.parse_args().command if not sys.argv[1:2] or sys.argv[1] not in commands else sys.argv[1]
+    arguments = commands[name].parse_intermixed_args(sys.argv[2:])  # inputs may follow options
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # numpy multiplies nothing here, and its threads slow the start
     with plain_failures():
-        importlib.import_module(f"lemmaflow.cli.{arguments.command}").run(arguments)
+        importlib.import_module(f"lemmaflow.cli.{name}").run(arguments)

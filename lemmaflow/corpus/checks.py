@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from lemmaflow.corpus.reading import Reading
+from lemmaflow.corpus.reading import LABELLED, Reading
 from lemmaflow.formats.base import Document, Segment
 from lemmaflow.formats.input_file import ReadOptions
 from lemmaflow.formats.registry import open_document
@@ -27,7 +27,7 @@ def find_all(
     records = reading.records
     logging.disable(logging.WARNING)  # the first reading has said all that there is to say
     try:
-        document = open_document(path, replace(options, skip_malformed=True, labelled=True))
+        document = open_document(path, replace(options, skip_malformed=True), LABELLED)
     finally:
         logging.disable(logging.NOTSET)
     unusual_unicode = not_in_nfc(document, DEFAULT_SEGMENT)

@@ -1,26 +1,33 @@
 """Reading a file of any format into records, and checking that it has lemmas where it should."""
 
+import itertools
 import logging
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 from lemmaflow.errors import LemmaflowError, error_at, no_words_in
 from lemmaflow.formats.base import Document, Segment
-from lemmaflow.formats.input_file import ReadOptions
+from lemmaflow.formats.input_file import ColumnSpec, ReadOptions
 from lemmaflow.formats.registry import open_document
-from lemmaflow.formats.sniffing import resemblance
-from lemmaflow.formats.swapped import lemmas_are_longer, look_swapped, model_direction
-from lemmaflow.formats.tables.header import COLUMN_REMEDY
-from lemmaflow.formats.tables.rows import TableDocument
+from lemmaflow.formats.sniffing import look_swapped, resemblance
+from lemmaflow.formats.tables.table import Table, cell, no_such_column
 from lemmaflow.segmenter.segmenter import DEFAULT_SEGMENT
 from lemmaflow.text.occurrences import entries_of
 from lemmaflow.text.records import Record
 
 log = logging.getLogger(__name__)
 
+COLUMN_REMEDY = (
+    "Head the columns form and lemma. For training data you can also give their names or numbers, as in "
+    "data.form_column=2 data.lemma_column=1, or for `check` --form-column 2 --lemma-column 1."
+)
+LABELLED = ColumnSpec(remedy=COLUMN_REMEDY, needs_header=False, reads_lemmas=True)
+_RECORDS_CHECKED = 20_000  # of a file that is streamed
+_PAIRS_TRIED = 200
 _SWAPPED = "the first column looks like lemmas, and the second like forms."
 _FORMATS_WITH_LEMMAS = (
     "Give CoNLL-U with its LEMMA column filled, lines of word<TAB>lemma, or a table with the columns form and lemma."
@@ -52,32 +59,70 @@ def records_of(document: Document, segment: Segment) -> Iterator[Record]:
                 yield record
 
 
+def _reading_of(document: Document, records: list[Record]) -> Reading:
+    reading = Reading(records, document.format, document.file.malformed.lines, layout=document.layout)
+    reading.has_unnamed_columns = document.format == "words"
+    if table := document.table:
+        reading.header = table.header
+        reading.has_unnamed_columns = not table.header and document.format != "unimorph"
+        reading.is_review_sheet = table.correction is not None
+        reading.lacks_lemma_column = bool(table.header) and table.lemma is None
+    if reading.is_review_sheet and records:
+        message = "%s is a review sheet: only its %d rows with a `correction` are read."
+        log.info(message, document.file.name, len(records))
+    return reading
+
+
+def _report_skipped(document: Document) -> None:
+    if skipped := document.file.malformed.lines:
+        message = "%s: skipped %d malformed lines, the first at line %d"
+        log.warning(message, document.file.name, len(skipped), skipped[0][0])
+
+
 def read_records(
-    path: Path, options: ReadOptions, as_entries: bool = False, segment: Segment = DEFAULT_SEGMENT
+    path: Path,
+    options: ReadOptions,
+    as_entries: bool = False,
+    segment: Segment = DEFAULT_SEGMENT,
+    spec: ColumnSpec = LABELLED,
 ) -> Reading:
     """`as_entries` takes each row as an expression, also where the rows could be the words of sentences."""
-    document = open_document(path, replace(options, expressions=as_entries or options.expressions, labelled=True))
-    reading = Reading(
-        list(records_of(document, segment)), document.format, document.file.malformed.lines, layout=document.layout
-    )
-    reading.has_unnamed_columns = document.format == "words"
-    if isinstance(document, TableDocument):
-        reading.header = document.table.header
-        reading.has_unnamed_columns = not reading.header and document.format != "unimorph"
-        reading.is_review_sheet = document.table.correction is not None
-        reading.lacks_lemma_column = bool(reading.header) and document.table.lemma is None
-    if skipped := reading.skipped:
-        log.warning("%s: skipped %d malformed lines, the first at line %d", path, len(skipped), skipped[0][0])
-    if reading.is_review_sheet and reading.records:
-        log.info("%s is a review sheet: only its %d rows with a `correction` are read.", path, len(reading.records))
+    document = open_document(path, replace(options, expressions=as_entries or options.expressions), spec)
+    reading = _reading_of(document, list(records_of(document, segment)))
+    _report_skipped(document)
     return reading
 
 
 def read_labelled(path: Path, options: ReadOptions, as_entries: bool = False) -> list[Record]:
     """Records to train or score on."""
-    reading = read_records(path, options, as_entries)
-    check_labelled(path, reading, options)
-    return [record for record in reading.records if record.is_sentence or record.lemma]
+    return list(stream_labelled(path, options, as_entries, checked=None))
+
+
+def stream_labelled(
+    path: Path, options: ReadOptions, as_entries: bool = False, checked: int | None = _RECORDS_CHECKED
+) -> Iterator[Record]:
+    """Like `read_labelled`, in flat memory. The first `checked` records must show that the file has lemmas."""
+    document = open_document(path, replace(options, expressions=as_entries or options.expressions), LABELLED)
+    records = records_of(document, DEFAULT_SEGMENT)
+    first = list(itertools.islice(records, checked))
+    check_labelled(path, _reading_of(document, first), options)
+    yield from (record for record in itertools.chain(first, records) if record.is_sentence or record.lemma)
+    _report_skipped(document)
+
+
+def open_sheet(path: Path, encoding: str) -> Table | None:
+    """A review sheet with all of its rows, filled in or not. Any other file gives None."""
+    document = open_document(path, ReadOptions(encoding=encoding), LABELLED)
+    if document.table is None or document.table.column("correction") is None:
+        return None
+    chunks: Any = document.chunks
+    return replace(document.table, rows=(row for chunk in chunks for row in chunk.rows))
+
+
+def sheet_contexts(path: Path, encoding: str) -> list[str]:
+    """The `context` cell of every row of a review sheet."""
+    sheet = open_sheet(path, encoding)
+    return [text for row in sheet.rows if (text := cell(row.cells, sheet.column("context")))] if sheet else []
 
 
 def check_labelled(path: Path, reading: Reading, options: ReadOptions) -> None:
@@ -85,7 +130,7 @@ def check_labelled(path: Path, reading: Reading, options: ReadOptions) -> None:
     pairs = [pair for record in reading.records for pair in record.pairs()]
     named = options.lemma_column
     if reading.lacks_lemma_column and named and not reading.is_review_sheet:
-        raise LemmaflowError(f"{path}: no column is named {named!r}; found: {', '.join(map(repr, reading.header))}.")
+        raise no_such_column(path, named, reading.header)
     if not reading.records and reading.is_review_sheet:
         log.warning("%s has nothing in its column `correction`.", path)
         return
@@ -99,7 +144,7 @@ def check_labelled(path: Path, reading: Reading, options: ReadOptions) -> None:
         raise LemmaflowError(f"{path} has no lemmas (read as {reading.format}). {remedy}")
     if reading.has_unnamed_columns and not (options.form_column or options.lemma_column):
         _check_unnamed_columns(path, reading.records, pairs)
-    elif reading.format in ("table", "xlsx", "conllu", "conllup", "vertical") and look_swapped(pairs):
+    elif reading.format in ("table", "xlsx", "vertical") and look_swapped(pairs):
         log.warning("%s, line %d: the form and lemma columns look swapped.", path, reading.records[0].line)
 
 
@@ -113,17 +158,24 @@ def read_dictionary(
     reading = read_records(path, options, as_entries=True)
     check_labelled(path, reading, options)
     pairs = [pair for record in reading.records for pair in record.pairs()]
-    if lemmas_of and not reading.is_review_sheet and not look_swapped(pairs):
-        direction = model_direction(pairs, lemmas_of)
-        if direction < 0 and reading.has_unnamed_columns:
+    if lemmas_of and not reading.is_review_sheet and not look_swapped(pairs) and _run_backwards(pairs, lemmas_of):
+        if reading.has_unnamed_columns:
             raise LemmaflowError(f"{path}: {_SWAPPED} Put the forms first, or head the columns form and lemma.")
-        if direction < 0 or (direction == 0 and reading.has_unnamed_columns and lemmas_are_longer(pairs)):
-            log.warning("%s: the form and lemma columns look swapped.", path)
+        log.warning("%s: the form and lemma columns look swapped.", path)
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     for record in reversed(reading.records):
         for form, lemma in entries_of(record):
             counts[form][lemma] += 1
     return {form: lemmas.most_common(1)[0][0] for form, lemmas in counts.items()}
+
+
+def _run_backwards(pairs: Sequence[tuple[str, str]], lemmas_of: Callable[[list[str]], list[str]]) -> bool:
+    """Whether a model clearly more often takes the second of a pair to the first than the other way round."""
+    differing = [(a.casefold(), b.casefold()) for a, b in pairs[:_PAIRS_TRIED] if a.casefold() != b.casefold()]
+    firsts, seconds = [first for first, _ in differing], [second for _, second in differing]
+    forwards = sum(found.casefold() == second for found, second in zip(lemmas_of(firsts), seconds, strict=True))
+    backwards = sum(found.casefold() == first for found, first in zip(lemmas_of(seconds), firsts, strict=True))
+    return backwards > 2 * forwards and 3 * backwards >= len(differing)
 
 
 def _check_unnamed_columns(path: Path, records: Sequence[Record], pairs: Sequence[tuple[str, str]]) -> None:

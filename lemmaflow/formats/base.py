@@ -6,10 +6,12 @@ turns each into a `Record` with the file's lemmas; for `lemmatize`, a `Writer` r
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
-from typing import Any, ClassVar, Protocol
+from dataclasses import dataclass
+from enum import Enum
+from typing import Any, ClassVar
 
 from lemmaflow.formats.input_file import InputFile, Malformed
+from lemmaflow.formats.tables.table import Table
 from lemmaflow.text.records import Record
 from lemmaflow.text.words import CutSentence, ScoredLemma, Tags
 
@@ -38,6 +40,8 @@ class Lemmatized:
 class Chunk(ABC):
     """A stretch of a file that stands alone. It goes to a worker process, so it must pickle."""
 
+    offset: int | None = None  # of its text in the file or the cell, where the offsets of its words mean something
+
     @abstractmethod
     def sentences(self, malformed: Malformed, segment: Segment) -> list[Sentence]: ...
 
@@ -49,22 +53,44 @@ class Chunk(ABC):
         """The word's line, if JSON output should name it."""
         return None
 
+    def other_cells(self, place: int) -> list[str]:
+        """A word's cells in the document's `other_columns`."""
+        return []
+
+    def count_rows(self, segment: Segment) -> int:
+        """How many rows it gives in a table."""
+        return sum(len(sentence.forms) + 1 for sentence in self.sentences(Malformed("", skip=True), segment))
+
+
+class Shape(Enum):
+    """What a document holds, which decides the outputs that it can be converted to."""
+
+    SENTENCES = "sentences"
+    ENTRIES = "expressions"
+    TEXTS = "a text in each row"
+
 
 @dataclass
 class Document:
     file: InputFile
     chunks: Iterator[Chunk]
-    holds_expressions: bool = False
-    format: str = ""  # the registry fills this in
+    shape: Shape = Shape.SENTENCES
+    write_back: "MakeWriter | None" = None  # in its own format, which raw text cannot
+    own_outputs: tuple[str, ...] = ()  # those that `write_back` writes too; without it, the usual one
+    table: Table | None = None
     layout: str = ""  # of words on lines of their own, for `check` to show
+    other_columns: Callable[[], list[str]] = list  # names the user's own columns beside words that are no table
+    format: str = ""  # the registry fills this in
     title: str = ""  # its name in a corpus of several files
-    # A model's lemmas for single words. They help a writer to tell a column of forms from one of lemmas.
-    lemmas_of: Callable[[list[str]], list[str]] | None = None
+
+    @property
+    def holds_expressions(self) -> bool:
+        return self.shape is Shape.ENTRIES
 
 
 @dataclass(frozen=True)
 class WriteOptions:
-    to: str = "same"  # or one of a format's `OUTPUTS`
+    to: str | None = None  # an output's name, or "same"; None leaves it to the output's extension
     n_best: int = 0  # above 0, each result has `choices`
     tags: bool = False  # each result has `tags`
     only_empty: bool = False  # the file's own lemmas stay
@@ -78,7 +104,7 @@ class Output:
     is_file: bool
     is_empty: bool = True
     gap: str = ""  # the line ends that the last document still owes
-    header: list[str] = field(default_factory=list)  # of the table that was written last
+    header: str = ""  # of the table that was written last
     sentences: int = 0
 
     def write(self, text: str) -> None:
@@ -92,8 +118,10 @@ class Writer(ABC):
     """`render` runs in worker processes, so a writer must pickle. `save` runs in the main one."""
 
     needs_confidence: ClassVar[bool] = False  # it gets `choices` even if the user asked for none
-    shows_confidence: ClassVar[bool] = False  # or else --confidence and --n-best are refused
-    shows_tags: ClassVar[bool] = False  # or else --tags is
+    shows_confidence: ClassVar[bool] = True  # or else --confidence and --n-best are refused
+
+    def check_ahead(self, reopen: Callable[[], Document], segment: Segment) -> None:  # noqa: B027
+        """May refuse a document before the work, since reading is far quicker than lemmatizing."""
 
     @abstractmethod
     def render(self, chunk: Any, results: list[Lemmatized]) -> Any:
@@ -104,17 +132,19 @@ class Writer(ABC):
             output.write(part)
 
 
-class Format(Protocol):
-    """A module of this package. List it in `registry.FORMATS`. One that reads bytes also sets `IS_BINARY = True`."""
+MakeWriter = Callable[[Document, WriteOptions], Writer]
 
-    NAME: str  # for --format and data.format
-    EXTENSIONS: tuple[str, ...]  # a file with one of these has this format, whatever it holds
-    OUTPUTS: tuple[str, ...]  # the names for --to, and the extensions, by which any input is converted to it
 
-    def recognises(self, file: InputFile) -> bool:
-        """By `file.text.head`. It is asked only if no earlier format in the registry has said yes."""
+@dataclass(frozen=True)
+class Format:
+    """A line of the registry."""
 
-    def read(self, file: InputFile) -> Document: ...
-
-    def writer(self, document: Document, options: WriteOptions) -> Writer:
-        """For a document that it has read, or for any other if it has `OUTPUTS`."""
+    name: str  # for --format and data.format
+    read: Callable[[InputFile], Document]
+    # By `file.text.head`. It is asked only if no earlier format in the registry has said yes.
+    recognises: Callable[[InputFile], bool] = lambda file: False
+    extensions: tuple[str, ...] = ()  # a file with one of these has this format, whatever it holds
+    refines: tuple[str, ...] = ()  # it takes the files of these formats that it recognises
+    is_binary: bool = False  # it reads bytes, and not `file.text`
+    is_plain: bool = False  # it takes nearly any text, so what is clearly no prose is refused first
+    default_output: str = "same"  # a terminal cannot show every format

@@ -1,5 +1,6 @@
-"""A file to read, with the user's options for it."""
+"""A file to read, with the user's options for it and the caller's wishes for its columns."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -10,20 +11,48 @@ from lemmaflow.formats.text_file import STANDARD_INPUT, TextFile, extension
 
 @dataclass(frozen=True)
 class ReadOptions:
+    """The user's flags."""
+
     format: str | None = None
     encoding: str = "utf-8"
     skip_malformed: bool = False
     form_column: str | None = None  # a name, or a number counted from 1
     lemma_column: str | None = None
     word_tags_column: str | None = None
+    text_column: str | None = None  # each of its cells is a text
+    header_row: int | None = None  # counted from 1; 0 says that there is none
+    quoting: str | None = None  # of tab-separated text: csv or none
     sheet: str | None = None
     expressions: bool = False  # each row is an expression, also where the rows could be the words of sentences
     lines: bool = False  # each line of raw text is a sentence
-    text_column: str | None = None  # each of its cells is a text
     layout: str | None = None  # of words on lines of their own; see word_order.py
     language: str | None = None  # the xml:lang to read
-    labelled: bool = False  # it is read for its lemmas, and not to get them
-    is_glossary: bool = False  # a list of terms to find
+
+    @property
+    def column(self) -> str | None:
+        """The column to read, if the user has named one."""
+        return self.text_column or self.form_column
+
+
+FORM_NAMES = ("form", "forms", "wordform", "word form", "expression", "mwe", "term", "word", "token", "phrase")
+
+
+@dataclass(frozen=True)
+class ColumnSpec:
+    """What a caller wants of a file's columns, where the user has named none."""
+
+    names: tuple[str, ...] = FORM_NAMES  # the headings of the column to read, the best first
+    remedy: str = (
+        "Give the name or number of the column of words or terms with --form-column, or of texts with --text-column."
+    )
+    header_flag: str = "--header-row"
+    needs_header: bool = True  # or else a spreadsheet without one is read from its first column
+    reads_lemmas: bool = False  # they stand beside the forms
+    is_one_list: bool = False  # without a header, a second column is an error, since either could be meant
+    reads_all_text: bool = False  # text in another column is an error, since it would be passed over
+
+
+FORMS = ColumnSpec()
 
 
 class Malformed:
@@ -41,11 +70,12 @@ class Malformed:
 
 
 class InputFile:
-    def __init__(self, path: Path, options: ReadOptions) -> None:
-        self.path, self.options = path, options
+    def __init__(self, path: Path, options: ReadOptions, spec: ColumnSpec = FORMS) -> None:
+        self.path, self.options, self.spec = path, options, spec
         self.name = "standard input" if path == STANDARD_INPUT else str(path)
         self.extension = extension(path)
         self.malformed = Malformed(self.name, options.skip_malformed)
+        self.knows: Callable[[str], bool] | None = None  # whether the model knows a word, which shows its language
 
     @cached_property
     def text(self) -> TextFile:

@@ -39,7 +39,7 @@ class LineWriter(Writer):
     missing_line_end = "\n"  # what a last line without one gets
 
     @abstractmethod
-    def fill(self, cells: list[str], result: Lemmatized, word: int) -> list[str]:
+    def fill(self, cells: list[str], line: int, result: Lemmatized, word: int) -> list[str]:
         """A word's tab-separated cells, with its result in them."""
 
     def render(self, chunk: LineChunk, results: list[Lemmatized]) -> str:
@@ -48,7 +48,7 @@ class LineWriter(Writer):
             for word, place in enumerate(result.sentence.places):
                 text = lines[place].rstrip("\r\n")
                 line_end = lines[place][len(text) :] or self.missing_line_end
-                lines[place] = "\t".join(self.fill(text.split("\t"), result, word)) + line_end
+                lines[place] = "\t".join(self.fill(text.split("\t"), chunk.first_line + place, result, word)) + line_end
         return "".join(lines)
 
     def save(self, output: Output, document: Document, parts: Iterable[str]) -> None:
@@ -61,9 +61,3 @@ class LineWriter(Writer):
             ending = (ending + part[-4:])[-4:]
         if ending:  # a blank line must part it from the next document
             output.gap = "\n" * max(2 - ending[len(ending.rstrip()) :].count("\n"), 0)
-
-
-def put(cells: list[str], column: int, value: str) -> None:
-    """Sets a cell, after lengthening a row that is too short for it."""
-    cells += [""] * (column + 1 - len(cells))
-    cells[column] = value

@@ -10,8 +10,7 @@ from pathlib import Path
 from lemmaflow.errors import LemmaflowError
 from lemmaflow.files import atomic_write
 from lemmaflow.formats.tables.delimited import format_rows
-from lemmaflow.formats.tables.workbook import write_workbook
-from lemmaflow.limits import MAX_SHEET_ROWS
+from lemmaflow.formats.tables.xlsx.writing import write_workbook
 
 _FORMATS = ("csv", "tsv", "xlsx", "jsonl")
 _ROWS_AT_ONCE = 1000
@@ -40,10 +39,7 @@ def write_listing(target: Path | None, format: str, header: Sequence[str], rows:
             return
         cells = itertools.chain([header], (["" if value is None else value for value in row] for row in rows))
         if format == "xlsx":
-            fitting = list(itertools.islice(cells, MAX_SHEET_ROWS + 1))
-            if len(fitting) > MAX_SHEET_ROWS:
-                raise LemmaflowError(f"{target}: a workbook holds {MAX_SHEET_ROWS:,} rows. Write CSV instead.")
-            write_workbook(file, fitting)
+            write_workbook(file, cells)
             return
         if target and format == "csv":
             file.write("\ufeff".encode())  # without it, Excel garbles accents

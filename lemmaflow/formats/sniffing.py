@@ -1,9 +1,16 @@
 """Small tests on a file's first lines, which several formats use to recognise their files."""
 
+import re
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 
 from lemmaflow.formats.input_file import InputFile
+from lemmaflow.formats.tables.table import cell
+
+# A space or a sentence's punctuation; scripts without spaces have only the latter.
+RUNNING_TEXT = re.compile(r"\s|\w\w[.,!?;]$|\w\W?[。，、！？।॥፡-፧၊။។།]")
+LEAST_LIKENESS = 0.3  # of a column of lemmas
+_ROWS_COMPARED = 300
 
 
 def most(flags: Sequence[object], share: float = 0.8) -> bool:
@@ -32,3 +39,24 @@ def has_columns(file: InputFile) -> bool:
 
 def resemblance(form: str, lemma: str) -> float:
     return SequenceMatcher(None, form[:100].casefold(), lemma[:100].casefold()).ratio()
+
+
+def likeness(rows: Sequence[list[str]], form: int, column: int) -> float:
+    """The share of a column's cells that look like lemmas of the forms."""
+    words = [row for row in rows[:_ROWS_COMPARED] if any(map(str.isalpha, cell(row, form)))]
+    return sum(resemblance(cell(row, form), cell(row, column)) >= 0.5 for row in words) / max(len(words), 1)
+
+
+def look_swapped(pairs: Sequence[tuple[str, str]]) -> bool:
+    """Whether the pairs are lemmas with their forms, and not the other way round.
+
+    A lemma has many forms and a form few lemmas; where neither repeats, forms tend to be the longer.
+    """
+    distinct = {(form.casefold(), lemma.casefold()) for form, lemma in pairs}
+    extra_forms = len(distinct) - len({lemma for _, lemma in distinct})
+    extra_lemmas = len(distinct) - len({form for form, _ in distinct})
+    if extra_lemmas >= 3 and extra_lemmas > 2 * extra_forms:
+        return True
+    longer = sum(len(lemma) > len(form) for form, lemma in distinct)
+    shorter = sum(len(lemma) < len(form) for form, lemma in distinct)
+    return extra_lemmas >= extra_forms and longer >= 4 and longer > 2 * shorter

@@ -4,6 +4,7 @@ import codecs
 import gzip
 import io
 import itertools
+import re
 import select
 import sys
 import zlib
@@ -19,6 +20,7 @@ from lemmaflow.files import require_file
 from lemmaflow.limits import MAX_LINE_CHARS, MAX_SENTENCE_LINES
 
 STANDARD_INPUT = Path("-")
+ILLEGAL_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _ENCODING_REMEDY = (
     "Save it as UTF-8, or name its encoding: data.encoding=cp1250, --encoding, --dictionary-encoding or "
     "--glossary-encoding."
@@ -46,6 +48,16 @@ def unpacking(name: str) -> Iterator[None]:
         yield
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise LemmaflowError(f"{name}: a damaged gzip file ({error}). Fetch or pack it again.") from None
+
+
+def read_bytes(path: Path, limit: int) -> bytes:
+    """A whole file. One that is gzipped may unpack to `limit` bytes at most."""
+    with open_binary(path) as file, unpacking(str(path)):
+        if isinstance(file, gzip.GzipFile) and file.seek(limit + 1) > limit:  # seeking unpacks without keeping
+            raise LemmaflowError(f"{path} unpacks to more than the limit of {limit:,} bytes. Divide or unpack it.")
+        if file.seekable():
+            file.seek(0)
+        return file.read()
 
 
 def split_lines(text: str) -> list[str]:
@@ -89,7 +101,13 @@ class TextFile:
         if len(lines) > 1 and not (is_whole or waits):
             lines.pop()  # it may be cut short
         self.head, self.starts_with_pause = lines[:_HEAD_LINES], waits
+        self._ahead = lines if is_whole or self.path == STANDARD_INPUT or not self.path.is_file() else None
+        self.can_look_to_end = is_whole or self._ahead is None
         return start, waits
+
+    def look_ahead(self) -> Iterable[str]:
+        """All lines, without using them up. Of a pipe, only the first can be seen."""
+        return TextFile(self.path, self._encoding.name) if self._ahead is None else self._ahead
 
     def pieces(self) -> Iterator[str]:
         """Stretches of text that end anywhere, so that a line of any length streams."""

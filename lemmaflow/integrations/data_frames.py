@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from lemmaflow.errors import LemmaflowError
+from lemmaflow.formats.tables.table import free_name
 from lemmaflow.model.stored_models import model_path
 from lemmaflow.runtime.lemmatizer import Lemmatizer
 from lemmaflow.text.arrays import objects
@@ -27,8 +28,13 @@ def _load(path: Path, changed: int) -> Lemmatizer:
     return Lemmatizer.load(path, threads=1)
 
 
-def lemmatize_batch(batch: Any, model: str | os.PathLike[str], text_column: str, lemma_column: str = "lemmas") -> Any:
-    """`batch` is a pandas, Polars or Arrow table, a mapping of columns, or an iterator of those. It stays unchanged."""
+def lemmatize_batch(
+    batch: Any, model: str | os.PathLike[str], text_column: str, lemma_column: str | None = None
+) -> Any:
+    """`batch` is a pandas, Polars or Arrow table, a mapping of columns, or an iterator of those. It stays unchanged.
+
+    The lemmas replace the `lemma_column`. Without one they get a new column, `lemmas` if that name is free.
+    """
     if isinstance(batch, Iterator):
         return (lemmatize_batch(part, model, text_column, lemma_column) for part in batch)
     names = list(getattr(batch, "column_names", None) or (batch if isinstance(batch, Mapping) else batch.columns))
@@ -36,6 +42,7 @@ def lemmatize_batch(batch: Any, model: str | os.PathLike[str], text_column: str,
         raise LemmaflowError(
             f"No column is named {text_column!r}; the columns found are {', '.join(map(repr, names))}."
         )
+    lemma_column = lemma_column or free_name("lemmas", map(str, names))
     library = type(batch).__module__.partition(".")[0]
     texts = batch[text_column].to_pylist() if library == "pyarrow" else batch[text_column]
     lemmatizer = shared_lemmatizer(model)

@@ -1,5 +1,6 @@
 """A scikit-learn transformer from texts to their lemmas."""
 
+import importlib
 import os
 from collections.abc import Iterable
 from pathlib import Path
@@ -12,7 +13,7 @@ from lemmaflow.integrations.data_frames import shared_lemmatizer
 from lemmaflow.text.arrays import Array, objects
 
 
-# With pandas output switched on, scikit-learn would wrap the texts in a table, and a vectorizer would read its header.
+# With pandas output set globally, scikit-learn would wrap the texts in a table, whose header a vectorizer would read.
 class LemmaTransformer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  # type: ignore[call-arg]
     """Each text becomes its lemmas with spaces between them, which is what a vectorizer takes. It learns nothing.
 
@@ -25,15 +26,29 @@ class LemmaTransformer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=No
     def fit(self, X: Iterable[str | None], y: object = None) -> "LemmaTransformer":
         return self
 
-    def transform(self, X: Iterable[str | None]) -> Array:
+    def set_output(self, *, transform: str | None = None) -> "LemmaTransformer":
+        """With "pandas" or "polars", `transform` gives a table with the one column `lemmas`."""
+        if transform not in (None, "default", "pandas", "polars"):
+            raise ValueError(f'transform must be "default", "pandas" or "polars", not {transform!r}')
+        if transform is not None:
+            self._sklearn_output_config = {"transform": transform}  # `clone` copies an attribute of this name
+        return self
+
+    def transform(self, X: Any) -> Any:
         """A missing text gives an empty one."""
-        if len(getattr(X, "shape", ())) == 2:
-            table = np.asarray(X, object)
+        texts = X.to_pylist() if hasattr(X, "to_pylist") and not hasattr(X, "column_names") else X
+        if len(getattr(texts, "shape", ())) == 2:
+            table = np.asarray(texts, object)
             if table.shape[1] != 1:
                 raise ValueError(f"Expected one column of texts, not {table.shape[1]}. Pass one, as in table['body'].")
-            X = table[:, 0]
-        documents = shared_lemmatizer(Path(self.model)).lemmatize_documents(X)
-        return objects([" ".join(lemmas or ()) for lemmas in documents])
+            texts = table[:, 0]
+        documents = shared_lemmatizer(Path(self.model)).lemmatize_documents(texts)
+        joined = [" ".join(lemmas or ()) for lemmas in documents]
+        library = getattr(self, "_sklearn_output_config", {}).get("transform", "default")
+        if library == "default":
+            return objects(joined)
+        index = {"index": X.index} if library == "pandas" and hasattr(X, "iloc") else {}
+        return importlib.import_module(library).DataFrame({"lemmas": joined}, **index)
 
     def get_feature_names_out(self, input_features: object = None) -> Array:
         return objects(["lemmas"])

@@ -1,6 +1,7 @@
 """The spaCy pipe `lemmaflow`. spaCy finds it through an entry point."""
 
 import itertools
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
@@ -16,14 +17,32 @@ from lemmaflow.model.stored_models import MODEL_FILE_NAME
 from lemmaflow.runtime.lemmatizer import Lemmatizer
 from lemmaflow.text.words import Word
 
+_MARKUP = frozenset("<>&*_~.`")
+
 
 def _words_of_tokens(span: Span, lemmatizer: Lemmatizer) -> list[tuple[Token, list[str]]]:
-    """spaCy keeps French `aux` as one token, while a treebank's model knows it only as the words `à les`."""
-    contractions = {}
+    """Each token's words as the model knows them. A token that is mere markup, as the `b` of `<b>` is, has none.
+
+    spaCy keeps French `aux` as one token, which is the words `à les`, and leaves markup on words, as in `prices</b`.
+    """
+    contractions, words, covered = {}, defaultdict(list), set[int]()
     for cut in lemmatizer.segment(span.text):
         for first, size, form in cut.contractions:
             contractions[span.start_char + cut.starts[first], form] = cut.words[first : first + size]
-    return [(token, contractions.get((token.idx, token.text), [token.text])) for token in span if not token.is_space]
+        for word, start, end in zip(cut.words, cut.starts, cut.ends, strict=True):
+            words[span.start_char + start].append((word, span.start_char + end))
+            covered.update(range(span.start_char + start, span.start_char + end))
+
+    def words_of(token: Token) -> list[str]:
+        places = range(token.idx, token.idx + len(token))
+        if covered.isdisjoint(places):
+            return []
+        within = [word for place in places for word, end in words.get(place, ()) if end <= places.stop]
+        if not _MARKUP.isdisjoint(token.text) and any(map(str.isalpha, "".join(within))):
+            return within
+        return contractions.get((token.idx, token.text), [token.text])
+
+    return [(token, words_of(token)) for token in span if not token.is_space]
 
 
 class LemmaflowPipe:
@@ -56,8 +75,8 @@ class LemmaflowPipe:
             first = 0
             for token, own in itertools.chain.from_iterable(sentences):
                 if self._overwrite or not token.lemma:
-                    token.lemma_ = " ".join(lemmas[first : first + len(own)])
-                if self._tags:
+                    token.lemma_ = " ".join(lemmas[first : first + len(own)]) or token.text
+                if self._tags and own:
                     self._set_tags(token, words[first])
                 first += len(own)
             for token in (token for span in spans for token in span if token.is_space):

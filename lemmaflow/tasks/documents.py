@@ -19,7 +19,6 @@ class Job:
     writer: Writer
     options: WriteOptions
     holds_expressions: bool
-    only_empty: bool
     skip_malformed: bool
 
 
@@ -32,9 +31,10 @@ class Rendered:
 
 def open_for(lemmatizer: Lemmatizer, path: Path, options: ReadOptions) -> Document:
     """To a model that learned from expressions alone, each line of a plain file is one."""
-    document = open_document(path, options, plain_lines_are_expressions=not lemmatizer.knows_sentences)
-    document.lemmas_of = lemmatizer.lemmas_alone
-    return document
+    are_expressions = not lemmatizer.knows_sentences
+    return open_document(
+        path, options, plain_lines_are_expressions=are_expressions, knows=getattr(lemmatizer, "knows", None)
+    )
 
 
 def lemmatize_sentences(
@@ -64,7 +64,7 @@ def process(lemmatizer: Lemmatizer, job: Job, chunk: Chunk) -> Rendered:
     sentences = chunk.sentences(malformed, lemmatizer.segment)
     n_best = max(job.options.n_best, int(job.writer.needs_confidence))
     results = lemmatize_sentences(lemmatizer, sentences, job.holds_expressions, n_best, job.options.tags)
-    if job.only_empty:
+    if job.options.only_empty:
         for result in results:
             _keep_old_lemmas(chunk, result)
     words = sum(len(sentence.forms) for sentence in sentences)

@@ -5,7 +5,7 @@ import logging
 import os
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -37,9 +37,22 @@ def find_files(paths: Sequence[Path], output: Path | None = None) -> list[FoundF
     return found
 
 
+def _walk(folder: Path, above: tuple[Path, ...]) -> Iterator[Path]:
+    """Links are followed, except one that leads back to a folder above it."""
+    above = (*above, folder.resolve())
+    for path in folder.iterdir():
+        if _SYSTEM_FILE.match(path.name):
+            continue
+        if path.is_file():
+            yield path
+        elif not path.is_dir():
+            log.warning("%s is left out: it is no file, or a link that leads to none.", path)
+        elif not any(outer.is_relative_to(path.resolve()) for outer in above):
+            yield from _walk(path, above)
+
+
 def _files_below(folder: Path, output: Path | None) -> list[FoundFile]:
-    names = sorted(file.relative_to(folder) for file in folder.rglob("*") if file.is_file())
-    names = [name for name in names if not any(map(_SYSTEM_FILE.match, name.parts))]
+    names = sorted(file.relative_to(folder) for file in _walk(folder, ()))
     if output and folder.resolve() in output.resolve().parents:
         names = [name for name in names if not (folder / name).resolve().is_relative_to(output.resolve())]
     readable = []
@@ -69,6 +82,8 @@ class Skipped:
             self._others += 1
         else:
             self._texts.append(file.path)
+        if self._others + len(self._texts) == self._count:  # failing now leaves an earlier output as it is
+            self.report()
 
     def report(self) -> None:
         if self._texts:

@@ -5,7 +5,7 @@ import logging
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, nullcontext
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -13,10 +13,8 @@ from lemmaflow.errors import LemmaflowError
 from lemmaflow.files import atomic_write
 from lemmaflow.formats.base import Document, Output, WriteOptions
 from lemmaflow.formats.input_file import ReadOptions
-from lemmaflow.formats.registry import choose_writer, output_of_extension
+from lemmaflow.formats.outputs import choose_writer, output_of_extension
 from lemmaflow.formats.text_file import STANDARD_INPUT
-from lemmaflow.formats.wordlists import vertical
-from lemmaflow.formats.xlsx import WorkbookWriter
 from lemmaflow.runtime.lemmatizer import Lemmatizer
 from lemmaflow.tasks.documents import Job, open_for
 from lemmaflow.tasks.inputs import FoundFile, Skipped, refuse_to_overwrite
@@ -30,14 +28,12 @@ log = logging.getLogger(__name__)
 class Request:
     reading: ReadOptions
     writing: WriteOptions
-    to: str | None  # as the user asked
-    only_empty: bool
     processes: int
     on_progress: Callable[[int], object]  # called with each chunk's number of words
 
 
 def targets_in_folder(folder: Path, files: Sequence[FoundFile], to: str | None) -> list[Path]:
-    if not folder.is_dir() and output_of_extension(folder) in vertical.OUTPUTS:
+    if not folder.is_dir() and output_of_extension(folder) == "vrt":
         return [folder] * len(files)  # one corpus, with a <doc> for each
     if folder.is_file() or (not folder.is_dir() and output_of_extension(folder)):
         raise LemmaflowError(f"{folder} names a file, and several inputs need a folder. To join them, leave -o out.")
@@ -85,19 +81,10 @@ def _job(lemmatizer: Lemmatizer, document: Document, target: Path | None, reques
         raise LemmaflowError(
             f"{document.file.name} holds expressions, and only words in sentences get tags. Leave --tags out."
         )
-    writer = choose_writer(document, target, request.to, replace(request.writing, only_empty=request.only_empty))
-    if (request.writing.n_best and not writer.shows_confidence) or (request.writing.tags and not writer.shows_tags):
-        cause = f"{document.format} has no place for {'confidences' if request.writing.n_best else 'tags'}."
-        raise LemmaflowError(f"{document.file.name}: {cause} To get them, add --to tsv or --to jsonl.")
-    path = document.file.path
-    if isinstance(writer, WorkbookWriter) and path != STANDARD_INPUT and path.is_file():
-        # Reading is far quicker than lemmatizing, so an input that cannot fit is refused before the work.
-        ahead = open_for(lemmatizer, path, request.reading)
-        writer.check_size(ahead, lemmatizer.segment)
-    skip_malformed = request.reading.skip_malformed
-    return Job(
-        document.file.name, writer, request.writing, document.holds_expressions, request.only_empty, skip_malformed
-    )
+    writer, file = choose_writer(document, target, request.writing), document.file
+    if file.path != STANDARD_INPUT and file.path.is_file():
+        writer.check_ahead(lambda: open_for(lemmatizer, file.path, request.reading), lemmatizer.segment)
+    return Job(file.name, writer, request.writing, document.holds_expressions, request.reading.skip_malformed)
 
 
 def _contents(workers: Workers, job: Job, document: Document, output: Output, request: Request) -> Iterator[Any]:

@@ -6,15 +6,13 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from lemmaflow.corpus.reading import open_sheet
 from lemmaflow.errors import LemmaflowError
 from lemmaflow.files import atomic_write
-from lemmaflow.formats.input_file import ReadOptions
-from lemmaflow.formats.registry import open_document
 from lemmaflow.formats.tables.delimited import format_rows
-from lemmaflow.formats.tables.header import cell
 from lemmaflow.formats.tables.review_sheet import COLUMNS
-from lemmaflow.formats.tables.rows import RowChunk, TableDocument
-from lemmaflow.formats.tables.workbook import write_workbook
+from lemmaflow.formats.tables.table import cell
+from lemmaflow.formats.tables.xlsx.writing import write_workbook
 from lemmaflow.formats.text_file import extension
 from lemmaflow.tasks.review import Review
 from lemmaflow.text.records import tidy
@@ -32,15 +30,14 @@ class FilledRows:
 
 def _read_sheet(path: Path, encoding: str) -> FilledRows | None:
     """None if it is no review sheet."""
-    document = open_document(path, ReadOptions(encoding=encoding))
-    if not isinstance(document, TableDocument) or (correction := document.table.column("correction")) is None:
+    table = open_sheet(path, encoding)
+    if table is None or (correction := table.column("correction")) is None:
         return None
-    table = document.table
     known = [table.column(name) for name in COLUMNS]
-    added = [column for column in range(len(table.header)) if column not in known]
-    rows = [row.cells for chunk in document.chunks if isinstance(chunk, RowChunk) for row in chunk.rows]
+    added = [column for column in range(table.width) if column not in known]
+    rows = [row.cells for row in table.rows]
     filled = [cells for cells in rows if any(cell(cells, column) for column in (correction, *added))]
-    header = [*COLUMNS, *(table.header[column] for column in added)]
+    header = [*COLUMNS, *(cell(table.header, column) for column in added)]
     return FilledRows(header, [[cell(cells, column) for column in (*known, *added)] for cells in filled])
 
 

@@ -1,6 +1,7 @@
 """Searching files for a glossary's terms."""
 
 import logging
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
@@ -12,9 +13,9 @@ from lemmaflow.corpus.reading import read_records
 from lemmaflow.errors import LemmaflowError
 from lemmaflow.formats.base import Chunk, Sentence
 from lemmaflow.formats.documents.raw_text import TextChunk, line_ends
-from lemmaflow.formats.input_file import Malformed, ReadOptions
+from lemmaflow.formats.input_file import FORM_NAMES, ColumnSpec, Malformed, ReadOptions
 from lemmaflow.formats.registry import open_document
-from lemmaflow.formats.text_columns import TextColumnChunk
+from lemmaflow.formats.text_file import extension
 from lemmaflow.runtime.lemmatizer import Lemmatizer
 from lemmaflow.tasks.inputs import FoundFile, Skipped
 from lemmaflow.tasks.workers import Workers
@@ -24,6 +25,18 @@ from lemmaflow.text.words import CutSentence, TermMatch
 log = logging.getLogger(__name__)
 
 _CONTEXT_CHARS = 80  # on each side
+_GLOSSARY = ColumnSpec(
+    ("term", "terms", *FORM_NAMES, "lemma"),
+    "Give the name or number of the column of terms with --term-column. If each line is one term, name the file .txt.",
+    header_flag="--glossary-header-row",
+    needs_header=False,
+    is_one_list=True,
+)
+_SEARCHED = ColumnSpec(
+    remedy="Name the column of texts to search with --text-column, or of single words with --form-column.",
+    reads_all_text=True,
+)
+_DELIMITER = re.compile(r";|,(?=[^\s\d])")
 
 
 class Hit(NamedTuple):
@@ -39,7 +52,9 @@ class Hit(NamedTuple):
 
 
 def read_terms(path: Path, options: ReadOptions) -> list[str]:
-    terms = [record.text for record in read_records(path, options, as_entries=True).records]
+    terms = [record.text for record in read_records(path, options, as_entries=True, spec=_GLOSSARY).records]
+    if len(terms) > 1 and not options.form_column and extension(path) == ".txt" and all(map(_DELIMITER.search, terms)):
+        raise LemmaflowError(f"{path} has columns, as in {terms[0]!r}. Name the one of terms with --term-column.")
     if not terms:
         raise LemmaflowError(f"{path} has no terms. Give a term on each line, or a table with a column `term`.")
     return terms
@@ -73,7 +88,7 @@ class TermSearch:
         with closing(Workers(lemmatizer, processes, self._search)) as workers:
             for file in files:
                 try:
-                    document = open_document(file.path, options)
+                    document = open_document(file.path, options, _SEARCHED, knows=getattr(lemmatizer, "knows", None))
                     job = _Job(document.file.name, options.skip_malformed, document.holds_expressions)
                     malformed = 0
                     for hits, lines in workers.map(job, document):
@@ -104,7 +119,7 @@ class TermSearch:
 
 def _hits(file: str, chunk: Chunk, sentence: Sentence, cut: CutSentence, matches: list[TermMatch]) -> Iterator[Hit]:
     record = chunk.record(sentence)
-    offset = chunk.offset if isinstance(chunk, TextChunk) else 0 if isinstance(chunk, TextColumnChunk) else None
+    offset = chunk.offset
     for match in matches:
         line = record.line if record else None
         if record and record.word_lines:

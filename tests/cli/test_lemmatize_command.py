@@ -92,7 +92,10 @@ def test_a_table_keeps_its_rows_and_columns(french, tmp_path):
         ("counts.tsv", "cats\t12\nmice\t3\n", [], "cats\t12\tcat\nmice\t3\tmouse\n"),
         ("tags.txt", "cats\tNOUN\tx\n", [], "cats\tNOUN\tx\tcat\n"),
         ("tags.txt", "cats\tNOUN\tx\n", ["--lemma-column", "2"], "cats\tcat\tx\n"),
-        ("gold.tsv", "cats\tcats\n", [], "cats\tcat\n"),
+        ("gold.tsv", "cats\tcats\n", [], "cats\tcats\tcat\n"),
+        ("gaps.tsv", "cats\tcats\ndogs\t_\n", ["--only-empty"], "cats\tcats\ndogs\tdog\n"),
+        ("terms.tsv", "two cats\ttwo kats\n", [], "two cats\ttwo kats\ttwo cat\n"),
+        ("counts.tsv", "cats\t12\n", ["--to", "csv"], "form,lemma,column_2\ncats,cat,12\n\n"),
         ("ids.csv", "1,cats\n2,dogs\n", ["--column", "2"], "1,cats,cat\n2,dogs,dog\n"),
         ("list.csv", "cats\nterm\ndogs\n", ["--column", "1"], "cats,cat\nterm,term\ndogs,dog\n"),
         ("title.csv", "Term;\nNr;Term\n1;cats\n", [], "Term;\nNr;Term;lemma\n1;cats;cat\n"),
@@ -212,5 +215,5 @@ def test_a_glossary_may_have_notes_headed_correction(french, tmp_path):
 def test_own_training_data_is_not_scored_on_the_sample(english, tmp_path):
     source = write(tmp_path / "own.tsv", "".join(f"wulfos{n}\twulfs{n}\n\n" for n in range(20)))
     run = train(tmp_path / "run", f"data.train={source}", "trainer.max_epochs=1")
-    assert [file["path"] for file in metrics(run)["files"]] == [str(source)]
+    assert [file["path"] for file in metrics(run)["files"]] == [source.name]
     assert f"{run} is left out" in command("compare", run, english).err

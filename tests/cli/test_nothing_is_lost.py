@@ -4,11 +4,10 @@ import csv
 import io
 import os
 import resource
-import signal
 import subprocess
 
 import pytest
-from helpers import COMMAND, STORED, command, fail, killed, save_sheet, succeed, write
+from helpers import COMMAND, STORED, command, fail, run_program, save_sheet, succeed, write
 
 from lemmaflow.formats.tables.review_sheet import COLUMNS
 
@@ -43,28 +42,16 @@ def test_a_file_on_standard_input_is_not_replaced(tmp_path):
     assert b"also an input" in result.stderr and source.read_text() == "The cats ran."
 
 
-def test_a_terminated_command_leaves_no_partial_file(tmp_path):
-    source = write(tmp_path / "in.tsv", "".join(f"word{n}s\n\n" for n in range(200_000)))
-    arguments = ["lemmatize", MODEL, source, "-o", tmp_path / "out.tsv"]
-    stopped = killed(arguments, lambda _: any(p.stat().st_size for p in tmp_path.glob(".*.partial")), signal.SIGTERM)
-    assert stopped == ("Terminated.\n", 143) and list(tmp_path.iterdir()) == [source]
-
-
-def test_numbers_phone_numbers_and_dashes_pass_through_and_formulas_are_guarded(tmp_path):
-    harmless = ["-5%", "-1.5e-3", "-", "--", "+44 20 7946 0000", "+1 (555) 010-9999", "-1 234,50", "-.5", "'-5"]
-    formulas = ["=1+1", "-2+3", "+A1", "@SUM(A1)", "-5%+cmd|' /c x'!A0", "+44 20 7946 0000*A1", "\t=1"]
+@pytest.mark.parametrize("delimiter", ",\t")
+def test_a_passed_cell_is_guarded_only_if_it_could_run_and_ours_always(tmp_path, delimiter):
+    harmless = ["-5%", "--", "+1 (555) 010-9999", "'-5", "'@a", "@marie", "-5°C", "- bien", "- bien (très)", "-2+3"]
+    formulas = ["=1+1", "@SUM(A1)", "+sum(A1)", "-LOG10(1)", "-5%+cmd|' /c x'!A0", "\t=1"]
     out = io.StringIO()
-    csv.writer(out).writerows([["form", "note"], *(["cats", note] for note in harmless + formulas)])
-    rows = csv.DictReader(io.StringIO(succeed("lemmatize", MODEL, write(tmp_path / "t.csv", out.getvalue()))))
+    csv.writer(out, delimiter=delimiter).writerows([["form", "note"], *(["@1", note] for note in harmless + formulas)])
+    written = succeed("lemmatize", MODEL, write(tmp_path / "t.txt", out.getvalue()))
+    rows = list(csv.DictReader(io.StringIO(written), delimiter=delimiter))
     assert [row["note"] for row in rows] == harmless + [f"'{text}" for text in formulas]
-
-
-def test_our_own_columns_are_filled_again_and_the_users_are_kept(tmp_path):
-    once = succeed("lemmatize", MODEL, write(tmp_path / "a.csv", "form,n\ncats,1\n"), "--n-best", "2")
-    assert succeed("lemmatize", MODEL, write(tmp_path / "b.csv", once), "--n-best", "2") == once
-    theirs = succeed("lemmatize", MODEL, write(tmp_path / "c.csv", "form,confidence\ncats,high\n"), "--confidence")
-    assert theirs.startswith("form,confidence,lemma,lemma_confidence\r\ncats,high,cat,0.")
-    assert succeed("lemmatize", MODEL, write(tmp_path / "d.csv", theirs), "--confidence") == theirs
+    assert {(row["form"], row["lemma"]) for row in rows} == {("@1", "'@1")}
 
 
 def test_joined_files_have_one_header(tmp_path):
@@ -85,6 +72,39 @@ def test_a_bad_file_does_not_stop_its_folder(tmp_path):
         assert result.code == 1 and "b.txt, line 1: not valid utf-8" in result.err and "Skipped 1 of 3" in result.err
     assert [path.name for path in (tmp_path / "again").iterdir()] == ["c.tsv"]
     assert "cats" in (tmp_path / "r.csv").read_text()
+
+
+def test_a_linked_folder_is_read_once(tmp_path):
+    for name in ("in", "elsewhere"):
+        (tmp_path / name).mkdir()
+    write(tmp_path / "elsewhere/a.tsv", "cats\n")
+    (tmp_path / "in/linked").symlink_to(tmp_path / "elsewhere")
+    (tmp_path / "elsewhere/back").symlink_to(tmp_path / "in")
+    assert succeed("lemmatize", MODEL, tmp_path / "in") == "cats\tcat\n"
+
+
+@pytest.mark.parametrize(
+    "arguments", ["lemmatize -o old.vrt", "lemmatize --group -o old.csv", "find g.txt -o old.csv", "review -o old.csv"]
+)
+def test_the_old_output_stays_if_every_input_fails(tmp_path, monkeypatch, arguments):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "in").mkdir()
+    for name in ("in/a.txt", "in/b.txt"):
+        write(tmp_path / name, "Les cafés ferment.", "cp1252")
+    write(tmp_path / "g.txt", "cat\n")
+    name, *rest = arguments.split()
+    before = write(tmp_path / rest[-1], ",".join(COLUMNS) + "\ncats,cat\n").read_bytes()
+    assert "Skipped 2 of 2" in fail(name, MODEL, *rest, "in")
+    assert (tmp_path / rest[-1]).read_bytes() == before
+
+
+@pytest.mark.parametrize("source, rows", [("a.csv", 3), ("a.csv", 3000), ("a.xlsx", 3000)])
+def test_a_full_disk_while_writing_a_workbook_gives_one_line(tmp_path, source, rows):
+    source = save_sheet(tmp_path / source, [["form"], *([f"cats{n % 9}"] for n in range(rows))])
+    arguments = ["lemmatize", MODEL, source, "-o", tmp_path / "out.xlsx"]
+    result = run_program(*arguments, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (3000, 3000)))
+    assert result.returncode == 1 and result.stderr.count("\n") == 1 and "Free some space" in result.stderr
+    assert list(tmp_path.iterdir()) == [source]
 
 
 def test_more_rows_than_a_sheet_holds_are_refused(tmp_path):

@@ -36,13 +36,15 @@ def test_read_and_written_back(tmp_path, name, text, encoding, end):
     "text, expected",
     [
         ("<s>\ncats\n</s>\n", "<s>\ncats\t_\tcat\n</s>\n"),
-        ("<s>\ncats\tcats-n\tNNS\n</s>\n", "<s>\ncats\tcat-n\tNNS\n</s>\n"),
+        ("<s>\ncats\tcats-n\tNNS\n</s>\n", "<s>\ncats\tcats-n\tNNS\tcat\n</s>\n"),
+        ("word\tlempos\n<s>\ncats\tcats-n\n</s>\n", "word\tlempos\n<s>\ncats\tcat-n\n</s>\n"),
+        ("<s>\ncats\tNNS\tkats\ndogs\n</s>\n", "<s>\ncats\tNNS\tkats\tcat\ndogs\t_\t_\tdog\n</s>\n"),
         ("<s>\ncats\tNNS\t12\n</s>\n", "<s>\ncats\tNNS\t12\tcat\n</s>\n"),
         ("<s>\nCats\tcats\tNNS\t_\n</s>\n", "<s>\nCats\tcats\tNNS\tcat\n</s>\n"),
         ("word\tlemma\n<s>\ncats\tx\n</s>\n", "word\tlemma\n<s>\ncats\tcat\n</s>\n"),
         (f"{NAMED}<s>\n1\tcats\t_\tN\n</s>\n", f"{NAMED}<s>\n1\tcats\tcat\tN\n</s>\n"),
         ('<doc\tt="a<b">\n<p><s>\ncats\n</s></p>\n', '<doc\tt="a<b">\n<p><s>\ncats\t_\tcat\n</s></p>\n'),
-        ("The\tDT\tthe\ncats\tNNS\tcats\ndogs\tNNS\t<unknown>\n", "The\tDT\tthe\ncats\tNNS\tcat\ndogs\tNNS\tdog\n"),
+        ("The\tDT\tthe\ncats\tNNS\tcats\n", "The\tDT\tthe\tthe\ncats\tNNS\tcats\tcat\n"),
     ],
 )
 def test_the_column_of_lemmas_in_a_vertical_file(text, expected):
@@ -86,7 +88,9 @@ def test_other_columns_become_standard_conllu(tmp_path):
     cupt = "# global.columns = ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL DEPS MISC PARSEME:MWE\n"
     cupt += "1-2\tx" + "\t_" * 8 + "\t*\n1\tcats" + "\t_" * 8 + "\t1:N\n"
     succeed("lemmatize", MODEL, write(tmp_path / "a.cupt", cupt), "-o", tmp_path / "a.conllu")
-    assert (tmp_path / "a.conllu").read_text() == "1-2\tx" + "\t_" * 8 + "\n1\tcats\tcat" + "\t_" * 7 + "\n"
+    assert (
+        tmp_path / "a.conllu"
+    ).read_text() == "1-2\tx" + "\t_" * 8 + "\n1\tcats\tcat" + "\t_" * 6 + "\tPARSEME:MWE=1:N\n"
     assert succeed("lemmatize", MODEL, "--to", "conllu", stdin=PLUS.encode()).startswith("1\tcats\tcat\tNOUN\t_\t")
     assert (
         succeed("lemmatize", MODEL, stdin=b"# global.columns = ID FORM\n1\tcats\n")
@@ -107,18 +111,13 @@ def test_running_text_is_told_from_a_list(tmp_path):
 
 
 def test_a_column_of_forms_is_never_overwritten():
-    # Where the model cannot tell which way the pair runs, the lemmas get a new column.
-    assert succeed("lemmatize", MODEL, stdin=b"bijou\tbijouterie\n").startswith("bijou\tbijouterie\t")
-    for text in (b"cheval\tchevaux\n", b"mouse\tmice\ncat\tcats\n"):
-        assert "--form-column 2" in fail("lemmatize", MODEL, stdin=text)
-    vertical = "<s>\ncat\tNNS\tcats\ndog\tNNS\tdogs\n</s>\n"
+    assert succeed("lemmatize", MODEL, stdin=b"cat\tcats\n") == "cat\tcats\tcat\n"
+    swapped = "cat\tcats\ndog\tdogs\nhouse\thouses\nwalk\twalked\n"
+    assert "--form-column 2" in fail("lemmatize", MODEL, stdin=swapped.encode())
+    assert succeed("lemmatize", MODEL, "--form-column", "2", stdin=swapped.encode()).startswith("cat\tcats\tcat\n")
+    vertical = "<s>\n" + swapped.replace("\t", "\tX\t") + "</s>\n"
     assert "--form-column 3" in fail("lemmatize", MODEL, stdin=vertical.encode())
-    assert succeed("lemmatize", MODEL, "--form-column", "3", stdin=vertical.encode()) == vertical
-    assert "look swapped" in command("lemmatize", MODEL, stdin=b"form,lemma\ncat,cats\n").err
-    assert (
-        succeed("lemmatize", MODEL, "--form-column", "2", stdin=b"mouse\tmice\ncat\tcats\n")
-        == "mouse\tmice\ncat\tcats\n"
-    )
+    assert succeed("lemmatize", MODEL, "--form-column", "3", "--lemma-column", "1", stdin=vertical.encode()) == vertical
 
 
 def test_no_remedy_would_overwrite_an_id_column(tmp_path):

@@ -14,7 +14,7 @@ from lemmaflow.corpus.reading import read_labelled, read_records
 from lemmaflow.formats.base import Lemmatized
 from lemmaflow.formats.conll import conllu
 from lemmaflow.formats.input_file import Malformed, ReadOptions
-from lemmaflow.formats.registry import format_names
+from lemmaflow.formats.registry import FORMATS
 
 REST = "\t_" * 7
 CONLLU = (
@@ -171,7 +171,7 @@ fragments = st.sampled_from(
     st.sampled_from(["a.txt", "a.csv", "a.tsv", "a.conllu", "a.tsv.gz"]),
     st.booleans(),
 )
-@pytest.mark.parametrize("format", [None, *format_names()])
+@pytest.mark.parametrize("format", [None, *FORMATS])
 def test_any_input_gives_records_or_our_own_error(tmp_path, format, content, name, as_entries):
     (tmp_path / name).write_bytes(content)
     try:

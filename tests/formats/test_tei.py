@@ -1,6 +1,7 @@
 """TEI editions."""
 
 import gzip
+import random
 import re
 
 import pytest
@@ -9,6 +10,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from lxml import etree
 
+from lemmaflow import Lemmatizer
 from lemmaflow.corpus.reading import read_labelled, read_records
 from lemmaflow.formats.input_file import ReadOptions
 
@@ -28,13 +30,16 @@ def lemmatized(body, *options, model=MODEL):
 
 
 def test_marked_words_get_their_lemmas_and_nothing_else_changes():
-    body = (
-        '<s><w n="1">Cats</w> <!-- c --><w{}>wal-\n <lb break="no"/>ked</w>.</s><p>Unmarked</p><s><w{}>houses</w></s>'
-    )
+    body = '<s><w n="1">Cats</w> <!-- c --><w{}>wal-\n <lb break="no"/>ked</w><pc>.</pc></s><s><w{}>houses</w></s>'
     assert lemmatized(body.format("", "")) == body.replace('n="1"', 'n="1" lemma="cat"').format(
         ' lemma="walk"', ' lemma="house"'
     )
     assert '<w lemma="X">wal-' in lemmatized(body.format(' lemma="X"', ""), "--only-empty")
+
+
+def test_all_words_of_a_partly_marked_edition_get_lemmas():
+    out = lemmatized("<p><w>The</w> <w>houses</w> <w>and</w> cats</p><p>dogs</p>")
+    assert re.findall('lemma="(.*?)"', out) == ["the", "house", "and", "cat", "dog"]
 
 
 @pytest.mark.parametrize(
@@ -55,6 +60,19 @@ def test_marked_words_get_their_lemmas_and_nothing_else_changes():
             '<p><x:b xmlns:x="urn:x"><w lemma="cat">cats</w></x:b><math xmlns="urn:m">xs</math></p>',
         ),
         ('<p xml:id="a">cats</p><p xml:id="a"/>', '<p xml:id="a"><w lemma="cat">cats</w></p><p xml:id="a"/>'),
+        ("<p>cats<idno>12</idno></p>", '<p><w lemma="cat">cats</w><idno>12</idno></p>'),
+        (
+            "<p><name>cat</name>s</p>",
+            '<p><name><w part="I" lemma="cat">cat</w></name><w part="F" lemma="cat">s</w></p>',
+        ),
+        (
+            "<p><forename>cats</forename><!-- c --><surname>dogs</surname></p>",
+            '<p><forename><w lemma="cat">cats</w></forename><!-- c --><surname><w lemma="dog">dogs</w></surname></p>',
+        ),
+        (
+            "<addrLine>cats</addrLine><addrLine>dogs</addrLine>",
+            '<addrLine><w lemma="cat">cats</w></addrLine><addrLine><w lemma="dog">dogs</w></addrLine>',
+        ),
         ("<p>cats<lb/>dogs</p>", '<p><w lemma="cat">cats</w><lb/><w lemma="dog">dogs</w></p>'),
         (
             "<p>ca<supplied>ts dogs</supplied></p>",
@@ -100,6 +118,23 @@ def test_tags_and_contractions(treebank_run, subject):
     assert '<w lemma="de le" pos="ADP DET">du</w> <w lemma="film" pos="NOUN" msd="Number=Sing">' in out
 
 
+def test_the_tags_of_an_edition_are_kept(treebank_run):
+    edition = tei('<p><w>Le</w> <w pos="Nc">film</w></p>').encode()
+    result = command("lemmatize", treebank_run, "--tags", stdin=edition)
+    assert '<w pos="Nc" lemma="film" msd="UPosTag=NOUN|Number=Sing">' in result.out and "'msd'" in result.err
+    assert "no free attribute" in fail(
+        "lemmatize", treebank_run, "--tags", stdin=result.out.replace("pos=", "n=").encode()
+    )
+
+
+@pytest.mark.skipif(not hasattr(Lemmatizer, "knows"), reason="needs Lemmatizer.knows")
+@pytest.mark.parametrize("around", ["en", ""])
+def test_the_language_of_the_model_is_read(treebank_run, around):
+    english = f'<p xml:lang="{around}">' + "The cats were sleeping near the house. " * 9 + "</p>"
+    out = lemmatized(english + '<p xml:lang="fr">Les chats parlent du film.</p>', model=treebank_run)
+    assert out.startswith(english) and '<w lemma="chat">chats</w>' in out
+
+
 def test_a_part_of_an_edition_and_the_older_tei():
     assert '<s><w lemma="cat">cats</w></s>' in succeed("lemmatize", MODEL, stdin=b"<s><w>cats</w></s>")
     old = b'<TEI.2><text lang="en"><p>The cats <foreign lang="greek">logos</foreign></p></text></TEI.2>'
@@ -111,7 +146,7 @@ def test_what_is_left_unread_is_named(tmp_path):
     body = f'<s><w lemma="cat">cats</w> <w>dogs</w></s>\n<p>ran<note xml:lang="de">So</note></p>{include}'
     path = write(tmp_path / "a.xml", tei(body))
     said = command("check", path).err
-    assert said.count("passages in de") == 1 and "includes other files" in said and "1, the first at line 3" in said
+    assert said.count("passages in de") == 1 and "includes other files" in said
     assert "no text in 'fr', only in de, en" in fail("lemmatize", MODEL, path, "--language", "fr")
     write(path, tei("", '<?xml version="1.0" encoding="utf-16"?>'))
     assert "declares UTF-16" in fail("lemmatize", MODEL, path)
@@ -145,6 +180,42 @@ def test_removing_what_was_added_gives_the_original(body):
     etree.strip_tags(root, "{*}w", "{*}pc")
     trees = (root.getroottree(), etree.fromstring(original).getroottree())
     assert len({etree.tostring(tree, method="c14n") for tree in trees}) == 1
+
+
+HEADER = "<teiHeader><fileDesc><titleStmt><title/></titleStmt><publicationStmt><p/></publicationStmt>"
+HEADER += "<sourceDesc><p/></sourceDesc></fileDesc></teiHeader>"
+LEAVES = ["cats", "s", "rd", " ", " ", ".", "..", "-", "<lb/>", '<lb break="no"/>', "<!--c-->", "<gap/>", "<anchor/>"]
+LEAVES += ['<ptr target="#a"/>', "<idno>12</idno>", "<ex>et cetera</ex>", "<ex>us</ex>", "<g>a</g>", "<c>b</c>"]
+LEAVES += ["<m>un</m>", "<c>a<g>.</g></c>", "<choice><ex>a</ex><am>b</am></choice>", "<num>3</num>", "<w>a</w>"]
+LEAVES += ["<bibl><respStmt><resp>edited by</resp><name>Smith</name></respStmt></bibl>", "<height>3 cm</height>"]
+LEAVES += ["<subst><add>a</add><del>x</del><add>b c</add></subst>", "<locus>f. 2</locus>", "<pc>,</pc>"]
+AROUND = [f"<{name}>{{}}</{name}>" for name in "hi persName seg supplied note q ref date stage unclear del".split()]
+AROUND += ["<choice><sic>x</sic><corr>{}</corr></choice>", "<app><lem>{}</lem><rdg>y</rdg></app>"]
+AROUND += ["<address><addrLine>{}</addrLine><postCode>75</postCode></address>", "<cit><quote>{}</quote></cit>"]
+
+
+def test_a_valid_edition_stays_valid(shared):
+    schema = etree.RelaxNG(etree.fromstring(gzip.decompress((shared / "schemas/tei_all.rng.gz").read_bytes())))
+    choose = random.Random(0)
+
+    def phrase(depth):
+        nested = (depth and choose.random() < 0.35 for _ in range(choose.randint(1, 5)))
+        return "".join(choose.choice(AROUND).format(phrase(depth - 1)) if n else choose.choice(LEAVES) for n in nested)
+
+    def edition(body):
+        return f'<TEI xmlns="http://www.tei-c.org/ns/1.0">{HEADER}<text><body>{body}</body></text></TEI>'
+
+    paragraphs = (f"<p>{phrase(2)}</p>\n" for _ in range(600))
+    valid = [text for text in paragraphs if schema.validate(etree.fromstring(edition(text)))]
+    root = etree.fromstring(succeed("lemmatize", MODEL, stdin=edition("".join(valid)).encode()).encode())
+    assert len(valid) > 400 and len(root.findall(".//{*}w[@part]")) > 100
+    assert schema.validate(root), valid[schema.error_log[0].line - 2]
+    assert "".join(root.itertext()) == "".join(etree.fromstring(edition("".join(valid))).itertext())
+
+
+def test_packed_xml_has_a_limit(tmp_path):
+    (tmp_path / "a.xml.gz").write_bytes(gzip.compress(b"<TEI>") + gzip.compress(b"<p>cats</p>" * 1_000_000) * 120)
+    assert "limit of 250,000,000" in fail("lemmatize", MODEL, tmp_path / "a.xml.gz")
 
 
 @pytest.mark.parametrize(

@@ -70,7 +70,7 @@ def test_json_lines_stay_as_they_were_typed(tmp_path, expected):
     )
     assert [json.loads(line)["lemmas"] for line in out.splitlines()] == [*expected, None]
     assert all(new.startswith(old[:-1]) for old, new in zip(lines, out.splitlines(), strict=True))
-    assert succeed("lemmatize", MODEL, "--text-column", "body", stdin=out.encode()).count("lemmas") == len(lines)
+    assert succeed("lemmatize", MODEL, "--text-column", "body", "--lemma-column", "lemmas", stdin=out.encode()) == out
 
 
 @pytest.mark.parametrize(

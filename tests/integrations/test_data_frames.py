@@ -91,3 +91,22 @@ def test_two_dask_workers_load_the_model_once_each(tmp_path):
         assert max(client.run(loads).values()) == 1
     found = pyarrow.parquet.read_table(tmp_path).sort_by("id")
     assert found["lemmas"].to_pylist() == lemmatize_batch(frame, MODEL, "body")["lemmas"].tolist()
+
+
+def test_a_pipeline_gives_the_output_that_is_set():
+    pipeline = clone(make_pipeline(LemmaTransformer(MODEL)).set_output(transform="pandas"))
+    assert pipeline.fit_transform(pandas.Series(["the cats"], index=[7])).to_dict() == {"lemmas": {7: "the cat"}}
+    with pytest.raises(ValueError, match="TfidfVectorizer"):  # it has sparse output only
+        make_pipeline(LemmaTransformer(MODEL), TfidfVectorizer()).set_output(transform="pandas")
+
+
+def test_an_arrow_column_or_table():
+    table = pyarrow.table({"body": ["the cats", None]})
+    for texts in (table, table["body"], table["body"].chunk(0)):
+        assert LemmaTransformer(MODEL).transform(texts).tolist() == ["the cat", ""]
+
+
+def test_a_batch_keeps_its_own_lemmas():
+    batch = {"body": ["cats"], "lemmas": ["mine"]}
+    assert list(lemmatize_batch(batch, MODEL, "body")) == ["body", "lemmas", "lemmas_2"]
+    assert lemmatize_batch(batch, MODEL, "body", "lemmas")["lemmas"].tolist() == [["cat"]]

@@ -33,3 +33,9 @@ def test_a_stored_name_and_tags(treebank_run, tmp_path, monkeypatch):
     nlp.replace_pipe("lemmaflow", "lemmaflow", config={"model": str(STORED / "1/ranker.lemmaflow"), "tags": True})
     with pytest.raises(LemmaflowError, match="no tags"):
         nlp("cats")
+
+
+def test_markup_that_spacy_leaves_on_a_word(english):
+    nlp = spacy.blank("en")
+    nlp.add_pipe("lemmaflow", config={"model": str(english)})
+    assert [token.lemma_ for token in nlp("The <b>cats</b> ran")] == ["the", "<", "b", ">", "cat", ">", "run"]

@@ -5,22 +5,17 @@ import re
 import sys
 from array import array
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from lemmaflow.errors import LemmaflowError
 from lemmaflow.formats import sniffing
-from lemmaflow.formats.base import Document, Lemmatized, Segment, Sentence, WriteOptions, Writer
-from lemmaflow.formats.conll.output import NewConlluWriter
+from lemmaflow.formats.base import Document, Lemmatized, Output, Segment, Sentence, WriteOptions, Writer
+from lemmaflow.formats.conll.output import misc_note
 from lemmaflow.formats.input_file import InputFile, Malformed
 from lemmaflow.formats.lines import LineChunk, LineWriter, blocks_of_lines
 from lemmaflow.text import records
 from lemmaflow.text.records import Dependencies, Record, Surface
 from lemmaflow.text.words import tags_of
-
-NAME = "conllu"
-EXTENSIONS: tuple[str, ...] = (".conllu",)
-OUTPUTS: tuple[str, ...] = ("conllu",)
 
 STANDARD_COLUMNS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
 CUPT_COLUMNS = (*STANDARD_COLUMNS, "PARSEME:MWE")
@@ -130,11 +125,6 @@ def _spaces_in(text: str, tokens: Sequence[str]) -> list[bool] | None:
     return spaces[:-1]
 
 
-@dataclass
-class ConlluDocument(Document):
-    columns: tuple[str, ...] = STANDARD_COLUMNS
-
-
 def word_widths(file: InputFile) -> list[int]:
     """How many columns each of the first word lines has."""
     return [len(row) for row in sniffing.head_rows(file) if row[0].isdecimal() and len(row) >= 8]
@@ -155,9 +145,22 @@ def read(file: InputFile) -> Document:
     return read_columns(file, CUPT_COLUMNS if has_cupt_width(file) else STANDARD_COLUMNS)
 
 
-def read_columns(file: InputFile, columns: tuple[str, ...]) -> ConlluDocument:
-    chunks = (ConlluChunk(first, lines, columns) for first, lines in blocks_of_lines(file))
-    return ConlluDocument(file, chunks, columns=columns)
+def declared_columns(file: InputFile) -> tuple[str, ...]:
+    """The declaration belongs in the first line, but tools put their own comments above it."""
+    comments = itertools.takewhile(lambda line: line.isspace() or line.startswith("#"), file.text.head)
+    declaration = next((line for line in comments if line.startswith(DECLARATION)), "")
+    return tuple(declaration.partition("=")[2].upper().split())
+
+
+def read_columns(file: InputFile, columns: tuple[str, ...], chunk: type[ConlluChunk] = ConlluChunk) -> Document:
+    def writer(document: Document, options: WriteOptions) -> Writer:
+        wanted = STANDARD_COLUMNS if options.to == "conllu" else columns
+        needed = ("LEMMA", "UPOS", "FEATS") if options.tags else ("LEMMA",)
+        wanted += tuple(name for name in needed if name not in wanted)
+        return ConlluWriter(columns, wanted, declares=options.to == "conllup" and not declared_columns(file))
+
+    chunks = (chunk(first, lines, columns) for first, lines in blocks_of_lines(file))
+    return Document(file, chunks, write_back=writer, own_outputs=("conllu", "conllup"))
 
 
 @dataclass
@@ -166,16 +169,24 @@ class ConlluWriter(LineWriter):
 
     columns: tuple[str, ...]
     wanted: tuple[str, ...]
+    declares: bool = False  # it adds the line that names the columns
     keeps_mark_on_standard_output = True
     missing_line_end = ""
-    shows_tags = True
+    shows_confidence = False
 
-    def fill(self, cells: list[str], result: Lemmatized, word: int) -> list[str]:
+    def fill(self, cells: list[str], line: int, result: Lemmatized, word: int) -> list[str]:
         new = {} if word in result.kept else {"LEMMA": result.lemmas[word]}
         row = dict(zip(self.columns, cells, strict=True))
         if result.tags and not (word in result.kept and row.get("UPOS", "_") != "_"):
             new |= {"UPOS": result.tags[word].upos or row.get("UPOS", "_"), "FEATS": result.tags[word].feats or "_"}
-        row = {"ID": str(word + 1)} | row | new
+        return self._rearranged({"ID": str(word + 1)} | row | new)
+
+    def _rearranged(self, row: dict[str, str]) -> list[str]:
+        """The values of a column that is not wanted go into MISC."""
+        others = [name for name in self.columns if name not in self.wanted and row[name].strip() not in ("", "_", "*")]
+        if others:
+            own = [] if row.get("MISC", "_") == "_" else [row["MISC"]]
+            row["MISC"] = "|".join([*own, *(misc_note(name, row[name].strip()) for name in others)])
         return [row.get(name, "_") for name in self.wanted]
 
     def _rearrange_other_lines(self, chunk: "ConlluChunk", results: list[Lemmatized]) -> None:
@@ -187,7 +198,7 @@ class ConlluWriter(LineWriter):
                 chunk.lines[place] = "" if is_standard else f"{DECLARATION} = {' '.join(self.wanted)}{line_end}"
             elif place not in words and len(cells) == len(self.columns) > 1 and not chunk.is_comment(place):
                 row = dict(zip(self.columns, cells, strict=True))
-                chunk.lines[place] = "\t".join(row.get(name, "_") for name in self.wanted) + line_end
+                chunk.lines[place] = "\t".join(self._rearranged(row)) + line_end
 
     def render(self, chunk: LineChunk, results: list[Lemmatized]) -> str:
         assert isinstance(chunk, ConlluChunk)
@@ -204,16 +215,7 @@ class ConlluWriter(LineWriter):
             lines[place] = f"{number}\t{form}\t{lemma}\t{rest}"
         return "".join(lines)
 
-
-def writer(document: Document, options: WriteOptions) -> Writer:
-    if not isinstance(document, ConlluDocument):
-        return NewConlluWriter.of(document, options)
-    keeps_columns = options.to == "same" or document.columns == STANDARD_COLUMNS
-    return writer_with_columns(document, options, document.columns if keeps_columns else STANDARD_COLUMNS)
-
-
-def writer_with_columns(document: ConlluDocument, options: WriteOptions, wanted: tuple[str, ...]) -> Writer:
-    if options.n_best:
-        raise LemmaflowError("In CoNLL-U only the LEMMA column changes. For confidences, add --to tsv or --to jsonl.")
-    needed = ("LEMMA", "UPOS", "FEATS") if options.tags else ("LEMMA",)
-    return ConlluWriter(document.columns, (*wanted, *(name for name in needed if name not in wanted)))
+    def save(self, output: Output, document: Document, parts: Iterable[str]) -> None:
+        if self.declares and output.is_empty:
+            output.write(f"{DECLARATION} = {' '.join(self.wanted)}\n")
+        super().save(output, document, parts)

@@ -1,30 +1,16 @@
 """CoNLL-U Plus: its first line names its columns, which may be any, in any order."""
 
-import itertools
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
 
 from lemmaflow.errors import error_at
-from lemmaflow.formats.base import Document, Lemmatized, Output, Segment, Sentence, WriteOptions, Writer
+from lemmaflow.formats.base import Document, Output, Segment, Sentence
 from lemmaflow.formats.conll import conllu
-from lemmaflow.formats.conll.conllu import DECLARATION, STANDARD_COLUMNS, ConlluChunk, ConlluDocument
+from lemmaflow.formats.conll.conllu import DECLARATION, STANDARD_COLUMNS, ConlluChunk, declared_columns
 from lemmaflow.formats.conll.output import NewConlluWriter
 from lemmaflow.formats.input_file import InputFile, Malformed
-from lemmaflow.formats.lines import LineChunk, blocks_of_lines
-
-NAME = "conllup"
-EXTENSIONS: tuple[str, ...] = (".conllup",)
-OUTPUTS: tuple[str, ...] = ("conllup",)
 
 _ID = re.compile(r"\d+(?:[-.]\d+)?")
-
-
-def declared_columns(file: InputFile) -> tuple[str, ...]:
-    """It belongs in the first line, but tools put their own comments above it."""
-    comments = itertools.takewhile(lambda line: line.isspace() or line.startswith("#"), file.text.head)
-    declaration = next((line for line in comments if line.startswith(DECLARATION)), "")
-    return tuple(declaration.partition("=")[2].upper().split())
 
 
 def recognises(file: InputFile) -> bool:
@@ -71,30 +57,13 @@ def read(file: InputFile) -> Document:
     if repeated := [name for name in columns if columns.count(name) > 1]:
         raise error_at(file.name, 1, f"two columns are named {repeated[0]}. Give each a name of its own.")
     chunk_class = ConlluChunk if columns[:3] == STANDARD_COLUMNS[:3] and len(columns) > 3 else PlusChunk
-    chunks = (chunk_class(first, lines, columns) for first, lines in blocks_of_lines(file))
-    return ConlluDocument(file, chunks, columns=columns)
+    return conllu.read_columns(file, columns, chunk_class)
 
 
-@dataclass
-class _DeclaringWriter(Writer):
+class NewConlluPlusWriter(NewConlluWriter):
     """Standard CoNLL-U is CoNLL-U Plus once it names its columns."""
 
-    writer: Writer
-    columns: tuple[str, ...] = STANDARD_COLUMNS
-    shows_confidence = shows_tags = True
-
-    def render(self, chunk: LineChunk, results: list[Lemmatized]) -> object:
-        return self.writer.render(chunk, results)
-
-    def save(self, output: Output, document: Document, parts: Iterable[object]) -> None:
+    def save(self, output: Output, document: Document, parts: Iterable[list[str]]) -> None:
         if output.is_empty:
-            output.write(f"{DECLARATION} = {' '.join(self.columns)}\n")
-        self.writer.save(output, document, parts)
-
-
-def writer(document: Document, options: WriteOptions) -> Writer:
-    if not isinstance(document, ConlluDocument):
-        return _DeclaringWriter(NewConlluWriter.of(document, options))
-    if declared_columns(document.file):
-        return conllu.writer_with_columns(document, options, document.columns)
-    return _DeclaringWriter(conllu.writer_with_columns(document, options, document.columns), document.columns)
+            output.write(f"{DECLARATION} = {' '.join(STANDARD_COLUMNS)}\n")
+        super().save(output, document, parts)

@@ -3,17 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from lemmaflow.formats.base import Document, WriteOptions, Writer
+from lemmaflow.formats.base import Document
 from lemmaflow.formats.conll import conllu
 from lemmaflow.formats.input_file import InputFile
 from lemmaflow.formats.lines import blocks_of_lines
 from lemmaflow.formats.tables import rows
-from lemmaflow.formats.tables.writing import TextTableWriter
 from lemmaflow.text.records import Record, expression
-
-NAME = "cupt"
-EXTENSIONS: tuple[str, ...] = (".cupt",)
-OUTPUTS: tuple[str, ...] = ()
 
 
 def recognises(file: InputFile) -> bool:
@@ -51,7 +46,3 @@ def _marks(cells: Sequence[str]) -> list[tuple[str, list[int]]]:
                 members[number].append(word)
                 categories.setdefault(number, category)
     return [(categories[number], words) for number, words in members.items()]
-
-
-def writer(document: Document, options: WriteOptions) -> Writer:
-    return TextTableWriter(document, options) if document.holds_expressions else conllu.writer(document, options)

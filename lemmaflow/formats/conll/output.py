@@ -1,16 +1,13 @@
 """New CoNLL-U, from an input of another format."""
 
-import logging
 import re
 from collections.abc import Iterable, Sequence
 
-from lemmaflow.errors import LemmaflowError
 from lemmaflow.formats.base import Chunk, Document, Lemmatized, Output, WriteOptions, Writer
-from lemmaflow.text.words import Tags
-
-log = logging.getLogger(__name__)
+from lemmaflow.text.words import ScoredLemma, Tags
 
 _NO_TAGS = Tags()
+_ESCAPES = str.maketrans({"\\": r"\\", "|": r"\p", " ": r"\s", "\t": r"\t"})
 _BREAK = re.compile(r"[\t\r\n]+")
 
 
@@ -24,18 +21,8 @@ def format_sentence(words: Sequence[str], lemmas: Sequence[str], notes: Sequence
 
 
 class NewConlluWriter(Writer):
-    shows_confidence = shows_tags = True
-
-    @classmethod
-    def of(cls, document: Document, options: WriteOptions) -> "NewConlluWriter":
-        if document.holds_expressions:
-            remedy = "Choose --to tsv, csv, xlsx or jsonl."
-            if document.format in ("table", "xlsx") and not document.file.options.expressions:
-                remedy += " If its rows are the words of a text, add --layout text."
-            raise LemmaflowError(f"{document.file.name} holds expressions, which CoNLL-U cannot. {remedy}")
-        if options.n_best > 1:
-            log.warning("CoNLL-U has no place for alternatives. To get them, add --to tsv or --to jsonl.")
-        return cls()
+    def __init__(self, document: Document, options: WriteOptions) -> None:
+        """It needs neither: each result shows what was asked for."""
 
     def render(self, chunk: Chunk, results: list[Lemmatized]) -> list[str]:
         return list(map(_format, results))
@@ -47,10 +34,21 @@ class NewConlluWriter(Writer):
             output.sentences += len(sentences)
 
 
+def misc_note(name: str, value: str) -> str:
+    """An attribute for the MISC column, with the escapes that UD has for it."""
+    return f"{name}={value.translate(_ESCAPES)}"
+
+
+def _confidence_note(choices: Sequence[ScoredLemma]) -> str:
+    best, *others = choices
+    alternatives = "|" + misc_note("Alternatives", ",".join(other.lemma for other in others)) if others else ""
+    return f"Confidence={best.probability:.4f}{alternatives}"
+
+
 def _format(result: Lemmatized) -> str:
     forms, cut = result.sentence.forms, result.sentence.cut
     tags = result.tags or [_NO_TAGS] * len(forms)
-    notes = [f"Confidence={best.probability:.4f}" for best, *_ in result.choices or ()] or [""] * len(forms)
+    notes = list(map(_confidence_note, result.choices or ())) or [""] * len(forms)
     if cut is None:
         # A spreadsheet's cell may hold a tab or a line break, which would break the columns.
         forms, lemmas = ([_BREAK.sub(" ", text) for text in texts] for texts in (forms, result.lemmas))

@@ -4,18 +4,12 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from lemmaflow.formats.base import Chunk, Document, Segment, Sentence, WriteOptions, Writer
-from lemmaflow.formats.conll.output import NewConlluWriter
+from lemmaflow.formats.base import Chunk, Document, Segment, Sentence
 from lemmaflow.formats.input_file import InputFile, Malformed
-from lemmaflow.formats.tables.writing import TextTableWriter
 from lemmaflow.formats.text_file import split_lines
 from lemmaflow.formats.wordlists import pairs
 from lemmaflow.text.records import Record, nfc
 from lemmaflow.text.words import CutSentence
-
-NAME = "text"
-EXTENSIONS: tuple[str, ...] = ()
-OUTPUTS: tuple[str, ...] = ()
 
 _CHUNK_CHARS = 100_000
 # Where a chunk may end, best first: at a blank line, after a sentence's last mark, or at any space.
@@ -27,22 +21,20 @@ _SPACE = re.compile(r"(?<!-)\s+")
 
 @dataclass
 class TextChunk(Chunk):
-    """A sentence's `places` are its words' offsets in the whole file."""
+    """A sentence's `places` are its words' offsets in `text`."""
 
     text: str
-    offset: int
     first_line: int
     by_line: bool  # each line is a sentence
+    offset: int = 0
     _counted: tuple[int, int] = (0, 0)  # an offset in `text`, and the line ends before it
 
     def sentences(self, malformed: Malformed, segment: Segment) -> list[Sentence]:
         found = _one_for_each_line(self.text, segment) if self.by_line else segment(self.text)
-        if not self.offset:
-            return [Sentence(cut.words, cut.starts, cut) for cut in found]
-        return [Sentence(cut.words, [self.offset + start for start in cut.starts], cut) for cut in found]
+        return [Sentence(cut.words, cut.starts, cut) for cut in found]
 
     def record(self, sentence: Sentence) -> Record:
-        start = sentence.places[0] - self.offset
+        start = sentence.places[0]
         counted, before = self._counted if self._counted[0] <= start else (0, 0)
         self._counted = start, before + line_ends(self.text[counted:start])
         return Record(tuple(map(nfc, sentence.forms)), line=self.first_line + self._counted[1])
@@ -61,20 +53,16 @@ def _one_for_each_line(text: str, segment: Segment) -> list[CutSentence]:
     return sentences
 
 
-def recognises(file: InputFile) -> bool:
-    return True
-
-
 def read(file: InputFile) -> Document:
     if file.options.expressions:
         return pairs.read(file)
-    return Document(file, _chunks(file))
+    return Document(file, _chunks(file), own_outputs=("conllu",))
 
 
 def _chunks(file: InputFile) -> Iterator[Chunk]:
     offset, line = 0, 1
     for text in _passages(file):
-        yield TextChunk(text, offset, line, file.options.lines)
+        yield TextChunk(text, line, file.options.lines, offset)
         offset += len(text)
         line += line_ends(text)
 
@@ -99,7 +87,3 @@ def _passages(file: InputFile) -> Iterator[str]:
             held = ""
     if held:
         yield held
-
-
-def writer(document: Document, options: WriteOptions) -> Writer:
-    return TextTableWriter(document, options) if document.holds_expressions else NewConlluWriter.of(document, options)

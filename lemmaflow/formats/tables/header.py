@@ -1,112 +1,94 @@
-"""Finding a table's header, and its columns of forms and lemmas."""
+"""Finding a table's header, and its columns of forms and lemmas. docs/formats.md states the rule."""
 
 import itertools
 import logging
+import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from typing import Any
 
 from lemmaflow.errors import LemmaflowError
-from lemmaflow.formats.input_file import InputFile, ReadOptions
+from lemmaflow.formats.input_file import ColumnSpec, InputFile, ReadOptions
+from lemmaflow.formats.sniffing import is_comment
 from lemmaflow.formats.tables.review_sheet import is_review_header
-from lemmaflow.text.records import nfc
+from lemmaflow.formats.tables.table import Row, Table, cell, find_column, no_such_column
 
 log = logging.getLogger(__name__)
 
-FORM_NAMES = ("form", "forms", "wordform", "word form", "expression", "mwe", "term", "word", "token", "phrase")
-_TERM_NAMES = ("term", "terms", *FORM_NAMES, "lemma")
 LEMMA_NAMES = ("lemma", "lemmas", "base form", "canonical form")
-COLUMN_REMEDY = (
-    "Head the columns form and lemma. For training data you can also give their names or numbers, as in "
-    "data.form_column=2 data.lemma_column=1, or for `check` --form-column 2 --lemma-column 1."
-)
-_FORM_REMEDY = (
-    "Give the name or number of the column of words or terms with --form-column, or of texts with --text-column."
-)
+_TEXT_NAMES = ("id", "text", "body", "content", "comment", "review", "sentence", "title")
 HEADER_SEARCH_ROWS = 30
+NUMBER_OR_DATE = re.compile(r"[\s.,:/+\-]*\d[\d\s.,:/+\-%TZ]*|TRUE|FALSE")
+
+Cells = Sequence[list[str]]
 
 
-@dataclass(slots=True)
-class Row:
-    line: int  # where it starts
-    cells: list[Any]  # text as read; a writer may add numbers
-    changed: Sequence[int] = ()  # the columns that a writer has filled
-
-    @property
-    def is_filled(self) -> bool:
-        return any(map(str.strip, self.cells))
+def width_of(row: Sequence[str]) -> int:
+    """Counts the filled cells, and the empty ones before them, such as pandas leaves above its index."""
+    filled = [column for column, text in enumerate(row) if text.strip()]
+    return filled[0] + len(filled) if filled and not is_comment("\t".join(row).strip()) else 0
 
 
-@dataclass
-class Table:
-    """Rows are read once: `above` (titles, then the header, if there is one), and then `rows`."""
-
-    above: list[Row]
-    rows: Iterator[Row]
-    form: int
-    lemma: int | None
-    delimiter: str = ","
-    quoted: bool = True
-    sheet: str | None = None
-
-    @property
-    def header(self) -> list[str]:
-        return self.above[-1].cells if self.above else []
-
-    def column(self, *names: str) -> int | None:
-        return _find_column(self.header, names)
-
-    @property
-    def correction(self) -> int | None:
-        """Beside lemmas and under another heading than a review sheet's `form`, such a column holds mere notes."""
-        return self.column("correction") if self.lemma is None or self.column("form") == self.form else None
+def _numbers_in(row: Sequence[str]) -> set[int]:
+    return {column for column, text in enumerate(row) if NUMBER_OR_DATE.fullmatch(text.strip())}
 
 
-def cell(row: Sequence[str], column: int | None) -> str:
-    return row[column].strip() if column is not None and column < len(row) else ""
+def _stands_at_top(rows: Cells, at: int, is_asked_for: bool) -> bool:
+    """Whether the rows above this one can be titles: they are narrower, or an empty row sets them apart."""
+    as_wide = sum(width_of(row) >= width_of(rows[at]) for row in rows[:at])
+    if not as_wide:
+        return True
+    is_set_apart = not width_of(rows[at - 1]) and not _numbers_in(rows[at])
+    return (is_set_apart or width_of(rows[at]) == 1) if is_asked_for else (is_set_apart and as_wide == 1)
 
 
-def _find_column(header: Sequence[str], names: Sequence[str]) -> int | None:
-    def plain(name: str) -> str:
-        return nfc(" ".join(name.replace("_", " ").split()).casefold())
-
-    if names[0].isdecimal():
-        if int(names[0]) < 1:
-            raise LemmaflowError("Columns are counted from 1.")
-        return int(names[0]) - 1
-    found = [plain(name) for name in header]
-    return next((found.index(plain(name)) for name in names if plain(name) in found), None)
+def _is_title(rows: Cells, at: int, below: int) -> bool:
+    """Of two rows that have the column's name, the first may be a title such as `Terms`."""
+    stands_alone = sum(bool(text.strip()) for text in rows[at]) == 1 or not width_of(rows[at + 1])
+    return stands_alone and below + 1 < len(rows) and all(width_of(row) < width_of(rows[below]) for row in rows[:below])
 
 
-def _names(options: ReadOptions) -> tuple[Sequence[str], Sequence[str]]:
-    usual = _TERM_NAMES if options.is_glossary else FORM_NAMES
-    return (
-        [named] if (named := options.text_column or options.form_column) else usual,
-        [options.lemma_column] if options.lemma_column else LEMMA_NAMES,
-    )
+def named_header(rows: Cells, options: ReadOptions, spec: ColumnSpec, needs_lemmas: bool = False) -> int | None:
+    """The first row that names the column to read and stands at the top, or that names the lemmas too."""
+    asked = options.column if options.column and not options.column.isdecimal() else None
+    names = [asked] if asked else _TEXT_NAMES if options.text_column else spec.names
+    lemma = options.lemma_column
+    lemma_names = [lemma] if lemma and not lemma.isdecimal() else LEMMA_NAMES
+    naming = [at for at, row in enumerate(rows) if find_column(row, names) is not None]
+    for at, below in itertools.zip_longest(naming, naming[1:]):
+        if not options.text_column and find_column(rows[at], lemma_names) not in (None, find_column(rows[at], names)):
+            return at
+        if not needs_lemmas and _stands_at_top(rows, at, bool(asked)) and not (below and _is_title(rows, at, below)):
+            return at
+    return None
 
 
-def filled_widths(rows: Sequence[list[str]]) -> list[int]:
-    return [sum(bool(text.strip()) for text in row) for row in rows]
+def _unnamed_header(file: InputFile, rows: Cells, column: int) -> int | None:
+    """For a column that is given by number: the first row is a header if it has a word above a column of numbers."""
+    narrowest = min(max(map(width_of, rows), default=0), 2)
+    at = next((at for at, row in enumerate(rows) if width_of(row) >= narrowest and cell(row, column)), None)
+    below = [] if at is None else [row for row in rows[at + 1 :] if width_of(row)]
+    if at is None or not below:
+        return None
+    numbered = set.intersection(*map(_numbers_in, below)) - _numbers_in(rows[at])
+    if any(cell(rows[at], other) or other < column for other in numbered):
+        return at
+    if file.options.text_column and not _numbers_in(rows[at]) and not cell(rows[at], column).endswith((".", "!")):
+        cause = f"{cell(rows[at], column)[:40]!r} may be the column's name, or its first text."
+        remedy = "Give that name with --text-column; or, if there is no header, add --header-row 0."
+        raise LemmaflowError(f"{file.name}: {cause} {remedy}")
+    return None
 
 
-def find_header(rows: Sequence[list[str]], options: ReadOptions, need_lemma: bool = False) -> int | None:
-    """The first row that names both columns or, failing that, the widest that names the forms."""
-    forms, lemmas = _names(options)
-    is_numbered = forms[0].isdecimal()
-    forms = FORM_NAMES if is_numbered else forms
-    lemmas = LEMMA_NAMES if lemmas[0].isdecimal() else lemmas
-    named = [n for n, row in enumerate(rows[:HEADER_SEARCH_ROWS]) if _find_column(row, forms) is not None]
-    both = [n for n in named if _find_column(rows[n], lemmas) is not None]
-    widths = filled_widths(rows)
-    if not (options.form_column or options.text_column):  # below a row as wide as its own, "term" is a value
-        narrowest = 1 if options.is_glossary else 2  # elsewhere a title may stand above a single column
-        named = [n for n in named if not (n and widths[n - 1] >= widths[n] >= narrowest)]
-        both = [n for n in both if n in named or not options.is_glossary]
-    if both or need_lemma or not named:
-        return next(iter(both), None)
-    at = max(named, key=widths.__getitem__)
-    return None if is_numbered and max(widths[:at], default=0) >= widths[at] else at  # then "term" is just a word
+def _find_header(file: InputFile, head: Sequence[Row], options: ReadOptions, is_word_list: bool) -> int | None:
+    if options.header_row is not None:
+        at = next((at for at, row in enumerate(head) if row.line == options.header_row and row.is_filled), None)
+        if at is None and options.header_row:
+            raise LemmaflowError(f"{file.name}: row {options.header_row} is empty, so it is no header.")
+        return at
+    rows = [row.cells for row in head]
+    at = named_header(rows, options, file.spec, needs_lemmas=is_word_list)
+    if at is None and not is_word_list and options.column and options.column.isdecimal():
+        return _unnamed_header(file, rows, int(options.column) - 1)
+    return at
 
 
 def _is_label(first: str, second: str) -> bool:
@@ -117,65 +99,43 @@ def _is_label(first: str, second: str) -> bool:
     return (is_number and second[:1].isalpha()) or second.count(" ") > first.count(" ") + 1
 
 
-def find_columns(file: InputFile, rows: Iterator[Row], header_optional: bool, is_plain_text: bool = False) -> Table:
-    """In plain text, a row that names only the forms is a word like any. A spreadsheet has it as its header."""
-    head = (
-        file.text.take(rows, HEADER_SEARCH_ROWS) if file.is_text else list(itertools.islice(rows, HEADER_SEARCH_ROWS))
-    )
+def _first_column(file: InputFile, rows: Cells, is_word_list: bool) -> int:
+    """The column to read where neither a header nor the user names one."""
+    filled = [[text.strip() for text in row if text.strip()] for row in rows if width_of(row)]
+    if sum(_is_label(cell(row, 0), cell(row, 1)) for row in filled) >= max(2, len(filled) / 2):
+        as_text = " To read the numbers as words of running text, add --format text." * is_word_list
+        raise LemmaflowError(f"{file.name}: the first column holds numbers, not forms. {file.spec.remedy}{as_text}")
+    # In a spreadsheet the table need not begin in the first column.
+    return 0 if is_word_list else min((n for row in rows for n, text in enumerate(row) if text.strip()), default=0)
+
+
+def find_columns(file: InputFile, rows: Iterator[Row], is_word_list: bool = False) -> Table:
+    """In a word list, a row that names only the forms is a word like any. A spreadsheet has it as its header."""
+    count = max(HEADER_SEARCH_ROWS, file.options.header_row or 0)
+    head = file.text.take(rows, count) if file.is_text else list(itertools.islice(rows, count))
     # A review sheet is read the same, whatever options the corpus beside it needs.
     options = ReadOptions() if head and is_review_header(head[0].cells) else file.options
-    form_names, lemma_names = _names(options)
-    at = find_header([row.cells for row in head], options, need_lemma=header_optional and not options.text_column)
-    if at is None and options.labelled and not is_plain_text:
-        at = find_header([row.cells for row in head], options)
-    if at is None:
-        _check_headerless(file.name, head, options, header_optional)
-    above = [] if at is None else head[: at + 1]
-    header = above[-1].cells if above else []
-    form = _find_column(header, form_names) or 0
-    lemma = _find_column(header, lemma_names)
-    if len(above) > 1 and above[-2].is_filled and max(filled_widths([row.cells for row in head])) == 1:
-        log.warning(
-            "%s: %r in line %d is read as the header, and the lines above it as a title. If they are forms, add a "
-            "first line that says `form`.",
-            *(file.name, header[form], above[-1].line),
-        )
-    rivals = {_find_column(header, [other]) for other in form_names} - {None, form}
-    if rivals and not options.is_glossary:
-        log.warning(
-            "%s: the forms are read from %r, not %r. --form-column (data.form_column) picks another column.",
-            *(file.name, header[form], header[rivals.pop() or 0]),
-        )
-    if options.text_column or (options.is_glossary and header):
+    at = _find_header(file, head, options, is_word_list)
+    above, cells = [] if at is None else head[: at + 1], [row.cells for row in head]
+    header, names = above[-1].cells if above else [], [options.column] if options.column else file.spec.names
+    form, widest = find_column(header, names), max(cells, key=width_of, default=[])
+    may_lack_header = is_word_list or not file.spec.needs_header or options.header_row == 0
+    if form is None and width_of(widest) and (header or options.column or not may_lack_header):
+        remedy = f"If the header is a later row, give its number with {file.spec.header_flag}."
+        raise no_such_column(file.name, names[0], header or widest, f"{file.spec.remedy} {remedy}")
+    if form is None:
+        form = _first_column(file, cells, is_word_list)
+    rivals = {find_column(header, [other]) for other in names} - {None, form}
+    if rivals:
+        log.info("%s: the forms are read from %r, not %r.", file.name, header[form], header[rivals.pop() or 0])
+    if options.lemma_column or not options.text_column:
+        lemma = find_column(header, [options.lemma_column] if options.lemma_column else LEMMA_NAMES)
+    else:
         lemma = None
-    elif options.labelled and not (header or is_plain_text or options.form_column or options.lemma_column):
-        # In a spreadsheet the pairs need not begin in the first column.
-        form = min((n for row in head for n, text in enumerate(row.cells) if text.strip()), default=0)
-        lemma = form + 1
-    elif lemma is None and not header and form < 2:
-        lemma = 1 - form
-    if form == lemma or (form and head and form >= max(len(row.cells) for row in head)):
-        cause = "holds the lemmas too" if form == lemma else "does not exist"
-        raise LemmaflowError(f"{file.name}: the column of forms, number {form + 1}, {cause}. {_remedy(options)}")
-    return Table(above, itertools.chain(head[len(above) :], rows), form, lemma)
-
-
-def _check_headerless(name: str, head: Sequence[Row], options: ReadOptions, header_optional: bool) -> None:
-    filled = [[text.strip() for text in row.cells if text.strip()] for row in head if row.is_filled]
-    wanted = _names(options)[0][0]
-    has_pairs = header_optional and not (options.form_column or options.text_column)
-    if filled and not (has_pairs or wanted.isdecimal()):
-        found = ", ".join(repr(text[:40]) for text in max(filled, key=len))
-        remedy = "" if options.text_column else f" {_remedy(options)}"
-        raise LemmaflowError(f"{name}: no column is named {wanted!r}; the columns found are {found}.{remedy}")
-    numbered = sum(_is_label(cell(row, 0), cell(row, 1)) for row in filled)
-    if not (options.form_column or options.text_column) and numbered >= max(2, len(filled) / 2):
-        as_text = "" if options.labelled else " To read the numbers as words of running text, add --format text."
-        raise LemmaflowError(f"{name}: the first column holds numbers, not forms. {_remedy(options)}{as_text}")
-
-
-def _remedy(options: ReadOptions) -> str:
-    """In a file to lemmatize, naming a column of lemmas would overwrite it."""
-    if options.is_glossary:
-        return "Head the column of terms `term`, or give its name or number with --term-column."
-    return COLUMN_REMEDY if options.labelled else _FORM_REMEDY
+    if lemma is None and not header and not options.text_column:
+        lemma = 0 if options.form_column == "2" else form + 1
+    if form and widest and form >= max(map(len, cells)):
+        raise LemmaflowError(f"{file.name}: the column to read, number {form + 1}, does not exist. {file.spec.remedy}")
+    if form == lemma and "lemma" not in file.spec.names:
+        raise LemmaflowError(f"{file.name}: the column to read, number {form + 1}, holds the lemmas too. Name another.")
+    return Table(above, form, lemma, len(header or widest), itertools.chain(head[len(above) :], rows))

@@ -3,51 +3,57 @@
 import itertools
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any
 
 from lemmaflow.errors import LemmaflowError, error_at
-from lemmaflow.formats.base import Chunk, Document, Lemmatized, WriteOptions, Writer
-from lemmaflow.formats.documents.raw_text import TextChunk
+from lemmaflow.formats.base import Chunk, Document, Lemmatized, Shape, WriteOptions, Writer
 from lemmaflow.formats.input_file import InputFile
-from lemmaflow.formats.text_columns import (
-    TextColumnChunk,
-    TextColumnDocument,
-    find_text_column,
-    runs_of_rows,
-)
+from lemmaflow.formats.tables.filling import Filled, text_filling, with_ours
+from lemmaflow.formats.tables.table import Row, as_json
+from lemmaflow.formats.tables.texts import TextsChunk, runs_of_rows, table_of_names
 from lemmaflow.stored import Json
 
-NAME = "jsonl"
-EXTENSIONS: tuple[str, ...] = (".jsonl", ".ndjson", ".json")
-OUTPUTS: tuple[str, ...] = ("jsonl", "ndjson", "json")
-
 _STARTS_AS_JSON = re.compile(r'\s*(\[\s*)*\{\s*"[^"\n]*"\s*:|\s*(\[\s*)+"[^"\n]*"\s*[,\]]')
+_BETWEEN_MEMBERS = re.compile(r"[^\s,:]")
+
+
+def _exact(number: str) -> float | Decimal:
+    """A float, unless the number has more digits than a float keeps."""
+    rounded = float(number)
+    return rounded if Decimal(number) in (Decimal(repr(rounded)), Decimal(f"{rounded:.17g}")) else Decimal(number)
+
+
+def _object(line: str, **options: Any) -> Json | None:
+    try:
+        value = json.loads(line, **options)
+    except (ValueError, ArithmeticError, RecursionError):
+        return None
+    return value if isinstance(value, dict) else None
 
 
 @dataclass
-class JsonChunk(TextColumnChunk):
-    lines: list[str]
-    numbers: list[int]
+class _JsonRows:
+    name: str
+    keys: list[str]
     column: str
-    values: list[str | None]
+    lines: list[tuple[int, str]]
+    is_strict: bool = True  # each key must have a column
 
-    def texts(self) -> list[str | None]:
-        return self.values
+    def __iter__(self) -> Iterator[Row]:
+        for number, line in self.lines:
+            found = _object(line, parse_float=_exact) or {}
+            if self.is_strict and (late := found.keys() - set(self.keys)):
+                raise _late_key(self.name, number, min(late))
+            if not isinstance(found.get(self.column), str):
+                found[self.column] = None  # pandas may write NaN
+            yield Row(number, [], [found.get(key) for key in self.keys], line)
 
-    def objects(self) -> list[Json]:
-        return [_object(line) or {} for line in self.lines]
 
-    def row_number(self, row: int) -> int:
-        return self.numbers[row]
-
-
-def _object(line: str) -> Json | None:
-    try:
-        value = json.loads(line)
-    except (ValueError, RecursionError):
-        return None
-    return value if isinstance(value, dict) else None
+def _late_key(name: str, line: int, key: str) -> LemmaflowError:
+    return error_at(name, line, f"the key {key!r} comes too late to be seen in a pipe. Give the input as a file.")
 
 
 def recognises(file: InputFile) -> bool:
@@ -56,82 +62,101 @@ def recognises(file: InputFile) -> bool:
 
 
 def read(file: InputFile) -> Document:
-    filled = [line for line in file.text.head[:1000] if not line.isspace()]
-    objects = [found for found in map(_object, filled) if found is not None]
+    runs = runs_of_rows(file, enumerate(file.text, 1), lambda numbered: len(numbered[1]))
+    first = next(runs, [])
+    filled = [line for _, line in first if not line.isspace()]
     if filled and (filled[0].lstrip()[0] == "[" or filled[0].strip() == "{"):
         remedy = "Write one object on each line (JSON Lines), as `jq -c '.[]'` does."
         raise LemmaflowError(f"{file.name} is one JSON document, which lemmaflow does not read. {remedy}")
-    if filled and not objects:
+    if filled and all(_object(line) is None for line in filled):
         raise error_at(file.name, 1, "this is no JSON object. If the file is plain text, add --format text.")
-    names = list(dict.fromkeys(itertools.chain(*objects))) if filled else [file.options.text_column or ""]
-    return TextColumnDocument(file, _chunks(file, find_text_column(file, names, "JSON Lines")), names=names)
+    lines = itertools.chain(filled, file.text.look_ahead() if file.options.text_column else ())
+    keys = list(dict.fromkeys(key for line in lines for key in _object(line) or ()))
+    table = table_of_names(file, keys if filled else [file.options.text_column or ""], "JSON Lines")
+    chunks = (_chunk(file, run, table.header, table.header[table.form]) for run in itertools.chain([first], runs))
+    return Document(file, chunks, Shape.TEXTS, _CopyingWriter, ("jsonl",), table)
 
 
-def _chunks(file: InputFile, column: str) -> Iterator[JsonChunk]:
-    for run in runs_of_rows(file, enumerate(file.text, 1), lambda numbered: len(numbered[1])):
-        chunk = JsonChunk([], [], column, [])
-        for number, line in run:
-            if line.isspace():
-                continue
-            row = _object(line)
-            text = row.get(column) if row else None
-            is_missing = text is None or text != text  # pandas may write NaN
-            if row is None:
-                file.malformed(number, "this is not one whole JSON object")
-            elif not (is_missing or isinstance(text, str)):
-                raise error_at(
-                    file.name,
-                    number,
-                    f"{column!r} holds {json.dumps(text)[:40]}, not text. Name another key with --text-column.",
-                )
-            else:
-                chunk.lines.append(line)
-                chunk.numbers.append(number)
-                chunk.values.append(None if is_missing else text)
-        yield chunk
-    if not file.text.head:  # so that the output has the columns
-        yield JsonChunk([], [], column, [])
+def _chunk(file: InputFile, run: Iterable[tuple[int, str]], keys: list[str], column: str) -> TextsChunk:
+    lines, texts = [], []
+    for number, line in run:
+        row = _object(line)
+        text = row.get(column) if row else None
+        if row is None and not line.isspace():
+            file.malformed(number, "this is not one whole JSON object")
+        elif not (text is None or text != text or isinstance(text, str)):
+            cause = f"{column!r} holds {json.dumps(text)[:40]}, not text."
+            raise error_at(file.name, number, f"{cause} Name another key with --text-column.")
+        elif row is not None:
+            lines.append((number, line))
+            texts.append(text if isinstance(text, str) else None)
+    return TextsChunk(_JsonRows(file.name, keys, column, lines), texts, [number for number, _ in lines])
 
 
-def _dumps(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False, default=str)
+def _value_spans(line: str) -> dict[str, slice]:
+    """Where the line has the value of each of its object's keys."""
+
+    def token_after(end: int) -> int:
+        return next(_BETWEEN_MEMBERS.finditer(line, end)).start()
+
+    spans, end, decode = {}, line.index("{") + 1, json.JSONDecoder().raw_decode
+    while line[start := token_after(end)] != "}":
+        key, end = decode(line, start)
+        _, end = decode(line, start := token_after(end))
+        spans[key] = slice(start, end)
+    return spans
 
 
-@dataclass
 class ObjectWriter(Writer):
-    """Each row with its new columns."""
+    """Each row of a table of texts as an object."""
 
-    options: WriteOptions
-    shows_confidence = shows_tags = True
+    def __init__(self, document: Document, options: WriteOptions) -> None:
+        self._filling = text_filling(document, options)
 
-    def render(self, chunk: TextColumnChunk, results: list[Lemmatized]) -> str:
-        if not isinstance(chunk, JsonChunk):
-            return "".join(_dumps(row) + "\n" for row in chunk.filled_objects(results, self.options))
-        # What the line had stays as it was typed, the digits of its numbers too.
-        columns, lines = chunk.new_columns(results, self.options), []
-        for row, line in enumerate(chunk.lines):
-            added, start = {name: values[row] for name, values in columns.items()}, line.rstrip()[:-1].rstrip()
-            if any(f'"{name}"' in line for name in added):  # an earlier run may have added these keys
-                lines.append(_dumps(json.loads(line) | added) + "\n")
+    def render(self, chunk: TextsChunk, results: list[Lemmatized]) -> str:
+        rows = self._filling.rows(chunk, results)
+        return "".join(self._line(filled) + "\n" for filled in rows if not filled.row.is_malformed)
+
+    def _line(self, filled: Filled) -> str:
+        ours = {column: as_json(value) for column, value in filled.ours.items()}
+        values = with_ours(self._filling.converted(filled.row, as_json), ours, "null")
+        members = (f"{as_json(name)}: {value}" for name, value in zip(self._filling.names, values, strict=False))
+        return "{" + ", ".join(members) + "}"
+
+
+class _CopyingWriter(ObjectWriter):
+    """What a line had stays as it was typed, the digits of its numbers too."""
+
+    def render(self, chunk: TextsChunk, results: list[Lemmatized]) -> str:
+        chunk.rows.is_strict = False
+        return super().render(chunk, results)
+
+    def _line(self, filled: Filled) -> str:
+        line = filled.row.typed.rstrip()
+        for column, value in {} if self._filling.kept(filled.row.values) else filled.ours.items():
+            key, spans = self._filling.names[column], _value_spans(line)
+            if key not in spans:
+                line = f"{line[:-1]}{', ' if spans else ''}{as_json(key)}: {as_json(value)}}}"
+            elif column < len(filled.row.values):
+                line = line[: spans[key].start] + as_json(value) + line[spans[key].stop :]
             else:
-                lines.append(f"{start}{'' if start.endswith('{') else ', '}{_dumps(added)[1:]}\n")
-        return "".join(lines)
+                raise _late_key(self._filling.name, filled.row.line, key)
+        return line
 
 
-@dataclass
 class TokenWriter(Writer):
     """A line for each sentence, or for each expression."""
 
-    options: WriteOptions
-    holds_expressions: bool
     needs_confidence = True
-    shows_confidence = shows_tags = True
+
+    def __init__(self, document: Document, options: WriteOptions) -> None:
+        self._n_best, self._holds_expressions = options.n_best, document.holds_expressions
 
     def render(self, chunk: Chunk, results: list[Lemmatized]) -> str:
         lines = []
         for result in results:
             tokens = [self._token(chunk, result, word) for word in range(len(result.lemmas))]
-            lines.append(json.dumps(tokens[0] if self.holds_expressions else {"tokens": tokens}, ensure_ascii=False))
+            lines.append(json.dumps(tokens[0] if self._holds_expressions else {"tokens": tokens}, ensure_ascii=False))
         return "".join(line + "\n" for line in lines)
 
     def _token(self, chunk: Chunk, result: Lemmatized, word: int) -> Json:
@@ -141,17 +166,10 @@ class TokenWriter(Writer):
         if result.tags:
             token |= {"upos": result.tags[word].upos or None, "feats": result.tags[word].feats or "_"}
         token["confidence"] = round(best.probability, 4)
-        if self.options.n_best > 1:
+        if self._n_best > 1:
             token["alternatives"] = [{"lemma": lemma, "confidence": round(share, 4)} for lemma, share in others]
         if line := chunk.line_of(sentence, word):
             token["line"] = line
-        elif isinstance(chunk, TextChunk) and (cut := sentence.cut):
-            token["start"] = sentence.places[word]
-            token["end"] = sentence.places[word] + cut.ends[word] - cut.starts[word]
+        elif chunk.offset is not None and (cut := sentence.cut):
+            token |= {"start": chunk.offset + cut.starts[word], "end": chunk.offset + cut.ends[word]}
         return token
-
-
-def writer(document: Document, options: WriteOptions) -> Writer:
-    if isinstance(document, TextColumnDocument):
-        return ObjectWriter(options)
-    return TokenWriter(options, document.holds_expressions)

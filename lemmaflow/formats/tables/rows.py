@@ -2,15 +2,18 @@
 
 import itertools
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from lemmaflow.errors import LemmaflowError, error_at
+from lemmaflow.errors import error_at
 from lemmaflow.formats import word_order
-from lemmaflow.formats.base import Chunk, Document, Segment, Sentence
+from lemmaflow.formats.base import Chunk, Document, MakeWriter, Segment, Sentence, Shape
 from lemmaflow.formats.input_file import InputFile, Malformed
-from lemmaflow.formats.tables.header import Row, Table, cell
-from lemmaflow.formats.tables.text_rows import read_texts
+from lemmaflow.formats.sniffing import RUNNING_TEXT
+from lemmaflow.formats.tables import delimited
+from lemmaflow.formats.tables.delimited_output import DelimitedWriter
+from lemmaflow.formats.tables.table import Row, Table, cell, no_such_column
+from lemmaflow.formats.tables.texts import chunks_of_texts
 from lemmaflow.formats.text_file import blocks_of_sentences
 from lemmaflow.text import records
 from lemmaflow.text.occurrences import Occurrence
@@ -36,7 +39,6 @@ class Columns:
     features: int | None
     gold_tags: int | None
     input_tags: int | None
-    limit: int | None  # in CSV, a cell beyond the header means a missing quote
 
 
 @dataclass
@@ -55,17 +57,16 @@ class RowChunk(Chunk):
     def sentences(self, malformed: Malformed, segment: Segment) -> list[Sentence]:
         found = []
         for run in _filled_runs(self.rows):
-            places = [place for place in run if self._holds_form(self.rows[place], malformed)]
+            places = [place for place in run if self._holds_form(self.rows[place])]
             forms = [cell(self.rows[place].cells, self.columns.form) for place in places]
             found += word_order.arranged(Sentence(forms, places), self.layout) if forms else []
         return found
 
-    def _holds_form(self, row: Row, malformed: Malformed) -> bool:
-        limit = self.columns.limit
-        if limit is not None and any(map(str.strip, row.cells[limit:])):
-            malformed(row.line, f"more cells than the header's {limit}; is a quote missing?")
-            return False
-        return bool(cell(row.cells, self.columns.form))
+    def _holds_form(self, row: Row) -> bool:
+        return bool(cell(row.cells, self.columns.form)) and not row.is_malformed
+
+    def count_rows(self, segment: Segment) -> int:
+        return len(self.rows)
 
     def line_of(self, sentence: Sentence, word: int) -> int:
         return self.rows[sentence.places[word]].line
@@ -119,12 +120,6 @@ def _spread_tags(record: Record, tags: list[str]) -> tuple[str, ...]:
     return tuple(tags[token] for token in tokens)
 
 
-@dataclass(kw_only=True)
-class TableDocument(Document):
-    table: Table
-    first_rows: list[Row]
-
-
 def _filled_runs(rows: Sequence[Row]) -> list[list[int]]:
     """The stretches between empty rows, as indexes."""
     runs = itertools.groupby(range(len(rows)), lambda place: rows[place].is_filled)
@@ -139,17 +134,11 @@ def _are_sentences(rows: Sequence[Row], form: int) -> bool:
     return len(runs) > 2 and count < 100 * len(runs) and spaced < 0.05 * count
 
 
-def missing_column(file: InputFile, table: Table, name: str) -> LemmaflowError:
-    return LemmaflowError(f"{file.name}: no column is named {name!r}; found: {', '.join(map(repr, table.header))}.")
-
-
 def _columns(file: InputFile, table: Table) -> Columns:
     input_tags = None
     if (name := file.options.word_tags_column) and table.correction is None:
         if (input_tags := table.column(name)) is None:
-            raise missing_column(file, table, name)
-    is_csv = table.header and table.delimiter != "\t" and table.sheet is None
-    limit = len(table.header) if is_csv else None
+            raise no_such_column(file.name, name, table.header)
     return Columns(
         form=table.form,
         lemma=table.lemma,
@@ -160,7 +149,6 @@ def _columns(file: InputFile, table: Table) -> Columns:
         features=table.column("feats", "morph"),
         gold_tags=table.column("word_tags"),
         input_tags=input_tags,
-        limit=limit,
     )
 
 
@@ -181,23 +169,51 @@ def _layout(file: InputFile, table: Table, first: Sequence[Row]) -> str:
     return word_order.TEXT if word_order.has_punctuation(forms) else word_order.LIST
 
 
-def read_table(file: InputFile, table: Table, are_entries: bool = False) -> Document:
+def refuse_unread_text(file: InputFile, row: Row, read: Collection[int | None]) -> None:
+    """For a caller that must see all of a file's text, or all of a list's entries, and reads only some columns."""
+    for column, text in enumerate(map(str.strip, row.cells)):
+        is_text = any(map(str.isalpha, text)) and RUNNING_TEXT.search(text)
+        if column not in read and text and (is_text or file.spec.is_one_list):
+            cause = f"column {column + 1} has {text[:40]!r}, which would not be read."
+            raise error_at(file.name, row.line, f"{cause} {file.spec.remedy}")
+
+
+def _leaving_no_text(file: InputFile, table: Table) -> Iterator[Row]:
+    for row in table.rows:
+        refuse_unread_text(file, row, {table.form, table.lemma if table.header else None})
+        yield row
+
+
+def read_table(file: InputFile, table: Table, write_back: MakeWriter, own_outputs: tuple[str, ...]) -> Document:
     if file.options.text_column:
-        return read_texts(file, table)
+        return Document(file, chunks_of_texts(file, table), Shape.TEXTS, write_back, own_outputs, table)
 
     def ends_sentence(row: Row) -> bool:
         return not row.is_filled or word_order.is_final_mark(cell(row.cells, table.form))
 
-    text = file.text if file.is_text else None
-    blocks = (rows for _, rows in blocks_of_sentences(text, table.rows, _ROWS_IN_CHUNK, ends_sentence))
+    is_bare_list = file.spec.is_one_list and not table.header
+    is_checked = (file.spec.reads_all_text or is_bare_list) and not file.options.column
+    rows, text = _leaving_no_text(file, table) if is_checked else table.rows, file.text if file.is_text else None
+    blocks = (block for _, block in blocks_of_sentences(text, rows, _ROWS_IN_CHUNK, ends_sentence))
     first = next(blocks, [])
-    layout, columns = word_order.LIST if are_entries else _layout(file, table, first), _columns(file, table)
-    chunks = (RowChunk(file.name, rows, columns, layout) for rows in itertools.chain([first], blocks))
-    return TableDocument(file, chunks, layout == word_order.LIST, layout=layout, table=table, first_rows=first)
+    layout, columns = _layout(file, table, first), _columns(file, table)
+    chunks = (RowChunk(file.name, block, columns, layout) for block in itertools.chain([first], blocks))
+    shape = Shape.ENTRIES if layout == word_order.LIST else Shape.SENTENCES
+    return Document(file, chunks, shape, write_back, own_outputs, table, layout)
+
+
+def read_delimited(file: InputFile, table: Table) -> Document:
+    return read_table(file, table, DelimitedWriter, {",": ("csv",), "\t": ("tsv",)}.get(table.delimiter, ()))
+
+
+def read(file: InputFile) -> Document:
+    """CSV, or tab-separated text, with a header."""
+    return read_delimited(file, delimited.open_table(file))
 
 
 def read_entries(file: InputFile, entries: Iterator[Record]) -> Document:
     """For formats whose entries cannot be written back in place: they become a tab-separated table."""
-    rows = (Row(entry.line, [entry.text, entry.lemma or "", entry.pos, str(entry.line)]) for entry in entries)
-    table = Table([Row(0, ["form", "lemma", "pos", "line"])], rows, form=0, lemma=1, delimiter="\t", quoted=False)
-    return read_table(file, table, are_entries=True)
+    file.options = replace(file.options, expressions=True)
+    rows = (Row.of(entry.line, [entry.text, entry.lemma or "", entry.pos, str(entry.line)]) for entry in entries)
+    header = Row.of(0, ["form", "lemma", "pos", "line"])
+    return read_delimited(file, Table([header], 0, 1, len(header.cells), rows, delimiter="\t", quoted=False))

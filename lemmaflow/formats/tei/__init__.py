@@ -1,5 +1,6 @@
 """TEI editions. `passages` finds their running text, and `marking` writes results back into the tree."""
 
+import logging
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -13,19 +14,10 @@ from lemmaflow.formats.tei.chunks import Mark, TeiChunk, marks_of
 if TYPE_CHECKING:
     from lemmaflow.formats.tei.passages import Passage
 
-NAME = "tei"
-EXTENSIONS: tuple[str, ...] = (".xml", ".tei")
-OUTPUTS: tuple[str, ...] = ()
-IS_BINARY = True  # XML names its own encoding
+log = logging.getLogger(__name__)
 
 _CHUNK_CHARS = 100_000
 _STARTS_AS_MARKUP = re.compile(r"\s*<(\?xml|TEI\b|!DOCTYPE|!--|[A-Za-z][\w:.\-]*(\s[^<>]*)?>(?s:.*)</)", re.IGNORECASE)
-
-
-@dataclass(kw_only=True)
-class TeiDocument(Document):
-    tree: Any
-    passages: list["Passage"]
 
 
 def recognises(file: InputFile) -> bool:
@@ -41,7 +33,24 @@ def read(file: InputFile) -> Document:
 
     tree = parse(file)
     passages = find_passages(tree.getroot(), file)
-    return TeiDocument(file, _chunks(passages), tree=tree, passages=passages)
+
+    def writer(document: Document, options: WriteOptions) -> Writer:
+        may_clash = options.tags and not options.only_empty
+        return TeiWriter(_attribute_for_tags(file, tree) if may_clash else None, (tree, passages))
+
+    return Document(file, _chunks(passages), write_back=writer)
+
+
+def _attribute_for_tags(file: InputFile, tree: Any) -> str | None:
+    """A free attribute for our tags, if the edition has its own in `pos` or `msd`."""
+    taken = {name for word in tree.iter("{*}w", "{*}pc") for name in word.attrib}
+    if taken.isdisjoint(("pos", "msd")):
+        return None
+    if not (free := [name for name in ("msd", "n") if name not in taken]):
+        cause = "its words have tags of their own, and TEI has no free attribute left for ours."
+        raise LemmaflowError(f"{file.name}: {cause} Add --only-empty to fill the gaps, or --to conllu.")
+    log.warning("%s has tags of its own, so ours go into the attribute %r.", file.name, free[0])
+    return free[0]
 
 
 def _chunks(passages: list["Passage"]) -> Iterator[TeiChunk]:
@@ -53,29 +62,32 @@ def _chunks(passages: list["Passage"]) -> Iterator[TeiChunk]:
             first, size = number, 0
 
 
+@dataclass
 class TeiWriter(Writer):
-    shows_tags = True
+    tag_attribute: str | None
+    edition: Any = None  # the tree and its passages
+    shows_confidence = False
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """The edition stays in the main process."""
+        return TeiWriter, (self.tag_attribute,)
 
     def render(self, chunk: TeiChunk, results: list[Lemmatized]) -> dict[int, list[Mark]]:
         """By the number of their passage."""
         marks: dict[int, list[Mark]] = {}
         for result in results:
-            marks.setdefault(chunk.first + result.sentence.places[0], []).extend(marks_of(result))
+            marks.setdefault(chunk.first + result.sentence.places[0], []).extend(marks_of(result, self.tag_attribute))
         return marks
 
     def save(self, output: Output, document: Document, parts: Iterable[dict[int, list[Mark]]]) -> None:
         from lemmaflow.formats.tei.marking import mark_up
         from lemmaflow.formats.tei.parsing import serialize
 
-        assert isinstance(document, TeiDocument)
+        tree, passages = self.edition
         if not output.is_empty:
             raise LemmaflowError(f"{document.file.name}: XML cannot follow other output. Name a folder with -o.")
         marks = {number: found for part in parts for number, found in part.items()}
         # From the end, so that the places of the text before each change stay as they were found.
-        for number in sorted(marks, key=lambda number: document.passages[number].order, reverse=True):
-            mark_up(document.passages[number], marks.pop(number))
-        output.write(serialize(document.tree))
-
-
-def writer(document: Document, options: WriteOptions) -> Writer:
-    return TeiWriter()
+        for number in sorted(marks, key=lambda number: passages[number].order, reverse=True):
+            mark_up(passages[number], marks.pop(number))
+        output.write(serialize(tree))

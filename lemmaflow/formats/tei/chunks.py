@@ -97,17 +97,16 @@ class Mark(NamedTuple):
     keeps_own: bool  # the edition's attributes stay where it has them
 
 
-def marks_of(result: Lemmatized) -> Iterator[Mark]:
+def marks_of(result: Lemmatized, tag_attribute: str | None) -> Iterator[Mark]:
+    """The tags go into `pos` and `msd`, or else all into `tag_attribute`, as in UPosTag=NOUN|Number=Plur."""
     cut = result.sentence.cut
     assert cut is not None
     for (start, end), group in itertools.groupby(range(len(cut.words)), lambda n: (cut.starts[n], cut.ends[n])):
         words = list(group)
-        attributes = {"lemma": " ".join(result.lemmas[n] for n in words)}
-        if result.tags:
-            for name, values in (
-                ("pos", [result.tags[n].upos for n in words]),
-                ("msd", [result.tags[n].feats for n in words]),
-            ):
-                if any(values):
-                    attributes[name] = " ".join(value or "_" for value in values)
+        tags = [result.tags[n] for n in words] if result.tags else []
+        values = {"pos": [own.upos for own in tags], "msd": [own.feats for own in tags]}
+        if tag_attribute:
+            values = {tag_attribute: [f"UPosTag={own.upos or '_'}|{own.feats}".rstrip("|") for own in tags]}
+        values = {"lemma": [result.lemmas[n] for n in words]} | values
+        attributes = {name: " ".join(one or "_" for one in found) for name, found in values.items() if any(found)}
         yield Mark(start, end, attributes, words[0] in result.kept)

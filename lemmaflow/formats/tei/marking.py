@@ -5,11 +5,9 @@ import itertools
 from typing import Any
 
 from lemmaflow.formats.tei.chunks import Mark, is_mark
+from lemmaflow.formats.tei.elements import MAY_HOLD, WITHOUT_WORDS
 from lemmaflow.formats.tei.parsing import local_name
 from lemmaflow.formats.tei.passages import Passage, Piece
-
-# TEI allows no <w> within these, so it goes around them.
-_TEXT_ONLY = ("c", "ex", "g")
 
 
 def mark_up(passage: Passage, marks: list[Mark]) -> None:
@@ -26,7 +24,7 @@ def mark_up(passage: Passage, marks: list[Mark]) -> None:
         pieces, run = passage.pieces[numbers.start : numbers.stop], list(group)[::-1]
         if not pieces:
             found = [passage.elements.get(mark.start, []) for mark in run]
-        elif len(pieces) == 1 and not (len(run) == 1 and _fills_text_only_element(passage, pieces[0], run[0])):
+        elif len(pieces) == 1 and local_name(pieces[0].parent) not in WITHOUT_WORDS:
             found = [[word] for word in _wrap_within(passage, pieces[0], run)]
         else:
             found = [_wrap_across(passage, pieces, mark) for mark in run]
@@ -42,18 +40,17 @@ def _set_attributes(element: Any, mark: Mark) -> None:
             element.set(key, value)
 
 
+def _name_for(passage: Passage, mark: Mark) -> str:
+    return "pc" if is_mark(passage.content.text[mark.start : mark.end]) else "w"
+
+
 def _new_word(passage: Passage, mark: Mark) -> Any:
-    name = "pc" if is_mark(passage.content.text[mark.start : mark.end]) else "w"
-    return passage.pieces[0].node.makeelement(passage.namespace + name)
+    return passage.pieces[0].node.makeelement(passage.namespace + _name_for(passage, mark))
 
 
 def _is_within(passage: Passage, element: Any, mark: Mark) -> bool:
     start, end = passage.spans.get(element, (-1, -1))
     return mark.start <= start and end <= mark.end
-
-
-def _fills_text_only_element(passage: Passage, piece: Piece, mark: Mark) -> bool:
-    return local_name(piece.parent) in _TEXT_ONLY and _is_within(passage, piece.parent, mark)
 
 
 def _wrap_within(passage: Passage, piece: Piece, marks: list[Mark]) -> list[Any]:
@@ -72,22 +69,39 @@ def _wrap_within(passage: Passage, piece: Piece, marks: list[Mark]) -> list[Any]
 
 
 def _wrap_across(passage: Passage, pieces: list[Piece], mark: Mark) -> list[Any]:
-    """One element around the word. Where markup begins or ends inside it and goes on outside, one for each part."""
-    first, last = pieces[0], pieces[-1]
-    above_last = [last.parent, *last.parent.iterancestors()]
-    parent = next(element for element in [first.parent, *first.parent.iterancestors()] if element in above_last)
-    if first is last:
-        parent = parent.getparent()
-    opening, closing = _child_with(parent, first), _child_with(parent, last)
-    if all(_is_within(passage, child, mark) for child in (opening, closing) if child is not None):
-        return [_wrap_between(first, last, opening, closing, mark, _new_word(passage, mark))]
-    visible = [
-        piece for piece in pieces if piece.text[max(mark.start - piece.start, 0) : mark.end - piece.start].strip()
-    ]
-    parts = [_wrap_within(passage, piece, [mark])[0] for piece in reversed(visible)][::-1]
-    for number, element in enumerate(parts):
+    """One element around the word; or, if TEI does not allow that, one for each part; or else none."""
+    if ends := _ends_of(passage, pieces[0], pieces[-1], mark):
+        return [_wrap_between(pieces[0], pieces[-1], *ends, mark, _new_word(passage, mark))]
+    visible = [p for p in pieces if p.text[max(mark.start - p.start, 0) : mark.end - p.start].strip()]
+    # A piece in an element that may hold no <w> makes a part together with that element.
+    around = [_ends_of(passage, p, p, mark) if local_name(p.parent) in WITHOUT_WORDS else () for p in visible]
+    if None in around:
+        return []
+    parts: list[Any] = []
+    for piece, ends in zip(reversed(visible), reversed(around), strict=True):
+        if not ends:
+            parts.insert(0, _wrap_within(passage, piece, [mark])[0])
+        elif ends[0].getparent() not in parts:
+            parts.insert(0, _wrap_between(piece, piece, ends[0], ends[1], mark, _new_word(passage, mark)))
+    for number, element in enumerate(parts if len(parts) > 1 else ()):
         element.set("part", "I" if number == 0 else "F" if number == len(parts) - 1 else "M")
     return parts
+
+
+def _ends_of(passage: Passage, first: Piece, last: Piece, mark: Mark) -> tuple[Any, Any] | None:
+    """The elements with which the word opens and closes, each None if text does; or None if nothing may enclose it."""
+    above_last = [last.parent, *last.parent.iterancestors()]
+    common = (element for element in [first.parent, *first.parent.iterancestors()] if element in above_last)
+    parent = next(element for element in common if local_name(element) not in WITHOUT_WORDS)
+    opening, closing = _child_with(parent, first), _child_with(parent, last)
+    if not all(_is_within(passage, child, mark) for child in (opening, closing) if child is not None):
+        return None
+    child = opening if opening is not None else first.node.getnext() if first.is_tail else parent[0]
+    while not local_name(child) or local_name(child) in MAY_HOLD[_name_for(passage, mark)]:
+        if child is (last.node if closing is None else closing):
+            return opening, closing
+        child = child.getnext()
+    return None
 
 
 def _child_with(parent: Any, piece: Piece) -> Any:

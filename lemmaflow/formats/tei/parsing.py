@@ -7,8 +7,8 @@ from lxml import etree
 
 from lemmaflow.errors import LemmaflowError, error_at
 from lemmaflow.formats.input_file import InputFile
-from lemmaflow.formats.text_file import STANDARD_INPUT, open_binary, unpacking
-from lemmaflow.limits import MAX_XML_DEPTH
+from lemmaflow.formats.text_file import STANDARD_INPUT, read_bytes
+from lemmaflow.limits import MAX_UNPACKED_XML_BYTES, MAX_XML_DEPTH
 
 _TEI_NAMESPACE = "{http://www.tei-c.org/ns/1.0}"
 ROOTS = ("TEI", "TEI.2", "teiCorpus", "text")
@@ -44,11 +44,9 @@ def parse(file: InputFile) -> Any:
         strip_cdata=False,
         collect_ids=False,  # editions that were joined often repeat an xml:id
     )
+    content = b"" if is_pipe else read_bytes(file.path, MAX_UNPACKED_XML_BYTES)
     if is_decoded:
         content = "".join(file.text.pieces()).encode()
-    else:
-        with open_binary(file.path) as stream, unpacking(file.name):
-            content = stream.read()
     try:
         root = etree.fromstring(content, parser)
     except etree.XMLSyntaxError as error:

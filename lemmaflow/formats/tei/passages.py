@@ -2,37 +2,31 @@
 
 import logging
 import re
-from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any
 
 from lemmaflow.errors import LemmaflowError
 from lemmaflow.formats.input_file import InputFile
 from lemmaflow.formats.tei.chunks import Content, MarkedWord
+from lemmaflow.formats.tei.elements import (
+    ALTERNATIVES,
+    ASIDES,
+    BETWEEN_WORDS,
+    BLOCKS,
+    BREAKS,
+    DATA,
+    MAY_HOLD,
+    UNREAD,
+    WORDS,
+)
+from lemmaflow.formats.tei.languages import inherited_language, language_in, languages_to_read
 from lemmaflow.formats.tei.parsing import ROOTS, local_name
 from lemmaflow.text.words import tags_of
 
 log = logging.getLogger(__name__)
 
-_LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
 _INCLUDE = "{http://www.w3.org/2001/XInclude}include"
 _AROUND_NO_TEXT = ("{*}text", "{*}teiHeader")  # a <text> within these is none of the edition's outermost ones
-# These begin and end a passage. Verse lines do not, since sentences run over them.
-_BLOCKS = frozenset(
-    "ab argument back bibl body byline castItem cell closer dateline div div1 div2 div3 div4 div5 div6 div7 docAuthor "
-    "docImprint docTitle epigraph front group head item label lg list opener p row s salute signed sp speaker table "
-    "text titlePage titlePart trailer u".split()
-)
-_ASIDES = frozenset("figure fw note stage".split())  # read on their own, while the text around them goes on
-_BREAKS = frozenset("cb gb lb milestone pb".split())
-_BETWEEN_WORDS = frozenset("gap l space".split())
-_UNREAD = frozenset(
-    "am binaryObject code del desc eg egXML figDesc formula include index interp math metamark surplus svg teiHeader "
-    "wit witDetail".split()
-)
-# Of these alternatives one is read: the first that has a preferred name, or else the first.
-_ALTERNATIVES = {"choice": ("corr", "reg", "expan"), "app": ("lem",), "rdgGrp": ("lem",)}
-_WORDS = ("w", "pc")
 _HYPHEN_AT_END = re.compile(r"[-\u00ad\u2010¬=⸗]$")
 _LONGEST_PASSAGE = 200_000
 
@@ -66,9 +60,9 @@ class Passage:
 
 
 class _Reader:
-    def __init__(self, language: str, namespace: str) -> None:
+    def __init__(self, languages: set[str], namespace: str) -> None:
         self.passages: list[Passage] = []
-        self._language, self._count, self._in_word = language, 0, False
+        self._languages, self._count, self._in_word = languages, 0, False
         self._namespace, self._line = namespace, 0
         self.unread_languages: set[str] = set()
         self.current = self._new()
@@ -93,8 +87,8 @@ class _Reader:
         passage, text = self.current, (node.tail if is_tail else node.text) or ""
         # lxml knows only the lines of start tags.
         self._line = max(self._line, node.sourceline or 0) + text.count("\n")
-        if language not in ("", self._language):
-            self.unread_languages.update([language] if text.strip() else [])
+        if language not in self._languages:
+            self.unread_languages.update([language or "no named language"] if text.strip() else [])
             self._space()
             return
         kept = text.lstrip() if passage.joins_next else text
@@ -132,30 +126,32 @@ class _Reader:
 
     def read(self, element: Any, language: str) -> None:
         name = local_name(element)
-        language = _language_in(element, language) if name else language
-        if name in _BLOCKS and not self._in_word and not self.current.content.is_sentence:
+        language = language_in(element, language) if name else language
+        if name in BLOCKS and not self._in_word and not self.current.content.is_sentence:
             self.finish()
             self.current.content.is_sentence = name == "s"
             self._read_within(element, language)
             self.finish()
             return
         passage, start = self.current, self.current.length
-        if name in _ASIDES:
+        if name in ASIDES:
             self._read_apart(element, language)
-        elif name in _BREAKS and (element.get("break") == "no" or self._in_word):
+        elif name in BREAKS and (element.get("break") == "no" or self._in_word):
             self._join()
-        elif name in _BREAKS:
+        elif name in BREAKS:
             self._space()
-        elif name in _ALTERNATIVES:
+        elif name in ALTERNATIVES:
             self._read_alternatives(element, language)
         elif name == "subst":  # it may stand within a word, and the spaces between its children are mere layout
             for child in element:
                 self.read(child, language)
-        elif name in _WORDS and not any(local_name(inner) == "w" for inner in element.iterdescendants()):
+        elif name in WORDS and not any(local_name(inner) == "w" for inner in element.iterdescendants()):
             self._read_word(element, language)
-        elif name in _UNREAD:
+        elif name in DATA and not self._in_word:
+            self._space()
+        elif name in UNREAD:
             self._read_marked_words_apart(element, language)
-        elif (name in _BETWEEN_WORDS or name in _BLOCKS) and not self._in_word:
+        elif (name in BETWEEN_WORDS or name in BLOCKS) and not self._in_word:
             self._space()
             self._read_within(element, language)
             self._space()
@@ -168,8 +164,14 @@ class _Reader:
 
     def _read_within(self, element: Any, language: str) -> None:
         self._add(element, False, language)
+        phrase_end = None
         for child in element:
+            # Neighbours such as <forename> and <surname> are two words, unless one is markup within a word.
+            is_phrase = local_name(child) not in MAY_HOLD["w"] and not self._in_word and _has_text(child)
+            if is_phrase and phrase_end == self.current.length:
+                self._space()
             self.read(child, language)
+            phrase_end = self.current.length if is_phrase else phrase_end
             self._add(child, True, language)
 
     def _read_apart(self, element: Any, language: str) -> None:
@@ -192,18 +194,18 @@ class _Reader:
                 passage.may_wrap = False
 
     def _read_alternatives(self, element: Any, language: str) -> None:
-        children = [child for child in element if local_name(child) not in ("", *_ASIDES, *_UNREAD)]
-        preferred = _ALTERNATIVES[local_name(element)]
+        children = [child for child in element if local_name(child) not in ("", *ASIDES, *UNREAD)]
+        preferred = ALTERNATIVES[local_name(element)]
         chosen = next((child for child in children if local_name(child) in preferred), next(iter(children), None))
         for child in element:
-            if child is chosen or local_name(child) in _ASIDES:
+            if child is chosen or local_name(child) in ASIDES:
                 self.read(child, language)
             elif local_name(child):
                 self._read_marked_words_apart(child, language)
 
     def _read_word(self, element: Any, language: str) -> None:
         passage = self.current
-        if self._in_word or language not in ("", self._language):
+        if self._in_word or language not in self._languages:
             self._read_within(element, language)
             return
         start = next(reversed(passage.elements), -1)
@@ -226,34 +228,14 @@ class _Reader:
         self._space()
 
 
+def _has_text(element: Any) -> bool:
+    name = local_name(element)
+    return bool(name) and name not in ASIDES and name not in UNREAD and bool(element.text or len(element))
+
+
 def _without_blank_lines(text: str) -> str:
     """In XML they are mere spaces, but a segmenter would end a sentence there."""
     return re.sub(r"\s{2,}", lambda gap: "\n".ljust(len(gap[0])) if "\n" in gap[0] else " " * len(gap[0]), text)
-
-
-def _primary(language: str) -> str:
-    """`la` of `la-Latn`."""
-    return language.partition("-")[0].lower()
-
-
-def _language_in(element: Any, around: str) -> str:
-    """TEI P4 has `lang` for `xml:lang`."""
-    named = element.get(_LANGUAGE, element.get("lang"))
-    return around if named is None else _primary(named)
-
-
-def _count_letters(element: Any, language: str, letters: Counter[str]) -> None:
-    language = _language_in(element, language)
-    letters[language] += len((element.text or "").strip()) + sum(len((child.tail or "").strip()) for child in element)
-    for child in element:
-        if local_name(child) not in ("", "note", *_UNREAD):
-            _count_letters(child, language, letters)
-
-
-def _language_of(element: Any) -> str:
-    """The one that it inherits."""
-    above = (_language_in(ancestor, "") for ancestor in element.iterancestors())
-    return next(filter(None, above), "")
 
 
 def _texts(root: Any, file: InputFile) -> list[Any]:
@@ -265,35 +247,19 @@ def _texts(root: Any, file: InputFile) -> list[Any]:
     return texts
 
 
-def _language_to_read(texts: list[Any], file: InputFile) -> str:
-    """The one that the user named, or else the one that most of the text has."""
-    letters: Counter[str] = Counter()
-    for text in texts:
-        _count_letters(text, _language_of(text), letters)
-    return _primary(file.options.language or letters.most_common(1)[0][0])
-
-
 def find_passages(root: Any, file: InputFile) -> list[Passage]:
     texts = _texts(root, file)
     if next(root.iter(_INCLUDE), None) is not None:
         log.warning("%s includes other files, which are not read. Give each of them as an input.", file.name)
-    reader = _Reader(_language_to_read(texts, file), root.tag.removesuffix(local_name(root)))
+    reader = _Reader(languages_to_read(texts, file), root.tag.removesuffix(local_name(root)))
     for text in texts:
-        reader.read(text, _language_of(text))
+        reader.read(text, inherited_language(text))
         reader.finish()
     if others := ", ".join(sorted(reader.unread_languages)):
         if file.options.language and not reader.passages:
             cause = f"{file.name} has no text in {file.options.language!r}, only in {others}."
             raise LemmaflowError(f"{cause} Name one of those with --language (data.language).")
         log.info("%s: passages in %s are left as they are. --language picks the one to read.", file.name, others)
-
-    marked = sum(word.end - start for p in reader.passages for start, word in p.content.words.items())
-    if 2 * marked <= sum(len("".join(p.content.text.split())) for p in reader.passages):
-        return reader.passages
-    # The edition has been cut into words already. What it left unmarked stays so.
-    for passage in reader.passages:
-        passage.may_wrap = False
-    if unmarked := [passage for passage in reader.passages if not passage.content.words]:
-        message = "%s has its words in <w>, so its passages without any are left as they are: %d, the first at line %d."
-        log.info(message, file.name, len(unmarked), unmarked[0].content.lines[0])
-    return [passage for passage in reader.passages if passage.content.words]
+    marked = [passage for passage in reader.passages if passage.content.words]
+    # Where lemmas are to be learnt, a heading or a note without any would only add sentences that teach nothing.
+    return marked if marked and file.spec.reads_lemmas else reader.passages

@@ -4,15 +4,10 @@ import re
 from collections.abc import Iterator
 
 from lemmaflow.formats import sniffing
-from lemmaflow.formats.base import Document, WriteOptions, Writer
+from lemmaflow.formats.base import Document
 from lemmaflow.formats.input_file import InputFile
 from lemmaflow.formats.tables import rows
-from lemmaflow.formats.tables.writing import TextTableWriter
 from lemmaflow.text.records import Record, expression
-
-NAME = "dela"
-EXTENSIONS: tuple[str, ...] = (".dlf", ".dlc")
-OUTPUTS: tuple[str, ...] = ()
 
 _ENTRY = re.compile(r"(?P<form>(?:\\.|[^\\,\t])+),(?P<lemma>(?:\\.|[^\\.\t])*)\.(?P<pos>[^\s+:/]*)")
 _ESCAPE = re.compile(r"\\(.)")
@@ -42,7 +37,3 @@ def entries(file: InputFile) -> Iterator[Record]:
 
 def read(file: InputFile) -> Document:
     return rows.read_entries(file, entries(file))
-
-
-def writer(document: Document, options: WriteOptions) -> Writer:
-    return TextTableWriter(document, options)

@@ -1,15 +1,15 @@
-"""Tab-separated expressions without a header: a form, then perhaps its lemma."""
+"""Tab-separated entries without a header: a form and perhaps its lemma, or UniMorph's lemma, form and features."""
+
+import re
+from dataclasses import replace
 
 from lemmaflow.formats import sniffing
-from lemmaflow.formats.base import Document, WriteOptions, Writer
+from lemmaflow.formats.base import Document
 from lemmaflow.formats.input_file import InputFile
 from lemmaflow.formats.tables import delimited, rows
-from lemmaflow.formats.tables.header import cell
-from lemmaflow.formats.tables.writing import TextTableWriter
+from lemmaflow.formats.tables.table import cell
 
-NAME = "pairs"
-EXTENSIONS: tuple[str, ...] = ()
-OUTPUTS: tuple[str, ...] = ()
+_FEATURES = re.compile(r"(N|V|ADJ|V\.[A-Z]+)(;\S+)+")
 
 
 def recognises(file: InputFile) -> bool:
@@ -20,8 +20,17 @@ def recognises(file: InputFile) -> bool:
 
 
 def read(file: InputFile) -> Document:
-    return rows.read_table(file, delimited.open_table(file, header_optional=True))
+    return rows.read_delimited(file, delimited.open_table(file, is_word_list=True))
 
 
-def writer(document: Document, options: WriteOptions) -> Writer:
-    return TextTableWriter(document, options)
+def recognises_unimorph(file: InputFile) -> bool:
+    head = sniffing.head_rows(file)
+    if file.options.form_column or not sniffing.most([len(r) == 3 and _FEATURES.fullmatch(r[2].strip()) for r in head]):
+        return False
+    filled = sniffing.rows_with_two_cells(head)
+    return len({row[0] for row in filled}) < len({row[1] for row in filled})  # lemmas repeat
+
+
+def read_unimorph(file: InputFile) -> Document:
+    file.options = replace(file.options, form_column="2", expressions=True)
+    return read(file)

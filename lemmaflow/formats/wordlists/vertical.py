@@ -1,27 +1,25 @@
 """Vertical files, as TreeTagger, CWB and Sketch Engine have them: a word on each line, between lines of markup."""
 
+import functools
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any
 from xml.sax.saxutils import escape, quoteattr, unescape
 
 from lemmaflow.errors import LemmaflowError
 from lemmaflow.formats import sniffing
-from lemmaflow.formats.base import Chunk, Document, Lemmatized, Output, Segment, Sentence, WriteOptions, Writer
+from lemmaflow.formats.base import Document, Lemmatized, Output, Segment, Sentence, Shape, WriteOptions, Writer
+from lemmaflow.formats.free_columns import added_cells, place_lemmas
 from lemmaflow.formats.input_file import InputFile, Malformed
-from lemmaflow.formats.lines import LineChunk, LineWriter, blocks_of_lines, put
-from lemmaflow.formats.tables.header import cell
-from lemmaflow.formats.tables.writing import added_cells, column_to_fill
-from lemmaflow.formats.text_columns import TextColumnChunk
+from lemmaflow.formats.lines import LineChunk, LineWriter, blocks_of_lines
+from lemmaflow.formats.sniffing import likeness
+from lemmaflow.formats.tables.table import cell
 from lemmaflow.formats.word_order import split_at_final_marks
-from lemmaflow.formats.wordlists.vertical_columns import WORD_CLASS_SUFFIX, Columns, find_columns, likeness
+from lemmaflow.formats.wordlists.vertical_columns import WORD_CLASS_SUFFIX, Columns, find_columns
 from lemmaflow.text import records
 from lemmaflow.text.records import Record
 from lemmaflow.text.words import Tags, tags_of
-
-NAME = "vertical"
-EXTENSIONS: tuple[str, ...] = (".vrt", ".vert")
-OUTPUTS: tuple[str, ...] = ("vrt", "vert")
 
 # Corpora do not always escape the values of their attributes, so a quoted one may hold < and >.
 _TAG = re.compile(
@@ -72,13 +70,12 @@ class VerticalChunk(LineChunk):
         return records.sentence(sentence.forms, lemmas, self.line_numbers(sentence.places), tags)
 
 
-@dataclass(kw_only=True)
-class VerticalDocument(Document):
-    columns: Columns
+def _rows_of(lines: Iterable[str]) -> Iterator[list[str]]:
+    return (line.rstrip("\r\n").split("\t") for line in lines if not line.isspace() and not _is_markup(line))
 
 
 def _word_rows(file: InputFile) -> list[list[str]]:
-    return [line.rstrip("\r\n").split("\t") for line in file.text.head if not line.isspace() and not _is_markup(line)]
+    return list(_rows_of(file.text.head))
 
 
 def _has_word_on_each_line(rows: list[list[str]], share: float) -> bool:
@@ -124,44 +121,49 @@ def read(file: InputFile) -> Document:
     columns = find_columns(file, rows)
     has_markup = any(map(_ends_chunk, file.text.head))
     blocks = blocks_of_lines(file, _ends_chunk if has_markup else lambda line: line.startswith((".", "!", "?")))
-    return VerticalDocument(file, (VerticalChunk(first, lines, columns) for first, lines in blocks), columns=columns)
+    chunks = (VerticalChunk(first, lines, columns) for first, lines in blocks)
+    return Document(file, chunks, write_back=functools.partial(VerticalWriter, columns=columns), own_outputs=("vrt",))
 
 
-@dataclass
 class VerticalWriter(LineWriter):
-    columns: Columns
-    options: WriteOptions
-    shows_confidence = shows_tags = True
+    def __init__(self, document: Document, options: WriteOptions, columns: Columns) -> None:
+        file, form, usual = document.file, columns.form, columns.lemma
+        rows = _rows_of(file.text.look_ahead())
+        self._placement = place_lemmas(file, rows, form, usual, columns.is_lemma_named, options)
+        if options.only_empty and not columns.is_lemma_named and usual != form + 2 and usual in self._placement.in_use:
+            raise LemmaflowError(f"{file.name}: for --only-empty, name the column of lemmas with --lemma-column.")
+        self._options, self._has_suffix = options, columns.has_suffix and self._placement.lemma == usual
+        is_free = columns.tag is not None and columns.tag not in (*self._placement.in_use, self._placement.lemma)
+        self._tag = columns.tag if is_free and (columns.tag or 0) < self._placement.width else None
 
-    def fill(self, cells: list[str], result: Lemmatized, word: int) -> list[str]:
-        columns = self.columns
-        cells += ["_"] * (columns.lemma + 1 - len(cells))
+    def fill(self, cells: list[str], line: int, result: Lemmatized, word: int) -> list[str]:
+        placement = self._placement
+        placement.check(cells, line)
+        cells = cells[: placement.width] + ["_"] * (placement.width - len(cells))
         if word not in result.kept:
-            suffix = WORD_CLASS_SUFFIX.search(cells[columns.lemma]) if columns.has_suffix else None
-            is_escaped = cells[columns.form].strip() != result.sentence.forms[word]
+            suffix = WORD_CLASS_SUFFIX.search(cells[placement.lemma]) if self._has_suffix else None
+            is_escaped = cells[placement.form].strip() != result.sentence.forms[word]
             lemma = escape(result.lemmas[word]) if is_escaped else result.lemmas[word]
-            cells[columns.lemma] = lemma + (suffix[0] if suffix else "")
-        if result.tags and columns.tag is not None and cell(cells, columns.tag) in ("", "_"):
-            put(cells, columns.tag, result.tags[word].upos or "_")
-        return [*cells, *map(str, added_cells(result, word, self.options))]
+            cells[placement.lemma] = lemma + (suffix[0] if suffix else "")
+        if result.tags and self._tag is not None and cell(cells, self._tag) in ("", "_"):
+            cells[self._tag] = result.tags[word].upos or "_"
+        return [*cells, *map(str, added_cells(result, word, self._options))]
 
 
-@dataclass
 class NewVerticalWriter(Writer):
     """Word, part of speech and lemma; with --tags also the features. Each file, or each row of texts, is a `<doc>`."""
 
-    name: str
-    options: WriteOptions
-    has_rows: bool
-    shows_confidence = shows_tags = True
+    def __init__(self, document: Document, options: WriteOptions) -> None:
+        self.name, self.options = document.title or document.file.path.name, options
+        self.has_rows = document.shape is Shape.TEXTS
 
-    def render(self, chunk: Chunk, results: list[Lemmatized]) -> str:
-        if not isinstance(chunk, TextColumnChunk):
+    def render(self, chunk: Any, results: list[Lemmatized]) -> str:
+        if not self.has_rows:
             return "".join(map(self._sentence, results))
         rows: dict[int, str] = {}
         for result in results:
             rows[result.sentence.places[0]] = rows.get(result.sentence.places[0], "") + self._sentence(result)
-        ids = {row: quoteattr(f"{self.name}:{chunk.row_number(row)}") for row in rows}
+        ids = {row: quoteattr(f"{self.name}:{chunk.lines[row]}") for row in rows}
         return "".join(f"<doc id={ids[row]}>\n{text}</doc>\n" for row, text in rows.items())
 
     def _sentence(self, result: Lemmatized) -> str:
@@ -181,23 +183,3 @@ class NewVerticalWriter(Writer):
             output.write("" if self.has_rows else "</doc>\n")
             raise
         output.write("" if self.has_rows else "</doc>\n")
-
-
-def _columns_to_fill(document: VerticalDocument) -> Columns:
-    """A column that was only guessed to hold lemmas may hold the forms, and must not be overwritten then."""
-    columns, rows = document.columns, _word_rows(document.file)
-    if columns.is_lemma_named:
-        return columns
-    for row in rows:
-        if cell(row, columns.lemma):
-            row[columns.lemma] = columns.lemma_in(row)
-    lemma = column_to_fill(document, rows, columns.form, columns.lemma)
-    return columns if lemma == columns.lemma else replace(columns, lemma=lemma, has_suffix=False)
-
-
-def writer(document: Document, options: WriteOptions) -> Writer:
-    if isinstance(document, VerticalDocument):
-        return VerticalWriter(_columns_to_fill(document), options)
-    return NewVerticalWriter(
-        document.title or document.file.path.name, options, bool(document.file.options.text_column)
-    )

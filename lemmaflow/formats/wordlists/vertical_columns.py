@@ -6,8 +6,10 @@ from dataclasses import dataclass
 
 from lemmaflow.errors import LemmaflowError
 from lemmaflow.formats import sniffing
-from lemmaflow.formats.input_file import InputFile
-from lemmaflow.formats.tables.header import FORM_NAMES, cell
+from lemmaflow.formats.free_columns import PLACEHOLDERS
+from lemmaflow.formats.input_file import FORM_NAMES, InputFile
+from lemmaflow.formats.sniffing import LEAST_LIKENESS, likeness
+from lemmaflow.formats.tables.table import cell
 
 Rows = Sequence[list[str]]
 
@@ -15,8 +17,6 @@ WORD_CLASS_SUFFIX = re.compile(r"-[a-z]$")  # of Sketch Engine's lempos, as in c
 _DECLARATION = re.compile(r"<!--\s*#vrt positional-attributes:(.*)-->")
 _NO_LEMMA = ("<unknown>", "@card@", "@ord@")  # TreeTagger's
 _LEMMA_NAMES, _TAG_NAMES = ("lemma", "lempos"), ("upos", "pos", "tag")
-_ROWS_SAMPLED = 300
-_LEAST_LIKENESS = 0.3
 
 
 @dataclass(frozen=True)
@@ -31,12 +31,6 @@ class Columns:
     def lemma_in(self, row: Sequence[str]) -> str:
         lemma = cell(row, self.lemma)
         return "" if lemma in _NO_LEMMA else WORD_CLASS_SUFFIX.sub("", lemma) if self.has_suffix else lemma
-
-
-def likeness(rows: Rows, form: int, column: int) -> float:
-    """The share of a column's cells that look like lemmas of the forms."""
-    words = [row for row in rows[:_ROWS_SAMPLED] if any(map(str.isalpha, cell(row, form)))]
-    return sum(sniffing.resemblance(cell(row, form), cell(row, column)) >= 0.5 for row in words) / max(len(words), 1)
 
 
 def _header(file: InputFile) -> list[str]:
@@ -63,11 +57,11 @@ def _guess_lemma(rows: Rows, form: int) -> int:
 
     usual, width = form + 2, max(map(len, rows), default=0)
     # Corpora also keep a lower-cased or normalised copy of the forms. Lemmas are fewer than those.
-    alike = [n for n in range(width) if n != form and likeness(rows, form, n) >= _LEAST_LIKENESS]
+    alike = [n for n in range(width) if n != form and likeness(rows, form, n) >= LEAST_LIKENESS]
     alike = [n for n in alike if n == usual or cells(n) != cells(form)]
     if alike:
         return min(alike, key=lambda n: (len(set(cells(n))), n != usual))
-    empty = (n for n in (usual, *range(width - 1, form, -1)) if set(cells(n)) <= {"", "_", "-", *_NO_LEMMA})
+    empty = (n for n in (usual, *range(width - 1, form, -1)) if set(cells(n)) <= PLACEHOLDERS)
     return next(empty, width)
 
 
@@ -88,6 +82,6 @@ def find_columns(file: InputFile, rows: Rows) -> Columns:
     tag = _named(file, names, None, _TAG_NAMES)
     if not names:
         others = (n for n in range(form + 1, form + 4) if n != lemma)
-        tag = next((n for n in others if likeness(rows, form, n) < _LEAST_LIKENESS), None)
+        tag = next((n for n in others if likeness(rows, form, n) < LEAST_LIKENESS), None)
     has_suffix = sniffing.most([WORD_CLASS_SUFFIX.search(cell(row, lemma)) for row in rows])
     return Columns(form, tag, lemma, has_suffix, named is not None, bool(header))

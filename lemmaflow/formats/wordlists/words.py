@@ -1,25 +1,20 @@
 """A word on each line, then perhaps its lemma and more columns; a blank line ends a sentence. No quoting."""
 
-import re
+import itertools
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from lemmaflow.formats import sniffing, word_order
 from lemmaflow.formats.base import Document, Lemmatized, Segment, Sentence, WriteOptions, Writer
+from lemmaflow.formats.free_columns import Placement, added_cells, place_lemmas
 from lemmaflow.formats.input_file import InputFile, Malformed
-from lemmaflow.formats.lines import LineChunk, LineWriter, blocks_of_lines, put
-from lemmaflow.formats.tables import delimited
-from lemmaflow.formats.tables.header import cell
-from lemmaflow.formats.tables.writing import TextTableWriter, added_cells, column_to_fill
+from lemmaflow.formats.lines import LineChunk, LineWriter, blocks_of_lines
+from lemmaflow.formats.tables.header import find_columns
+from lemmaflow.formats.tables.rows import refuse_unread_text
+from lemmaflow.formats.tables.table import Row, cell
 from lemmaflow.formats.wordlists import pairs
 from lemmaflow.text import records
 from lemmaflow.text.records import Record
-
-NAME = "words"
-EXTENSIONS: tuple[str, ...] = ()
-OUTPUTS: tuple[str, ...] = ()
-
-# A space or a sentence's punctuation; scripts without spaces have only the latter.
-_RUNNING_TEXT = re.compile(r"\s|\w\w[.,!?;]$|\w\W?[。，、！？।॥፡-፧၊။។།]")
 
 
 @dataclass
@@ -51,11 +46,8 @@ class WordChunk(LineChunk):
         lemmas = (cell(self.cells(place), self.lemma_column) for place in sentence.places)
         return records.sentence(sentence.forms, lemmas, self.line_numbers(sentence.places))
 
-
-@dataclass
-class WordDocument(Document):
-    form_column: int = 0
-    lemma_column: int = 1
+    def other_cells(self, place: int) -> list[str]:
+        return [text for column, text in enumerate(self.cells(place)) if column != self.form_column]
 
 
 def recognises(file: InputFile) -> bool:
@@ -63,23 +55,40 @@ def recognises(file: InputFile) -> bool:
         return True
     # A line or two could be either; as text, "Hello!" at least comes apart.
     first_cells = [next(filter(str.strip, row)).strip() for row in sniffing.head_rows(file)]
-    return not file.options.lines and sniffing.most([not _RUNNING_TEXT.search(text) for text in first_cells], 0.9)
+    are_words = [not sniffing.RUNNING_TEXT.search(text) for text in first_cells]
+    return not file.options.lines and sniffing.most(are_words, 0.9)
+
+
+def _rows_with_tabs(file: InputFile) -> Iterator[Row]:
+    lines = ((number, line) for number, line in enumerate(file.text.look_ahead(), 1) if "\t" in line)
+    return (Row.of(number, line.rstrip("\r\n").split("\t")) for number, line in lines if not line.isspace())
 
 
 def read(file: InputFile) -> Document:
     if file.options.expressions:
         return pairs.read(file)
-    table = delimited.open_table(file, header_optional=True)
+    table = find_columns(file, itertools.starmap(Row.of, enumerate(sniffing.head_rows(file), 1)), is_word_list=True)
     form, lemma = table.form, table.form + 1 if table.lemma is None else table.lemma
     layout = word_order.asked_layout(file) or _layout(file, form)
+    if file.spec.reads_all_text and not file.options.column:
+        for row in _rows_with_tabs(file):
+            refuse_unread_text(file, row, {form})
 
     def ends_sentence(line: str) -> bool:
         if layout == word_order.TEXT and word_order.is_final_mark(cell(line.split("\t"), form)):
             return True
         return line.isspace() or layout == word_order.LIST
 
+    def writer(document: Document, options: WriteOptions) -> Writer:
+        rows, is_named = (row.cells for row in _rows_with_tabs(file)), bool(table.header or file.options.lemma_column)
+        return WordWriter(place_lemmas(file, rows, form, lemma, is_named, options), options)
+
+    def other_columns() -> list[str]:
+        width = max((len(row.cells) for row in _rows_with_tabs(file)), default=0)
+        return [f"column_{column + 1}" for column in range(width) if column != form]
+
     chunks = (WordChunk(first, lines, form, lemma, layout) for first, lines in blocks_of_lines(file, ends_sentence))
-    return WordDocument(file, chunks, layout=layout, form_column=form, lemma_column=lemma)
+    return Document(file, chunks, write_back=writer, layout=layout, other_columns=other_columns)
 
 
 def _layout(file: InputFile, form: int) -> str:
@@ -92,18 +101,13 @@ def _layout(file: InputFile, form: int) -> str:
 
 @dataclass
 class WordWriter(LineWriter):
-    lemma_column: int
+    placement: Placement
     options: WriteOptions
-    shows_confidence = shows_tags = True
 
-    def fill(self, cells: list[str], result: Lemmatized, word: int) -> list[str]:
+    def fill(self, cells: list[str], line: int, result: Lemmatized, word: int) -> list[str]:
+        if len(cells) > 1:
+            self.placement.check(cells, line)
+        cells += [""] * (self.placement.width - len(cells))
         if word not in result.kept:
-            put(cells, self.lemma_column, result.lemmas[word])
-        return [*cells, *map(str, added_cells(result, word, self.options))]
-
-
-def writer(document: Document, options: WriteOptions) -> Writer:
-    if not isinstance(document, WordDocument):
-        return TextTableWriter(document, options)
-    rows = [line.split("\t") for line in document.file.text.head]
-    return WordWriter(column_to_fill(document, rows, document.form_column, document.lemma_column), options)
+            cells[self.placement.lemma] = result.lemmas[word]
+        return [*cells[: self.placement.width], *map(str, added_cells(result, word, self.options))]

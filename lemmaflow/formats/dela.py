@@ -1,3 +1,0 @@
-from lemmaflow.formats.wordlists.dela import entries
-
-__all__ = ["entries"]

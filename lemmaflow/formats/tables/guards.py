@@ -1,0 +1,24 @@
+"""Keeping the cells of CSV and TSV tables from running as formulas: such a cell gets a `'` in front."""
+
+import re
+
+_FORMULA_START = re.compile(r"'*[\t\r]*[=+\-@]")
+_NUMBER = r"[+-] ?[$€£]?(?:\d[\d.,' \u00a0\u202f]*|[.,]\d+)(?:[eE][+-]?\d+)? ?[%$€£]?"
+_PHONE_NUMBER = r"\+(?:[ ().\-/]{0,3}\d){7,15}"
+_HARMLESS = re.compile(rf"'*(?:{_NUMBER}|{_PHONE_NUMBER}|-+ *)")
+# A formula, a function as in @SUM(A1), or a program as in -cmd|'/c calc'!A0.
+_RUNS_CODE = re.compile(r"[\t\r]*(?:=|[+\-@](?:.*(?:[^\W\d]\d{0,4}|[A-Z]{2} {1,9})\(|[^|]*+\|.*!))", re.DOTALL)
+
+
+def guarded(text: str) -> str:
+    """For a cell that we make. It is guarded if it starts as a formula may, unless it is a number or the like."""
+    return f"'{text}" if _FORMULA_START.match(text) and not _HARMLESS.fullmatch(text) else text
+
+
+def unguarded(text: str) -> str:
+    return text[1:] if text[:1] == "'" and guarded(text) != text else text
+
+
+def runs_code(text: str) -> bool:
+    """A cell that we only pass on is guarded only then."""
+    return bool(_RUNS_CODE.match(text))

@@ -1,0 +1,133 @@
+"""Results as a workbook: the input's own with our cells added, or a new one. Text always stays text."""
+
+import contextlib
+import errno
+import io
+import itertools
+import math
+import os
+import tempfile
+import zipfile
+from collections.abc import Callable, Iterable, Sequence
+from typing import IO, Any
+
+from lemmaflow.errors import LemmaflowError
+from lemmaflow.formats.base import Chunk, Document, Lemmatized, Output, Segment, WriteOptions, Writer
+from lemmaflow.formats.tables.filling import Filled, filling_for, with_ours
+from lemmaflow.formats.tables.table import as_text
+from lemmaflow.formats.text_file import ILLEGAL_IN_XML, read_bytes
+from lemmaflow.limits import MAX_CELL_CHARS, MAX_SHEET_COLUMNS, MAX_SHEET_ROWS, MAX_UNPACKED_BYTES
+
+_ROWS_MEASURED = 200
+
+
+def _made_cell(value: object, row: int) -> Any:
+    """For a cell that we make, in which a character that XML forbids is replaced."""
+    if isinstance(value, str) and len(value) > MAX_CELL_CHARS:
+        cause = f"Row {row} needs more than the {MAX_CELL_CHARS:,} characters of an XLSX cell."
+        raise LemmaflowError(f"{cause} Write CSV instead.")
+    if isinstance(value, str):
+        return ILLEGAL_IN_XML.sub("\ufffd", value).encode(errors="backslashreplace").decode()
+    return value
+
+
+def _passed_cell(value: object) -> object:
+    """For a value from another format. A number that Excel would round becomes text."""
+    if isinstance(value, int) and abs(value) < 10**15 or isinstance(value, float) and math.isfinite(value):
+        return value
+    text = as_text(value)
+    if len(text) > MAX_CELL_CHARS:
+        raise ValueError(f"more than {MAX_CELL_CHARS:,} characters")
+    if found := ILLEGAL_IN_XML.search(text):
+        raise ValueError(f"the control character {found[0]!r}")
+    return text
+
+
+def _check_size(name: str, rows: int, columns: int) -> None:
+    if rows > MAX_SHEET_ROWS or columns > MAX_SHEET_COLUMNS:
+        limit = f"the {MAX_SHEET_ROWS:,} rows and {MAX_SHEET_COLUMNS:,} columns that an XLSX sheet holds"
+        raise LemmaflowError(f"{name} needs more than {limit}. Write CSV instead, or split the input.")
+
+
+def write_workbook(file: IO[bytes], rows: Iterable[Sequence[object]]) -> None:
+    import openpyxl
+    from lxml.etree import SerialisationError
+    from openpyxl.cell import WriteOnlyCell
+    from openpyxl.utils import get_column_letter
+
+    def typed(value: Any, row: int) -> Any:
+        target = WriteOnlyCell(sheet, repr(value) if isinstance(value, float) else _made_cell(value, row) or value)
+        if isinstance(value, float):  # openpyxl would drop its last digit
+            target.data_type = "n"
+        elif isinstance(value, str):  # also an empty cell, for what a person types into it
+            target.value, target.number_format, target.data_type = target.value or None, "@", "s" if value else "n"
+        return target
+
+    book, rows, content = openpyxl.Workbook(write_only=True), iter(rows), io.BytesIO()
+    sheet, first = book.create_sheet(), list(itertools.islice(rows, _ROWS_MEASURED))
+    for column, values in enumerate(itertools.zip_longest(*first, fillvalue=""), 1):
+        widest = max(len(str(value)) for value in values)
+        sheet.column_dimensions[get_column_letter(column)].width = min(max(widest + 2, 14), 80)
+    sheet.freeze_panes = "A2"
+    try:
+        for number, row in enumerate(itertools.chain(first, rows), 1):
+            _check_size("The table", number, len(row))
+            sheet.append([typed(value, number) for value in row])
+        sheet.close()
+    except SerialisationError:  # openpyxl keeps the sheet in a temporary file
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), tempfile.gettempdir()) from None
+    finally:
+        with contextlib.suppress(Exception):  # or it would fail again, and aloud, when Python collects it
+            sheet.close()
+    book.save(content)
+    file.write(content.getbuffer())
+
+
+class NewWorkbookWriter(Writer):
+    def __init__(self, document: Document, options: WriteOptions) -> None:
+        self._filling = filling_for(document, options)
+
+    def check_ahead(self, reopen: Callable[[], Document], segment: Segment) -> None:
+        document, count = reopen(), len(self._filling.above)
+        for chunk in document.chunks:
+            count += chunk.count_rows(segment)
+            _check_size(document.file.name, count, len(self._filling.names))
+
+    def _cells(self, filled: Filled) -> list[object]:
+        return with_ours(self._filling.converted(filled.row, _passed_cell), filled.ours, "")
+
+    def render(self, chunk: Chunk, results: list[Lemmatized]) -> list[list[object]]:
+        return list(map(self._cells, self._filling.flat_rows(chunk, results)))
+
+    def save(self, output: Output, document: Document, parts: Iterable[list[list[object]]]) -> None:
+        rows = itertools.chain(map(self._cells, self._filling.above), itertools.chain.from_iterable(parts))
+        write_workbook(output.file, rows)
+
+
+class CopyingWriter(Writer):
+    """Every part of the input is copied, and only the XML of one sheet gains cells."""
+
+    def __init__(self, document: Document, options: WriteOptions, part: str) -> None:
+        self._filling, self._part = filling_for(document, options), part
+        _check_size(document.file.name, 0, len(self._filling.names))
+
+    @staticmethod
+    def _by_place(rows: Iterable[Filled]) -> dict[int, dict[int, object]]:
+        filled = ((row.line, ours) for row, ours in rows if ours and row.is_filled)
+        return {line: {n + 1: _made_cell(value, line) for n, value in ours.items()} for line, ours in filled}
+
+    def render(self, chunk: Chunk, results: list[Lemmatized]) -> dict[int, dict[int, object]]:
+        return self._by_place(self._filling.flat_rows(chunk, results))
+
+    def save(self, output: Output, document: Document, parts: Iterable[dict[int, dict[int, object]]]) -> None:
+        from lemmaflow.formats.tables.xlsx.sheet_xml import with_cells
+
+        values, content = self._by_place(self._filling.above), io.BytesIO()
+        for part in parts:
+            values |= part
+        source = zipfile.ZipFile(io.BytesIO(read_bytes(document.file.path, MAX_UNPACKED_BYTES)))
+        sheet = with_cells(document.file.name, source.open(self._part), values)
+        with zipfile.ZipFile(content, "w") as copy:
+            for member in source.infolist():
+                copy.writestr(member, sheet if member.filename == self._part else source.read(member))
+        output.file.write(content.getbuffer())
