@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +13,7 @@ import torch
 from lemmaflow.corpus.datasets import EvaluationSet
 from lemmaflow.errors import LemmaflowError
 from lemmaflow.evaluation.scores import Outcome, Scores, accuracies, outcomes, tag_accuracies, tally
-from lemmaflow.heads.codec import PreparedForms
+from lemmaflow.heads.codec import Codec, PreparedForms
 from lemmaflow.layers.network import Batch
 from lemmaflow.layers.transformer import Transformer
 from lemmaflow.model.model_file import ModelFile
@@ -153,8 +153,12 @@ class LemmaModule(lightning.LightningModule):
         self._fitted = self._fitted or with_fitted_settling(self.data.preprocessor, self.run_stage, self.data.dev)
         return self._fitted
 
-    def predictor(self, convention: str = "") -> Predictor:
-        return Predictor(_following(self.fitted_preprocessor(), convention), self.run_stage, self.calibration)
+    def predictor(self, convention: str = "", decoding: Codec[Any] | None = None) -> Predictor:
+        """Returns a predictor over this network. `decoding` is one of its codec's other ways of decoding."""
+        preprocessor = self.fitted_preprocessor()
+        if decoding:
+            preprocessor = replace(preprocessor, codec=decoding)
+        return Predictor(_following(preprocessor, convention), self.run_stage, self.calibration)
 
     def _parameter_groups(self, rate: float) -> list[Json]:
         """A transformer has its own learning rate, and hardly any weight decay, or it would forget what it knows."""

@@ -19,7 +19,6 @@ from lemmaflow.evaluation.scores import GROUPS, Scores, confidence_scores, outco
 from lemmaflow.files import write_text
 from lemmaflow.formats.conll.output import format_sentence
 from lemmaflow.formats.tables.delimited import format_rows
-from lemmaflow.heads.edit_tree.codec import EditTreeCodec
 from lemmaflow.limits import MAX_WORD_CHARS
 from lemmaflow.runtime.predictor import Predictor, predict
 from lemmaflow.stored import Json
@@ -44,6 +43,7 @@ def complete_scores(result: ScoredSet, module: LemmaModule, baselines: Baselines
     scored, codec, data = result.outcomes, module.data.preprocessor.codec, result.data
     if not scored:
         return
+    module.eval()
     result.scores |= confidence_scores(scored)
     if words := [outcome for outcome in scored if outcome.record.is_sentence]:
         chunks = (words[start : start + _REACH_CHUNK] for start in range(0, len(words), _REACH_CHUNK))
@@ -56,9 +56,10 @@ def complete_scores(result: ScoredSet, module: LemmaModule, baselines: Baselines
             right = sum(same(lemmatize(o.record), o.gold, data.ignore_case) for o in expressions)
             result.scores[f"{name}_accuracy"] = percentage(right, len(expressions))
     if 2 * sum(record.surface is not None for record in data.records) > len(data.records):
-        result.scores |= _scores_from_raw_text(data, module.eval().predictor(data.convention))
-    if isinstance(codec, EditTreeCodec):
-        result.scores |= _with_and_without_restriction(result, module, codec)
+        result.scores |= _scores_from_raw_text(data, module.predictor(data.convention))
+    for prefix, decoding in codec.decodings().items():
+        scores = result.scores if decoding is codec else module.score(data, module.predictor(data.convention, decoding))
+        result.scores |= {prefix + key: scores[key] for key in ("accuracy", "unseen_accuracy")}
 
 
 def _scores_from_raw_text(data: EvaluationSet, predictor: Predictor) -> Scores:
@@ -68,15 +69,6 @@ def _scores_from_raw_text(data: EvaluationSet, predictor: Predictor) -> Scores:
     found = zip(system, predict(predictor, system, tags=True), strict=True)
     system = [replace(record, lemmas=tuple(best.lemmas), gold_tags=tuple(best.tags or ())) for record, best in found]
     return text_scores(gold, system, data.ignore_case, cuts)
-
-
-def _with_and_without_restriction(result: ScoredSet, module: LemmaModule, codec: EditTreeCodec) -> Scores:
-    restrict = codec.options.restrict
-    other_way = replace(module.data.preprocessor, codec=codec.with_options(restrict=not restrict))
-    other = module.score(result.data, Predictor(other_way, module.eval().run_stage))
-    both = {restrict: result.scores, not restrict: other}
-    names = {True: "restricted", False: "unrestricted"}
-    return {f"{names[kind]}_{key}": both[kind][key] for kind in names for key in ("accuracy", "unseen_accuracy")}
 
 
 def summarize(dev: Sequence[ScoredSet], tests: Sequence[ScoredSet]) -> Json:

@@ -4,10 +4,8 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from lemmaflow.formats.input_file import ReadOptions
-from lemmaflow.formats.registry import open_document
-from lemmaflow.formats.tables.header import cell
-from lemmaflow.formats.tables.rows import RowChunk, TableDocument
+from lemmaflow.corpus.reading import sheet_contexts
+from lemmaflow.errors import LemmaflowError
 from lemmaflow.runtime.predictor import Predictor, predict
 from lemmaflow.stored import Json
 from lemmaflow.text.occurrences import Occurrence
@@ -19,11 +17,10 @@ _BRACKETED = re.compile(r"(?<!\S)\[(\S.*?)\](?!\S)")
 
 
 def _contexts(path: Path, encoding: str) -> list[str]:
-    document = open_document(path, ReadOptions(encoding=encoding))
-    if not isinstance(document, TableDocument) or document.table.column("correction") is None:
+    try:
+        return sheet_contexts(path, encoding)
+    except LemmaflowError:  # a corpus beside the sheet, which only its own data keys can read
         return []
-    rows = (row for chunk in document.chunks if isinstance(chunk, RowChunk) for row in chunk.rows)
-    return [cell(row.cells, document.table.column("context")) for row in rows]
 
 
 def _record(context: str, knows_sentences: bool) -> Record:
@@ -38,7 +35,7 @@ def sheet_changes(
 ) -> Json:
     """Counts the words whose lemma has changed, and gives a sample. Those that nobody corrected come first."""
     sheets = [(path, source.encoding) for source in sources for path in paths_of(source.train)]
-    contexts = [tidy(context) for path, encoding in sheets for context in _contexts(path, encoding) if context]
+    contexts = [tidy(context) for path, encoding in sheets for context in _contexts(path, encoding)]
     records = list(dict.fromkeys(_record(context, after.preprocessor.knows_sentences) for context in contexts))
     corrected = {form for record in corrections for form, _ in record.pairs()}
     changes, words = [], 0
