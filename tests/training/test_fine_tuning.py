@@ -7,7 +7,7 @@ import torch
 from helpers import SAMPLES, STORED, command, metrics, save_sheet, sheet_rows, succeed, train, word_lines, write
 
 from lemmaflow import Lemmatizer
-from lemmaflow.training import TokenDataModule, load_config
+from lemmaflow.training import LemmaModule, TokenDataModule, load_config
 
 
 def test_fine_tuning_teaches_new_words_and_keeps_the_old(each_head, tmp_path):
@@ -72,3 +72,26 @@ def test_a_sheet_has_no_numbers_and_fine_tuning_shows_what_it_changed(english, t
     out = succeed("train", f"init={english}", f"data.train={sheet}", "logger=none", f"output_dir={tmp_path}/run")
     assert "Of the 17 words in the sheet's contexts, 2 changed their lemma, 0 of them without a correction" in out
     assert re.search(r"(?m)^oxen +\w+ +OX +\w+ \[oxen\] \w+", out)
+
+
+# Counted into the lexicon, these would teach it that -s, -ed and -ing stay.
+MISLEADING = {
+    stem + end: stem + end for stem in "blorp grunk snarl frimp zolk plint".split() for end in ("s", "ed", "ing")
+}
+
+
+def test_a_sheet_alone_changes_no_unrelated_word(english, tmp_path):
+    rows = [[form, "", "", f"the [{form}] ran", lemma] for form, lemma in MISLEADING.items()]
+    sheet = save_sheet(tmp_path / "review.csv", [["form", "lemma", "alternatives", "context", "correction"], *rows])
+    run = train(tmp_path / "run", f"init={english}", f"data.train={sheet}")
+    data = LemmaModule.load(english).data
+    sentences = [record.words for part in (*data.dev, *data.tests) for record in part.records]
+    before, after = (sum(Lemmatizer.load(model).lemmatize(sentences), []) for model in (english, run))
+    assert after == before
+    assert Lemmatizer.load(run).lemmatize([list(MISLEADING)]) == [list(MISLEADING.values())]
+
+
+def test_a_checkpoint_without_a_tagger_gains_none():
+    data = TokenDataModule(load_config([f"init={STORED}/1/ranker.ckpt", "data=demo"]))
+    data.setup("fit")
+    assert data.checkpoint_data.architecture.tagger is None and data.checkpoint_data.preprocessor.tag_set is None
