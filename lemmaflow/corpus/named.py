@@ -85,7 +85,7 @@ def files_at_hand(corpus: NamedCorpus, root: str | None) -> dict[str, list[Path]
 
 
 def _roots(root: str | None) -> list[Path]:
-    names = (root, os.environ.get("LEMMAFLOW_DATA"), "data", "../shared/data")
+    names = (root, os.environ.get("LEMMAFLOW_DATA"), "data")
     return [Path(name).expanduser() for name in names if name]
 
 
