@@ -7,8 +7,9 @@ import zipfile
 
 import pytest
 import treebanks
-from helpers import fail, write
+from helpers import command, fail, metrics, succeed, write
 
+from lemmaflow import Lemmatizer
 from lemmaflow.get import treebank_files
 from lemmaflow.get.plan import Plan
 from lemmaflow.get.treebank_run import configure
@@ -47,6 +48,27 @@ def said(monkeypatch, caplog):
     monkeypatch.setattr(logging.getLogger("lemmaflow"), "handlers", [])
     monkeypatch.setattr(logging.getLogger("lemmaflow"), "propagate", True)
     return caplog
+
+
+def test_a_language_learns_plain_lemmas_from_all_that_can_be_fetched(server, tmp_path):
+    marked = conllu(("portefeuilles", "porte_feuille"), ("près", "près_de"), ("genoux", "genou")) * 20
+    publish(tmp_path, "UD_French-GSD", train=treebanks.french(60), test=treebanks.french(10, seed=1))
+    publish(tmp_path, "UD_French-FQB", "CC BY-NC 4.0", train=marked, test=conllu(("hiboux", "hibou")))
+    publish(tmp_path, "UD_French-Sequoia", train=without_lemmas(treebanks.french(20)))
+    result = command("get", "fr", mirror(server[0]), "trainer.max_epochs=6")
+    assert "UD_French-Sequoia has lemmas for" in result.err and "UD_French-Rhapsodie is left out" in result.err
+    assert "UD_French-FQB, licence: CC BY-NC 4.0" in result.out and "simplemma" in result.out
+    lemmatizer = Lemmatizer.load("French")
+    assert lemmatizer.lemmatize([["près", "genoux"]]) == [["près", "genou"]]
+    assert [treebank["name"] for treebank in lemmatizer.info["treebanks"]] == ["UD_French-GSD", "UD_French-FQB"]
+    scores = metrics(tmp_path / "cache/models/ud_french-all")
+    assert [file["part"] for file in scores["files"] if file["source"] == "UD_French-FQB"] == ["train"]
+    assert "UD_French-FQB" not in str({key: value for key, value in scores.items() if key != "files"})
+    assert any(line.startswith("fr ") and "stored" in line for line in succeed("languages").splitlines())
+    assert "lemmaflow get UD_French-GSD" in fail("lemmatize", "UD_French-GSD")  # which would be that treebank alone
+
+    config = configure(Plan.for_name("fr", commercial=True), [mirror(server[0])], tmp_path / "run")
+    assert [source.name for source in config.sources] == ["UD_French-GSD"] and config.data.commercial
 
 
 def test_without_a_connection_the_treebanks_at_hand_are_learnt_and_the_others_named(server, tmp_path, said):
