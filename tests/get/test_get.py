@@ -93,9 +93,10 @@ def test_an_interrupted_get_resumes_and_two_at_once_share_it(server, tmp_path):
     assert Lemmatizer.load("abq").info["scores"]["dev"]["accuracy"] > 90 and not server[1]
 
 
-def test_a_treebank_without_a_training_file_is_learnt_whole(server, tmp_path):
+def test_a_treebank_without_a_training_file_is_learnt_whole_and_word_lists_are_named(server, tmp_path):
     publish(tmp_path, dev=20)
-    assert "(dev set)" in succeed("get", "nap", f"data.corpus.origin='{server[0]}'", "trainer.max_epochs=1")
+    said = succeed("get", "Manx", f"data.corpus.origin='{server[0]}'", "trainer.max_epochs=1")
+    assert "(dev set)" in said and "simplemma, licence: " in said
 
 
 def test_the_network_may_train_on_a_sample_while_the_lexicon_sees_all(tmp_path):

@@ -55,9 +55,9 @@ def test_a_language_learns_plain_lemmas_from_all_that_can_be_fetched(server, tmp
     publish(tmp_path, "UD_French-GSD", train=treebanks.french(60), test=treebanks.french(10, seed=1))
     publish(tmp_path, "UD_French-FQB", "CC BY-NC 4.0", train=marked, test=conllu(("hiboux", "hibou")))
     publish(tmp_path, "UD_French-Sequoia", train=without_lemmas(treebanks.french(20)))
-    result = command("get", "fr", mirror(server[0]), "trainer.max_epochs=6")
+    result = command("get", "fr", mirror(server[0]), "data.word_lists=null", "trainer.max_epochs=6")
     assert "UD_French-Sequoia has lemmas for" in result.err and "UD_French-Rhapsodie is left out" in result.err
-    assert "UD_French-FQB, licence: CC BY-NC 4.0" in result.out and "simplemma" in result.out
+    assert "UD_French-FQB, licence: CC BY-NC 4.0" in result.out
     lemmatizer = Lemmatizer.load("French")
     assert lemmatizer.lemmatize([["près", "genoux"]]) == [["près", "genou"]]
     assert [treebank["name"] for treebank in lemmatizer.info["treebanks"]] == ["UD_French-GSD", "UD_French-FQB"]
