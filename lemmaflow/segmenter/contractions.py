@@ -113,13 +113,21 @@ class Expander:
         """Staying whole has none, and so scores 0."""
         if SEPARATOR not in expansion:
             return ()
-        around = [plain(tokens[at]) if 0 <= at < len(tokens) else "" for at in range(place - 2, place + 3)]
-        far_left, left, _, right, far_right = around
-        classes = [self._vocabulary.describe(word)[0] for word in around]
-        features = ["", f"s {shape_of(tokens[place])}", f"l {left}", f"r {right}", f"L {far_left}", f"R {far_right}"]
-        features += [f"ll {far_left} {left}", f"c {classes[1]}", f"d {classes[3]}", f"cc {classes[0]}{classes[1]}"]
-        features += [f"cd {classes[1]}{classes[3]}", f"dd {classes[3]}{classes[4]}", f"cl {classes[0]} {left}"]
-        features += [f"e {left[-n:]}" for n in (1, 2, 3)] + [f"f {right[-2:]}", f"ec {left[-2:]} {classes[1]}"]
+        left, right, far_right = (
+            plain(tokens[at]) if 0 <= at < len(tokens) else "" for at in (place - 1, place + 1, place + 2)
+        )
+        left_class, right_class, far_class = (self._vocabulary.describe(word)[0] for word in (left, right, far_right))
+        features = ["", f"s {shape_of(tokens[place])}", f"r {right}", f"R {far_right}", f"f {right[-2:]}"]
+        features += [f"d {right_class}", f"cd {left_class}{right_class}", f"dd {right_class}{far_class}"]
+        return (*(f"{expansion} {feature}" for feature in features), *self.left_features(expansion, tokens, place))
+
+    def left_features(self, expansion: str, tokens: Sequence[str], place: int) -> tuple[str, ...]:
+        """Describes the two tokens before that place."""
+        far_left, left = (plain(tokens[at]) if at >= 0 else "" for at in (place - 2, place - 1))
+        far_class, left_class = self._vocabulary.describe(far_left)[0], self._vocabulary.describe(left)[0]
+        features = [f"l {left}", f"L {far_left}", f"ll {far_left} {left}", f"c {left_class}"]
+        features += [f"cc {far_class}{left_class}", f"cl {far_class} {left}", f"ec {left[-2:]} {left_class}"]
+        features += [f"e {left[-n:]}" for n in (1, 2, 3)]
         return tuple(f"{expansion} {feature}" for feature in features)
 
 

@@ -35,7 +35,7 @@ class Enclitics:
     def _stems(self) -> dict[str, list[str]]:
         """For each enclitic, what would be left of the corpus's words that merely end like it."""
         return {
-            enclitic: [word.removesuffix(enclitic) for word in self._words if word.endswith(enclitic)]
+            enclitic: [word.removesuffix(enclitic) for word in self._words - {enclitic} if word.endswith(enclitic)]
             for enclitic in self._enclitics
         }
 

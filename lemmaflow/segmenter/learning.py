@@ -13,15 +13,17 @@ from lemmaflow.segmenter.contractions import SEPARATOR, ContractionRules, Expand
 from lemmaflow.segmenter.linear import Classifier, Examples
 from lemmaflow.segmenter.segmenter import Segmenter, join_key
 from lemmaflow.segmenter.sentences import SentenceRules, SentenceSplitter, TokenFacts
-from lemmaflow.segmenter.tokens import Tokenizer, TokenRules
+from lemmaflow.segmenter.tokens import NEWEST_REVISION, Tokenizer, TokenRules
 from lemmaflow.segmenter.vocabulary import Vocabulary, kind_of, plain
 from lemmaflow.text.records import Record, Surface
 
 _MOST_WORDS = 300_000  # more teach little, and cost time
 _MOST_UNSPACED_WORDS = 100_000
 _FEWEST_SENTENCES = 20
+_MOST_LENDING_SENTENCES = 1000
 _TOKEN_COST, _CONTRACTION_COST, _SENTENCE_COST = 0.3, 0.1, 0.05
 _ABBREVIATION = re.compile(r"[\w.]*[^\W\d_]\.")
+_DIGIT_GROUPS = ("0 000", "00 000", "000 000")  # a corpus that joins one of these would join them all
 _BEFORE_NAME = regex.compile(r"(?<![\w.])(\p{L}\p{Ll}{1,3})\. (?=\p{Lu})")
 
 
@@ -29,7 +31,11 @@ def learn_segmenter(sentences: Sequence[Record]) -> Segmenter:
     vocabulary = Vocabulary.learn(sentences)
     shown = _sample([record for record in sentences if record.surface], _MOST_WORDS)
     surfaces = [record.surface for record in shown if record.surface]
-    defaults = TokenRules(abbreviations=sorted(_abbreviations(sentences)), capital_words=_capital_words(sentences))
+    defaults = TokenRules(
+        abbreviations=sorted(_abbreviations(sentences)),
+        capital_words=_capital_words(sentences),
+        revision=NEWEST_REVISION,
+    )
     tokens = _learn_tokens(surfaces, defaults, vocabulary)
     return Segmenter(
         vocabulary=vocabulary,
@@ -130,7 +136,8 @@ def _spaced_tokens(surfaces: Sequence[Surface]) -> list[str]:
     for (left, right), count in pairs.items():
         if (key := join_key(plain(left), plain(right))) in joined:
             joined[key] -= count
-    return sorted(key for key, lead in joined.items() if lead > 0)
+    keys = {key for key, lead in joined.items() if lead > 0}
+    return sorted(keys if keys.isdisjoint(_DIGIT_GROUPS) else keys.union(_DIGIT_GROUPS))
 
 
 def _expansions(record: Record) -> Iterator[str]:
@@ -160,7 +167,10 @@ def _learn_contractions(records: Sequence[Record], vocabulary: Vocabulary) -> Co
         for words in (expansion.split(SEPARATOR) for expansion in expansions if SEPARATOR in expansion):
             rarest = min(range(len(words)), key=lambda n: word_counts[words[n]])
             rule_counts[Rule.between(token, words, rarest)] += 1
-    rules = [rule for rule, count in rule_counts.items() if rule and (count > 1 or not rule.old_end.isalpha())]
+    # One token proves a rule only if it has an apostrophe or a hyphen: `dudit` says nothing about `durée`.
+    rules = [
+        rule for rule, n in rule_counts.items() if rule and (n > 1 or not (rule.old_start + rule.old_end).isalpha())
+    ]
     expander = Expander(ContractionRules(rules=[rule for rule in rules if rule.old_start + rule.old_end]), vocabulary)
 
     # Rare tokens stand in for the new ones.
@@ -175,12 +185,39 @@ def _learn_contractions(records: Sequence[Record], vocabulary: Vocabulary) -> Co
         for place, token in enumerate(surface.tokens):
             for choice in known[plain(token)] if token in ambiguous else ():
                 in_context[expander.context_features(choice, surface.tokens, place), choice == found[place]] += 1
+    in_context += _borrowed_contexts(records, known, vocabulary, expander)
     return ContractionRules(
         known=known,
         in_context=Classifier.learn(in_context, _CONTRACTION_COST),
         rules=expander.rules.rules,
         for_new_tokens=Classifier.learn(for_new_tokens, 1.0),
     )
+
+
+def _borrowed_contexts(
+    records: Sequence[Record], known: dict[str, list[str]], vocabulary: Vocabulary, expander: Expander
+) -> Examples:
+    """Makes more examples of what stands before a token that is a contraction only at times.
+
+    A small corpus has few `des`. But what stands before `de` speaks for `de les`, and what stands before any article
+    speaks for the article `des`.
+    """
+    by_first_word, by_class = defaultdict(list), defaultdict(list)
+    for token, choices in known.items():
+        if token in choices and vocabulary.is_common(token):
+            for expansion in (choice for choice in choices if choice != token):
+                by_first_word[expansion.partition(SEPARATOR)[0]].append(expansion)
+                by_class[vocabulary.describe(token)[0]].append(expansion)
+    examples = Examples()
+    for record in records[:_MOST_LENDING_SENTENCES]:
+        tokens = record.shown.tokens
+        for place, token in enumerate(map(plain, tokens)):
+            if token in known:
+                continue
+            is_first_word = token in by_first_word
+            for expansion in by_first_word[token] if is_first_word else by_class.get(vocabulary.describe(token)[0], ()):
+                examples[expander.left_features(expansion, tokens, place), is_first_word] = 1
+    return examples
 
 
 def _learn_sentences(surfaces: Sequence[Surface], vocabulary: Vocabulary, is_unspaced: bool) -> SentenceRules:

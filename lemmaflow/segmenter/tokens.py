@@ -20,6 +20,11 @@ _LONGEST_WORD = 6  # that is looked up on either side of a place, in a script wi
 _INITIALS = regex.compile(r"(?<![\w.])(?:(?:\p{L}\.-?){2,}|\p{Lu}\.(?!\.))")
 _WITH_FULL_STOP = regex.compile(r"(?<![\w.])[\w.]*\w\.(?!\.)")
 _KEPT_WHOLE = regex.compile(r"\.{2,}|-{2,}|[!?]{2,}|\d[\d.,]*[%°§]-\p{L}+|\p{L}+(?:\(\p{L}+\)\p{L}*)+|\(\p{L}+\)\p{L}+")
+# So do those of revision 2: a repeated mark, a date or fraction, a degree, and abbreviations such as Mr. and Kft.
+_ALSO_KEPT_WHOLE = regex.compile(
+    r"([*=<>$+#~^|])\1+|\d+(?:/\d+)+|°[CF](?!\w)|(?<![\w.])[B-DF-HJ-NP-TV-XZ][b-df-hj-np-tv-xz]{1,2}\.(?!\.)"
+)
+NEWEST_REVISION = 2
 # No corpus cuts these: letters that an editor has supplied, and a character with its marks.
 _BRACKETED = r"[\[⟨〈<{⟦][\p{L}\p{M}]+[\]⟩〉>}⟧]"
 _NEVER_CUT = regex.compile(
@@ -28,7 +33,10 @@ _NEVER_CUT = regex.compile(
 _WITH_HYPHEN = re.compile(r"(?<!\w)[^\W\d_]++(?:-[^\W\d_]+)+")
 _WITH_APOSTROPHE = re.compile(r"[^\W\d_]+(?:'[^\W\d_]+)+")
 _HYPHEN = re.compile(r"(?:-\w(?=-))?(?=(?P<clitic>-.{1,30})$)")
+_INNER_HYPHEN = re.compile(r"(?<=\w)-(?=\w)")
+_CLITIC_IN_LINES = re.compile(r"^-[^\W\d_]", re.MULTILINE)
 _ELISION = re.compile(r"[b-df-hj-np-tv-xz]'[aeiouyhàâéèêëíîïóòôúùûœ]")
+_MOST_PARTS = 3  # of a word of the corpus that is kept whole
 _MOST_CLITICS = 2  # on one word, as in donne-le-moi
 
 
@@ -41,6 +49,7 @@ class TokenRules:
     abbreviations: list[str] = field(default_factory=list)  # with their full stops; plain, or as they must be typed
     capital_words: str = ""  # that are no initials, such as English I
     clitics: list[str] = field(default_factory=list)  # from the config; plain, with the hyphen that joins them
+    revision: int = 1  # of the default rules that the classifier has learnt to correct
 
 
 class Tokenizer:
@@ -54,6 +63,11 @@ class Tokenizer:
     def _elides(self) -> bool:
         """Says whether the corpus often has words such as l' and d'."""
         return sum(self._vocabulary.is_common(f"{letter}'") for letter in "cdjlmns") > 1
+
+    @cached_property
+    def _has_clitics(self) -> bool:
+        """Says whether words may begin with a hyphen. If not, a hyphen that is cut off is a token of its own."""
+        return bool(self._hyphenated or _CLITIC_IN_LINES.search(self._vocabulary.words))
 
     def is_abbreviation(self, word: str) -> bool:
         return word in self._abbreviations or plain(word) in self._abbreviations
@@ -69,18 +83,23 @@ class Tokenizer:
             for place, features in self.open_places(run, following, cuts):
                 if self.rules.classifier.score(features) > 0:
                     cuts = cuts ^ {place}
+            if self.rules.revision > 1 and "-" in run and not self._has_clitics:
+                cuts |= {found.end() for found in _INNER_HYPHEN.finditer(run) if found.start() in cuts}
         return [*sorted(cuts), len(run)]
 
     def default_cuts(self, run: str) -> set[int]:
         """Unicode's word boundaries, but for initials, abbreviations, and the corpus's elisions and clitics."""
         if _is_one_word(run):
             return set()
-        if run[-1] in ".,;:!?)" and len(run) > 2 and _is_one_word(run[:-1]) and not self.is_abbreviation(run):
+        if run[-1] in ".,;:!?)" and len(run) > 2 and _is_one_word(run[:-1]) and not self._may_keep_stop(run):
             return {len(run) - 1}  # as the rules below would have it, in a tenth of the time
         text, cuts = plain(run), set(unicode_rules.word_ends(run)[:-1])
         whole = [found.span() for found in _KEPT_WHOLE.finditer(run)]
         whole += [found.span() for found in _INITIALS.finditer(run) if found[0][:-1] not in self.rules.capital_words]
         whole += [found.span() for found in _WITH_FULL_STOP.finditer(run) if self.is_abbreviation(found[0])]
+        if self.rules.revision > 1:
+            whole += [found.span() for found in _ALSO_KEPT_WHOLE.finditer(run)]
+            whole += self._known_tokens(text, cuts)
         for start, end in whole:
             cuts -= set(range(start + 1, end))
         for found in _WITH_APOSTROPHE.finditer(text):
@@ -88,6 +107,18 @@ class Tokenizer:
         for found in _WITH_HYPHEN.finditer(text):
             cuts |= {found.start() + place for place in self._clitics(found[0])}
         return cuts - _never_cut(run)
+
+    def _may_keep_stop(self, run: str) -> bool:
+        return run[-1] == "." and (self.is_abbreviation(run) or (len(run) <= 4 and run[0].isupper()))
+
+    def _known_tokens(self, text: str, cuts: set[int]) -> Iterator[tuple[int, int]]:
+        """Finds the common words that the default rules would cut, such as b/c, US$ and a lone l'."""
+        edges = [0, *sorted(cuts), len(text)]
+        for first, start in enumerate(edges):
+            for end in edges[first + 2 : first + 1 + _MOST_PARTS]:
+                word = text[start:end]
+                if word[0].isalpha() and word[-1] not in ".,-" and self._vocabulary.is_common(word):
+                    yield start, end
 
     def _clitics(self, word: str) -> Iterator[int]:
         """Cuts before -elle where the corpus or the config has that. A linking letter goes with it, as in -t-elle."""

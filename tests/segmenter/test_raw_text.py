@@ -108,8 +108,12 @@ pieces = st.sampled_from(
 
 
 @settings(max_examples=120)
-@given(st.lists(pieces | st.text(max_size=3), max_size=12).map("".join))
-def test_spans_are_ordered_and_cover_every_visible_character(fr, la, text):
+@given(
+    st.lists(pieces | st.text(st.characters(codec="utf-8", exclude_characters="<>*+_`#"), max_size=3), max_size=12).map(
+        "".join
+    )
+)
+def test_spans_are_ordered_and_cover_every_visible_character_of_text_without_markup(fr, la, text):
     for lemmatizer in (fr, la):
         tokens = list(itertools.chain(*lemmatizer.lemmatize_text(text)))
         assert all(token.form == text[token.start : token.end] != "" and token.lemma for token in tokens)

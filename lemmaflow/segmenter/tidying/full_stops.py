@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from lemmaflow.segmenter import unicode_rules
 from lemmaflow.segmenter.tidying.edits import PARAGRAPH_END, Edit, KnownWords
 
-_MARK_BEFORE_LETTER = re.compile(r"[.!?…](?<=\S.)[^\W\d_]\S*")
+_GLUED_MARK = re.compile(r"[.!?…](?<=\S.)(?:[„“«(¿¡]?[^\W\d_]\S*|[-–—](?!\S))")
 _JOINT = re.compile(
-    r"(?<!\w)(?P<left>\w++)(?P<closing>[)\]\"'»”’%]*+)(?P<marks>[.!?…]++)(?=(?P<right>[^\W\d_]\w*+)(?P<after>.?))"
+    r"(?<!\w)(?P<left>\w++)(?P<closing>[)\]\"'»”’%]*+)(?P<marks>[.!?…]++)"
+    r"(?=(?P<opening>[„“«(¿¡]?)(?P<right>[^\W\d_]\w*+|[-–—]$)(?P<after>.?))"
 )
 _DOTTED_NAME = re.compile(r"[@#]?\w++(?:\.\w++)+")
 _LONGEST_RUN = 200
@@ -24,7 +25,7 @@ _SUFFIXES = frozenset(
 def missing_space_edits(text: str, known: KnownWords) -> Iterator[Edit]:
     """Puts a space after each final mark that joins two words."""
     previous_end = 0
-    for found in _MARK_BEFORE_LETTER.finditer(text):
+    for found in _GLUED_MARK.finditer(text):
         start = found.start() - len(text[previous_end : found.start()].rsplit(maxsplit=1)[-1])
         previous_end = found.end()
         if found.end() - start <= _LONGEST_RUN:
@@ -36,7 +37,10 @@ def _missing_spaces(run: str, known: KnownWords) -> Iterator[tuple[int, str]]:
     whole = unicode_rules.addresses(run)
     whole += [name.span() for name in _DOTTED_NAME.finditer(run) if _is_one_name(name[0], known)]
     for joint in _JOINT.finditer(run):
-        if not any(start < joint.end() < end for start, end in whole) and _lacks_space(joint, known):
+        if any(start < joint.end() < end for start, end in whole):
+            if _is_edge_of_address(joint, known):
+                yield joint.end(), " "
+        elif _lacks_space(joint, known):
             # Before a small letter, a segmenter would take the word for an abbreviation.
             is_end = joint["right"].islower() and len(joint["left"]) > 3 and not known.is_abbreviation(joint["left"])
             yield joint.end(), PARAGRAPH_END if is_end else " "
@@ -55,9 +59,19 @@ def _is_one_name(name: str, known: KnownWords) -> bool:
     return len(parts) > 2 and name.islower() and not all(len(part) > 3 and known.is_word(part) for part in parts)
 
 
+def _is_edge_of_address(joint: re.Match[str], known: KnownWords) -> bool:
+    """Says whether an address only seems to go on over this mark, as in `here.https://` and `@example.com.Thanks`."""
+    left, right = joint["left"], joint["right"]
+    if right in ("http", "https"):
+        return joint["after"] == ":"
+    return left in _SUFFIXES and right.istitle() and joint["after"] not in (".", "/", "@") and known.is_word(right)
+
+
 def _lacks_space(joint: re.Match[str], known: KnownWords) -> bool:
     left, right, after = joint["left"], joint["right"], joint["after"]
-    if joint["marks"] != "." or joint["closing"]:
+    if right in "-–—":  # it opens a line of dialogue
+        return left.isalpha() and len(left) > 3
+    if joint["marks"] != "." or joint["closing"] or joint["opening"]:
         return right[0].isupper()
     if after == "(" or not right.isalpha():  # as in program code
         return False

@@ -12,6 +12,7 @@ _ITEM = re.compile(
     rf"\n[ \t]*+(?P<marker>[-–*+•◦▪‣·](?=[ \t]++[^\s*+-]|[ \t]++\*+\w)|{_NUMBER}(?=[ \t]++\S|[^\W\d_]{{2}}))"
 )
 _NUMBER_IN_LINE = re.compile(rf"{_NUMBER}[ \t]*")
+_LONGEST_ITEM = 600  # characters
 _MARKDOWN_BULLETS = ("*", "+")
 
 
@@ -28,7 +29,7 @@ def _items(text: str) -> list[re.Match[str]]:
     expected: dict[str, re.Match[str]] = {}  # for each marker that would go on with a list, that list's last item
     previous_end = 0
     for line in _ITEM.finditer(text):
-        if PARAGRAPH_BREAK.search(text, previous_end, line.start() + 1):
+        if line.start() - previous_end > _LONGEST_ITEM or PARAGRAPH_BREAK.search(text, previous_end, line.start() + 1):
             expected.clear()
         previous_end = line.end()
         marker = line["number"] or line["marker"]
