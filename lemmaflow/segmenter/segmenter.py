@@ -18,6 +18,7 @@ from lemmaflow.text.loose_keys import LooseKeys
 from lemmaflow.text.words import CutSentence
 
 _RUNS_CACHED = 60_000
+_TOKENS_DESCRIBED = 20_000
 _LONGEST_CACHED_RUN = 60
 _LONGEST_RUN = 2000  # a longer one is cut in stretches, which keeps the time linear
 
@@ -44,6 +45,7 @@ class Segmenter:
 
     def __post_init__(self) -> None:
         self._cache: dict[str, tuple[_Token, ...]] = {}
+        self._described: dict[str, _Token] = {}  # by clean form; the first that come include the commonest
         self._spaced_tokens = set(self.spaced_tokens)
         self._first_parts = {key.partition(" ")[0] for key in self.spaced_tokens}
         self._titles = set(self.titles)
@@ -182,9 +184,11 @@ class Segmenter:
 
     def _token_ends(self, run: str, following: str) -> list[int]:
         """Handles and smileys are tokens in every language. The tokenizer cuts what stands around them."""
+        if not (spans := unicode_rules.handles_and_smileys(run)):
+            return self.tokenizer.cuts(run, following)
         ends, done = [], 0
-        for start, end in [*unicode_rules.handles_and_smileys(run), (len(run), len(run))]:
-            if done and plain(run[done:start]) in self.vocabulary and start > done:  # as in @anna's
+        for start, end in [*spans, (len(run), len(run))]:
+            if start > done > 0 and plain(run[done:start]) in self.vocabulary:  # as in @anna's
                 ends.append(start)
             elif start > done:
                 ends += [done + cut for cut in self.tokenizer.cuts(run[done:start], following)]
@@ -193,10 +197,15 @@ class Segmenter:
         return ends
 
     def _token(self, start: int, end: int, form: str, clean: str) -> _Token:
+        if same := self._described.get(clean):
+            return _Token(start, end, form, clean, same.facts, same.expansions)
         expansions = self.expander.expansions(clean)
         if expansions and literal_kind(clean):  # the m of Polish 5km is no verb
             expansions = ()
-        return _Token(start, end, form, clean, TokenFacts.of(clean, self.vocabulary), expansions)
+        token = _Token(start, end, form, clean, TokenFacts.of(clean, self.vocabulary), expansions)
+        if len(self._described) < _TOKENS_DESCRIBED and len(clean) <= _LONGEST_CACHED_RUN:
+            self._described[clean] = token
+        return token
 
     def _with_spaced_joined(
         self, text: str, tokens: list[_Token], starts: list[int], ends: list[int]

@@ -40,6 +40,8 @@ class TokenFacts:
         text = plain(token)
         if token.isalpha() and token.islower():
             return cls(text, "a", *vocabulary.describe(text), False, False, False, True)
+        if len(token) > 1 and token.isascii() and token.isalpha() and token.istitle():
+            return cls(text, "Aa", *vocabulary.describe(text), False, False, False, False)
         marks = bool(_FINAL.fullmatch(token)), bool(_CLOSING.fullmatch(token)), kind_of(token[-1]) not in "Aax0"
         return cls(text, shape_of(token), *vocabulary.describe(text), *marks, token[0].islower())
 

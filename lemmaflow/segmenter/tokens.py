@@ -3,7 +3,7 @@
 import bisect
 import itertools
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -35,6 +35,8 @@ _WITH_APOSTROPHE = re.compile(r"[^\W\d_]+(?:'[^\W\d_]+)+")
 _HYPHEN = re.compile(r"(?:-\w(?=-))?(?=(?P<clitic>-.{1,30})$)")
 _INNER_HYPHEN = re.compile(r"(?<=\w)-(?=\w)")
 _CLITIC_IN_LINES = re.compile(r"^-[^\W\d_]", re.MULTILINE)
+_NO_LETTER = re.compile(r"[\W_]")
+_BESIDE_NO_LETTER = re.compile(f"(?<=.)[^{_LETTERS}]|(?<=[^{_LETTERS}]).", re.DOTALL)  # among kinds
 _ELISION = re.compile(r"[b-df-hj-np-tv-xz]'[aeiouyhàâéèêëíîïóòôúùûœ]")
 _MOST_PARTS = 3  # of a word of the corpus that is kept whole
 _MOST_CLITICS = 2  # on one word, as in donne-le-moi
@@ -95,16 +97,18 @@ class Tokenizer:
             return {len(run) - 1}  # as the rules below would have it, in a tenth of the time
         text, cuts = plain(run), set(unicode_rules.word_ends(run)[:-1])
         whole = [found.span() for found in _KEPT_WHOLE.finditer(run)]
-        whole += [found.span() for found in _INITIALS.finditer(run) if found[0][:-1] not in self.rules.capital_words]
-        whole += [found.span() for found in _WITH_FULL_STOP.finditer(run) if self.is_abbreviation(found[0])]
+        if "." in run:
+            initials = (found for found in _INITIALS.finditer(run) if found[0][:-1] not in self.rules.capital_words)
+            abbreviations = (found for found in _WITH_FULL_STOP.finditer(run) if self.is_abbreviation(found[0]))
+            whole += [found.span() for found in (*initials, *abbreviations)]
         if self.rules.revision > 1:
             whole += [found.span() for found in _ALSO_KEPT_WHOLE.finditer(run)]
             whole += self._known_tokens(text, cuts)
         for start, end in whole:
             cuts -= set(range(start + 1, end))
-        for found in _WITH_APOSTROPHE.finditer(text):
+        for found in _WITH_APOSTROPHE.finditer(text) if "'" in text else ():
             cuts |= {found.start() + place for place in self._elisions(found[0])}
-        for found in _WITH_HYPHEN.finditer(text):
+        for found in _WITH_HYPHEN.finditer(text) if "-" in text else ():
             cuts |= {found.start() + place for place in self._clitics(found[0])}
         return cuts - _never_cut(run)
 
@@ -146,7 +150,11 @@ class Tokenizer:
     def open_places(self, run: str, following: str, default: set[int]) -> Iterator[tuple[int, tuple[str, ...]]]:
         """The places about which the corpus may have taught something, with their features."""
         text, kinds = plain(run), "".join(map(kind_of, run))
-        places = [place for place in range(1, len(run)) if self._is_open(text, kinds, place)]
+        if self._letter_pairs or self.rules.is_unspaced:
+            candidates: Iterable[int] = range(1, len(run))
+        else:  # most places lie between two letters, and need no look
+            candidates = (found.start() for found in _BESIDE_NO_LETTER.finditer(kinds))
+        places = [place for place in candidates if self._is_open(text, kinds, place)]
         closed = _never_cut(run) if places else set()
         edges = [0, *sorted(default), len(run)]
         for place in places:
@@ -154,7 +162,7 @@ class Tokenizer:
                 start, end = edges[bisect.bisect_left(edges, place) - 1], edges[bisect.bisect_right(edges, place)]
                 features = self._features(text, kinds, start, place, end, following if end == len(run) else "")
                 side = "|" if place in default else "_"
-                yield place, tuple(side + feature for feature in features)
+                yield place, tuple(map(side.__add__, features))
 
     def _is_open(self, text: str, kinds: str, place: int) -> bool:
         left, right = kinds[place - 1], kinds[place]
@@ -170,10 +178,9 @@ class Tokenizer:
         pair = kinds[place - 1 : place + 1]
         left, right = text[start:place], text[place:end]
         # The letters on either side, beyond the mark at this place.
-        left_word = re.split(
-            r"[\W_]", text[max(place - 30, 0) : place].rstrip(text[place - 1] * (pair[0] not in "Aax0"))
-        )[-1]
-        right_word = re.split(r"[\W_]", text[place : place + 30].lstrip(text[place] * (pair[1] not in "Aax0")))[0]
+        left_mark, right_mark = text[place - 1] * (pair[0] not in "Aax0"), text[place] * (pair[1] not in "Aax0")
+        left_word = _NO_LETTER.split(text[max(place - 30, 0) : place].rstrip(left_mark))[-1]
+        right_word = _NO_LETTER.split(text[place : place + 30].lstrip(right_mark), 1)[0]
         left_shape, right_shape = shape_of(kinds[start:place]), shape_of(kinds[place:end])
         left_class, right_class, whole_class = map(self._vocabulary.describe, (left, right, left + right))
         features = [
@@ -191,7 +198,9 @@ class Tokenizer:
             f"C {pair} {whole_class[0] != '?'} {right_class[0]}",
             f"n {pair} {left_shape} {min(len(left), 5)}",
         ]
-        features += [f"g {before[-a:] if a else pair[0]} {after[:b] if b else pair[1]}" for a, b in _CONTEXTS]
+        lefts = pair[0], before[-1], before[-2:], before[-3:], before[-4:]
+        rights = pair[1], after[0], after[:2], after[:3], after[:4]
+        features += [f"g {lefts[a]} {rights[b]}" for a, b in _CONTEXTS]
         if right == ".":
             has_vowel = not set("aeiouy").isdisjoint(left)
             features += [f"f {following} {left_shape}", f"F {following} {left_class[0]}", f"v {following} {has_vowel}"]

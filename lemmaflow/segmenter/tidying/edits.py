@@ -34,7 +34,7 @@ class EditedText:
 
     def __init__(self, source: str, edits: Sequence[Edit]) -> None:
         self._source, self._edits = source, edits
-        pieces, place = [], 0
+        pieces, place = list[str](), 0
         for start, end, replacement in edits:
             pieces += source[place:start], replacement
             place = end

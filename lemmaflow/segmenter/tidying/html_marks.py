@@ -79,7 +79,7 @@ def _is_unclosed_tag(found: re.Match[str], name: str, known: KnownWords) -> bool
     rest = found["rest"]
     if rest.strip() == "/" or _QUOTED_ATTRIBUTE.match(rest):
         return True
-    if name not in _ELEMENTS:
+    if name not in _ELEMENTS or (len(name) > 1 and found["name"].istitle()):  # as in <Ol>earos
         return False
     if rest.strip():
         return bool(_UNQUOTED_ATTRIBUTES.fullmatch(rest))

@@ -18,8 +18,9 @@ _LINE_WITH_MARKS = re.compile(
     r"(?:(?P<fence> {0,3}(?:`{3,}+|~{3}(?!~))[\w+#-]*+[ \t]*+(?![^\r\n]))"
     r"|(?P<heading> {0,3}(?:#{2,6}|#(?! \d)) )[^\r\n]++)?"
 )
+# Each alternative begins with a plain character, which lets the search skip ahead.
 _CODE_OR_EMPHASIS = re.compile(
-    r"`(?<![\w`]`)(?P<ticks>`?)(?P<code>[^`\s](?:[^`\r\n]*[^`\s])?)`(?P=ticks)(?!`)|\*+|_+|~+"
+    r"`(?<![\w`]`)(?P<ticks>`?)(?P<code>[^`\s](?:[^`\r\n]*[^`\s])?)`(?P=ticks)(?!`)|\*\**|__*|~~*"
 )
 _LEADS_TO_WORD = re.compile(r"(?:[^\w\s]|_){0,6}[^\W_]")
 _LONGEST_MARK = 3
