@@ -27,6 +27,7 @@ ROOT = Path(__file__).resolve().parent.parent
 SHARED = ROOT.parent / "shared" / "data"
 SAMPLES = ROOT / "lemmaflow" / "corpus" / "samples"
 STORED = Path(__file__).parent / "stored_formats"
+SEED_VARIABLE = "LEMMAFLOW_TEST_SEED"  # another seed shows which tests pass only by luck
 COMMAND = [sys.executable, "-m", "lemmaflow"]
 
 
@@ -80,6 +81,8 @@ def run_program(*arguments, program=COMMAND, **options):
 
 
 def train(folder, *overrides):
+    if SEED_VARIABLE in os.environ and not any(str(override).startswith("seed=") for override in overrides):
+        overrides = (f"seed={os.environ[SEED_VARIABLE]}", *overrides)
     succeed("train", "logger=none", *overrides, f"output_dir={folder}")
     return folder
 

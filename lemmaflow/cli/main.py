@@ -97,7 +97,9 @@ def build_parsers() -> tuple[argparse.ArgumentParser, dict[str, argparse.Argumen
 
     get = command("get", "train a language's model from its treebanks and word lists, or fetch a published one", "fr")
     get.add_argument("language", metavar="LANGUAGE", help="a code, a name or a treebank; or the URL of a model file")
-    get.add_argument("overrides", nargs="*", metavar="KEY=VALUE", help="as for `train`, such as model=ranker_fast")
+    get.add_argument(
+        "overrides", nargs="*", default=[], metavar="KEY=VALUE", help="as for `train`, such as model=ranker_fast"
+    )
     get.add_argument("--name", help="store the model under this name")
     get.add_argument("--headwords", type=_path, metavar="FILE", help="a Hunspell .dic file, or a lemma on each line")
     get.add_argument("--force", action="store_true", help="make it anew, even if it is stored")

@@ -8,15 +8,17 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Protocol
 
 from lemmaflow.formats.input_file import InputFile, Malformed
 from lemmaflow.formats.tables.table import Table
 from lemmaflow.text.records import Record
 from lemmaflow.text.words import CutSentence, ScoredLemma, Tags
 
-# Cuts raw text into sentences.
-Segment = Callable[[str], list[CutSentence]]
+
+class Segment(Protocol):
+    def __call__(self, text: str, entities: bool = True) -> list[CutSentence]:
+        """Cuts raw text into sentences. `entities` is false for text whose entities have been decoded already."""
 
 
 @dataclass(slots=True)
@@ -53,7 +55,7 @@ class Chunk(ABC):
         """The word's line, if JSON output should name it."""
         return None
 
-    def other_cells(self, place: int) -> list[str]:
+    def other_cells(self, place: int) -> list[Any]:
         """A word's cells in the document's `other_columns`."""
         return []
 
@@ -79,7 +81,7 @@ class Document:
     own_outputs: tuple[str, ...] = ()  # those that `write_back` writes too; without it, the usual one
     table: Table | None = None
     layout: str = ""  # of words on lines of their own, for `check` to show
-    other_columns: Callable[[], list[str]] = list  # names the user's own columns beside words that are no table
+    other_columns: Callable[[], list[str]] = list  # names the user's own columns beside the words
     format: str = ""  # the registry fills this in
     title: str = ""  # its name in a corpus of several files
 

@@ -49,9 +49,12 @@ class Placement:
     width: int  # the `added_columns` begin here
     may_replace: bool  # the column of lemmas may hold some already
     in_use: frozenset[int]
+    has_seen_all: bool  # of a pipe, only the first rows can be seen ahead
 
     def check(self, row: Sequence[str], line: int) -> None:
-        """Of a pipe, only the first rows could be seen ahead."""
+        """Refuses a row that has a cell where ours go."""
+        if self.has_seen_all:
+            return
         if any(map(str.strip, row[self.width :])) or not (self.may_replace or is_vacant(row, self.lemma, self.form)):
             cause = "this row has a cell where the first rows had room for the lemmas."
             raise error_at(self.name, line, f"{cause} Give the input as a file, or add --lemma-column.")
@@ -74,7 +77,7 @@ def place_lemmas(
     width, in_use = form + 1, {form}
     for row in itertools.chain(first, rows):
         width = max(width, len(row))
-        if len(in_use) < width:
+        if len(in_use) < width and not PLACEHOLDERS.issuperset(row[:form] + row[form + 1 :]):
             in_use.update(n for n in range(len(row)) if n not in in_use and not is_vacant(row, n, form))
     if options.tags and _has_tags(first, width):
         cause = "it has columns of tags already, and no header to tell ours from them."
@@ -92,4 +95,5 @@ def place_lemmas(
             lemma = width
             remedy = f" If column {usual + 1} holds lemmas, --lemma-column {usual + 1} replaces them." * (usual > form)
             log.info("%s: the lemmas get a new column, number %d.%s", file.name, lemma + 1, remedy)
-    return Placement(file.name, form, lemma, max(width, lemma + 1), is_named or options.only_empty, frozenset(in_use))
+    may_replace, has_seen_all = is_named or options.only_empty, not file.is_text or file.text.can_look_to_end
+    return Placement(file.name, form, lemma, max(width, lemma + 1), may_replace, frozenset(in_use), has_seen_all)

@@ -33,6 +33,10 @@ class ReadOptions:
         """The column to read, if the user has named one."""
         return self.text_column or self.form_column
 
+    @property
+    def lemma_is_numbered(self) -> bool:
+        return bool(self.lemma_column and self.lemma_column.isdecimal())
+
 
 FORM_NAMES = ("form", "forms", "wordform", "word form", "expression", "mwe", "term", "word", "token", "phrase")
 
@@ -45,6 +49,7 @@ class ColumnSpec:
     remedy: str = (
         "Give the name or number of the column of words or terms with --form-column, or of texts with --text-column."
     )
+    column_flag: str = "--form-column"
     header_flag: str = "--header-row"
     needs_header: bool = True  # or else a spreadsheet without one is read from its first column
     reads_lemmas: bool = False  # they stand beside the forms

@@ -32,9 +32,7 @@ class Rendered:
 def open_for(lemmatizer: Lemmatizer, path: Path, options: ReadOptions) -> Document:
     """To a model that learned from expressions alone, each line of a plain file is one."""
     are_expressions = not lemmatizer.knows_sentences
-    return open_document(
-        path, options, plain_lines_are_expressions=are_expressions, knows=getattr(lemmatizer, "knows", None)
-    )
+    return open_document(path, options, plain_lines_are_expressions=are_expressions, knows=lemmatizer.knows)
 
 
 def lemmatize_sentences(

@@ -28,6 +28,7 @@ _CONTEXT_CHARS = 80  # on each side
 _GLOSSARY = ColumnSpec(
     ("term", "terms", *FORM_NAMES, "lemma"),
     "Give the name or number of the column of terms with --term-column. If each line is one term, name the file .txt.",
+    column_flag="--term-column",
     header_flag="--glossary-header-row",
     needs_header=False,
     is_one_list=True,
@@ -88,7 +89,7 @@ class TermSearch:
         with closing(Workers(lemmatizer, processes, self._search)) as workers:
             for file in files:
                 try:
-                    document = open_document(file.path, options, _SEARCHED, knows=getattr(lemmatizer, "knows", None))
+                    document = open_document(file.path, options, _SEARCHED, knows=lemmatizer.knows)
                     job = _Job(document.file.name, options.skip_malformed, document.holds_expressions)
                     malformed = 0
                     for hits, lines in workers.map(job, document):

@@ -19,6 +19,7 @@ def counts(*arguments):
         ("g.csv", "Domaine;Terme\nzoo;cat\n", [], None),
         ("g.csv", "Domaine;Terme\nzoo;cat\n", ["--term-column", "Terme"], ["cat"]),
         ("g.csv", "Domaine;Terme\nzoo;cat\n", ["--term-column", "2", "--glossary-header-row", "1"], ["cat"]),
+        ("g.csv", "Domaine;Terme\nzoo;cat\n", ["--term-column", "2"], None),
         ("g.csv", "fr,en\nchat,cat\n", [], None),
         ("g.txt", "fr,en\nchat,cat\n", [], None),
         ("g.txt", "fr,en\nchat,cat\n", ["--term-column", "en"], ["cat"]),
@@ -43,6 +44,7 @@ def test_the_columns_of_a_glossary(tmp_path, name, text, options, terms):
     [
         ("a.txt", "Marie\tThe cats ran.\nPaul\tSo did we.\n", "2"),
         ("a.tsv", "Marie Petit\tThe cats ran.\n", "2"),
+        ("a.csv", "id,term,body\n1,zoo,cats\n", "body"),
         ("a.csv", "id,term,body\n1,zoo,The cats ran.\n", "body"),
     ],
 )

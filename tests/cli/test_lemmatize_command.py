@@ -93,6 +93,10 @@ def test_a_table_keeps_its_rows_and_columns(french, tmp_path):
         ("tags.txt", "cats\tNOUN\tx\n", [], "cats\tNOUN\tx\tcat\n"),
         ("tags.txt", "cats\tNOUN\tx\n", ["--lemma-column", "2"], "cats\tcat\tx\n"),
         ("gold.tsv", "cats\tcats\n", [], "cats\tcats\tcat\n"),
+        ("gold.tsv", "cats\tx\n", ["--lemma-column", "base"], "cats\tx\tcat\n"),
+        ("plural.csv", "form,lemmas\ncats,x\n,y\n", [], "form,lemmas,lemma\ncats,x,cat\n,y,\n"),
+        ("texts.csv", "id,body\n1,cats\n", ["--text-column", "2"], "id,body,lemmas\n1,cats,cat\n"),
+        ("texts.csv", ",kind,text\n0,text,cats\n", ["--text-column", "text"], ",kind,text,lemmas\n0,text,cats,cat\n"),
         ("gaps.tsv", "cats\tcats\ndogs\t_\n", ["--only-empty"], "cats\tcats\ndogs\tdog\n"),
         ("terms.tsv", "two cats\ttwo kats\n", [], "two cats\ttwo kats\ttwo cat\n"),
         ("counts.tsv", "cats\t12\n", ["--to", "csv"], "form,lemma,column_2\ncats,cat,12\n\n"),
@@ -120,6 +124,11 @@ def test_lemmas_never_take_the_place_of_other_data(english, tmp_path, name, text
 )
 def test_columns_that_cannot_be_meant(english, text, options, message):
     assert message in fail("lemmatize", english, *options, stdin=text.encode())
+
+
+def test_json_of_words_keeps_the_other_columns(english):
+    found = json.loads(succeed("lemmatize", english, "--to", "jsonl", stdin=b"id,form\n007,cats\n"))
+    assert (found["lemma"], found["columns"]) == ("cat", {"id": "007"})
 
 
 def test_a_table_of_sentences_is_read_in_context(english, tmp_path):

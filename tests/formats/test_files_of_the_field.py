@@ -178,7 +178,6 @@ def test_a_swapped_dictionary_with_a_header_gets_a_warning(tmp_path):
         (b"<html><body><p>The cats ran.</p></body></html>", "HTML"),
         (b"<?xml version='1.0'?>\n<rss>\n<item>The cats ran.</item>\n</rss>", "<rss>"),
         (b"<html>\n<body>\ncats\n</body>\n</html>\n", "HTML"),
-        (b"A title\n<p>The <b>cats</b> ran.</p>", "markup such as </b>"),
         (b"{\\rtf1\\ansi The cats ran.}", "RTF"),
         (b"%PDF-1.4\n1 0 obj\n", "PDF"),
         (b"PAR1\x15\x04\x00\xff", "Parquet"),
@@ -198,6 +197,9 @@ def test_what_is_no_prose_is_named(tmp_path, content, message):
         "{Laughter} The cats ran.",
         "<Arma> virumque cano, cats.",
         "I <b>love</b> cats",
+        "A title\n<p>The <b>cats</b> ran.</p>",
+        "<li>two cats</li><li>a&nbsp;dog</li>",
+        "<b>cats</b>",
     ],
 )
 def test_prose_may_begin_with_a_bracket(text):

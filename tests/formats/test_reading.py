@@ -107,6 +107,11 @@ def test_tables_in_their_many_shapes(tmp_path, name, text):
     assert pairs(write(tmp_path / name, text)) == ENTRIES
 
 
+@pytest.mark.parametrize("text", ['"cats"\t"cat"\n"ran"\t"run"\n', "cats;cat\nran;run\n"])
+def test_words_that_a_spreadsheet_has_saved(tmp_path, text):
+    assert pairs(write(tmp_path / "a.tsv", text)) == [("cats", "cat"), ("ran", "run")]
+
+
 def test_a_workbook_with_a_title_and_a_sheet_of_notes(tmp_path):
     book = openpyxl.Workbook()
     book.active.append(["notes"])

@@ -10,7 +10,6 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from lxml import etree
 
-from lemmaflow import Lemmatizer
 from lemmaflow.corpus.reading import read_labelled, read_records
 from lemmaflow.formats.input_file import ReadOptions
 
@@ -127,12 +126,15 @@ def test_the_tags_of_an_edition_are_kept(treebank_run):
     )
 
 
-@pytest.mark.skipif(not hasattr(Lemmatizer, "knows"), reason="needs Lemmatizer.knows")
 @pytest.mark.parametrize("around", ["en", ""])
 def test_the_language_of_the_model_is_read(treebank_run, around):
     english = f'<p xml:lang="{around}">' + "The cats were sleeping near the house. " * 9 + "</p>"
     out = lemmatized(english + '<p xml:lang="fr">Les chats parlent du film.</p>', model=treebank_run)
     assert out.startswith(english) and '<w lemma="chat">chats</w>' in out
+
+
+def test_an_entity_is_decoded_only_once():
+    assert '<w lemma="amp">amp</w>' in lemmatized("<p>cats &amp;amp; dogs</p>")
 
 
 def test_a_part_of_an_edition_and_the_older_tei():

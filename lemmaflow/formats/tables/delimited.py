@@ -106,6 +106,8 @@ def recognises(file: InputFile) -> bool:
         return True
     if named_header(head, options, file.spec, needs_lemmas=True) is not None:
         return True
+    if file.extension == ".tsv" and delimiter != "\t" and not any(cell[:1] == " " for row in head for cell in row):
+        return True
     # "form" alone could be a word of the text, unless it stands above the data and is not its own lemma.
     if (at := named_header(head, options, file.spec)) is None:
         return False
@@ -151,7 +153,7 @@ def _checked(file: InputFile, table: Table, rows: Iterator[Row]) -> Iterator[Row
     hint = "is a quote missing?" if table.quoted else "if its cells are in quotes, add --quoting csv"
     for row in rows:
         if any(map(str.strip, row.cells[table.width :])) or (len(row.cells) < fewest and width_of(row.cells)):
-            file.malformed(row.line, f"{len(row.cells)} cells, where the table has {table.width} columns ({hint})")
+            file.malformed(row.line, f"the table has {table.width} columns, and this row {len(row.cells)} ({hint})")
             row.is_malformed = True
         yield row
 

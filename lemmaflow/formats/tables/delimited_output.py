@@ -43,14 +43,13 @@ class DelimitedWriter(Writer):
 
     def _line(self, filled: Filled) -> str:
         row, ours = filled
-        texts = self._filling.converted(row, as_text)
         if self._copies and row.typed:
-            cells = typed_cells(row, self._delimiter, self._is_quoted)
+            texts, cells = row.values, typed_cells(row, self._delimiter, self._is_quoted)
         else:
+            texts = self._filling.converted(row, as_text)
             cells = list(map(self._typed, texts))
-        made = {column: str(value) for column, value in ours.items()}
-        if self._guards:
-            made = {column: guarded(text) for column, text in made.items()}
+        made = {column: guarded(str(value)) if self._guards else str(value) for column, value in ours.items()}
+        if self._guards and any(map(runs_code, texts)):
             made = {column: f"'{text}" for column, text in enumerate(texts) if runs_code(text)} | made
         cells = with_ours(cells, {column: self._typed(text) for column, text in made.items()}, "")
         return self._delimiter.join(cells) + (self._copies and _line_end(row.typed) or self._line_end)

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from lemmaflow.errors import LemmaflowError
@@ -79,16 +80,13 @@ class TableFilling(Filling):
         wanted, lemma, width = self._wanted(), table.lemma, table.width
         self._placement: Placement | None = None
         if not table.header and document.shape is not Shape.TEXTS and lemma is not None:
-            rows, is_named = (row.cells for row in table.look_ahead()), bool(asked and asked.isdecimal())
+            rows, is_named = (row.cells for row in table.look_ahead()), document.file.options.lemma_is_numbered
             self._placement = place_lemmas(document.file, rows, table.form, lemma, is_named, options)
             lemma, width = self._placement.lemma, self._placement.width
         lemma = width if lemma is None else lemma
         width = max(width, lemma + 1)
         self.columns = [lemma, *range(width, width + len(wanted) - 1)]  # ours, in the order of `wanted`
-        self.names = []
-        for column in range(width):
-            name = table.header[column] if cell(table.header, column) else f"column_{column + 1}"
-            self.names.append(free_name(name, [*self.names, *table.header]) if name in self.names else name)
+        self.names = replace(table, width=width).names
         headings: dict[int, str] = {}
         for column, name in zip(self.columns, wanted, strict=True):
             if not cell(table.header, column):
@@ -114,6 +112,9 @@ class TableFilling(Filling):
                 ours.update(zip(self.columns, values, strict=True))
                 if word in result.kept and self._kept is not None:
                     del ours[self.columns[0]]
+        for row, ours in filled:
+            if not ours and row.is_filled:  # a row without a form is as wide as the others
+                ours.update((column, "") for column in self.columns if column >= len(row.values))
         return filled
 
 

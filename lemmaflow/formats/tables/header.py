@@ -13,8 +13,8 @@ from lemmaflow.formats.tables.table import Row, Table, cell, find_column, no_suc
 
 log = logging.getLogger(__name__)
 
-LEMMA_NAMES = ("lemma", "lemmas", "base form", "canonical form")
-_TEXT_NAMES = ("id", "text", "body", "content", "comment", "review", "sentence", "title")
+LEMMA_NAMES = ("lemma", "base form", "canonical form")
+_TEXT_NAMES = ("text", "body", "content", "comment", "review", "sentence", "title")
 HEADER_SEARCH_ROWS = 30
 NUMBER_OR_DATE = re.compile(r"[\s.,:/+\-]*\d[\d\s.,:/+\-%TZ]*|TRUE|FALSE")
 
@@ -46,12 +46,16 @@ def _is_title(rows: Cells, at: int, below: int) -> bool:
     return stands_alone and below + 1 < len(rows) and all(width_of(row) < width_of(rows[below]) for row in rows[:below])
 
 
+def _lemma_names(options: ReadOptions, spec: ColumnSpec) -> Sequence[str]:
+    """Lemmas are read from a column `lemmas`, but never written over it unasked."""
+    return [options.lemma_column] if options.lemma_column else LEMMA_NAMES + ("lemmas",) * spec.reads_lemmas
+
+
 def named_header(rows: Cells, options: ReadOptions, spec: ColumnSpec, needs_lemmas: bool = False) -> int | None:
     """The first row that names the column to read and stands at the top, or that names the lemmas too."""
     asked = options.column if options.column and not options.column.isdecimal() else None
     names = [asked] if asked else _TEXT_NAMES if options.text_column else spec.names
-    lemma = options.lemma_column
-    lemma_names = [lemma] if lemma and not lemma.isdecimal() else LEMMA_NAMES
+    lemma_names = LEMMA_NAMES if options.lemma_is_numbered else _lemma_names(options, spec)
     naming = [at for at, row in enumerate(rows) if find_column(row, names) is not None]
     for at, below in itertools.zip_longest(naming, naming[1:]):
         if not options.text_column and find_column(rows[at], lemma_names) not in (None, find_column(rows[at], names)):
@@ -62,20 +66,23 @@ def named_header(rows: Cells, options: ReadOptions, spec: ColumnSpec, needs_lemm
 
 
 def _unnamed_header(file: InputFile, rows: Cells, column: int) -> int | None:
-    """For a column that is given by number: the first row is a header if it has a word above a column of numbers."""
+    """For a column that is given by number: the first row is a header if it has `id`, or a word above numbers."""
     narrowest = min(max(map(width_of, rows), default=0), 2)
     at = next((at for at, row in enumerate(rows) if width_of(row) >= narrowest and cell(row, column)), None)
     below = [] if at is None else [row for row in rows[at + 1 :] if width_of(row)]
     if at is None or not below:
         return None
-    numbered = set.intersection(*map(_numbers_in, below)) - _numbers_in(rows[at])
-    if any(cell(rows[at], other) or other < column for other in numbered):
+    first, spec, are_texts = rows[at], file.spec, bool(file.options.text_column)
+    numbered = set.intersection(*map(_numbers_in, below)) - _numbers_in(first)
+    if any(cell(first, other) or other < column for other in numbered) or find_column(first, ["id"]) is not None:
         return at
-    if file.options.text_column and not _numbers_in(rows[at]) and not cell(rows[at], column).endswith((".", "!")):
-        cause = f"{cell(rows[at], column)[:40]!r} may be the column's name, or its first text."
-        remedy = "Give that name with --text-column; or, if there is no header, add --header-row 0."
-        raise LemmaflowError(f"{file.name}: {cause} {remedy}")
-    return None
+    recurs = any(text.strip() == cell(row, n) != "" for row in below for n, text in enumerate(first))
+    is_data = cell(first, column).endswith((".", "!")) if are_texts else spec.reads_lemmas or width_of(first) == 1
+    if is_data or recurs or _numbers_in(first):
+        return None
+    cause = f"{cell(first, column)[:40]!r} may be the column's name, or its first value."
+    remedy = f"Give that name with {'--text-column' if are_texts else spec.column_flag}"
+    raise LemmaflowError(f"{file.name}: {cause} {remedy}; or, if there is no header, add {spec.header_flag} 0.")
 
 
 def _find_header(file: InputFile, head: Sequence[Row], options: ReadOptions, is_word_list: bool) -> int | None:
@@ -129,7 +136,7 @@ def find_columns(file: InputFile, rows: Iterator[Row], is_word_list: bool = Fals
     if rivals:
         log.info("%s: the forms are read from %r, not %r.", file.name, header[form], header[rivals.pop() or 0])
     if options.lemma_column or not options.text_column:
-        lemma = find_column(header, [options.lemma_column] if options.lemma_column else LEMMA_NAMES)
+        lemma = find_column(header, _lemma_names(options, file.spec))
     else:
         lemma = None
     if lemma is None and not header and not options.text_column:

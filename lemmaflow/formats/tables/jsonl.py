@@ -151,6 +151,7 @@ class TokenWriter(Writer):
 
     def __init__(self, document: Document, options: WriteOptions) -> None:
         self._n_best, self._holds_expressions = options.n_best, document.holds_expressions
+        self._other_columns = document.other_columns()
 
     def render(self, chunk: Chunk, results: list[Lemmatized]) -> str:
         lines = []
@@ -172,4 +173,6 @@ class TokenWriter(Writer):
             token["line"] = line
         elif chunk.offset is not None and (cut := sentence.cut):
             token |= {"start": chunk.offset + cut.starts[word], "end": chunk.offset + cut.ends[word]}
+        if self._other_columns:
+            token["columns"] = dict(zip(self._other_columns, chunk.other_cells(sentence.places[word]), strict=False))
         return token

@@ -4,6 +4,7 @@ import itertools
 import logging
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 from lemmaflow.errors import error_at
 from lemmaflow.formats import word_order
@@ -12,6 +13,7 @@ from lemmaflow.formats.input_file import InputFile, Malformed
 from lemmaflow.formats.sniffing import RUNNING_TEXT
 from lemmaflow.formats.tables import delimited
 from lemmaflow.formats.tables.delimited_output import DelimitedWriter
+from lemmaflow.formats.tables.header import LEMMA_NAMES
 from lemmaflow.formats.tables.table import Row, Table, cell, no_such_column
 from lemmaflow.formats.tables.texts import chunks_of_texts
 from lemmaflow.formats.text_file import blocks_of_sentences
@@ -39,6 +41,7 @@ class Columns:
     features: int | None
     gold_tags: int | None
     input_tags: int | None
+    others: list[int]  # all but the forms, and the lemmas that a header names
 
 
 @dataclass
@@ -64,6 +67,10 @@ class RowChunk(Chunk):
 
     def _holds_form(self, row: Row) -> bool:
         return bool(cell(row.cells, self.columns.form)) and not row.is_malformed
+
+    def other_cells(self, place: int) -> list[Any]:
+        values = self.rows[place].values
+        return [values[column] if column < len(values) else None for column in self.columns.others]
 
     def count_rows(self, segment: Segment) -> int:
         return len(self.rows)
@@ -149,6 +156,7 @@ def _columns(file: InputFile, table: Table) -> Columns:
         features=table.column("feats", "morph"),
         gold_tags=table.column("word_tags"),
         input_tags=input_tags,
+        others=[n for n in range(table.width) if n != table.form and (n != table.lemma or not table.header)],
     )
 
 
@@ -169,18 +177,18 @@ def _layout(file: InputFile, table: Table, first: Sequence[Row]) -> str:
     return word_order.TEXT if word_order.has_punctuation(forms) else word_order.LIST
 
 
-def refuse_unread_text(file: InputFile, row: Row, read: Collection[int | None]) -> None:
-    """For a caller that must see all of a file's text, or all of a list's entries, and reads only some columns."""
+def refuse_unread_text(file: InputFile, row: Row, read: Collection[int | None], any_word: bool = False) -> None:
+    """For a caller that must see all of a file's text. A single word may be a tag, so it counts only if `any_word`."""
     for column, text in enumerate(map(str.strip, row.cells)):
-        is_text = any(map(str.isalpha, text)) and RUNNING_TEXT.search(text)
-        if column not in read and text and (is_text or file.spec.is_one_list):
+        if column not in read and any(map(str.isalpha, text)) and (any_word or RUNNING_TEXT.search(text)):
             cause = f"column {column + 1} has {text[:40]!r}, which would not be read."
             raise error_at(file.name, row.line, f"{cause} {file.spec.remedy}")
 
 
 def _leaving_no_text(file: InputFile, table: Table) -> Iterator[Row]:
+    annotations = [table.column(name) for name in (*LEMMA_NAMES, "pos", "upos", "xpos", "feats", "morph", "word_tags")]
     for row in table.rows:
-        refuse_unread_text(file, row, {table.form, table.lemma if table.header else None})
+        refuse_unread_text(file, row, {table.form, *annotations}, bool(table.header) or file.spec.is_one_list)
         yield row
 
 
@@ -199,7 +207,9 @@ def read_table(file: InputFile, table: Table, write_back: MakeWriter, own_output
     layout, columns = _layout(file, table, first), _columns(file, table)
     chunks = (RowChunk(file.name, block, columns, layout) for block in itertools.chain([first], blocks))
     shape = Shape.ENTRIES if layout == word_order.LIST else Shape.SENTENCES
-    return Document(file, chunks, shape, write_back, own_outputs, table, layout)
+    return Document(
+        file, chunks, shape, write_back, own_outputs, table, layout, lambda: [table.names[n] for n in columns.others]
+    )
 
 
 def read_delimited(file: InputFile, table: Table) -> Document:

@@ -46,6 +46,15 @@ class Table:
     def header(self) -> list[str]:
         return self.above[-1].cells if self.above else []
 
+    @property
+    def names(self) -> list[str]:
+        """A name for each column, also where the header has none, or has one twice."""
+        names: list[str] = []
+        for column in range(self.width):
+            name = self.header[column] if cell(self.header, column) else f"column_{column + 1}"
+            names.append(free_name(name, [*names, *self.header]) if name in names else name)
+        return names
+
     def column(self, *names: str) -> int | None:
         return find_column(self.header, names)
 

@@ -17,14 +17,16 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 _CHUNK_CHARS = 100_000
-_STARTS_AS_MARKUP = re.compile(r"\s*<(\?xml|TEI\b|!DOCTYPE|!--|[A-Za-z][\w:.\-]*(\s[^<>]*)?>(?s:.*)</)", re.IGNORECASE)
+_STARTS_AS_DOCUMENT = re.compile(r"\s*<(\?xml|!DOCTYPE|html\b|TEI\b|teiCorpus\b|text[\s>])", re.IGNORECASE)
+_SIGN_OF_TEI = re.compile(r"www\.tei-c\.org/ns|<(app|choice|hi|l|lb|note|pb|w)(\s[^<>]*)?/?>")
 
 
 def recognises(file: InputFile) -> bool:
-    """Any markup, so that `read` can refuse what is not TEI. It must never be taken for prose."""
+    """Any whole document of markup, so that `read` can refuse what is not TEI. Prose with a few tags is none."""
     if file.extension == ".tsv":  # its first word may be a tag
         return False
-    return bool(_STARTS_AS_MARKUP.match("".join(file.text.head[:200])[:100_000]))
+    start = "".join(file.text.head[:200])[:100_000].lstrip()
+    return bool(_STARTS_AS_DOCUMENT.match(start) or (start.startswith("<") and _SIGN_OF_TEI.search(start)))
 
 
 def read(file: InputFile) -> Document:

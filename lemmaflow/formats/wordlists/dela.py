@@ -23,16 +23,21 @@ def recognises(file: InputFile) -> bool:
     return sniffing.most(are_entries) and not sniffing.has_columns(file)
 
 
-def entries(file: InputFile) -> Iterator[Record]:
+def triples(file: InputFile) -> Iterator[tuple[int, str, str, str]]:
+    """Each entry's line, and its form, lemma and part of speech."""
     for number, line in enumerate(file.text, 1):
         if not _is_entry_line(line):
             continue
-        entry = _ENTRY.match(line)
-        form, lemma, pos = (_ESCAPE.sub(r"\1", part) for part in entry.groups()) if entry else ("", "", "")
+        parts = entry.groups() if (entry := _ENTRY.match(line)) else ("", "", "")
+        form, lemma, pos = (_ESCAPE.sub(r"\1", part) for part in parts) if "\\" in line else parts
         if form.strip():
-            yield expression(form, lemma.strip() or form, pos, number)  # an empty lemma means the form
+            yield number, form, lemma.strip() or form, pos  # an empty lemma means the form
         else:
             file.malformed(number, "not a DELA entry like form,lemma.POS")
+
+
+def entries(file: InputFile) -> Iterator[Record]:
+    return (expression(form, lemma, pos, number) for number, form, lemma, pos in triples(file))
 
 
 def read(file: InputFile) -> Document:

@@ -15,8 +15,9 @@ _FEATURES = re.compile(r"(N|V|ADJ|V\.[A-Z]+)(;\S+)+")
 def recognises(file: InputFile) -> bool:
     named = file.options.form_column
     column = int(named) - 1 if named and named.isdecimal() else 0
-    have_spaces = [" " in cell(row, column) for row in sniffing.head_rows(file)]
-    return sniffing.has_columns(file) and sniffing.most(have_spaces, 0.2)
+    forms = [cell(row, column) for row in sniffing.head_rows(file)]
+    are_quoted = all(len(form) > 1 and form[0] == form[-1] == '"' for form in forms)  # a file of words has no quoting
+    return sniffing.has_columns(file) and bool(forms) and (are_quoted or sniffing.most([" " in f for f in forms], 0.2))
 
 
 def read(file: InputFile) -> Document:

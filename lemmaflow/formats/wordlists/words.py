@@ -80,7 +80,10 @@ def read(file: InputFile) -> Document:
         return line.isspace() or layout == word_order.LIST
 
     def writer(document: Document, options: WriteOptions) -> Writer:
-        rows, is_named = (row.cells for row in _rows_with_tabs(file)), bool(table.header or file.options.lemma_column)
+        rows, is_named = (
+            (row.cells for row in _rows_with_tabs(file)),
+            bool(table.header) or file.options.lemma_is_numbered,
+        )
         return WordWriter(place_lemmas(file, rows, form, lemma, is_named, options), options)
 
     def other_columns() -> list[str]:
@@ -105,8 +108,7 @@ class WordWriter(LineWriter):
     options: WriteOptions
 
     def fill(self, cells: list[str], line: int, result: Lemmatized, word: int) -> list[str]:
-        if len(cells) > 1:
-            self.placement.check(cells, line)
+        self.placement.check(cells, line)
         cells += [""] * (self.placement.width - len(cells))
         if word not in result.kept:
             cells[self.placement.lemma] = result.lemmas[word]
