@@ -7,8 +7,8 @@ from difflib import SequenceMatcher
 from lemmaflow.formats.input_file import InputFile
 from lemmaflow.formats.tables.table import cell
 
-# A space or a sentence's punctuation; scripts without spaces have only the latter.
-RUNNING_TEXT = re.compile(r"\s|\w\w[.,!?;]$|\w\W?[。，、！？।॥፡-፧၊။។།]")
+# A space, a closing tag or a sentence's punctuation; scripts without spaces have only the last.
+RUNNING_TEXT = re.compile(r"\s|\w</\w+>|\w\w[.,!?;]$|\w\W?[。，、！？।॥፡-፧၊။។།]")
 LEAST_LIKENESS = 0.3  # of a column of lemmas
 _ROWS_COMPARED = 300
 
