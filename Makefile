@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: setup demo test lint
+.PHONY: setup demo test quick lint
 
 setup: .venv/.installed
 
@@ -21,6 +21,9 @@ demo: setup
 
 test: setup
 	$(BIN)/pytest -n 2 --dist loadscope
+
+quick: setup
+	$(BIN)/pytest -n 2 --dist loadscope -m 'not trains'
 
 lint: setup
 	$(BIN)/ruff check .

@@ -96,7 +96,7 @@ def main(system: str, model: str, task: str, text: str = "") -> None:
     result: dict[str, Any] = {}
     if task == "start":
         load(model)([["Gallia", "est", "omnis", "divisa"]])
-        print(json.dumps({"finished": time.time()}))
+        print(json.dumps({"finished": time.time(), "megabytes": peak_megabytes()}))
         return
     with open(text, encoding="utf-8") as file:
         sentences = json.load(file)

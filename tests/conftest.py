@@ -1,7 +1,9 @@
 import functools
 import gc
 import http.server
+import inspect
 import os
+import re
 import tempfile
 import threading
 import zlib
@@ -9,15 +11,33 @@ import zlib
 import pytest
 import treebanks
 from filelock import FileLock
-from helpers import SHARED, train, word_lines, write
+from helpers import SEED_VARIABLE, SHARED, train, word_lines, write
 from hypothesis import settings
 
 # Before any test imports torch: with its threads, parallel tests would fight for the cores.
 os.environ["OMP_NUM_THREADS"] = "1"
 os.environ["HF_HUB_OFFLINE"] = "1"
 
+# In a test's own code: a helper or a command that trains.
+_TRAINS = re.compile(r"""\b(train|model_of|killed|run_forked|get_model|Trainer)\(|["'](train|get|evaluate)["'],""")
+
 settings.register_profile("quick", derandomize=True, max_examples=150, deadline=None, database=None)
 settings.load_profile("quick")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--seed", help="train every test's model with this seed, unless the test names its own")
+
+
+def pytest_configure(config):
+    if seed := config.getoption("--seed"):
+        os.environ[SEED_VARIABLE] = seed
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "trained" in item.fixturenames or _TRAINS.search(inspect.getsource(item.function)):
+            item.add_marker("trains")
 
 
 @pytest.fixture(scope="session", autouse=True)

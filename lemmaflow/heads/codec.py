@@ -138,6 +138,10 @@ class Codec(ABC, Generic[Data]):
         return self
 
     @property
+    def has_word_lists(self) -> bool:
+        return False
+
+    @property
     def word_classes(self) -> Sequence[str]:
         """The columns of `Ranked.word_classes`."""
         return ()

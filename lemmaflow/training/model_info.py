@@ -1,20 +1,24 @@
 """What a model tells of how it was made."""
 
+from typing import Any
+
 from lemmaflow import __version__
 from lemmaflow.corpus.datasets import Splits
+from lemmaflow.heads.codec import Codec
 from lemmaflow.training.checkpoints import ModelInfo
 from lemmaflow.training.config.schema import SourceConfig, TrainConfig
 from lemmaflow.training.sources import LoadedData
 
 
 def describe_run(
-    config: TrainConfig, splits: Splits, loaded: LoadedData, head: str, older: ModelInfo | None
+    config: TrainConfig, splits: Splits, loaded: LoadedData, codec: Codec[Any], older: ModelInfo | None
 ) -> ModelInfo:
-    word_lists = [{"name": source.name, "licence": source.licence} for source in loaded.resources.word_lists]
+    sources = loaded.resources.word_lists if codec.has_word_lists else []
+    word_lists = [{"name": source.name, "licence": source.licence} for source in sources]
     return ModelInfo(
         lemmaflow_version=__version__,
         model=older.model if older else config.model.name,
-        head=head,
+        head=codec.name,
         data=config.data.name,
         files=[*(older.files if older else []), *loaded.files],
         training_words=sum(len(record.words) for record in splits.train),

@@ -84,7 +84,7 @@ def prepare(
 
     preprocessor, transformer = _start_preprocessor(run, architecture, targets, resources)
     preprocessor = _extend_preprocessor(replace(preprocessor, segmenter=segmenter), run, architecture, examples)
-    info = describe_run(config, splits, loaded, preprocessor.codec.name, older.info if older else None)
+    info = describe_run(config, splits, loaded, preprocessor.codec, older.info if older else None)
     memory = (older.memory if older else TrainingMemory()).with_records([*splits.train, *splits.words])
     data = CheckpointData(architecture, preprocessor, memory, splits.dev, splits.tests, targets.pair_counts, info)
     return Prepared(data, targets, examples.simple_words, transformer, examples.taught_words)

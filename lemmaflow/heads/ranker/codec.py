@@ -86,6 +86,10 @@ class RankerCodec(Codec[RankerData]):
         return other
 
     @property
+    def has_word_lists(self) -> bool:
+        return self.data.word_lists is not None
+
+    @property
     def word_classes(self) -> Sequence[str]:
         return self.data.word_classes
 

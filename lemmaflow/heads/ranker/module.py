@@ -127,10 +127,10 @@ class RankerHead(Head):
         keys = self.key(pick(hidden, finalists))
         return {"vector": vectors, "keys": keys, "priors": pick(priors, finalists), "finalists": finalists}
 
-    def _priors(self, words: Tensors, in_expression: Tensor | bool) -> Tensor:
-        if self.expression_prior is None or in_expression is False:
+    def _expression_priors(self, words: Tensors) -> Tensor:
+        if self.expression_prior is None:
             return words["priors"]
-        return words["priors"] + self.expression_prior(words["keys"]) * in_expression
+        return words["priors"] + self.expression_prior(words["keys"])
 
     def _score_candidates(self, words: Tensors, priors: Tensor) -> _Scored:
         hidden = self.dropout(self.hidden(torch.cat([words["context"], words["vector"]], dim=1)).relu())
@@ -149,11 +149,11 @@ class RankerHead(Head):
         )
 
     def score(self, words: Tensors) -> Tensors:
-        scores, _, _, classes = self._score_candidates(words, self._priors(words, in_expression=False))
+        scores, _, _, classes = self._score_candidates(words, words["priors"])
         return {"probabilities": scores.softmax(dim=1)} | ({} if classes is None else {"word_classes": classes})
 
     def score_in_expression(self, words: Tensors) -> Tensors:
-        scores, hidden, states, _ = self._score_candidates(words, self._priors(words, in_expression=True))
+        scores, hidden, states, _ = self._score_candidates(words, self._expression_priors(words))
         output = {"probabilities": scores.softmax(dim=1)}
         if self.action is not None:
             output["actions"] = self.action(hidden).float().log_softmax(dim=1)
@@ -172,7 +172,7 @@ class RankerHead(Head):
         return nn.functional.pad(gains.flatten(1), (0, 1))
 
     def loss(self, words: Tensors) -> Tensor:
-        priors = self._priors(words, words["in_expression"][:, None, None])
+        priors = torch.where(words["in_expression"][:, None, None], self._expression_priors(words), words["priors"])
         scores, hidden, states, classes = self._score_candidates(words, priors)
         if self.agreement_key is not None:
             scores = scores + self._agreement(words, states)

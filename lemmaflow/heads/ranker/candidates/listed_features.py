@@ -30,7 +30,7 @@ def listed_form(facts: Facts) -> Columns:
     ]
 
 
-@feature_group(*_FLAGS, "is_inflected", "shares_a_headword")
+@feature_group(*_FLAGS, "is_inflected", "is_irregular", "shares_a_headword")
 def listed_pair(facts: Facts) -> Columns:
     """Whether they list the candidate as the form's lemma, or both as forms of one headword."""
     listed = facts.listed
@@ -38,6 +38,7 @@ def listed_pair(facts: Facts) -> Columns:
     return [
         *_has(listed.pair, *Listed),
         (listed.pair > 0) & (facts.removed + facts.added > 0),
+        (listed.pair > 0) & (facts.edit_counts <= 1),
         ((of_form[:, :, None] == of_lemma[:, None]).any(axis=2) & (of_form > 0)).any(axis=1),
     ]
 
