@@ -105,9 +105,8 @@ class _Dela(WordListSource):
         from lemmaflow.formats.input_file import InputFile, ReadOptions
         from lemmaflow.formats.wordlists import dela
 
-        for entry in dela.entries(InputFile(Path(str(self._path())), ReadOptions(skip_malformed=True))):
-            if " " not in (form := entry.text):
-                yield form, str(entry.lemma), entry.pos
+        entries = dela.triples(InputFile(Path(str(self._path())), ReadOptions(skip_malformed=True)))
+        return ((form, lemma, word_class) for _, form, lemma, word_class in entries if " " not in form)
 
 
 _FOR_MANY_LANGUAGES = (_Simplemma, _Wordfreq)
