@@ -63,14 +63,15 @@ def test_fine_tuning_on_the_same_text_keeps_the_checkpoints_dev_set(english, tmp
 
 def test_a_sheet_has_no_numbers_and_fine_tuning_shows_what_it_changed(english, tmp_path):
     poem = write(
-        tmp_path / "poem.txt", "The oxen ran to the barn 5\n\nTwo oxen slept 10\n\nThe cats saw 1,500 dogs 15\n"
+        tmp_path / "poem.txt",
+        "The oxen ran to the barn and saw no hay 5\n\nTwo oxen slept 10\n\nThe cats saw 1,500 dogs 15\n",
     )
     succeed("review", english, poem, "-o", sheet := tmp_path / "review.csv")
     header, *rows = sheet_rows(sheet)
     assert {row[0] for row in rows} == set(re.findall("[A-Za-z]+", poem.read_text()))
     save_sheet(sheet, [header, *([*row[:4], "OX" * (row[0] == "oxen"), *row[5:]] for row in rows)])
     out = succeed("train", f"init={english}", f"data.train={sheet}", "logger=none", f"output_dir={tmp_path}/run")
-    assert "Of the 17 words in the sheet's contexts, 2 changed their lemma, 0 of them without a correction" in out
+    assert "Of the 21 words in the sheet's contexts, 2 changed their lemma, 0 of them without a correction" in out
     assert re.search(r"(?m)^oxen +\w+ +OX +\w+ \[oxen\] \w+", out)
 
 

@@ -1,7 +1,7 @@
 """What fine-tuning on review sheets has changed in their own text, which is the contexts of all their rows."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from lemmaflow.corpus.reading import sheet_contexts
@@ -13,6 +13,7 @@ from lemmaflow.text.records import Record, expression, tidy
 from lemmaflow.training.config.schema import SourceConfig, paths_of
 
 _SAMPLE = 12
+_OVERLAP = 3  # two contexts that share this many words in a row are taken to show the same place
 _BRACKETED = re.compile(r"(?<!\S)\[(\S.*?)\](?!\S)")
 
 
@@ -30,21 +31,34 @@ def _record(context: str, knows_sentences: bool) -> Record:
     return expression(text) if is_expression else Record(tuple(text.split()))
 
 
+def _own_places(records: Sequence[Record]) -> Iterator[list[int]]:
+    """Gives for each context the places of the words that no earlier one shows, so that each word counts once."""
+    shown: set[tuple[str, ...]] = set()
+    for words in (record.words if record.is_sentence else (record.text,) for record in records):
+        runs = [words[start : start + _OVERLAP] for start in range(len(words) - _OVERLAP + 1)]
+        repeated = {start + step for start, run in enumerate(runs) if run in shown for step in range(_OVERLAP)}
+        shown.update(runs)
+        yield [place for place in range(len(words)) if place not in repeated]
+
+
 def sheet_changes(
     sources: Sequence[SourceConfig], corrections: Sequence[Record], before: Predictor, after: Predictor
 ) -> Json:
     """Counts the words whose lemma has changed, and gives a sample. Those that nobody corrected come first."""
     sheets = [(path, source.encoding) for source in sources for path in paths_of(source.train)]
     contexts = [tidy(context) for path, encoding in sheets for context in _contexts(path, encoding)]
+    contexts.sort(key=len, reverse=True)  # the longest show their words best
     records = list(dict.fromkeys(_record(context, after.preprocessor.knows_sentences) for context in contexts))
     corrected = {form for record in corrections for form, _ in record.pairs()}
     changes, words = [], 0
-    for record, old, new in zip(records, predict(before, records), predict(after, records), strict=True):
+    found = zip(records, _own_places(records), predict(before, records), predict(after, records), strict=True)
+    for record, places, old, new in found:
         forms = record.words if record.is_sentence else [record.text]
-        words += len(forms)
-        for place, (form, was, now) in enumerate(zip(forms, old.lemmas, new.lemmas, strict=True)):
-            if was != now:
-                changes.append({"form": form, "before": was, "after": now, "context": str(Occurrence.at(forms, place))})
+        words += len(places)
+        for place in places:
+            if (was := old.lemmas[place]) != (now := new.lemmas[place]):
+                context = str(Occurrence.at(forms, place))
+                changes.append({"form": forms[place], "before": was, "after": now, "context": context})
     distinct = {(change["form"], change["after"]): change for change in changes}
     return {
         "words": words,
