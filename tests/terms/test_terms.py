@@ -166,7 +166,7 @@ def test_no_term_is_taken_for_a_header_and_no_header_for_a_term(treebank_run, tm
 
 def test_rows_above_a_doubtful_header_are_not_dropped_in_silence(french, tmp_path):
     variants = write(tmp_path / "v.csv", "cartes bleues\nexpression\nportes vertes\n")
-    assert "in line 2 is read as the header" in command("lemmatize", french, variants, "--group").err
+    assert "--header-row" in fail("lemmatize", french, variants, "--group")
 
 
 @pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])

@@ -1,0 +1,1 @@
+"""The commands' arguments, in a module for each family. These import nothing heavy."""

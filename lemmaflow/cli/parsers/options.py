@@ -1,0 +1,76 @@
+"""The arguments that several commands share."""
+
+import argparse
+import os
+from collections.abc import Callable
+from pathlib import Path
+
+# From a command's name, its summary and an example of its arguments to its parser.
+AddCommand = Callable[[str, str, str], argparse.ArgumentParser]
+
+
+def positive(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a positive whole number")
+    return int(text)
+
+
+def row_number(text: str) -> int:
+    return 0 if text == "0" else positive(text)
+
+
+def user_path(text: str) -> Path:
+    return Path(os.path.expanduser(text))
+
+
+def add_reading_options(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("reading")
+    group.add_argument("--format", help="such as conllu, words, text or table; by default told from the file")
+    group.add_argument(
+        "--encoding", default="utf-8", help="such as cp1250; default: utf-8, or what a byte order mark says"
+    )
+    group.add_argument("--skip-malformed", action="store_true", help="count malformed lines and go on")
+    group.add_argument(
+        "--form-column", "--column", metavar="COLUMN", help="the column of forms: a name, or a number from 1"
+    )
+    group.add_argument("--lemma-column", metavar="COLUMN", help="the column of lemmas, to read or to replace")
+    group.add_argument("--text-column", metavar="COLUMN", help="a column of whole texts; the output gains `lemmas`")
+    group.add_argument("--header-row", type=row_number, metavar="N", help="the header's row, or 0 if there is none")
+    group.add_argument("--quoting", choices=["csv", "none"], help="whether quotes enclose tab-separated cells")
+    group.add_argument(
+        "--layout",
+        choices=["sentences", "text", "list"],
+        help="of words in rows: with empty rows between sentences, running text without, or separate words",
+    )
+    group.add_argument("--language", metavar="CODE", help="in TEI, the xml:lang to read; default: the model's")
+    group.add_argument("--lines", action="store_true", help="each line of raw text is a sentence")
+    group.add_argument("--sheet", help="of a workbook; default: the first that has the columns")
+    group.add_argument(
+        "--expressions", action="store_true", help="each line is an expression; in cupt, take the marked ones"
+    )
+
+
+def add_model_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "model", type=user_path, help="a model file, a checkpoint, a run's folder, or a name that `get` has stored"
+    )
+    parser.add_argument(
+        "--dictionary",
+        type=user_path,
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="forms and lemmas, or a corrected review sheet, that overrule the model; may be repeated",
+    )
+    parser.add_argument(
+        "--dictionary-encoding", default="utf-8", metavar="ENCODING", help="of dictionaries and review sheets"
+    )
+    parser.add_argument("--convention", metavar="NAME", help="of a model of several corpora: whose lemmas to give")
+    parser.add_argument(
+        "--allow-class",
+        action="append",
+        default=[],
+        metavar="CLASS",
+        help="a part of your own that a checkpoint may use",
+    )
+    parser.add_argument("--threads", type=positive, help="cores to use; default: all")
