@@ -55,6 +55,10 @@ class Chunk(ABC):
         """The word's line, if JSON output should name it."""
         return None
 
+    def where(self, sentence: Sentence, word: int = 0) -> str:
+        """Says where a word stands in a document without lines, as in `page 3`. Other formats give an empty string."""
+        return ""
+
     def other_cells(self, place: int) -> list[Any]:
         """A word's cells in the document's `other_columns`."""
         return []
