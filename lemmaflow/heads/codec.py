@@ -9,6 +9,7 @@ import numpy as np
 
 from lemmaflow.text.alphabet import Alphabet
 from lemmaflow.text.arrays import Array, Arrays
+from lemmaflow.text.casing import Casing
 from lemmaflow.text.records import Record, join_words
 
 # Runs one named stage of the network, in torch or in onnxruntime.
@@ -119,6 +120,7 @@ class Codec(ABC, Generic[Data]):
     data_class: ClassVar[type[CodecData]]
     # Whether it can tell some lemmas by the form alone. It then has the option `settles_at`; see `columns_to_cache`.
     settles_words: ClassVar[bool] = False
+    casing = Casing()  # a head may learn the language's own
 
     def __init__(self, data: Data) -> None:
         self.data = data

@@ -3,7 +3,6 @@
 import itertools
 import logging
 import os
-from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -28,6 +27,7 @@ from lemmaflow.runtime.forks import ForkSafeLock
 from lemmaflow.runtime.onnx_stages import OnnxStages
 from lemmaflow.runtime.predictor import Predictor
 from lemmaflow.runtime.quick_path import QuickPath
+from lemmaflow.runtime.word_filter import Keep, WordFilter
 from lemmaflow.stored import Json
 from lemmaflow.terms.glossary import Glossary
 from lemmaflow.text.records import Prediction, expression, nfc
@@ -36,7 +36,7 @@ from lemmaflow.text.words import CutSentence, ScoredLemma, Tags, TermMatch, Toke
 log = logging.getLogger(__name__)
 
 FilePath = str | os.PathLike[str]
-_SENTENCES_IN_SEARCH = 2000
+_SENTENCES_IN_BATCH = 2000
 _NO_EXPRESSIONS = (
     "This model has learnt no expressions, so it lemmatizes their words one by one, and adjectives will not agree with "
     "their nouns. Train on a treebank with data.derive_expressions=true, as `lemmaflow get` does, or on terms."
@@ -182,22 +182,37 @@ class Lemmatizer:
         ranked = self._best([cut.words for cut in sentences], tags=False)
         return [tokens_of(cut, best) for cut, best in zip(sentences, ranked, strict=True)]
 
-    def lemmatize_documents(self, texts: Iterable[str | None]) -> list[list[str] | None]:
-        """The lemmas of all words of each text. A missing value (None, NaN or pandas.NA) gives None."""
+    def lemmatize_documents(
+        self,
+        texts: Iterable[str | None],
+        keep: Keep | None = None,
+        lower: bool = False,
+        stop_words: Iterable[str] = (),
+    ) -> list[list[str] | None]:
+        """Gives the lemmas of each text's words. A missing value (None, NaN or pandas.NA) gives None.
+
+        `keep` names the parts of speech to keep, or is "content". A word is dropped if its form or its lemma is among
+        the `stop_words`, in any case. `lower` gives the lemmas in lower case.
+        """
+        chosen = self.word_filter(keep, lower, stop_words)
         documents: list[list[str] | None] = []
-        owners: deque[list[str]] = deque()  # for each sentence that is on its way, its document's lemmas
+        for owners, cuts in self._batches_of_sentences(texts, DOCUMENTS_CALL, documents):
+            sentences = [cut.words for cut in cuts]
+            if chosen.needs_tags:
+                for own, forms, best in zip(owners, sentences, self._best(sentences, tags=True), strict=True):
+                    own += chosen.apply(forms, best.lemmas, best.tags)
+            else:
+                for own, forms, lemmas in zip(owners, sentences, self.stream(sentences), strict=True):
+                    own += chosen.apply(forms, lemmas, None)
+        return documents
 
-        def sentences() -> Iterator[list[str]]:
-            for text in many(texts, DOCUMENTS_CALL):
-                lemmas: list[str] | None = None if is_missing(text) else []
-                documents.append(lemmas)
-                if lemmas is not None:
-                    for cut in self._predictor.preprocessor.segment(text):
-                        owners.append(lemmas)
-                        yield cut.words
-
-        for lemmas in self.stream(sentences()):
-            owners.popleft().extend(lemmas)
+    def analyze_documents(self, texts: Iterable[str | None]) -> list[list[list[Word]] | None]:
+        """Gives what `analyze_text` does for each text, in batches across the texts. A missing value gives None."""
+        documents: list[list[list[Word]] | None] = []
+        call = DOCUMENTS_CALL.replace("lemmatize", "analyze")
+        for owners, cuts in self._batches_of_sentences(texts, call, documents):
+            for own, words in zip(owners, self._analyze_cuts(cuts), strict=True):
+                own.append(words)
         return documents
 
     def find_terms(
@@ -213,19 +228,11 @@ class Lemmatizer:
         glossary = self._glossary
         if glossary is None or glossary.terms != list(dict.fromkeys(wanted)):
             glossary = self._glossary = self.glossary(wanted)
-        matches: list[list[TermMatch]] = []
-
-        def sentences() -> Iterator[tuple[list[TermMatch], CutSentence]]:
-            for text in many(texts, FIND_CALL):
-                own: list[TermMatch] = []
-                matches.append(own)
-                yield from ((own, cut) for cut in ([] if is_missing(text) else self.segment(text)))
-
-        waiting = sentences()
-        while batch := list(itertools.islice(waiting, _SENTENCES_IN_SEARCH)):
-            for (own, _), found in zip(batch, glossary.find([cut for _, cut in batch], overlapping), strict=True):
+        matches: list[list[TermMatch] | None] = []
+        for owners, cuts in self._batches_of_sentences(texts, FIND_CALL, matches):
+            for own, found in zip(owners, glossary.find(cuts, overlapping), strict=True):
                 own += found
-        return matches
+        return [own or [] for own in matches]
 
     def analyze(self, sentences: Iterable[Sequence[str]]) -> list[list[Word]]:
         """Each word with its lemma, part of speech and features."""
@@ -237,11 +244,7 @@ class Lemmatizer:
 
     def analyze_text(self, text: str) -> list[list[Word]]:
         """Like `analyze`, from raw text. French `du` is the two words `de` and `le`, which share a span."""
-        sentences = self.segment(one_text(text, "analyze_text"))
-        ranked = self._best([cut.words for cut in sentences], tags=True)
-        return [
-            words_of(cut.typed_forms(), best, cut.starts, cut.ends) for cut, best in zip(sentences, ranked, strict=True)
-        ]
+        return self._analyze_cuts(self.segment(one_text(text, "analyze_text")))
 
     @property
     def has_tags(self) -> bool:
@@ -261,6 +264,13 @@ class Lemmatizer:
         """An index of the terms, which finds them in the sentences of `segment`."""
         return Glossary(terms, self._predictor.preprocessor, self._likely_lemmas)
 
+    def word_filter(self, keep: Keep | None = None, lower: bool = False, stop_words: Iterable[str] = ()) -> WordFilter:
+        """Gives the filter that `lemmatize_documents` applies for these arguments."""
+        preprocessor = self._predictor.preprocessor
+        tags = preprocessor.tag_set.tags if preprocessor.tag_set and keep is not None else []
+        classes = sorted({upos for upos, _ in tags if upos})
+        return WordFilter.build(keep, lower, stop_words, classes, preprocessor.codec.casing)
+
     def lemmas_alone(self, forms: list[str]) -> list[str]:
         """The lemmas of words or terms that have no context."""
         if self.knows_expressions:
@@ -270,6 +280,33 @@ class Lemmatizer:
     def share_cache_with_forks(self) -> None:
         """Call it before forking workers. Each then uses the work that the others have done on forms."""
         self._predictor.share_cache_with_forks()
+
+    def _batches_of_sentences(
+        self, texts: Iterable[str | None], call: str, results: list[list[Any] | None]
+    ) -> Iterator[tuple[list[list[Any]], list[CutSentence]]]:
+        """Cuts the texts, and adds an empty list to `results` for each, or None for a missing value.
+
+        A batch has sentences, and for each of them the list of its text, which the caller fills.
+        """
+        owners: list[list[Any]] = []
+        cuts: list[CutSentence] = []
+        for text in many(texts, call):
+            if is_missing(text):
+                results.append(None)
+                continue
+            results.append(own := [])
+            for cut in self.segment(text):
+                owners.append(own)
+                cuts.append(cut)
+                if len(cuts) == _SENTENCES_IN_BATCH:
+                    yield owners, cuts
+                    owners, cuts = [], []
+        if cuts:
+            yield owners, cuts
+
+    def _analyze_cuts(self, cuts: list[CutSentence]) -> list[list[Word]]:
+        ranked = self._best([cut.words for cut in cuts], tags=True)
+        return [words_of(cut.typed_forms(), best, cut.starts, cut.ends) for cut, best in zip(cuts, ranked, strict=True)]
 
     def _best(self, sentences: Sequence[Sequence[str]], tags: bool) -> Iterator[Prediction]:
         for chunk in chunks_of(sentences):
