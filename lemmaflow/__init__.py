@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from lemmaflow.runtime.lemmatizer import Lemmatizer
     from lemmaflow.text.words import ScoredLemma, TermMatch, Token, Word
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = ["LemmaflowError", "Lemmatizer", "ScoredLemma", "TermMatch", "Token", "Word", "__version__", "get_model"]
 _MODULES = {
     "Lemmatizer": "runtime.lemmatizer",

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from lemmaflow.errors import LemmaflowError
 from lemmaflow.languages import catalogue
 from lemmaflow.languages.catalogue import Treebank
-from lemmaflow.languages.word_lists import sources_for
+from lemmaflow.languages.word_lists import has_non_commercial_source, sources_for
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class Plan:
     def leaves_out_word_lists(self) -> bool:
         """Whether some of the language's word lists are left out for their licence."""
         code = self.default.word_list_code
-        return bool(self.commercial and code and sources_for(code, True) != sources_for(code, False))
+        return bool(self.commercial and code and has_non_commercial_source(code))
 
     def covers(self, treebank: str) -> bool:
         """Says whether a model of this treebank is one of what was asked for."""

@@ -27,9 +27,8 @@ class WordListSource:
     _own_codes: ClassVar[dict[str, str]] = {}  # where its code is not that of Universal Dependencies
 
     @classmethod
-    def of(cls, code: str) -> "WordListSource | None":
-        source = cls(cls._own_codes.get(code, code))
-        return source if source._path() else None
+    def of(cls, code: str) -> "WordListSource":
+        return cls(cls._own_codes.get(code, code))
 
     @property
     def licence(self) -> str:
@@ -46,7 +45,8 @@ class WordListSource:
         """Gives the commonest words in lower case, each with its share of running text."""
         return {}
 
-    def _path(self) -> Path | None:
+    def path(self) -> Path | None:
+        """Finds its data file. There is none if the package does not cover the language."""
         try:
             files = importlib.metadata.files(self.name) or []
         except importlib.metadata.PackageNotFoundError:
@@ -92,7 +92,7 @@ class _LemmInflect(WordListSource):
     has_all_readings = True
 
     def entries(self) -> Iterator[Entry]:
-        with gzip.open(str(self._path()), "rt", encoding="utf-8") as file:
+        with gzip.open(str(self.path()), "rt", encoding="utf-8") as file:
             for form, word_class, lemmas in csv.reader(file, quoting=csv.QUOTE_NONE):
                 yield from ((form, lemma, word_class) for lemma in lemmas.split("/"))
 
@@ -105,12 +105,12 @@ class _Dela(WordListSource):
         from lemmaflow.formats.input_file import InputFile, ReadOptions
         from lemmaflow.formats.wordlists import dela
 
-        entries = dela.triples(InputFile(Path(str(self._path())), ReadOptions(skip_malformed=True)))
+        entries = dela.triples(InputFile(Path(str(self.path())), ReadOptions(skip_malformed=True)))
         return ((form, lemma, word_class) for _, form, lemma, word_class in entries if " " not in form)
 
 
-_FOR_MANY_LANGUAGES = (_Simplemma, _Wordfreq)
-_FOR_ONE_LANGUAGE = {"en": [_LemmInflect], "fr": [_Dela]}
+_FOR_MANY_LANGUAGES: list[type[WordListSource]] = [_Simplemma, _Wordfreq]
+_FOR_ONE_LANGUAGE: dict[str, list[type[WordListSource]]] = {"en": [_LemmInflect], "fr": [_Dela]}
 
 
 def sources_for(language: str, commercial: bool = False) -> list[WordListSource]:
@@ -119,6 +119,11 @@ def sources_for(language: str, commercial: bool = False) -> list[WordListSource]
     if not sources and (treebanks := catalogue.named(language)):
         sources = _covering(treebanks[0].code)
     return [source for source in sources if source.allows_commercial_use or not commercial]
+
+
+def has_non_commercial_source(code: str) -> bool:
+    """Says whether --commercial leaves one of a language's word lists out. It needs none of their packages."""
+    return not all(kind.of(code).allows_commercial_use for kind in _kinds(code))
 
 
 def required_sources(language: str, commercial: bool) -> list[WordListSource]:
@@ -133,6 +138,10 @@ def required_sources(language: str, commercial: bool) -> list[WordListSource]:
     )
 
 
+def _kinds(code: str) -> list[type[WordListSource]]:
+    return [*_FOR_MANY_LANGUAGES, *_FOR_ONE_LANGUAGE.get(code, [])]
+
+
 def _covering(code: str) -> list[WordListSource]:
-    kinds = [*_FOR_MANY_LANGUAGES, *_FOR_ONE_LANGUAGE.get(code, [])]
-    return [source for kind in kinds if (source := kind.of(code))]
+    sources = [kind.of(code) for kind in _kinds(code)]
+    return [source for source in sources if source.path()]

@@ -19,7 +19,7 @@ ENDINGS = {
     ("Ins", "Sing"): ("ą", "ą", "em", "ym"),
     ("Ins", "Plur"): ("ami", "ymi", "ami", "ymi"),
 }
-NOUNS = {"Fem": "kart map szkoł lamp szyb rur ścian firm".split(), "Masc": "dom most plan system sklep bilet".split()}
+NOUNS = {"Fem": "kart map szkoł lamp szyb rur ścian firm".split(), "Masc": "dom most plan zakład sklep bilet".split()}
 ADJECTIVES = "czerwon now star biał zielon cenn".split()
 
 

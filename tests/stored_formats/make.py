@@ -141,7 +141,14 @@ def train(overrides, model):
         work = Path(shutil.copytree(SAMPLES, Path(scratch, "work")))
         write_inputs(work)
         tiny_encoder.save(work / "encoder")
-        command = [sys.executable, "-m", "lemmaflow", "train", *SHARED.split(), *overrides.split(), "output_dir=run"]
+        command = [
+            sys.executable,
+            HERE / "tiny_word_lists.py",
+            "train",
+            *SHARED.split(),
+            *overrides.split(),
+            "output_dir=run",
+        ]
         subprocess.run(command, check=True, cwd=work)
         shutil.copy(work / "run/best.ckpt", model.with_suffix(".ckpt"))
         shutil.copy(work / "run/model.lemmaflow", model)

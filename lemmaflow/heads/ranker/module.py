@@ -91,6 +91,7 @@ class RankerHead(Head):
     def inherit(self, older: Head) -> None:
         """A feature's weights follow its name, since the recipes may differ. A new feature starts without effect."""
         super().inherit(older)
+        assert isinstance(older, RankerHead)
         if older.feature_names == self.feature_names:
             return
         for layer, older_layer in ((self.features, older.features), (self.direct, older.direct)):

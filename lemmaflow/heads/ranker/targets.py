@@ -134,7 +134,7 @@ class RankerTargets(TargetBuilder):
         sentences = (example.record for example in self.examples if example.record.is_sentence and wanted)
         counts = Counter(labels[0] for record in sentences for labels in _tag_labels(record) if labels)
         known = extended(old_classes, (name for name, _ in counts.most_common(_MAX_WORD_CLASSES)))
-        numbers = {(name,): number for number, name in enumerate(known)}
+        numbers: dict[tuple[str, ...], int] = {(name,): number for number, name in enumerate(known)}
         self._class_of_tag = np.array([numbers.get(labels[:1], IGNORED) for labels in self._tag_rows])
         return known
 

@@ -57,7 +57,8 @@ class WordListBuilder:
         waiting = iter(entries)
         while batch := list(itertools.islice(waiting, _ENTRIES_AT_ONCE)):
             if batch := [entry for entry in batch if len(entry[0]) <= MAX_WORD_CHARS >= len(entry[1])]:
-                self._add_batch(*zip(*batch, strict=True), source=source)
+                forms, lemmas, classes = zip(*batch, strict=True)
+                self._add_batch(forms, lemmas, classes, source)
 
     def _add_batch(self, forms: Sequence[str], lemmas: Sequence[str], classes: Sequence[str], source: Listed) -> None:
         spellings = [self._spellings.setdefault(lemma, len(self._spellings)) for lemma in lemmas]
