@@ -1,0 +1,61 @@
+"""What discovery gives back, and what it needs of a model."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, Protocol
+
+from lemmaflow.text.words import CutSentence, ScoredLemma, Tags
+
+
+@dataclass(frozen=True, slots=True)
+class Term:
+    """`term` is the base form, and `forms` has the spellings found, the commonest first."""
+
+    term: str
+    score: float
+    count: int
+    documents: int
+    forms: tuple[str, ...]
+
+
+class Place(NamedTuple):
+    """Where a sentence stands."""
+
+    file: str = ""
+    text: int = 0  # which of the file's texts, where each row has one
+    line: int | None = None
+    place: str | None = None  # the page, paragraph or cue
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """A term with all that a termbase says of it."""
+
+    term: Term
+    upos: str
+    acronym: str | None
+    is_new: bool  # the user's glossary does not have it
+    context: str
+    place: Place
+
+
+class TermModel(Protocol):
+    """The methods of `Lemmatizer` that discovery calls."""
+
+    @property
+    def has_tags(self) -> bool: ...
+
+    @property
+    def knows_expressions(self) -> bool: ...
+
+    def knows(self, word: str) -> bool: ...
+
+    def frequency(self, word: str) -> float: ...
+
+    def segment(self, text: str, entities: bool = True) -> list[CutSentence]: ...
+
+    def rank_tagged(
+        self, sentences: Iterable[Sequence[str]], n_best: int = 5
+    ) -> Iterator[tuple[list[list[ScoredLemma]], list[Tags]]]: ...
+
+    def rank_expressions(self, expressions: Iterable[str], n_best: int = 5) -> list[list[ScoredLemma]]: ...
