@@ -9,13 +9,25 @@ from lemmaflow.errors import LemmaflowError
 if TYPE_CHECKING:
     from lemmaflow.get.models import get_model
     from lemmaflow.runtime.lemmatizer import Lemmatizer
+    from lemmaflow.terms.term import Term
     from lemmaflow.text.words import ScoredLemma, TermMatch, Token, Word
 
 __version__ = "0.3.0"
-__all__ = ["LemmaflowError", "Lemmatizer", "ScoredLemma", "TermMatch", "Token", "Word", "__version__", "get_model"]
+__all__ = [
+    "LemmaflowError",
+    "Lemmatizer",
+    "ScoredLemma",
+    "Term",
+    "TermMatch",
+    "Token",
+    "Word",
+    "__version__",
+    "get_model",
+]
 _MODULES = {
     "Lemmatizer": "runtime.lemmatizer",
     "ScoredLemma": "text.words",
+    "Term": "terms.term",
     "TermMatch": "text.words",
     "Token": "text.words",
     "Word": "text.words",

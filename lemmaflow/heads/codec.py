@@ -169,6 +169,10 @@ class Codec(ABC, Generic[Data]):
         """How common it is in the language, on the Zipf scale. It is 0 if the model's word lists do not say."""
         return 0.0
 
+    def known_forms(self, lemmas: Sequence[str]) -> list[list[str]]:
+        """Gives, in lower case, the forms that the corpus and the dictionaries have for each lemma."""
+        return [[] for _ in lemmas]
+
     def describe(self) -> dict[str, str]:
         """What it adds to a model's `info`."""
         return {}

@@ -256,6 +256,16 @@ class Lemmatizer:
         preprocessor = self._predictor.preprocessor
         return preprocessor.codec.knows(preprocessor.spelling.read(nfc(word)))
 
+    def frequency(self, word: str) -> float:
+        """Says how common a word is in the language, on the Zipf scale. It is 0 if the model's word lists lack it."""
+        preprocessor = self._predictor.preprocessor
+        return preprocessor.codec.frequency(preprocessor.spelling.read(nfc(word))) if word else 0.0
+
+    def known_forms(self, lemmas: Iterable[str]) -> list[list[str]]:
+        """Gives, in lower case, the forms that the model's corpus and word lists have for each lemma."""
+        wanted = list(many(lemmas, 'a list of lemmas, as in known_forms(["cheval"])'))
+        return self._predictor.preprocessor.codec.known_forms(wanted)
+
     def segment(self, text: str, entities: bool = True) -> list[CutSentence]:
         """Cuts raw text into sentences and words, with their offsets. `entities=False` leaves &amp; as it is."""
         return self._predictor.preprocessor.segment(one_text(text, "segment"), entities)

@@ -13,6 +13,7 @@ from lemmaflow.heads.ranker.candidates.generator import CandidateGenerator
 from lemmaflow.heads.ranker.candidates.recipes import V1, Recipe
 from lemmaflow.heads.ranker.expressions.search import BEAM, ExpressionSearch, ExpressionTables
 from lemmaflow.heads.ranker.lexicon.evidence import Evidence
+from lemmaflow.heads.ranker.lexicon.known_forms import known_forms
 from lemmaflow.heads.ranker.lexicon.tables import Lexicon
 from lemmaflow.heads.ranker.lexicon.word_lists import WordLists
 from lemmaflow.text import literals
@@ -111,6 +112,10 @@ class RankerCodec(Codec[RankerData]):
     def frequency(self, word: str) -> float:
         lists = self.data.word_lists
         return float(lists.frequency(lists.hashes([self.casing.fold(word)]))[0]) if lists else 0.0
+
+    def known_forms(self, lemmas: Sequence[str]) -> list[list[str]]:
+        found = known_forms(self.casing.fold_all(lemmas), self.lexicon, self.data.evidence, self.data.word_lists)
+        return [sorted(map(nfc, forms)) for forms in found]
 
     def describe(self) -> dict[str, str]:
         return {"recipe": self.data.recipe.name}
