@@ -26,6 +26,7 @@ from lemmaflow.text.words import CutSentence
 # What follows a word. Separators seen in training have the ids after these.
 IN_SENTENCE, END_OF_EXPRESSION, UNKNOWN_SEPARATOR = range(3)
 _FIRST_SEPARATOR = 3
+_COMMON = 3.0  # once in a million words, on the Zipf scale; rarer strings are often no words
 
 
 def corpus_signal(name: str) -> str:
@@ -37,9 +38,6 @@ def corpus_signal(name: str) -> str:
     tab keeps the key apart from the real separators, none of which has one.
     """
     return f"\t{name}"
-
-
-convention_mark = corpus_signal
 
 
 @dataclass
@@ -85,7 +83,8 @@ class Preprocessor:
         return self.segmenter and self.segmenter.within_model(self._knows, self.loose_keys)
 
     def _knows(self, word: str) -> bool:
-        return self.codec.knows(word)
+        """Says whether the corpus or the word lists have it."""
+        return self.codec.knows(word) or self.codec.is_listed(word) or self.codec.frequency(word) >= _COMMON
 
     def to_stored(self) -> Json:
         return to_stored(self) | {"codec_name": self.codec.name, "codec": to_stored(self.codec.data)}

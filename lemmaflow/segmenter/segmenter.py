@@ -86,8 +86,6 @@ class Segmenter:
             {*tokens.clitics}, {*older.contractions.enclitics}, {*tokens.abbreviations}, {*older.titles}
         )
 
-    with_conventions = with_language_data
-
     def _with_words(
         self, clitics: set[str], enclitics: set[str], kept_whole: set[str], titles: set[str]
     ) -> "Segmenter":

@@ -30,6 +30,7 @@ _BRACKETED = r"[\[⟨〈<{⟦][\p{L}\p{M}]+[\]⟩〉>}⟧]"
 _NEVER_CUT = regex.compile(
     rf"(?:[\p{{L}}\p{{M}}]+{_BRACKETED}|{_BRACKETED}(?=\p{{L}}))(?:[\p{{L}}\p{{M}}]|{_BRACKETED})*|\X"
 )
+_ACRONYM = regex.compile(r"(?<![\w.])(?:\p{Lu}\.){3,}")  # whole, even where a corpus had U.S.A before a full stop
 _WITH_HYPHEN = re.compile(r"(?<!\w)[^\W\d_]++(?:-[^\W\d_]+)+")
 _WITH_APOSTROPHE = re.compile(r"[^\W\d_]+(?:'[^\W\d_]+)+")
 _HYPHEN = re.compile(r"(?:-\w(?=-))?(?=(?P<clitic>-.{1,30})$)")
@@ -85,6 +86,8 @@ class Tokenizer:
             for place, features in self.open_places(run, following, cuts):
                 if self.rules.classifier.score(features) > 0:
                     cuts = cuts ^ {place}
+            for found in _ACRONYM.finditer(run) if run.count(".") > 2 else ():
+                cuts -= set(range(found.start() + 1, found.end()))
             if self.rules.revision > 1 and "-" in run and not self._has_clitics:
                 cuts |= {found.end() for found in _INNER_HYPHEN.finditer(run) if found.start() in cuts}
         return [*sorted(cuts), len(run)]

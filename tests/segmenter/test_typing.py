@@ -115,6 +115,11 @@ def test_enclitics_that_also_end_ordinary_words(text, expected):
     assert words(segmenter.within_model(lambda word: False, LooseKeys([["u", "v"]])), text) == expected
 
 
+def test_an_acronym_keeps_its_last_stop(of_sentences):
+    segmenter = of_sentences(*(f"in the {name}~ ." for name in ("U.S.A", "U.A.E", "D.R.C", "U.S.S.R")))
+    assert words(segmenter, "in the U.S.A.") == "in the U.S.A."
+
+
 def test_titles_end_no_sentence(of_sentences):
     learnt = of_sentences("to prof~ . Lis~ .", *["ma 5 mm~ ."] * 2)
     assert words(learnt, "To prof. Kot. Prof. Lis") == "To prof . Kot . | Prof . Lis"
