@@ -104,8 +104,8 @@ def test_spans_are_ordered_in_any_mix_of_markup(fr, text):
 def test_conllu_shows_the_text_that_a_reader_sees(treebank_run, tmp_path):
     from udtools.validator import Validator
 
-    text = "L&#39;<b>enfant</b><br>parle <i>du</i> _film_.Le chat&nbsp;parle.</p>"
-    succeed("lemmatize", treebank_run, "--format", "text", "--tags", "-o", tmp_path / "a.conllu", stdin=text.encode())
+    text = "<p>L&#39;<b>enfant</b><br>parle <i>du</i> _film_.Le chat&nbsp;parle.</p>"
+    succeed("lemmatize", treebank_run, "--tags", "-o", tmp_path / "a.conllu", stdin=text.encode())
     lines = (tmp_path / "a.conllu").read_text().splitlines()
     assert [line for line in lines if "# text" in line] == [
         "# text = L'enfant parle du film.",
