@@ -7,10 +7,10 @@ import sys
 
 from lemmaflow import __version__
 from lemmaflow.cli.failures import plain_failures
-from lemmaflow.cli.parsers import models, terms, texts
+from lemmaflow.cli.parsers import models, terms, texts, uses
 
 _CONFIGURED = {"train": "train a model", "evaluate": "score a checkpoint"}
-_FAMILIES = (texts, terms, models)
+_FAMILIES = (texts, terms, uses, models)
 
 
 def build_parsers() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentParser]]:
@@ -44,4 +44,4 @@ def main() -> None:
     arguments = commands[name].parse_intermixed_args(sys.argv[2:])  # inputs may follow options
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # numpy multiplies nothing here, and its threads slow the start
     with plain_failures():
-        importlib.import_module(f"lemmaflow.cli.{name}").run(arguments)
+        importlib.import_module(f"lemmaflow.cli.{name.replace('-', '_')}").run(arguments)

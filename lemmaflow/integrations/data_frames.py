@@ -3,7 +3,7 @@
 import functools
 import os
 import threading
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +11,7 @@ from lemmaflow.errors import LemmaflowError
 from lemmaflow.formats.tables.table import free_name
 from lemmaflow.model.stored_models import model_path
 from lemmaflow.runtime.lemmatizer import Lemmatizer
+from lemmaflow.runtime.word_filter import Keep
 from lemmaflow.text.arrays import objects
 
 _loading: dict[int, threading.Lock] = {}  # by process, as a fork may copy a lock that is held
@@ -29,14 +30,21 @@ def _load(path: Path, changed: int) -> Lemmatizer:
 
 
 def lemmatize_batch(
-    batch: Any, model: str | os.PathLike[str], text_column: str, lemma_column: str | None = None
+    batch: Any,
+    model: str | os.PathLike[str],
+    text_column: str,
+    lemma_column: str | None = None,
+    keep: Keep | None = None,
+    lower: bool = False,
+    stop_words: Collection[str] = (),
 ) -> Any:
     """`batch` is a pandas, Polars or Arrow table, a mapping of columns, or an iterator of those. It stays unchanged.
 
     The lemmas replace the `lemma_column`. Without one they get a new column, `lemmas` if that name is free.
+    `keep`, `lower` and `stop_words` are those of `Lemmatizer.lemmatize_documents`.
     """
     if isinstance(batch, Iterator):
-        return (lemmatize_batch(part, model, text_column, lemma_column) for part in batch)
+        return (lemmatize_batch(part, model, text_column, lemma_column, keep, lower, stop_words) for part in batch)
     names = list(getattr(batch, "column_names", None) or (batch if isinstance(batch, Mapping) else batch.columns))
     if text_column not in names:
         raise LemmaflowError(
@@ -46,8 +54,9 @@ def lemmatize_batch(
     library = type(batch).__module__.partition(".")[0]
     texts = batch[text_column].to_pylist() if library == "pyarrow" else batch[text_column]
     lemmatizer = shared_lemmatizer(model)
+    lemmatizer.word_filter(keep, lower, stop_words)  # so that a wrong option is not blamed on the column
     try:
-        lemmas = lemmatizer.lemmatize_documents(texts)
+        lemmas = lemmatizer.lemmatize_documents(texts, keep, lower, stop_words)
     except TypeError as error:
         raise LemmaflowError(f"The column {text_column!r} holds values that are no text. Name another.") from error
     if library == "pyarrow":

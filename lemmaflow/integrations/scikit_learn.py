@@ -2,7 +2,7 @@
 
 import importlib
 import os
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +10,7 @@ import numpy as np
 from sklearn.base import BaseEstimator, TransformerMixin
 
 from lemmaflow.integrations.data_frames import shared_lemmatizer
+from lemmaflow.runtime.word_filter import Keep
 from lemmaflow.text.arrays import Array, objects
 
 
@@ -17,11 +18,23 @@ from lemmaflow.text.arrays import Array, objects
 class LemmaTransformer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  # type: ignore[call-arg]
     """Each text becomes its lemmas with spaces between them, which is what a vectorizer takes. It learns nothing.
 
-    `model` is a path or a stored name. A pickled pipeline holds that, and not the model.
+    `model` is a path or a stored name. A pickled pipeline holds that, and not the model. The other arguments are
+    those of `Lemmatizer.lemmatize_documents`.
     """
 
-    def __init__(self, model: str | os.PathLike[str] = "en") -> None:
-        self.model = model
+    # For a pipeline that was pickled without them.
+    keep: Keep | None = None
+    lower: bool = False
+    stop_words: Collection[str] = ()
+
+    def __init__(
+        self,
+        model: str | os.PathLike[str] = "en",
+        keep: Keep | None = None,
+        lower: bool = False,
+        stop_words: Collection[str] = (),
+    ) -> None:
+        self.model, self.keep, self.lower, self.stop_words = model, keep, lower, stop_words
 
     def fit(self, X: Iterable[str | None], y: object = None) -> "LemmaTransformer":
         return self
@@ -42,7 +55,9 @@ class LemmaTransformer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=No
             if table.shape[1] != 1:
                 raise ValueError(f"Expected one column of texts, not {table.shape[1]}. Pass one, as in table['body'].")
             texts = table[:, 0]
-        documents = shared_lemmatizer(Path(self.model)).lemmatize_documents(texts)
+        documents = shared_lemmatizer(Path(self.model)).lemmatize_documents(
+            texts, self.keep, self.lower, self.stop_words
+        )
         joined = [" ".join(lemmas or ()) for lemmas in documents]
         library = getattr(self, "_sklearn_output_config", {}).get("transform", "default")
         if library == "default":

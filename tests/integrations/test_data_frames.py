@@ -1,6 +1,7 @@
 """scikit-learn, and batches of rows as Dask, Ray and Spark hand them out."""
 
 import pickle
+import re
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 
@@ -12,7 +13,7 @@ import pyarrow
 import pyarrow.parquet
 import pytest
 from dask.distributed import Client, LocalCluster
-from helpers import STORED
+from helpers import ROOT, STORED
 from sklearn import config_context
 from sklearn.base import clone
 from sklearn.feature_extraction.text import TfidfVectorizer
@@ -110,3 +111,22 @@ def test_a_batch_keeps_its_own_lemmas():
     batch = {"body": ["cats"], "lemmas": ["mine"]}
     assert list(lemmatize_batch(batch, MODEL, "body")) == ["body", "lemmas", "lemmas_2"]
     assert lemmatize_batch(batch, MODEL, "body", "lemmas")["lemmas"].tolist() == [["cat"]]
+
+
+def test_the_docs_go_from_reviews_to_tf_idf_of_content_words(treebank_run, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    pandas.DataFrame({"body": ["Durand parle à Martin.", None, "Les chats étaient arrivés."]}).to_csv("reviews.csv")
+    section = (ROOT / "docs/documents.md").read_text("utf-8").partition("## Content words")[2]
+    code, names = re.findall(r"(?s)```python\n(.*?)```", section)[0], {}
+    exec(code.replace('"fr"', repr(str(treebank_run))), names)
+    assert len(list(filter(None, code.splitlines()))) == 5
+    assert names["matrix"].shape == (3, 5) and names["matrix"].getnnz(axis=1).tolist() == [3, 0, 2]
+
+
+def test_the_transformer_and_batches_filter_words(treebank_run):
+    texts, chosen = ["M. Durand parle à Martin."], {"keep": ["PROPN", "VERB"], "lower": True, "stop_words": ["martin"]}
+    assert clone(LemmaTransformer(treebank_run, **chosen)).transform(texts).tolist() == ["durand parler"]
+    (batch,) = lemmatize_batch(iter([{"body": texts}]), treebank_run, "body", **chosen)
+    assert batch["lemmas"].tolist() == [["durand", "parler"]]
+    with pytest.raises(TypeError, match="stop words"):
+        lemmatize_batch({"body": texts}, treebank_run, "body", stop_words="french")

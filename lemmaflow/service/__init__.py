@@ -1,0 +1,1 @@
+"""The HTTP service of `lemmaflow serve`. It needs the extra `serve`."""

@@ -1,0 +1,1 @@
+"""Tables of a whole corpus's words: vocabulary lists, and dictionaries for search engines."""

@@ -1,0 +1,103 @@
+"""A key for each form, under which a search engine indexes it and looks it up.
+
+A query has no context, so lemmas in context would not do: `commande` is a noun in one review and a verb in the next.
+Here a form has one key everywhere, which is the lemma that it most often has in the user's documents.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+
+import regex
+
+from lemmaflow.formats.base import Sentence
+from lemmaflow.limits import MAX_WORD_CHARS
+from lemmaflow.runtime.lemmatizer import Lemmatizer
+from lemmaflow.runtime.word_filter import is_word
+from lemmaflow.tasks.word_tables.reading import Passage, Reading, count_files
+from lemmaflow.text.records import Surface
+
+_LETTERS = r"\p{L}\p{M}\p{N}\u200c\u200d"
+# What engines take for one token. It has no character that means something in any of their files.
+_TOKEN = regex.compile(rf"[{_LETTERS}]+(?:[-'’.·][{_LETTERS}]+)*")
+_AROUND_TOKEN = "-'’."  # a model's words may have these at their ends, as l', -tu and M. do
+
+
+def search_keys(lemmatizer: Lemmatizer, reading: Reading, dictionary: Mapping[str, str]) -> dict[str, str]:
+    """Gives the keys of the documents' forms, and of the other known forms of their lemmas, all in lower case.
+
+    `dictionary` has the user's own forms and lemmas.
+    """
+    found: Counter[tuple[str, str]] = Counter()
+    for counts in count_files(lemmatizer, reading, _count):
+        found.update(counts)
+    lower = lemmatizer.word_filter(lower=True).spell
+    pairs: Counter[tuple[str, str]] = Counter()
+    lemmas: Counter[str] = Counter()
+    for (form, lemma), count in found.items():
+        if token := _token(lower(form)):
+            pairs[token, lower(lemma)] += count
+            lemmas[lower(lemma)] += count
+    commonest_first = [lemma for lemma, _ in lemmas.most_common()]
+
+    # The first lemma that a form gets is kept.
+    lemma_of: dict[str, str] = {}
+    for form, lemma in (
+        *sorted(pairs, key=lambda pair: (-pairs[pair], -lemmas[pair[1]], pair)),
+        *((lower(form), lower(lemma)) for form, lemma in dictionary.items()),
+        *zip(commonest_first, commonest_first, strict=True),
+        *_known_pairs(lemmatizer, commonest_first),
+        *(part for pair in pairs for part in _hyphenated_parts(*pair)),
+    ):
+        if token := _token(form):
+            lemma_of.setdefault(token, "_".join(_TOKEN.findall(lemma)) or token)
+    return {form: _key(form, lemma_of) for form in sorted(lemma_of)}
+
+
+def _count(lemmatizer: Lemmatizer, passage: Passage, sentences: list[Sentence]) -> Counter[tuple[str, str]]:
+    counts: Counter[tuple[str, str]] = Counter()
+    for sentence, lemmas in zip(sentences, lemmatizer.stream(one.forms for one in sentences), strict=True):
+        counts.update(zip(sentence.forms, lemmas, strict=True))
+        counts.update(_joined_words(passage.surface(sentence), sentence.forms, lemmas))
+    return counts
+
+
+def _joined_words(surface: Surface, forms: Sequence[str], lemmas: Sequence[str]) -> Iterator[tuple[str, str]]:
+    """Gives what an engine leaves whole and the model cuts, as `armaque` or `l'eau`, with its longest word's lemma."""
+    text, first, end = "", 0, 0
+    following = [*surface.tokens[1:], ""]
+    for token, size, space, after in zip(surface.tokens, surface.sizes, surface.spaces, following, strict=True):
+        text, end = text + token, end + size
+        if space or not (_is_within_word(token[-1:]) and _is_within_word(after[:1]) and _TOKEN.match(token)):
+            if end - first > 1:
+                yield text, lemmas[max(range(first, end), key=lambda word: len(forms[word]))]
+            text, first = "", end
+
+
+def _is_within_word(character: str) -> bool:
+    return character.isalpha() or character in ("'", "’")
+
+
+def _token(form: str) -> str | None:
+    """Gives the form as an engine would have it. Numbers, addresses and the like need no key."""
+    token = form.strip(_AROUND_TOKEN)
+    return token if len(token) <= MAX_WORD_CHARS and _TOKEN.fullmatch(token) and is_word(token) else None
+
+
+def _known_pairs(lemmatizer: Lemmatizer, lemmas: list[str]) -> Iterator[tuple[str, str]]:
+    for lemma, forms in zip(lemmas, lemmatizer.known_forms(lemmas), strict=True):
+        yield from ((form, lemma) for form in forms)
+
+
+def _hyphenated_parts(form: str, lemma: str) -> list[tuple[str, str]]:
+    """Engines also index each part of `arcs-en-ciel`."""
+    if "-" not in form or form.count("-") != lemma.count("-"):
+        return []
+    return list(zip(form.split("-"), lemma.split("-"), strict=True))
+
+
+def _key(form: str, lemma_of: Mapping[str, str]) -> str:
+    """Follows a form to its lemma, and on to that word's lemma, so that a query for a lemma finds all of its forms."""
+    path = [form]
+    while (lemma := lemma_of.get(path[-1], path[-1])) not in path:
+        path.append(lemma)
+    return min(path[path.index(lemma) :])

@@ -1,0 +1,114 @@
+"""`lemmaflow vocabulary`."""
+
+import csv
+import io
+import json
+import re
+import shlex
+from collections import Counter
+
+import openpyxl
+import pytest
+import treebanks
+from helpers import ROOT, STORED, command, fail, save_sheet, succeed, write
+
+from lemmaflow import Lemmatizer
+from lemmaflow.formats.tables.review_sheet import COLUMNS
+
+POEM = "1 Le chat parle du film.\nLes chats étaient arrivés.\n\nM. Durand parle à Martin.\n"
+
+
+def table(text):
+    return list(csv.DictReader(io.StringIO(text.removeprefix("\ufeff"))))
+
+
+def listed(*arguments, **options):
+    """The rows by their lemmas."""
+    rows = map(json.loads, succeed("vocabulary", *arguments, "--to", "jsonl", **options).splitlines())
+    return {row["lemma"]: row for row in rows}
+
+
+def test_the_docs_go_from_a_poem_to_a_list(treebank_run, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    line = re.findall(r"(?m)^lemmaflow vocabulary .*", (ROOT / "docs/vocabulary.md").read_text("utf-8"))[0]
+    _, name, _, poem, *options = shlex.split(line)
+    succeed(name, treebank_run, write(tmp_path / poem, POEM.removeprefix("1 ")), *options)
+    rows = table((tmp_path / options[-1]).read_text("utf-8"))
+    assert [row["lemma"] for row in rows] == ["chat", "parler", "arriver", "Durand", "film", "Martin", "monsieur"]
+    assert rows[0] == {
+        "lemma": "chat",
+        "upos": "NOUN",
+        "count": "2",
+        "documents": "1",
+        "forms": "chat | chats",
+        "example": "Le chat parle du film.",
+    }
+
+
+def test_marks_and_numbers_are_listed_only_if_asked_for(treebank_run):
+    assert {"le", "de", "être"} <= set(rows := listed(treebank_run, stdin=POEM.encode())) and not {".", "1"} & set(rows)
+    assert listed(treebank_run, "--keep", "punct", stdin=POEM.encode())["."]["count"] == 3
+
+
+def test_a_document_is_a_file_or_a_row(treebank_run, tmp_path):
+    (texts := tmp_path / "texts").mkdir()
+    for number, text in enumerate([POEM, "Les chats. Les chats.", "Il parle du film."]):
+        write(texts / f"{number}.txt", text)
+    reviews = save_sheet(tmp_path / "reviews.csv", [["body"], [POEM], ["Les chats. Les chats."], ["Il parle du film."]])
+    for arguments in ([texts, "--threads", 1], [texts, "--threads", 2], [reviews, "--text-column", "body"]):
+        row = listed(treebank_run, *arguments)["chat"]
+        assert (row["count"], row["documents"], row["forms"]) == (4, 2, ["chats", "chat"])
+    assert "--text-column" in fail("vocabulary", treebank_run, write(tmp_path / "a.csv", "id,body\n1,Les chats.\n"))
+
+
+def test_many_chunks_in_workers_count_as_the_api_does(treebank_run, tmp_path, monkeypatch):
+    monkeypatch.setattr("lemmaflow.formats.documents.raw_text._CHUNK_CHARS", 500)
+    text = "\n\n".join(re.findall("# text = (.*)", treebanks.french(200)))
+    rows = table(succeed("vocabulary", treebank_run, write(tmp_path / "a.txt", text), "--keep=VERB", "--threads=2"))
+    (verbs,) = Lemmatizer.load(treebank_run, threads=1).lemmatize_documents([text], keep="VERB")
+    assert {row["lemma"]: int(row["count"]) for row in rows} == Counter(verbs)
+    assert {row["documents"] for row in rows} == {"1"}
+    assert all(any(form in row["example"] for form in row["forms"].split(" | ")) for row in rows)
+
+
+def test_stop_words_lower_case_and_a_corrected_sheet(treebank_run, tmp_path):
+    poem = write(tmp_path / "poem.txt", POEM)
+    stop_words = write(
+        tmp_path / "stop.txt", "# not: chat\r\nLE | not: chat\r\nde, à\r\nétaient\r\nm.\r\n", "utf-8-sig"
+    )
+    corrected = dict.fromkeys(COLUMNS, "") | {"form": "film", "correction": "Pellicule"}
+    sheet = save_sheet(tmp_path / "review.csv", [COLUMNS, corrected.values()])
+    rows = listed(treebank_run, tmp_path, "--stop-words", stop_words, "--dictionary", sheet, "--lower")
+    assert set(rows) == {"chat", "parler", "arriver", "durand", "martin", "pellicule"}
+    assert "also an input" in fail("vocabulary", treebank_run, poem, "--dictionary", sheet, "-o", sheet)
+
+
+def test_an_example_is_short_and_stays_text(treebank_run, tmp_path):
+    text = f"Chiens\n\n=1+ le voisin parle du train.\n\n{'le chat parle ' * 30}du <b>film</b> et des chiens {'le chat parle ' * 30}"
+    succeed("vocabulary", treebank_run, write(tmp_path / "a.txt", text), "-o", tmp_path / "words.xlsx")
+    rows = list(openpyxl.load_workbook(tmp_path / "words.xlsx").active)
+    examples = {row[0].value: row[-1] for row in rows}
+    assert examples["voisin"].value.startswith("=1+") and examples["voisin"].data_type == "s"
+    for lemma in ("film", "chien"):
+        assert re.fullmatch(r"… [a-z ]{50,80} du film et des chiens [a-z ]{50,80} …", examples[lemma].value)
+
+
+def test_a_treebank_and_a_model_without_tags(treebank_run, tmp_path):
+    treebank = write(tmp_path / "a.conllu", treebanks.conllu(treebanks.FRENCH[4]))
+    assert listed(treebank_run, treebank)["heure"]["example"] == "C'est l'heure, peut-être."
+    untagged = STORED / "1/ranker.lemmaflow"
+    assert listed(untagged, stdin=b"the cats saw the cat")["cat"]["upos"] is None
+    assert "no parts of speech" in fail("vocabulary", untagged, "--keep", "content", stdin=b"the cats")
+
+
+@pytest.mark.parametrize("name", ["vocabulary", "search-dictionary --for solr"])
+def test_a_bad_file_adds_nothing_and_no_output_is_lost(treebank_run, tmp_path, name):
+    start, output = [*name.split(), treebank_run], write(tmp_path / "out.csv", "mine")
+    bad = write(tmp_path / "bad.conllu", treebanks.conllu("voisins/voisin/NOUN") + "1\ttorn\n")
+    assert "no words" in fail(*start, write(tmp_path / "marks.txt", "... !"), "-o", output)
+    assert "also an input" in fail(*start, output, "-o", output)
+    assert "line 4" in fail(*start, bad, "-o", output) and output.read_text() == "mine"
+    result = command(*start, bad, write(tmp_path / "poem.txt", POEM))
+    assert result.code == 1 and "Skipped 1 of 2" in result.err and "chats" in result.out and "voisin" not in result.out
+    result = command(*start, bad, "--skip-malformed")
+    assert result.code == 0 and "skipped 1 malformed" in result.err and "voisins" in result.out
