@@ -5,6 +5,7 @@ import logging
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +24,7 @@ from lemmaflow.runtime.arguments import (
     one_text,
     tidy_entries,
 )
+from lemmaflow.runtime.familiarity import Familiarity
 from lemmaflow.runtime.forks import ForkSafeLock
 from lemmaflow.runtime.onnx_stages import OnnxStages
 from lemmaflow.runtime.predictor import Predictor
@@ -250,6 +252,11 @@ class Lemmatizer:
     def has_tags(self) -> bool:
         """Whether the model has learnt parts of speech or features."""
         return self._predictor.preprocessor.tag_set is not None
+
+    @cached_property
+    def familiarity(self) -> Familiarity | None:
+        """Judges whether texts are in the model's language. A model whose head keeps no words has none."""
+        return Familiarity.of(self._predictor.preprocessor.codec)
 
     def knows(self, word: str) -> bool:
         """Whether the training corpus had this word, as a form or as a lemma."""

@@ -84,7 +84,8 @@ def test_stop_words_lower_case_and_a_corrected_sheet(treebank_run, tmp_path):
 
 
 def test_an_example_is_short_and_stays_text(treebank_run, tmp_path):
-    text = f"Chiens\n\n=1+ le voisin parle du train.\n\n{'le chat parle ' * 30}du <b>film</b> et des chiens {'le chat parle ' * 30}"
+    filler = "le chat parle " * 30
+    text = f"Chiens\n\n=1+ le voisin parle du train.\n\n{filler}du <b>film</b> et des chiens {filler}"
     succeed("vocabulary", treebank_run, write(tmp_path / "a.txt", text), "-o", tmp_path / "words.xlsx")
     rows = list(openpyxl.load_workbook(tmp_path / "words.xlsx").active)
     examples = {row[0].value: row[-1] for row in rows}

@@ -69,7 +69,7 @@ def _joined_words(surface: Surface, forms: Sequence[str], lemmas: Sequence[str])
         text, end = text + token, end + size
         if space or not (_is_within_word(token[-1:]) and _is_within_word(after[:1]) and _TOKEN.match(token)):
             if end - first > 1:
-                yield text, lemmas[max(range(first, end), key=lambda word: len(forms[word]))]
+                yield text, lemmas[max(range(first, end), key=lambda word: len(forms[word].strip(_AROUND_TOKEN)))]
             text, first = "", end
 
 
