@@ -127,7 +127,7 @@ def _thinned(paths: Sequence[Path], target: Path) -> Path:
         for path in paths:
             with path.open("rb") as lines:
                 while run := b"".join(itertools.islice(lines, _LINES_IN_RUN)):
-                    run += b"".join(itertools.takewhile(lambda line: line.strip(), lines))  # to the sentence's end
+                    run += b"".join(itertools.takewhile(bytes.strip, lines))  # to the sentence's end
                     if output.tell() <= share * seen:
                         output.write(run + b"\n")
                     seen += len(run)

@@ -156,11 +156,11 @@ def train(overrides, model):
 
 if __name__ == "__main__":
     (HERE / str(FORMAT)).mkdir(exist_ok=True)
-    for name, overrides in MODELS.items():
+    for name in sys.argv[1:] or MODELS:
         model = HERE / str(FORMAT) / f"{name}.lemmaflow"
         if not model.exists():
-            train(overrides, model)
+            train(MODELS[name], model)
         if not model.with_suffix(".jsonl").exists():
             model.with_suffix(".jsonl").write_text(record(model), "utf-8")
-        if name == "ranker_evidence" and not model.with_suffix(".tsv").exists():
+        if name in ("ranker_evidence", "ranker_word_lists") and not model.with_suffix(".tsv").exists():
             model.with_suffix(".tsv").write_text(candidates(model), "utf-8")

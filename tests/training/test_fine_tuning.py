@@ -53,6 +53,8 @@ def test_fine_tuning_on_the_same_text_keeps_the_checkpoints_dev_set(english, tmp
     same = ["data=files", f"data.train={SAMPLES}/english/train.tsv", "trainer.max_epochs=1"]
     run = train(tmp_path / "same", f"init={english}", *same)
     assert metrics(run)["scored_on"]["dev"] == metrics(english)["scored_on"]["dev"]
+    counts = [sorted(map(tuple, LemmaModule.load(folder).data.pair_counts)) for folder in (english, run)]
+    assert counts[0] == counts[1]  # counted twice, no word could be held out, and unseen ones would suffer
     assert "different" not in command("compare", run, english, "--split", "dev").err
     result = command(
         "train", f"init={english}", *same, same[1].replace("train=", "dev="), "logger=none", f"output_dir={tmp_path}/b"

@@ -52,9 +52,7 @@ class RankerTargets(TargetBuilder):
         self._number_conventions(resources.conventions)
         # Review sheets hold only errors. Counted on their own, they would skew the lexicon and spoil right lemmas.
         only_corrects = old is not None and all(example.record.corrected for example in self.examples)
-        observations = observe([] if only_corrects else [*self.examples, *self.unsampled])
-        for *word, count in start.pair_counts if start else ():
-            observations[Observation(*word)] += count
+        observations = _counted([] if only_corrects else [*self.examples, *self.unsampled], start)
         self.pair_counts = [(*word, count) for word, count in observations.items()]
 
         builder = LexiconBuilder(casing, len(resources.conventions))
@@ -181,6 +179,22 @@ def _chosen_recipe(
     if resources.conventions:
         recipe = replace(recipe, features=extended(recipe.features, ["own_convention"]))
     return recipe
+
+
+def _counted(examples: Sequence[Example], start: WarmStart | None) -> Counter[Observation]:
+    """Counts the examples' words, with those of the checkpoint that fine-tuning starts from.
+
+    An example with no new pair may be one that the checkpoint has learnt. Counted twice, it would stay in the lexicon
+    that the jackknife holds it out of. Every word would look known, and the network would unlearn unseen ones.
+    """
+    if start is None:
+        return observe(examples)
+    old = Counter({Observation(*word): count for *word, count in start.pair_counts})
+    known: list[Example] = []
+    new: list[Example] = []
+    for example in examples:
+        (known if observe([example]).keys() <= old.keys() else new).append(example)
+    return (old | observe(known)) + observe(new)
 
 
 def _tag_labels(record: Record) -> list[tuple[str, ...]]:
