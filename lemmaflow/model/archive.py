@@ -2,6 +2,7 @@
 
 import io
 import json
+import struct
 import zipfile
 from typing import IO, Any
 
@@ -9,9 +10,12 @@ import numpy as np
 
 from lemmaflow.files import check_unpacked_size
 from lemmaflow.stored import Json
+from lemmaflow.text.arrays import Array
 
 _MEMBER = "$member"
 _DENSE_TYPES = (np.float32, np.uint64)
+_HEADER_BYTES = 30  # of a member, before its name and its extra field, whose sizes end it
+_PADDING_FIELD = 0xD935
 
 
 def write_archive(file: IO[bytes], parts: Json) -> None:
@@ -19,9 +23,10 @@ def write_archive(file: IO[bytes], parts: Json) -> None:
     with zipfile.ZipFile(file, "w") as archive:
 
         def add(name: str, content: bytes, is_dense: bool = False) -> None:
-            # Weights and hashes hardly shrink, and inflating them would slow every start.
-            method = zipfile.ZIP_STORED if is_dense else zipfile.ZIP_DEFLATED
-            archive.writestr(zipfile.ZipInfo(name), content, method)
+            member = zipfile.ZipInfo(name)
+            if is_dense:  # weights and hashes hardly shrink, and inflating them would slow every start
+                member.extra = _padding(file.tell() + _HEADER_BYTES + len(name))
+            archive.writestr(member, content, zipfile.ZIP_STORED if is_dense else zipfile.ZIP_DEFLATED)
 
         def store(value: Any) -> dict[str, str]:
             if isinstance(value, bytes):
@@ -35,16 +40,34 @@ def write_archive(file: IO[bytes], parts: Json) -> None:
             add(f"{part}.json", json.dumps(content, default=store, ensure_ascii=False).encode())
 
 
+def _padding(offset: int) -> bytes:
+    """Gives a ZIP extra field that ends on a multiple of 8, if it starts at `offset`. A view needs that."""
+    size = -(offset + 4) % 8
+    return struct.pack("<HH", _PADDING_FIELD, size) + bytes(size)
+
+
 class Archive:
     def __init__(self, content: bytes, name: object) -> None:
-        self._zip = zipfile.ZipFile(io.BytesIO(content))
+        self._content, self._zip = content, zipfile.ZipFile(io.BytesIO(content))
         check_unpacked_size(self._zip, name)
 
     def read(self, part: str) -> Any:
         def restore(value: Json) -> Any:
             if _MEMBER not in value:
                 return value
-            with self._zip.open(name := value[_MEMBER]) as member:  # an array is read in pieces, and so not held twice
-                return np.lib.format.read_array(member, allow_pickle=False) if name.endswith(".npy") else member.read()
+            name = value[_MEMBER]
+            return self._array(name) if name.endswith(".npy") else self._zip.read(name)
 
         return json.loads(self._zip.read(f"{part}.json"), object_hook=restore)
+
+    def _array(self, name: str) -> Array:
+        """Hashes are most of a model with word lists. They stay where they are, or they would be in memory twice."""
+        with self._zip.open(name) as file:
+            array = np.lib.format.read_array(file, allow_pickle=False)  # this also checks them for damage
+        member = self._zip.getinfo(name)
+        if array.dtype != np.uint64 or array.ndim != 1 or member.compress_type != zipfile.ZIP_STORED:
+            return array
+        name_size, extra_size = struct.unpack_from("<HH", self._content, member.header_offset + _HEADER_BYTES - 4)
+        end = member.header_offset + _HEADER_BYTES + name_size + extra_size + member.file_size
+        view = np.frombuffer(self._content, np.uint64, len(array), end - array.nbytes)
+        return view if view.flags.aligned else array
