@@ -36,9 +36,8 @@ MODELS = {
     "ranker_evidence": f"{RANKER} data.dictionary=dictionary.tsv data.headwords=headwords.txt data.raw_text=raw.txt "
     "data.extra_sources=[{name:invented,train:invented.conllu}] data.same_letters=[[u,v]] "
     "model.tagger.context_size=4 model.tagger.hidden_size=8",
-    "ranker_word_lists": f"{RANKER} data.word_lists=en data.dictionary=dictionary.tsv "
-    "data.extra_sources=[{name:invented,train:invented.conllu},"
-    "{name:treebank,train:english_treebank/train.conllu,derive_expressions:true}] "
+    "ranker_word_lists": f"{RANKER} data.word_lists=en data.dictionary=dictionary.tsv data.same_letters=[[u,v]] "
+    "data.extra_sources=[{name:invented,train:invented.conllu,derive_expressions:true}] "
     "model.tagger.context_size=4 model.tagger.hidden_size=8",
     "ranker_layouts": f"{RANKER} model/context_encoder=window data.extra_sources=[{{name:terms,unit:tokens,"
     "train:[french_expressions/train.tsv,layouts.tsv]}]",
@@ -53,7 +52,8 @@ MODELS = {
 STEMS = [a + b + c for a in ("bal", "dor", "kim", "sut", "wen", "frel") for b in "aiou" for c in ("nd", "sk", "m")]
 ODD_WORDS = (
     "THE CHILDREN Walked iPhones McDonalds NATO 1987 3.140 1990s 12th 1,300 https://a.example/Cats?id=10s "
-    "ola@firma.example 🙂 λόγος ΟΔΟΣ книги किताबें 猫 s es ' -- ?! well-knowns o'clock antidisestablishmentarianisms"
+    "ola@firma.example 🙂 λόγος ΟΔΟΣ книги किताबें 猫 s es ' -- ?! well-knowns o'clock antidisestablishmentarianisms "
+    "snowchildren snowmice snowgebalandt gebalandtish gedorimtish gekimasktish haue gaue leaues houses hovses"
 ).split()
 
 
@@ -75,7 +75,7 @@ def write_inputs(folder):
         treebank += f"# text = {' '.join(word[0] for word in drawn)}.\n"
         for number, (form, lemma, upos, feats) in enumerate([*drawn, (".", ".", "PUNCT", "_")], 1):
             misc = "SpaceAfter=No" if number == 4 else "_"
-            treebank += f"{number}\t{form}\t{lemma}\t{upos}\t_\t{feats}\t_\t_\t_\t{misc}\n"
+            treebank += f"{number}\t{form}\t{lemma}\t{upos}\t_\t{feats}\t{number - 1}\tnmod\t_\t{misc}\n"
         treebank += "\n"
     listed = [word for stem in STEMS[::3] for word in inflect(stem)]
     layouts = [(f"néo-{stem}s", f"néo{stem}") for stem in STEMS[:20]]

@@ -33,12 +33,34 @@ def test_a_missing_hashed_id_is_noticed(name, monkeypatch):
     assert differences(MODEL, RECORD)
 
 
-@pytest.mark.parametrize("name", V1.sources)
-def test_a_silent_source_is_noticed(name, monkeypatch):
+def silence(name, monkeypatch):
     table = sources.LOOKUPS if name in sources.LOOKUPS else sources.GUESSES
     source = table[name]
     monkeypatch.setitem(table, name, lambda *arguments: (found := source(*arguments)).where(found.rows < 0))
+
+
+@pytest.mark.parametrize("name", V1.sources)
+def test_a_silent_source_is_noticed(name, monkeypatch):
+    silence(name, monkeypatch)
     assert other_candidates(RECORD.with_suffix(".tsv"))
+
+
+LISTED, LISTED_RECORD = NEWEST.with_word_lists(), STORED / "3/ranker_word_lists.jsonl"
+
+
+@pytest.mark.parametrize("name", LISTED.features[len(NEWEST.features) :])
+def test_a_zeroed_group_of_word_list_features_is_noticed(name, monkeypatch):
+    group = features.FEATURE_GROUPS[name]
+    zeroed = replace(group, compute=lambda facts: [values * 0 for values in group.compute(facts)])
+    monkeypatch.setitem(features.FEATURE_GROUPS, name, zeroed)
+    assert differences(LISTED_RECORD.with_suffix(".lemmaflow"), LISTED_RECORD)
+
+
+@pytest.mark.parametrize("name", [name for name in LISTED.sources if name not in V1.sources])
+def test_a_silent_newer_source_is_noticed(name, monkeypatch):
+    silence(name, monkeypatch)
+    model, candidates = LISTED_RECORD.with_suffix(".lemmaflow"), LISTED_RECORD.with_suffix(".tsv")
+    assert other_candidates(candidates) or differences(model, LISTED_RECORD)
 
 
 def recipe_of(run):
