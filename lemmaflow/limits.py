@@ -4,6 +4,11 @@ MAX_LINE_CHARS = 16_000_000
 MAX_UNPACKED_BYTES = 2_000_000_000
 # XML is held whole, as a tree of several times its size.
 MAX_UNPACKED_XML_BYTES = 250_000_000
+# Documents are held whole too: HTML, Markdown or subtitles; a Word file's XML; a PDF's streams, without its pictures.
+MAX_DOCUMENT_CHARS = 50_000_000
+MAX_DOCUMENT_XML_BYTES = 100_000_000
+MAX_UNPACKED_PDF_BYTES = 500_000_000
+MAX_PDF_STREAM_BYTES = 75_000_000  # this is pypdf's own limit
 # A longer token is its own lemma, and a longer pair is context only.
 MAX_WORD_CHARS = 256
 # A chunk that has not met a sentence's end takes at most this many more lines.

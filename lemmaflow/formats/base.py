@@ -37,6 +37,18 @@ class Lemmatized:
     choices: list[list[ScoredLemma]] | None = None  # for each word, if confidences were asked for
     tags: list[Tags] | None = None
     kept: Collection[int] = ()  # with --only-empty, the words for which `lemmas` has the file's own
+    passed: Sequence[int] | None = None  # the words that a filter has left, if it drops any
+    language: str = ""  # of its model, where there are several
+
+    @property
+    def words(self) -> Sequence[int]:
+        """The words to write."""
+        return range(len(self.lemmas)) if self.passed is None else self.passed
+
+    def labels(self, chunk: "Chunk") -> dict[str, str]:
+        """Gives the sentence's place and language, as far as they are known."""
+        labels = {"place": chunk.where(self.sentence), "language": self.language}
+        return {name: value for name, value in labels.items() if value}
 
 
 class Chunk(ABC):
@@ -58,6 +70,18 @@ class Chunk(ABC):
     def where(self, sentence: Sentence, word: int = 0) -> str:
         """Says where a word stands in a document without lines, as in `page 3`. Other formats give an empty string."""
         return ""
+
+    def own_texts(self) -> Sequence[str | None]:
+        """Gives the rows or lines that may each have a language of their own. Most chunks have none."""
+        return ()
+
+    def with_texts(self, wanted: Sequence[bool]) -> "Chunk":
+        """Gives a copy in which the `own_texts` that are not wanted are blank, and the others keep their places."""
+        raise NotImplementedError
+
+    def requests(self) -> list[int]:
+        """Gives the offsets at which the requests begin, for raw text from standard input."""
+        return []
 
     def other_cells(self, place: int) -> list[Any]:
         """A word's cells in the document's `other_columns`."""
@@ -86,6 +110,7 @@ class Document:
     table: Table | None = None
     layout: str = ""  # of words on lines of their own, for `check` to show
     other_columns: Callable[[], list[str]] = list  # names the user's own columns beside the words
+    has_places: bool = False  # its chunks say `where` each word stands
     format: str = ""  # the registry fills this in
     title: str = ""  # its name in a corpus of several files
 
@@ -100,6 +125,8 @@ class WriteOptions:
     n_best: int = 0  # above 0, each result has `choices`
     tags: bool = False  # each result has `tags`
     only_empty: bool = False  # the file's own lemmas stay
+    drops_words: bool = False  # each result has `passed`
+    language: bool = False  # each result has its `language`
 
 
 @dataclass
@@ -125,6 +152,7 @@ class Writer(ABC):
 
     needs_confidence: ClassVar[bool] = False  # it gets `choices` even if the user asked for none
     shows_confidence: ClassVar[bool] = True  # or else --confidence and --n-best are refused
+    blank_answer = ""  # to a request on standard input that gave nothing to write
 
     def check_ahead(self, reopen: Callable[[], Document], segment: Segment) -> None:  # noqa: B027
         """May refuse a document before the work, since reading is far quicker than lemmatizing."""

@@ -21,7 +21,7 @@ _ROWS_SAMPLED = 5000
 def added_columns(options: WriteOptions) -> list[str]:
     """The columns that follow a word's lemma."""
     tags = ["upos", "feats"] if options.tags else []
-    return tags + ["confidence", "alternatives"][: options.n_best]
+    return tags + ["confidence", "alternatives"][: options.n_best] + ["language"] * options.language
 
 
 def added_cells(result: Lemmatized, word: int, options: WriteOptions) -> list[object]:
@@ -32,7 +32,7 @@ def added_cells(result: Lemmatized, word: int, options: WriteOptions) -> list[ob
     if result.choices:
         best, *others = result.choices[word]
         cells += [round(best.probability, 4), " | ".join(other.lemma for other in others)][: options.n_best]
-    return cells
+    return [*cells, result.language] if options.language else cells
 
 
 def is_vacant(row: Sequence[str], column: int, form: int) -> bool:

@@ -13,7 +13,7 @@ from lemmaflow.formats.tables.jsonl import ObjectWriter, TokenWriter
 from lemmaflow.formats.tables.parquet import NewParquetWriter
 from lemmaflow.formats.tables.xlsx.writing import NewWorkbookWriter
 from lemmaflow.formats.text_file import extension
-from lemmaflow.formats.wordlists.vertical import NewVerticalWriter
+from lemmaflow.formats.wordlists.vertical_output import NewVerticalWriter
 
 # For each output, what converts a document of each shape to it. An output's name is also its extension.
 _WRITERS: dict[str, dict[Shape, MakeWriter]] = {
@@ -28,7 +28,7 @@ _WRITERS: dict[str, dict[Shape, MakeWriter]] = {
 }
 _OUTPUTS = {name: name for name in _WRITERS} | {"ndjson": "jsonl", "json": "jsonl", "vert": "vrt"}
 # What we write must not pass for these, unless it is one.
-_RESERVED = {*BY_EXTENSION, *UNSUPPORTED_EXTENSIONS, ".html", ".htm", ".png", ".jpg", ".jpeg"}
+_RESERVED = {*BY_EXTENSION, *UNSUPPORTED_EXTENSIONS, ".png", ".jpg", ".jpeg"}
 
 
 def output_of_extension(path: Path) -> str | None:
@@ -50,7 +50,7 @@ def _promised_by(target: Path, document: Document) -> str | None:
         return "same"
     if named := output_of_extension(target):
         return named
-    if suffix in FORMATS[document.format].extensions:
+    if document.write_back and suffix in FORMATS[document.format].extensions:
         return "same"
     cause = f"lemmaflow does not make {suffix} files from this input."
     raise LemmaflowError(f"{target}: {cause} Choose from: {_choices(document)}.")
@@ -73,11 +73,20 @@ def choose_output(document: Document, target: Path | None, asked: str | None) ->
     return _OUTPUTS[asked]
 
 
+def _check_words_can_be_dropped(document: Document, output: str, is_copied: bool) -> None:
+    name, flags = document.file.name, "--keep and --stop-words"
+    if document.table and document.shape is not Shape.TEXTS:
+        raise LemmaflowError(f"{name} is a table of words or terms, which keeps all of its rows. Leave {flags} out.")
+    if output.startswith("conllu") or (is_copied and document.shape is not Shape.TEXTS):
+        cause = f"{document.format if is_copied else output} must have every word, and {flags} drop some."
+        raise LemmaflowError(f"{name}: {cause} Write a table, as with --to csv.")
+
+
 def choose_writer(document: Document, target: Path | None, options: WriteOptions) -> Writer:
     """The document's own writer, which copies what it does not change, or else the one that converts its shape."""
     output = choose_output(document, target, options.to)
     if output == "same" and not document.write_back:
-        output = document.own_outputs[0]
+        output = "tsv" if options.drops_words else document.own_outputs[0]
     if document.write_back and output in ("same", *document.own_outputs):
         make = document.write_back
     elif document.shape in _WRITERS[output]:
@@ -86,6 +95,8 @@ def choose_writer(document: Document, target: Path | None, options: WriteOptions
         cause = f"{document.file.name} holds {document.shape.value}, which lemmaflow does not write as {output}."
         hint = " If its rows are the words of a text, add --layout text." if document.layout == "list" else ""
         raise LemmaflowError(f"{cause} Choose from: {_choices(document)}.{hint}")
+    if options.drops_words:
+        _check_words_can_be_dropped(document, output, is_copied=make is document.write_back)
     writer = make(document, replace(options, to=output))
     if options.n_best and not writer.shows_confidence:
         cause = f"{document.format} that is written back has no place for confidences."

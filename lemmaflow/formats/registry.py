@@ -8,15 +8,24 @@ from lemmaflow.errors import LemmaflowError
 from lemmaflow.formats import tei
 from lemmaflow.formats.base import Document, Format, Shape
 from lemmaflow.formats.conll import conllu, conllu_plus, cupt
-from lemmaflow.formats.documents import raw_text
+from lemmaflow.formats.documents import markdown, pdf, raw_text, subtitles, web_page, word
 from lemmaflow.formats.documents.no_prose import refuse_what_is_no_prose
+from lemmaflow.formats.documents.passages import reader
 from lemmaflow.formats.input_file import FORMS, ColumnSpec, InputFile, ReadOptions
 from lemmaflow.formats.tables import delimited, jsonl, parquet, rows, xlsx
 from lemmaflow.formats.tables.review_sheet import starts_like_review_sheet
 from lemmaflow.formats.wordlists import dela, pairs, vertical, words
 
+_DOCUMENTS = [
+    Format("docx", reader(word.passages), extensions=(".docx",), is_binary=True),
+    Format("pdf", reader(pdf.passages), extensions=(".pdf",), is_binary=True),
+    Format("html", reader(web_page.passages), web_page.recognises, (".html", ".htm", ".xhtml"), is_binary=True),
+    Format("markdown", reader(markdown.passages), extensions=(".md", ".markdown")),
+    Format("subtitles", reader(subtitles.passages), subtitles.recognises, (".srt", ".vtt")),
+]
 # In the order in which they are asked to recognise a file. Raw text takes any, so it stays last.
 _IN_ORDER = [
+    *_DOCUMENTS,
     Format("xlsx", xlsx.read, extensions=(".xlsx", ".xlsm"), is_binary=True, default_output="csv"),
     Format("parquet", parquet.read, extensions=(".parquet", ".pq"), is_binary=True, default_output="csv"),
     Format("jsonl", jsonl.read, jsonl.recognises, (".jsonl", ".ndjson", ".json")),
@@ -34,7 +43,8 @@ _IN_ORDER = [
 ]
 FORMATS = {format.name: format for format in _IN_ORDER}
 BY_EXTENSION = {extension: format for format in _IN_ORDER for extension in format.extensions}
-UNSUPPORTED_EXTENSIONS = (".xls", ".ods", ".numbers", ".doc", ".docx", ".pdf", ".zip", ".rtf", ".odt", ".epub")
+DOCUMENT_EXTENSIONS = [extension for format in _DOCUMENTS for extension in format.extensions]
+UNSUPPORTED_EXTENSIONS = (".xls", ".ods", ".numbers", ".doc", ".zip", ".rtf", ".odt", ".epub")
 
 
 def _named_format(file: InputFile) -> Format | None:
@@ -44,8 +54,9 @@ def _named_format(file: InputFile) -> Format | None:
         raise LemmaflowError(f"Unknown format {asked!r}. Choose from: {', '.join(FORMATS)}.")
     if file.extension in UNSUPPORTED_EXTENSIONS:
         cause = f"lemmaflow does not read {file.extension} files."
-        raise LemmaflowError(f"{file.name}: {cause} Save it as .xlsx or as text.")
-    if asked and by_extension is not FORMATS["xlsx"]:  # --format is then meant for the files beside the workbook
+        raise LemmaflowError(f"{file.name}: {cause} Save it as .xlsx, as .docx or as text.")
+    is_office_file = by_extension is not None and by_extension.name in ("xlsx", "docx", "pdf")
+    if asked and not is_office_file:  # --format is otherwise meant for the files beside it
         return FORMATS[asked]
     return FORMATS["vertical"] if by_extension is FORMATS["tei"] and vertical.is_named_as_xml(file) else by_extension
 

@@ -11,6 +11,7 @@ from lemmaflow.formats.tables.table import cell
 RUNNING_TEXT = re.compile(r"\s|\w</\w+>|\w\w[.,!?;]$|\w\W?[。，、！？।॥፡-፧၊။។།]")
 LEAST_LIKENESS = 0.3  # of a column of lemmas
 _ROWS_COMPARED = 300
+_FEATURE = re.compile(r"\w[=:|;]\w")
 
 
 def most(flags: Sequence[object], share: float = 0.8) -> bool:
@@ -45,6 +46,17 @@ def likeness(rows: Sequence[list[str]], form: int, column: int) -> float:
     """The share of a column's cells that look like lemmas of the forms."""
     words = [row for row in rows[:_ROWS_COMPARED] if any(map(str.isalpha, cell(row, form)))]
     return sum(resemblance(cell(row, form), cell(row, column)) >= 0.5 for row in words) / max(len(words), 1)
+
+
+def annotation_columns(rows: Sequence[list[str]], form: int) -> set[int]:
+    """Gives the columns without a name whose cells look like the lemmas or the tags of the forms."""
+    found = set()
+    for column in range(max(map(len, rows[:_ROWS_COMPARED]), default=0)):
+        filled = [row for row in rows[:_ROWS_COMPARED] if any(map(str.isalpha, cell(row, column)))]
+        are_tags = [cell(row, column).isupper() or _FEATURE.search(cell(row, column)) for row in filled]
+        if most(are_tags) or likeness(filled, form, column) >= 0.5:
+            found.add(column)
+    return found
 
 
 def look_swapped(pairs: Sequence[tuple[str, str]]) -> bool:

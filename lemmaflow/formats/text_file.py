@@ -155,10 +155,12 @@ class TextFile:
                     file = stack.enter_context(open_binary(self.path))
                 read = file.read1 if self.path == STANDARD_INPUT else file.read
                 self._first_bytes = read(_BLOCK_BYTES)
-                blocks = itertools.chain([self._first_bytes], iter(lambda: read(_BLOCK_BYTES), b""))
-                texts, encoding = webencodings.iter_decode(blocks, self._encoding, errors="strict")
+                # Not `iter_decode`, which would wait for a third byte where the first request is a blank line.
+                _, encoding = webencodings.decode(self._first_bytes[:4], self._encoding, errors="ignore")
                 self.byte_order_mark = None if encoding is self._encoding else encoding.name
-                for text in map(str, texts):
+                codec = encoding.codec_info.name
+                first = self._first_bytes.removeprefix("\ufeff".encode(codec) if self.byte_order_mark else b"")
+                for text in codecs.iterdecode(itertools.chain([first], iter(lambda: read(_BLOCK_BYTES), b"")), codec):
                     if "\0" in text:
                         cause = "a NUL character, so this is no text, or is UTF-16 without a byte order mark"
                         raise self._unreadable(line + text.count("\n", 0, text.index("\0")), cause)
@@ -186,10 +188,14 @@ class TextFile:
     def _unreadable(self, line: int, cause: str) -> LemmaflowError:
         import filetype
 
-        if self._first_bytes.startswith(b"PAR1"):
-            return LemmaflowError(f"{self.name} is Parquet, which is read from a file whose name ends in .parquet.")
-        if kind := filetype.guess(self._first_bytes):
-            return NotText(f"{self.name} is no text, but a {kind.extension.upper()} file. Give the text that it holds.")
+        kind = "Parquet" if self._first_bytes.startswith(b"PAR1") else filetype.guess_extension(self._first_bytes)
+        if kind in ("Parquet", "docx", "pdf", "xlsx"):
+            name = kind.upper() if kind.islower() else kind
+            return LemmaflowError(
+                f"{self.name} is {name}, which is read from a file whose name ends in .{kind.lower()}."
+            )
+        if kind:
+            return NotText(f"{self.name} is no text, but a {kind.upper()} file. Give the text that it holds.")
         return error_at(self.name, line, f"{cause}. {_ENCODING_REMEDY}")
 
 

@@ -18,13 +18,13 @@ from typing import Any
 from lemmaflow.errors import STOP_SIGNALS, WorkerKilled
 from lemmaflow.formats.base import Chunk, Document
 from lemmaflow.runtime.lemmatizer import Lemmatizer
-from lemmaflow.tasks.documents import process
+from lemmaflow.tasks.languages import Models
 
 _MOST_WORKERS_ON_WINDOWS = 61
 _CHUNKS_WORTH_A_POOL = 3
 
-# What is done with a chunk. It reaches each worker once, and the job comes with every chunk.
-Work = Callable[[Lemmatizer, Any, Chunk], Any]
+# What is done with a chunk, given the lemmatizer and the job. It reaches each worker once; the job comes each time.
+Work = Callable[[Any, Any, Chunk], Any]
 
 
 def available_cores() -> int:
@@ -37,7 +37,7 @@ def _end_with_parent() -> None:
         os._exit(1)
 
 
-def _serve(pipe: Connection, lemmatizer: Lemmatizer, work: Work) -> None:
+def _serve(pipe: Connection, lemmatizer: Lemmatizer | Models, work: Work) -> None:
     """A worker's whole life. It answers each chunk with its result, or with the error that it raised."""
     logging.getLogger("lemmaflow").setLevel(logging.ERROR)  # or each worker would repeat a warning
     for number in STOP_SIGNALS:  # the main process answers Ctrl-C and a closed terminal
@@ -77,7 +77,7 @@ def _deaths_as_errors() -> Iterator[None]:
 
 
 class Workers:
-    def __init__(self, lemmatizer: Lemmatizer, count: int, work: Work = process) -> None:
+    def __init__(self, lemmatizer: Lemmatizer | Models, count: int, work: Work) -> None:
         self._lemmatizer, self._work = lemmatizer, work
         self._count = min(count, _MOST_WORKERS_ON_WINDOWS) if sys.platform == "win32" else count
         self._processes: dict[Any, BaseProcess] = {}  # by our end of its pipe

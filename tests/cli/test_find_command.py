@@ -52,3 +52,14 @@ def test_documents_in_columns(tmp_path, name, text, column):
     arguments = [write(tmp_path / "g.txt", "cat\n"), write(tmp_path / name, text)]
     assert "--text-column" in fail("find", MODEL, *arguments)
     assert counts(*arguments, "--text-column", column) == {"cat": "1"}
+
+
+@pytest.mark.parametrize("name", ["Marie", "Marie Curie"])
+def test_single_words_in_a_second_column_are_not_passed_over(tmp_path, name):
+    glossary, source = write(tmp_path / "g.txt", "cat\n"), write(tmp_path / "a.tsv", f"{name}\tcats\nPaul\tdogs\n")
+    assert "--text-column" in fail("find", MODEL, glossary, source)
+
+
+def test_lemmas_and_tags_beside_the_words_are_no_text(tmp_path):
+    source = write(tmp_path / "a.tsv", "The\tthe\tDET\tx:y\ncats\tcat\tNOUN\tNumber=Plur\nwent\tgo\tVERB\t_\n")
+    assert counts(write(tmp_path / "g.txt", "cat\n"), source) == {"cat": "1"}

@@ -204,7 +204,7 @@ def test_a_value_is_not_taken_for_the_header(french, tmp_path):
 
 def test_what_is_passed_over_is_named(french, tmp_path):
     (folder := tmp_path / "in").mkdir()
-    write(folder / "a.docx", "PK")
+    write(folder / "a.odt", "PK")
     write(folder / "b.csv", "Term,Form\ncartes bleues,full form\n")
     book = openpyxl.Workbook()
     for sheet in (book.active, book.create_sheet("Verbs")):
@@ -213,7 +213,7 @@ def test_what_is_passed_over_is_named(french, tmp_path):
     book.save(folder / "c.xlsx")
     result = command("lemmatize", french, folder, "-o", tmp_path / "out")
     assert sorted(path.name for path in (tmp_path / "out").iterdir()) == ["b.csv", "c.xlsx"]
-    assert all(text in result.err for text in ("a.docx is left out", "'Form', not 'Term'", "not 'Verbs'"))
+    assert all(text in result.err for text in ("a.odt is left out", "'Form', not 'Term'", "not 'Verbs'"))
 
 
 def test_a_glossary_may_have_notes_headed_correction(french, tmp_path):

@@ -111,3 +111,25 @@ def test_more_rows_than_a_sheet_holds_are_refused(tmp_path):
     source = write(tmp_path / "in.tsv", "a\n" * 1_048_576)
     assert "1,048,576" in fail("lemmatize", MODEL, source, "-o", tmp_path / "out.xlsx")
     assert list(tmp_path.iterdir()) == [source]
+
+
+def test_the_columns_beside_a_text_go_into_conllu_and_vertical_files(tmp_path):
+    source = write(tmp_path / "a.csv", 'id,body,my note\n7,The cats ran. Dogs ran.,"a\n<b>"\n8,,x\n')
+    reading = ["lemmatize", MODEL, source, "--text-column", "body", "--to"]
+    conllu = succeed(*reading, "conllu")
+    assert "# newdoc id = a.csv:2\n# meta::id = 7\n# meta::my_note = a\\n<b>\n# text = The cats ran.\n" in conllu
+    assert conllu.count("meta::id") == 1
+    vertical = succeed(*reading, "vrt")
+    assert vertical.startswith('<doc id="a.csv:2" id_2="7" my_note="a&#10;&lt;b&gt;">\n<s>\nThe\t')
+    assert vertical.endswith('<doc id="a.csv:4" id_2="8" my_note="x">\n</doc>\n')
+
+
+def test_the_columns_beside_a_word_go_into_conllu_and_vertical_files(tmp_path):
+    source = write(tmp_path / "a.csv", "word,gloss\ncats,chat|s noirs\nran,\n")
+    reading = ["lemmatize", MODEL, source, "--layout", "sentences", "--to"]
+    assert [line.split("\t")[-1] for line in succeed(*reading, "conllu").splitlines()] == [
+        r"gloss=chat\ps\snoirs",
+        "_",
+        "",
+    ]
+    assert "cats\t_\tcat\tchat|s noirs\nran\t_\trun\t_\n" in succeed(*reading, "vrt")

@@ -174,10 +174,7 @@ def test_a_swapped_dictionary_with_a_header_gets_a_warning(tmp_path):
     [
         (b'{"text": "The cats ran."}\n', "--text-column"),
         (b'[\n  {"text": "The cats ran."}\n]', "JSON"),
-        (b"<!DOCTYPE html>\n<html><p>The cats<br> ran.</p></html>", "XML"),
-        (b"<html><body><p>The cats ran.</p></body></html>", "HTML"),
         (b"<?xml version='1.0'?>\n<rss>\n<item>The cats ran.</item>\n</rss>", "<rss>"),
-        (b"<html>\n<body>\ncats\n</body>\n</html>\n", "HTML"),
         (b"{\\rtf1\\ansi The cats ran.}", "RTF"),
         (b"%PDF-1.4\n1 0 obj\n", "PDF"),
         (b"PAR1\x15\x04\x00\xff", "Parquet"),

@@ -25,7 +25,7 @@ def user_path(text: str) -> Path:
 
 def add_reading_options(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("reading")
-    group.add_argument("--format", help="such as conllu, words, text or table; by default told from the file")
+    group.add_argument("--format", help="such as conllu, words, text, html or table; by default told from the file")
     group.add_argument(
         "--encoding", default="utf-8", help="such as cp1250; default: utf-8, or what a byte order mark says"
     )
@@ -50,9 +50,11 @@ def add_reading_options(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def add_model_options(parser: argparse.ArgumentParser) -> None:
+def add_model_options(parser: argparse.ArgumentParser, more_help: str = "") -> None:
     parser.add_argument(
-        "model", type=user_path, help="a model file, a checkpoint, a run's folder, or a name that `get` has stored"
+        "model",
+        type=user_path,
+        help=f"a model file, a checkpoint, a run's folder, or a name that `get` has stored{more_help}",
     )
     parser.add_argument(
         "--dictionary",

@@ -1,5 +1,6 @@
 """The arguments of the commands that lemmatize, review and check files."""
 
+from lemmaflow.cli.parsers.filters import add_filter_options
 from lemmaflow.cli.parsers.options import (
     AddCommand,
     add_model_options,
@@ -11,7 +12,7 @@ from lemmaflow.cli.parsers.options import (
 
 def add_commands(command: AddCommand) -> None:
     lemmatize = command("lemmatize", "lemmatize files, folders or standard input", "fr book.txt -o book.conllu")
-    add_model_options(lemmatize)
+    add_model_options(lemmatize, "; or several, as in fr,nl,en, for texts in several languages")
     lemmatize.add_argument("inputs", type=user_path, nargs="*", metavar="INPUT", help="default: standard input")
     lemmatize.add_argument("-o", "--output", help="a file, or a folder for several inputs; default: standard output")
     lemmatize.add_argument(
@@ -26,6 +27,7 @@ def add_commands(command: AddCommand) -> None:
         "--n-best", type=positive, default=0, metavar="N", help="add the probability and up to N - 1 alternatives"
     )
     lemmatize.add_argument("--group", action="store_true", help="of terms: a row for each lemma, with its variants")
+    add_filter_options(lemmatize)
     add_reading_options(lemmatize)
 
     review = command(

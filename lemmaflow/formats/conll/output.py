@@ -2,12 +2,15 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 from lemmaflow.formats.base import Chunk, Document, Lemmatized, Output, WriteOptions, Writer
+from lemmaflow.formats.passed_cells import PassedCells
 from lemmaflow.text.words import ScoredLemma, Tags
 
 _NO_TAGS = Tags()
-_ESCAPES = str.maketrans({"\\": r"\\", "|": r"\p", " ": r"\s", "\t": r"\t"})
+_COMMENT_ESCAPES = str.maketrans({"\\": r"\\", "\r": r"\r", "\n": r"\n"})
+_ESCAPES = _COMMENT_ESCAPES | str.maketrans({"|": r"\p", " ": r"\s", "\t": r"\t"})
 _BREAK = re.compile(r"[\t\r\n]+")
 
 
@@ -21,11 +24,32 @@ def format_sentence(words: Sequence[str], lemmas: Sequence[str], notes: Sequence
 
 
 class NewConlluWriter(Writer):
-    def __init__(self, document: Document, options: WriteOptions) -> None:
-        """It needs neither: each result shows what was asked for."""
+    """A table's other columns go into MISC. Those beside a whole text become comments above its first sentence."""
 
-    def render(self, chunk: Chunk, results: list[Lemmatized]) -> list[str]:
-        return list(map(_format, results))
+    blank_answer = "\n"
+
+    def __init__(self, document: Document, options: WriteOptions) -> None:
+        self._passed = PassedCells(document, options)
+
+    def render(self, chunk: Any, results: list[Lemmatized]) -> list[str]:
+        rows = dict(enumerate(self._passed.of_rows(chunk))) if self._passed.of_texts else {}
+        sentences = []
+        for result in results:
+            comments, row = result.labels(chunk), result.sentence.places[0]
+            if (cells := rows.pop(row, None)) is not None:
+                comments["newdoc id"] = f"{self._passed.name}:{chunk.lines[row]}"
+                comments |= {f"meta::{_as_name(name)}": text for name, text in cells.items()}
+            lines = (f"# {name} = {text.translate(_COMMENT_ESCAPES)}\n" for name, text in comments.items())
+            sentences.append("".join(lines) + _format(result, self._notes(chunk, result)))
+        return sentences
+
+    def _notes(self, chunk: Chunk, result: Lemmatized) -> list[str]:
+        notes = list(map(_confidence_note, result.choices or ())) or [""] * len(result.lemmas)
+        for word in result.words if result.sentence.cut is None else ():
+            cells = self._passed.of_word(chunk, result, word).items()
+            own = (misc_note(_as_name(name), text) for name, text in cells if text not in ("", "_"))
+            notes[word] = "|".join(filter(None, [notes[word], *own]))
+        return notes
 
     def save(self, output: Output, document: Document, parts: Iterable[list[str]]) -> None:
         for sentences in parts:
@@ -39,16 +63,19 @@ def misc_note(name: str, value: str) -> str:
     return f"{name}={value.translate(_ESCAPES)}"
 
 
+def _as_name(heading: str) -> str:
+    return re.sub(r"[\s=|]", "_", heading)
+
+
 def _confidence_note(choices: Sequence[ScoredLemma]) -> str:
     best, *others = choices
     alternatives = "|" + misc_note("Alternatives", ",".join(other.lemma for other in others)) if others else ""
     return f"Confidence={best.probability:.4f}{alternatives}"
 
 
-def _format(result: Lemmatized) -> str:
+def _format(result: Lemmatized, notes: list[str]) -> str:
     forms, cut = result.sentence.forms, result.sentence.cut
     tags = result.tags or [_NO_TAGS] * len(forms)
-    notes = list(map(_confidence_note, result.choices or ())) or [""] * len(forms)
     if cut is None:
         # A spreadsheet's cell may hold a tab or a line break, which would break the columns.
         forms, lemmas = ([_BREAK.sub(" ", text) for text in texts] for texts in (forms, result.lemmas))

@@ -1,17 +1,18 @@
 """Running text, which a segmenter cuts into sentences and words."""
 
+import itertools
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
 from lemmaflow.formats.base import Chunk, Document, Segment, Sentence
 from lemmaflow.formats.input_file import InputFile, Malformed
-from lemmaflow.formats.text_file import split_lines
+from lemmaflow.formats.text_file import STANDARD_INPUT, split_lines
 from lemmaflow.formats.wordlists import pairs
 from lemmaflow.text.records import Record, nfc
 from lemmaflow.text.words import CutSentence
 
-_CHUNK_CHARS = 100_000
+CHUNK_CHARS = 100_000
 # Where a chunk may end, best first: at a blank line, after a sentence's last mark, or at any space.
 _LINE_END = re.compile(r"\r\n|[\r\n]")
 _BLANK_LINE = re.compile(r"(?:\r\n|\r(?!\n)|\n)[^\S\r\n]*(?:\r\n|[\r\n])")
@@ -27,10 +28,11 @@ class TextChunk(Chunk):
     first_line: int
     by_line: bool  # each line is a sentence
     offset: int = 0
+    request_start: int | None = None  # on standard input, the offset at which the input last paused
     _counted: tuple[int, int] = (0, 0)  # an offset in `text`, and the line ends before it
 
     def sentences(self, malformed: Malformed, segment: Segment) -> list[Sentence]:
-        found = _one_for_each_line(self.text, segment) if self.by_line else segment(self.text)
+        found = one_for_each_line(self.text, segment) if self.by_line else segment(self.text)
         return [Sentence(cut.words, cut.starts, cut) for cut in found]
 
     def record(self, sentence: Sentence) -> Record:
@@ -39,15 +41,30 @@ class TextChunk(Chunk):
         self._counted = start, before + line_ends(self.text[counted:start])
         return Record(tuple(map(nfc, sentence.forms)), line=self.first_line + self._counted[1])
 
+    def own_texts(self) -> list[str]:
+        return split_lines(self.text) if self.by_line else []
+
+    def with_texts(self, wanted: Sequence[bool]) -> "TextChunk":
+        lines = zip(self.own_texts(), wanted, strict=True)
+        return replace(self, text="".join(line if stays else "\n".rjust(len(line)) for line, stays in lines))
+
+    def requests(self) -> list[int]:
+        if self.request_start is None or not self.text:
+            return []
+        if self.by_line:
+            return list(itertools.accumulate(map(len, split_lines(self.text)[:-1]), initial=0))
+        return [self.request_start - self.offset]
+
 
 def line_ends(text: str) -> int:
     return text.count("\n") + text.count("\r") - text.count("\r\n")
 
 
-def _one_for_each_line(text: str, segment: Segment) -> list[CutSentence]:
+def one_for_each_line(text: str, segment: Segment, entities: bool = True) -> list[CutSentence]:
+    """Cuts each line into one sentence."""
     sentences, offset = [], 0
     for line in split_lines(text):
-        if parts := segment(line):
+        if parts := segment(line, entities):
             sentences.append(CutSentence.joined(text, offset, parts))
         offset += len(line)
     return sentences
@@ -60,11 +77,13 @@ def read(file: InputFile) -> Document:
 
 
 def _chunks(file: InputFile) -> Iterator[Chunk]:
-    offset, line = 0, 1
+    offset, line, request_start = 0, 1, 0 if file.path == STANDARD_INPUT else None
     for text in _passages(file):
-        yield TextChunk(text, line, file.options.lines, offset)
+        yield TextChunk(text, line, file.options.lines, offset, request_start)
         offset += len(text)
         line += line_ends(text)
+        if file.is_waiting:
+            request_start = offset
 
 
 def _passages(file: InputFile) -> Iterator[str]:
@@ -74,11 +93,9 @@ def _passages(file: InputFile) -> Iterator[str]:
     for piece in file.text.pieces():
         held += piece
         waits, file.text.is_waiting = file.text.is_waiting, False
-        while len(held) > 2 * _CHUNK_CHARS:
-            ends = (
-                end.search(held, _CHUNK_CHARS, 2 * _CHUNK_CHARS) for end in (best_end, _LIKELY_SENTENCE_END, _SPACE)
-            )
-            size = next((found.end() for found in ends if found), 2 * _CHUNK_CHARS)
+        while len(held) > 2 * CHUNK_CHARS:
+            ends = (end.search(held, CHUNK_CHARS, 2 * CHUNK_CHARS) for end in (best_end, _LIKELY_SENTENCE_END, _SPACE))
+            size = next((found.end() for found in ends if found), 2 * CHUNK_CHARS)
             yield held[:size]
             held = held[size:]
         if waits:

@@ -29,6 +29,7 @@ class DelimitedWriter(Writer):
         self._line_end = "\n" if self._delimiter == "\t" else "\r\n"
         if self._copies and file.text.head:
             self._line_end = _line_end(file.text.head[0]) or self._line_end
+        self.blank_answer = self._line_end
         self._needs_quotes = re.compile(f'["\r\n{self._delimiter}]')
         # Tab-separated words without a header are a word list, which has no guards.
         self._guards = self._delimiter != "\t" or bool(self._filling.above) or document.shape is Shape.TEXTS

@@ -40,13 +40,18 @@ class Filling:
 
     def __init__(self, document: Document, options: WriteOptions) -> None:
         self.name, self._options = document.file.name, options
-        self.names = ["form", "lemma", *added_columns(options), *document.other_columns()]  # of all columns
+        self._has_places = document.has_places
+        ours = ["form", "lemma", *added_columns(options), *["place"] * document.has_places]
+        self.names = [*ours, *document.other_columns()]  # of all columns
         self.above = [] if options.to == "tsv" else [Filled(_NO_ROW, dict(enumerate(self.names)))]
 
     def rows(self, chunk: Any, results: list[Lemmatized]) -> Iterable[Filled]:
         for result in results:
-            for word, (form, lemma) in enumerate(zip(result.sentence.forms, result.lemmas, strict=True)):
+            for word in result.words:
+                form, lemma = result.sentence.forms[word], result.lemmas[word]
                 ours = dict(enumerate([form, lemma, *added_cells(result, word, self._options)]))
+                if self._has_places:
+                    ours[len(ours)] = chunk.where(result.sentence, word)
                 others = chunk.other_cells(result.sentence.places[word])
                 yield Filled(Row.of(0, [""] * len(ours) + others) if others else _NO_ROW, ours)
             yield Filled(_NO_ROW, {})
@@ -119,7 +124,7 @@ class TableFilling(Filling):
 
 
 class TextFilling(TableFilling):
-    """For a table of texts. Each of our cells is a list with an item for each word, or None if the text is missing."""
+    """For a table of texts. Each of our cells but the language has an item for each word. A missing text gets None."""
 
     def __init__(self, document: Document, options: WriteOptions, table: Table) -> None:
         if options.only_empty and table.lemma is None and not document.file.options.lemma_column:
@@ -127,8 +132,9 @@ class TextFilling(TableFilling):
         if table.lemma == table.form:
             raise LemmaflowError(f"{document.file.name}: the texts cannot be replaced. Give another --lemma-column.")
         super().__init__(document, options, table)
+        self.language_column = self.columns[-1] if options.language else None
         if self._kept is not None and len(self.columns) > 1:
-            cause = "the lemmas that --only-empty keeps would not line up with new tags or confidences."
+            cause = "the lemmas that --only-empty keeps would not fit new tags, confidences or languages."
             raise LemmaflowError(f"{self.name}: {cause} Leave one of these options out.")
 
     def _wanted(self) -> list[str]:
@@ -138,9 +144,15 @@ class TextFilling(TableFilling):
         """Each of our columns, with a cell for each row."""
         columns: dict[int, list[Any]] = {}
         for column, name in zip(self.columns, self._wanted(), strict=True):
+            if column == self.language_column:
+                languages = {result.sentence.places[0]: result.language for result in results}
+                columns[column] = list(map(languages.get, range(len(chunk.texts))))
+                continue
             columns[column] = [None if text is None else [] for text in chunk.texts]
             for result in results:
-                columns[column][result.sentence.places[0]] += _OF_TEXTS[name](result)
+                items = _OF_TEXTS[name](result)
+                passed = items if result.passed is None else [items[word] for word in result.passed]
+                columns[column][result.sentence.places[0]] += passed
         return columns
 
     def kept(self, row: Sequence[Any]) -> list[Any]:
@@ -155,10 +167,15 @@ class TextFilling(TableFilling):
             yield Filled(row, {} if row.is_malformed else ours)
 
     def flat_rows(self, chunk: Chunk, results: list[Lemmatized]) -> Iterator[Filled]:
-        """Spaces part the items, so one within an item becomes `_`. An empty line stays empty."""
+        """An empty line stays empty."""
         for row, ours in self.rows(chunk, results):
-            joined = {n: " ".join("_".join(str(item).split()) for item in items or ()) for n, items in ours.items()}
+            joined = {column: _in_one_cell(items) for column, items in ours.items()}
             yield Filled(row, {} if not row.values or self.kept(row.values) else joined)
+
+
+def _in_one_cell(items: list[Any] | str | None) -> str:
+    """Spaces part the items, so one within an item becomes `_`."""
+    return items if isinstance(items, str) else " ".join("_".join(str(item).split()) for item in items or ())
 
 
 def filling_for(document: Document, options: WriteOptions) -> Filling:

@@ -1,5 +1,6 @@
 """JSON Lines: read with a text in each object; written with those objects, or else with one for each sentence."""
 
+import bisect
 import itertools
 import json
 import re
@@ -110,6 +111,8 @@ def _value_spans(line: str) -> dict[str, slice]:
 class ObjectWriter(Writer):
     """Each row of a table of texts as an object."""
 
+    blank_answer = "{}\n"
+
     def __init__(self, document: Document, options: WriteOptions) -> None:
         self._filling = text_filling(document, options)
 
@@ -152,15 +155,23 @@ class TokenWriter(Writer):
     def __init__(self, document: Document, options: WriteOptions) -> None:
         self._n_best, self._holds_expressions = options.n_best, document.holds_expressions
         self._other_columns = document.other_columns()
+        self.blank_answer = '{"form": "", "lemma": ""}\n' if self._holds_expressions else '{"tokens": []}\n'
 
     def render(self, chunk: Chunk, results: list[Lemmatized]) -> str:
-        lines = []
+        if not (requests := chunk.requests()):
+            return "".join(self._line(chunk, result, chunk.offset) for result in results)
+        answers: list[list[str]] = [[] for _ in requests]
         for result in results:
-            tokens = [self._token(chunk, result, word) for word in range(len(result.lemmas))]
-            lines.append(json.dumps(tokens[0] if self._holds_expressions else {"tokens": tokens}, ensure_ascii=False))
-        return "".join(line + "\n" for line in lines)
+            request = bisect.bisect_right(requests, result.sentence.places[0]) - 1
+            answers[request].append(self._line(chunk, result, -requests[request]))
+        return "".join("".join(lines) or self.blank_answer for lines in answers)
 
-    def _token(self, chunk: Chunk, result: Lemmatized, word: int) -> Json:
+    def _line(self, chunk: Chunk, result: Lemmatized, offset: int | None) -> str:
+        tokens = [self._token(chunk, result, word, offset) for word in result.words]
+        line = tokens[0] if self._holds_expressions else {"tokens": tokens}
+        return json.dumps(line | result.labels(chunk), ensure_ascii=False) + "\n"
+
+    def _token(self, chunk: Chunk, result: Lemmatized, word: int, offset: int | None) -> Json:
         assert result.choices is not None
         sentence, (best, *others) = result.sentence, result.choices[word]
         token: Json = {"form": sentence.forms[word], "lemma": best.lemma}
@@ -171,8 +182,8 @@ class TokenWriter(Writer):
             token["alternatives"] = [{"lemma": lemma, "confidence": round(share, 4)} for lemma, share in others]
         if line := chunk.line_of(sentence, word):
             token["line"] = line
-        elif chunk.offset is not None and (cut := sentence.cut):
-            token |= {"start": chunk.offset + cut.starts[word], "end": chunk.offset + cut.ends[word]}
+        elif offset is not None and (cut := sentence.cut):
+            token |= {"start": offset + cut.starts[word], "end": offset + cut.ends[word]}
         if self._other_columns:
             token["columns"] = dict(zip(self._other_columns, chunk.other_cells(sentence.places[word]), strict=False))
         return token

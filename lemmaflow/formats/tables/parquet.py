@@ -124,10 +124,14 @@ class _CopyingWriter(Writer):
         is_ours_alone = column != self._filling.columns[0]
         return "double" if is_ours_alone and self._filling.names[column].startswith("confidences") else "string"
 
+    def _type(self, column: int) -> Any:
+        item = _arrow().type_for_alias(self._item_type(column))
+        return item if column == self._filling.language_column else _arrow().list_(item)
+
     def render(self, chunk: TextsChunk, results: list[Lemmatized]) -> Any:
         arrow, batch = _arrow(), chunk.rows.batch
         for column, cells in self._filling.lists(chunk, results).items():
-            field = arrow.field(self._filling.names[column], arrow.list_(arrow.type_for_alias(self._item_type(column))))
+            field = arrow.field(self._filling.names[column], self._type(column))
             if column == batch.num_columns:
                 batch = batch.append_column(field, arrow.array(cells, field.type))
             else:
@@ -138,12 +142,13 @@ class _CopyingWriter(Writer):
 
     def _metadata(self, metadata: dict[bytes, Any]) -> dict[bytes, Any]:
         """Spark and pandas keep schemas of their own in the file, and believe those."""
-        ours = {self._filling.names[column]: self._item_type(column) for column in self._filling.columns}
+        ours = {self._filling.names[column]: column for column in self._filling.columns}
         if _SPARK_SCHEMA in metadata:
             schema = json.loads(metadata[_SPARK_SCHEMA])
             fields = {field["name"]: field for field in schema["fields"]}
-            for name, item in ours.items():
-                kind = {"type": "array", "elementType": item, "containsNull": True}
+            for name, column in ours.items():
+                array = {"type": "array", "elementType": self._item_type(column), "containsNull": True}
+                kind = "string" if column == self._filling.language_column else array
                 fields[name] = {"name": name, "type": kind, "nullable": True, "metadata": {}}
             metadata[_SPARK_SCHEMA] = json.dumps(schema | {"fields": list(fields.values())})
         if b"pandas" in metadata:
@@ -203,7 +208,7 @@ class NewParquetWriter(_CopyingWriter):
 
     def save(self, output: Output, document: Document, parts: Iterable[list[Row]]) -> None:
         arrow, names, count = _arrow(), self._filling.names, 0
-        ours = {column: arrow.list_(arrow.type_for_alias(self._item_type(column))) for column in self._filling.columns}
+        ours = {column: self._type(column) for column in self._filling.columns}
         kinds = [ours.get(column, arrow.null()) for column in range(len(names))]
         with tempfile.TemporaryFile() as waiting:
             for rows in parts:

@@ -2,7 +2,7 @@
 
 import itertools
 import logging
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -10,7 +10,7 @@ from lemmaflow.errors import error_at
 from lemmaflow.formats import word_order
 from lemmaflow.formats.base import Chunk, Document, MakeWriter, Segment, Sentence, Shape
 from lemmaflow.formats.input_file import InputFile, Malformed
-from lemmaflow.formats.sniffing import RUNNING_TEXT
+from lemmaflow.formats.sniffing import RUNNING_TEXT, annotation_columns
 from lemmaflow.formats.tables import delimited
 from lemmaflow.formats.tables.delimited_output import DelimitedWriter
 from lemmaflow.formats.tables.header import LEMMA_NAMES
@@ -24,6 +24,7 @@ from lemmaflow.text.words import tags_of
 
 log = logging.getLogger(__name__)
 
+_ANNOTATION_NAMES = (*LEMMA_NAMES, "pos", "upos", "xpos", "feats", "morph", "word_tags")
 _ROWS_IN_CHUNK = 3000
 _LONGEST_EXPRESSION = 7  # in words, as a rule
 
@@ -177,18 +178,18 @@ def _layout(file: InputFile, table: Table, first: Sequence[Row]) -> str:
     return word_order.TEXT if word_order.has_punctuation(forms) else word_order.LIST
 
 
-def refuse_unread_text(file: InputFile, row: Row, read: Collection[int | None], any_word: bool = False) -> None:
-    """For a caller that must see all of a file's text. A single word may be a tag, so it counts only if `any_word`."""
-    for column, text in enumerate(map(str.strip, row.cells)):
-        if column not in read and any(map(str.isalpha, text)) and (any_word or RUNNING_TEXT.search(text)):
-            cause = f"column {column + 1} has {text[:40]!r}, which would not be read."
-            raise error_at(file.name, row.line, f"{cause} {file.spec.remedy}")
-
-
-def _leaving_no_text(file: InputFile, table: Table) -> Iterator[Row]:
-    annotations = [table.column(name) for name in (*LEMMA_NAMES, "pos", "upos", "xpos", "feats", "morph", "word_tags")]
-    for row in table.rows:
-        refuse_unread_text(file, row, {table.form, *annotations}, bool(table.header) or file.spec.is_one_list)
+def leaving_no_text(file: InputFile, table: Table, rows: Iterator[Row]) -> Iterator[Row]:
+    """Passes the rows on to a caller that must see all of a file's text, and refuses one with text elsewhere."""
+    first = list(itertools.islice(rows, _ROWS_IN_CHUNK))
+    read = {table.form, *(table.column(name) for name in _ANNOTATION_NAMES)}
+    has_annotation = not (table.header or file.spec.is_one_list)
+    of_single_words = annotation_columns([row.cells for row in first], table.form) if has_annotation else set()
+    for row in itertools.chain(first, rows):
+        for column, text in enumerate(map(str.strip, row.cells)):
+            is_text = any(map(str.isalpha, text)) and (column not in of_single_words or RUNNING_TEXT.search(text))
+            if is_text and column not in read:
+                cause = f"column {column + 1} has {text[:40]!r}, which would not be read."
+                raise error_at(file.name, row.line, f"{cause} {file.spec.remedy}")
         yield row
 
 
@@ -201,7 +202,10 @@ def read_table(file: InputFile, table: Table, write_back: MakeWriter, own_output
 
     is_bare_list = file.spec.is_one_list and not table.header
     is_checked = (file.spec.reads_all_text or is_bare_list) and not file.options.column
-    rows, text = _leaving_no_text(file, table) if is_checked else table.rows, file.text if file.is_text else None
+    rows, text = (
+        leaving_no_text(file, table, table.rows) if is_checked else table.rows,
+        file.text if file.is_text else None,
+    )
     blocks = (block for _, block in blocks_of_sentences(text, rows, _ROWS_IN_CHUNK, ends_sentence))
     first = next(blocks, [])
     layout, columns = _layout(file, table, first), _columns(file, table)

@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
 from lemmaflow.errors import LemmaflowError
@@ -32,6 +32,12 @@ class TextsChunk(Chunk):
     def sentences(self, malformed: Malformed, segment: Segment) -> list[Sentence]:
         cuts = ((row, cut) for row, text in enumerate(self.texts) if text for cut in segment(text))
         return [Sentence(cut.words, [row] * len(cut.words), cut) for row, cut in cuts]
+
+    def own_texts(self) -> Sequence[str | None]:
+        return self.texts
+
+    def with_texts(self, wanted: Sequence[bool]) -> "TextsChunk":
+        return replace(self, texts=[text if stays else None for text, stays in zip(self.texts, wanted, strict=True)])
 
     def count_rows(self, segment: Segment) -> int:
         return len(self.texts)

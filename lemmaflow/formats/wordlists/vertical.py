@@ -4,12 +4,11 @@ import functools
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any
-from xml.sax.saxutils import escape, quoteattr, unescape
+from xml.sax.saxutils import escape, unescape
 
 from lemmaflow.errors import LemmaflowError
 from lemmaflow.formats import sniffing
-from lemmaflow.formats.base import Document, Lemmatized, Output, Segment, Sentence, Shape, WriteOptions, Writer
+from lemmaflow.formats.base import Document, Lemmatized, Segment, Sentence, WriteOptions
 from lemmaflow.formats.free_columns import added_cells, place_lemmas
 from lemmaflow.formats.input_file import InputFile, Malformed
 from lemmaflow.formats.lines import LineChunk, LineWriter, blocks_of_lines
@@ -19,7 +18,7 @@ from lemmaflow.formats.word_order import split_at_final_marks
 from lemmaflow.formats.wordlists.vertical_columns import WORD_CLASS_SUFFIX, Columns, find_columns
 from lemmaflow.text import records
 from lemmaflow.text.records import Record
-from lemmaflow.text.words import Tags, tags_of
+from lemmaflow.text.words import tags_of
 
 # Corpora do not always escape the values of their attributes, so a quoted one may hold < and >.
 _TAG = re.compile(
@@ -148,38 +147,3 @@ class VerticalWriter(LineWriter):
         if result.tags and self._tag is not None and cell(cells, self._tag) in ("", "_"):
             cells[self._tag] = result.tags[word].upos or "_"
         return [*cells, *map(str, added_cells(result, word, self._options))]
-
-
-class NewVerticalWriter(Writer):
-    """Word, part of speech and lemma; with --tags also the features. Each file, or each row of texts, is a `<doc>`."""
-
-    def __init__(self, document: Document, options: WriteOptions) -> None:
-        self.name, self.options = document.title or document.file.path.name, options
-        self.has_rows = document.shape is Shape.TEXTS
-
-    def render(self, chunk: Any, results: list[Lemmatized]) -> str:
-        if not self.has_rows:
-            return "".join(map(self._sentence, results))
-        rows: dict[int, str] = {}
-        for result in results:
-            rows[result.sentence.places[0]] = rows.get(result.sentence.places[0], "") + self._sentence(result)
-        ids = {row: quoteattr(f"{self.name}:{chunk.lines[row]}") for row in rows}
-        return "".join(f"<doc id={ids[row]}>\n{text}</doc>\n" for row, text in rows.items())
-
-    def _sentence(self, result: Lemmatized) -> str:
-        lines, tags = [], result.tags or [Tags()] * len(result.lemmas)
-        for word, (form, lemma) in enumerate(zip(result.sentence.forms, result.lemmas, strict=True)):
-            more = added_cells(result, word, self.options)[bool(result.tags) :]
-            lines.append(
-                "\t".join(escape(" ".join(str(text).split())) for text in (form, tags[word].upos or "_", lemma, *more))
-            )
-        return "\n".join(["<s>", *lines, "</s>\n"])
-
-    def save(self, output: Output, document: Document, parts: Iterable[str]) -> None:
-        output.write("" if self.has_rows else f"<doc id={quoteattr(self.name)}>\n")
-        try:
-            super().save(output, document, parts)
-        except LemmaflowError:  # other files may follow in the same output
-            output.write("" if self.has_rows else "</doc>\n")
-            raise
-        output.write("" if self.has_rows else "</doc>\n")

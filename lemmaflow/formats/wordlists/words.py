@@ -10,7 +10,7 @@ from lemmaflow.formats.free_columns import Placement, added_cells, place_lemmas
 from lemmaflow.formats.input_file import InputFile, Malformed
 from lemmaflow.formats.lines import LineChunk, LineWriter, blocks_of_lines
 from lemmaflow.formats.tables.header import find_columns
-from lemmaflow.formats.tables.rows import refuse_unread_text
+from lemmaflow.formats.tables.rows import leaving_no_text
 from lemmaflow.formats.tables.table import Row, cell
 from lemmaflow.formats.wordlists import pairs
 from lemmaflow.text import records
@@ -71,8 +71,8 @@ def read(file: InputFile) -> Document:
     form, lemma = table.form, table.form + 1 if table.lemma is None else table.lemma
     layout = word_order.asked_layout(file) or _layout(file, form)
     if file.spec.reads_all_text and not file.options.column:
-        for row in _rows_with_tabs(file):
-            refuse_unread_text(file, row, {form})
+        for _ in leaving_no_text(file, table, _rows_with_tabs(file)):
+            pass
 
     def ends_sentence(line: str) -> bool:
         if layout == word_order.TEXT and word_order.is_final_mark(cell(line.split("\t"), form)):
