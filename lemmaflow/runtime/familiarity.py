@@ -12,9 +12,9 @@ from lemmaflow.text.records import nfc
 _ZIPF_OF_CERTAINTY = 9  # the scale is the logarithm of a word's count in a billion words
 _ZIPF_OF_UNKNOWN, _ZIPF_OF_LISTED = 1.5, 2.5
 _ZIPF_OF_FOREIGN_LETTER = -1
-_KNOWN_WITH_WORD_LISTS = 0.95  # of the words of a text in the model's language
-_FEWEST_WORDS = 4
-_FOREIGN_BELOW = 0.55  # times the usual share of known words
+# A text looks foreign below this share of known words; without word lists, below this part of the usual share.
+_LEAST_KNOWN, _LEAST_OF_USUAL = 0.7, 0.5
+_FEWEST_UNKNOWN = 3
 _WORDS_CACHED = 200_000
 
 
@@ -29,7 +29,7 @@ class Familiarity:
         self._total = max(int(self._counts.sum()), 1)
         # Good-Turing: new words are as common in a new text as those that the corpus has only once.
         known_in_corpus = 1 - np.count_nonzero(self._counts == 1) / self._total
-        self._usual_share = _KNOWN_WITH_WORD_LISTS if self._lists else known_in_corpus
+        self._least_known = _LEAST_KNOWN if self._lists else _LEAST_OF_USUAL * float(known_in_corpus)
         self._zipf: dict[str, float] = {}
         self._is_known: dict[str, bool] = {}
 
@@ -50,8 +50,7 @@ class Familiarity:
         for words in texts:
             known = sum(map(self._is_known.__getitem__, words))
             unknown = sum(not self._is_known[word] and not word.istitle() for word in words)
-            is_long_enough = known + unknown >= _FEWEST_WORDS
-            verdicts.append(is_long_enough and known < _FOREIGN_BELOW * self._usual_share * (known + unknown))
+            verdicts.append(unknown >= _FEWEST_UNKNOWN and known < self._least_known * (known + unknown))
         return verdicts
 
     def _look_up(self, texts: Sequence[Sequence[str]]) -> None:

@@ -155,6 +155,14 @@ def test_a_footnote_does_not_part_a_word_that_runs_over_the_page():
     assert text == "\n\nThe children were slee-\nping in the big gardens.\n\nA note.\n\nDogs ran."
 
 
+def test_the_wide_gaps_of_justified_text_part_no_cells():
+    full = [Line(" The children were counting", 0, 100, height, 10) for height in (90, 80)]
+    stretched = [Line(" the", 0, 20, 70, 10), Line(" COVID-", 60, 100, 70, 10), Line(" 19 cases.", 0, 40, 60, 10)]
+    cells = [Line(" cats", 0, 20, 50, 10), Line(" dogs", 50, 70, 50, 10)]
+    found = pdf_layout.passages([pdf_layout.lines_of([*full, *stretched, *cells])])
+    assert "".join(one.before + one.text for one in found).endswith("counting\nthe COVID-19 cases.\n\ncats\n\ndogs")
+
+
 def test_a_turned_page_reads_alike(tmp_path):
     writer = pypdf.PdfWriter(REPORT.with_suffix(".pdf"))
     for page in writer.pages:
@@ -196,6 +204,7 @@ def swollen_word_file(path):
         ("a.docx", lambda path: path.write_bytes(b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"), "is encrypted"),
         ("a.docx", lambda path: path.write_bytes(b"PK"), "not a readable Word document"),
         ("a.docx", swollen_word_file, "more than the limit"),
+        ("a.md", lambda path: write(path, ">" * 50 + " cats"), "too deeply"),
         ("a.md.gz", lambda path: path.write_bytes(gzip.compress(b" " * (MAX_DOCUMENT_CHARS + 1), 1)), "the limit"),
     ],
 )

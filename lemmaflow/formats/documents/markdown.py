@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from lemmaflow.errors import LemmaflowError
 from lemmaflow.formats.documents.passages import Passage, whole_text
 from lemmaflow.formats.documents.web_page import passages_of
 from lemmaflow.formats.input_file import InputFile
@@ -11,6 +12,7 @@ from lemmaflow.formats.input_file import InputFile
 _FRONT_MATTER = re.compile(r"\A(---|\+\+\+)[ \t]*\r?\n[\w-]+ ?[:=].*?\n\1[ \t]*(?:\r?\n|\Z)", re.DOTALL)
 _FOOTNOTE = re.compile(r"^\[\^[^\[\]\s]+\]:[ \t]*", re.MULTILINE)
 _FOOTNOTE_MARK = re.compile(r"\[\^[^\[\]\s]+\]")
+_DEEPEST = 40  # levels of lists, quotations or brackets
 
 
 def passages(file: InputFile) -> Iterator[Passage]:
@@ -18,4 +20,8 @@ def passages(file: InputFile) -> Iterator[Passage]:
 
     text = _FRONT_MATTER.sub("", whole_text(file.text))
     text = _FOOTNOTE_MARK.sub("", _FOOTNOTE.sub("\n", text))
-    return passages_of(MarkdownIt("js-default", {"html": True}).render(text))
+    parser = MarkdownIt("js-default", {"html": True, "maxNesting": _DEEPEST})
+    blocks = parser.parse(text, references := dict[str, object]())
+    if any(block.level >= _DEEPEST - 1 for block in blocks):  # the parser would drop what lies deeper
+        raise LemmaflowError(f"{file.name} nests lists or quotations too deeply. Add --format text.")
+    return passages_of(parser.renderer.render(blocks, parser.options, references))

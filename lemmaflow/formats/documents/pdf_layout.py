@@ -12,14 +12,16 @@ import regex
 from lemmaflow.formats.documents.passages import PARAGRAPH_BREAK, Passage, is_note_mark
 
 # Distances are in font sizes.
-_SAME_LINE, _RAISED, _BETWEEN_CELLS, _SET_APART = 0.6, 0.15, 1.5, 1.8
+_SAME_LINE, _RAISED, _ALIGNED, _BETWEEN_CELLS, _SET_APART = 0.6, 0.15, 0.2, 1.5, 1.8
 _OTHER_SIZE = 1.08
 _PARAGRAPH_SPACING = 1.2  # times the usual distance between lines
 _FULL_LINE = 0.85  # of the widest line nearby
 _LINES_NEARBY = 3
-_PAGE_NUMBER = regex.compile(r"\W*\d{1,4}(?: ?/ ?\d{1,4})?\W*")
+_FEW_PAGES = 6  # of these, two are enough to show a running head
+_PAGE_NUMBER = regex.compile(r"\W*\d{1,4}(?: ?/ ?\d{1,4})?\W*|[ivx]{1,5}")
 _LIST_MARK = regex.compile(r"\s*(?:\W|\(?\w{1,3}[.)]|[\d.]+[.)])")
 _NOTE_NUMBER = regex.compile(r"^\d{1,3}(?=\p{Lu}(?:\p{Ll}|\W))")  # where no space follows it
+_BROKEN_NUMBER = regex.compile(r"\d-\w|\w-\d")
 _DIGITS = regex.compile(r"\d+")
 
 
@@ -33,7 +35,7 @@ class Line:
     baseline: float  # it falls down the page
     size: float
     is_cell: bool = False
-    starts_paragraph: bool = False
+    before: str = PARAGRAPH_BREAK  # what parts it from the line before
 
     @property
     def width(self) -> float:
@@ -42,24 +44,35 @@ class Line:
 
 def lines_of(words: Iterable[Line]) -> list[Line]:
     """Joins a page's words into lines, without the numbers of footnotes. A word brings its own leading space."""
-    lines: list[Line] = []
-    for word in words:
-        line = lines[-1] if lines else None
-        if line is None or abs(word.baseline - line.baseline) > _SAME_LINE * max(line.size, word.size):
-            lines.append(word)
-        elif _is_other_cell(word, line):
-            line.is_cell = word.is_cell = True
-            lines.append(word)
-        elif _is_raised(line, word) and line.text.strip().isdecimal():  # the number before a footnote
-            lines[-1] = word
-        else:
-            _extend(line, word)
-    for line in lines:
-        line.text = line.text.strip()
+    rows = _rows(words)
+    margins = [row[0].right for row in rows if len(row) == 1]
+    lines = []
+    for first, *others in rows:
+        # Justified text has wide gaps too, but ends where other lines do.
+        if others and sum(abs(others[-1].right - margin) < _ALIGNED * first.size for margin in margins) > 1:
+            while others:
+                _extend(first, others.pop(0))
+        lines += (replace(line, text=line.text.strip(), is_cell=bool(others)) for line in (first, *others))
     return lines
 
 
-def _is_other_cell(word: Line, line: Line) -> bool:
+def _rows(words: Iterable[Line]) -> list[list[Line]]:
+    """Gives the stretches of text on each baseline, as wide gaps part them."""
+    rows: list[list[Line]] = []
+    for word in words:
+        line = rows[-1][-1] if rows else None
+        if line is None or abs(word.baseline - line.baseline) > _SAME_LINE * max(line.size, word.size):
+            rows.append([word])
+        elif _is_far_from(word, line):
+            rows[-1].append(word)
+        elif _is_raised(line, word) and line.text.strip().isdecimal():  # the number before a footnote
+            rows[-1][-1] = word
+        else:
+            _extend(line, word)
+    return rows
+
+
+def _is_far_from(word: Line, line: Line) -> bool:
     gap = max(word.left - line.right, line.left - word.right)
     return gap > _BETWEEN_CELLS * line.size and not _LIST_MARK.fullmatch(line.text)
 
@@ -89,22 +102,17 @@ def passages(pages: Sequence[list[Line]]) -> Iterator[Passage]:
         _mark_paragraphs(last_lines, body)
         _mark_paragraphs([], footnotes)
         for line in body:
-            if line.starts_paragraph:
+            if line.before == PARAGRAPH_BREAK:
                 yield from notes
                 notes = []
-            yield _passage(line, number)
-        notes += (_passage(line, number) for line in footnotes)
+            yield Passage(line.text, f"page {number}", line.before)
+        notes += (Passage(line.text, f"page {number}", line.before) for line in footnotes)
         last_lines = body[-_LINES_NEARBY:]
     yield from notes
 
 
-def _passage(line: Line, page: int) -> Passage:
-    """The segmenter joins a word that is broken at a line break, since it knows which hyphens belong to words."""
-    return Passage(line.text, f"page {page}", PARAGRAPH_BREAK if line.starts_paragraph else "\n")
-
-
 def _without_running_heads(pages: Sequence[list[Line]], usual_size: float) -> list[list[Line]]:
-    """Leaves out page numbers, and what recurs at the same height above or below the text of many pages."""
+    """Leaves out page numbers, and what recurs at the same height above or below the text of several pages."""
 
     def key(line: Line) -> tuple[str, int]:
         return _DIGITS.sub("0", line.text), round(line.baseline)
@@ -114,7 +122,7 @@ def _without_running_heads(pages: Sequence[list[Line]], usual_size: float) -> li
     kept = []
     for page, lines in zip(pages, outer, strict=True):
         is_row = sum(line.is_cell for line in page) > len(lines)  # a table's numbers are no page numbers
-        heads = [line for line in lines if counts[key(line)] >= max(2, len(pages) / 3)]
+        heads = [line for line in lines if counts[key(line)] >= (2 if len(pages) <= _FEW_PAGES else 3)]
         numbers = [line for line in lines if _PAGE_NUMBER.fullmatch(line.text) and not (line.is_cell and is_row)]
         kept.append([line for line in page if not any(line is other for other in (*heads, *numbers))])
     return kept
@@ -140,13 +148,15 @@ def _split_off_footnotes(page: list[Line], usual_size: float) -> tuple[list[Line
 
 
 def _mark_paragraphs(earlier: list[Line], own: list[Line]) -> None:
-    """Sets `starts_paragraph` for a page's `own` lines. The `earlier` ones ended the page before it."""
+    """Sets what stands `before` each of a page's `own` lines. The `earlier` ones ended the page before it."""
     lines = earlier + own
     drops = Counter(round(above.baseline - below.baseline) for above, below in zip(own, own[1:], strict=False))
     usual_drop = min((drop for drop, count in drops.items() if drop > 0 and count > 1), default=0)
     for at, line in enumerate(own, len(earlier)):
         nearby = lines[max(at - 1 - _LINES_NEARBY, 0) : at + _LINES_NEARBY]
-        line.starts_paragraph = at == 0 or _ends_paragraph(lines[at - 1], line, nearby, usual_drop)
+        if at and not _ends_paragraph(lines[at - 1], line, nearby, usual_drop):
+            # Between letters, the segmenter joins a broken word, since it knows which hyphens belong to words.
+            line.before = "" if _BROKEN_NUMBER.fullmatch(lines[at - 1].text[-2:] + line.text[:1]) else "\n"
 
 
 def _ends_paragraph(line: Line, following: Line, nearby: list[Line], usual_drop: int) -> bool:

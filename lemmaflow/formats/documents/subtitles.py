@@ -12,7 +12,9 @@ _TIME = r"(?:\d{1,2}:)?\d\d:\d\d[.,]\d{1,3}"
 _STARTS_AS_SUBTITLES = re.compile(rf"WEBVTT\s|\d+\s*\n{_TIME} *--> *{_TIME}")
 _WEBVTT_CUE = re.compile(r"^[^\n]*-->[^\n]*(?:\n[^\n]+)*", re.MULTILINE)  # without its name; notes are no cues
 _TIME_WITHIN_CUE = re.compile(rf"<{_TIME}>")
-_LINE_BREAK_TAG = re.compile(r"<br ?/?>", re.IGNORECASE)
+_SPACES, _EMPTY_LINES = re.compile(r"[^\S\n]+"), re.compile(r"\n[ \n]*\n")
+_LINE_BREAK = re.compile(r"\\N|(?i:<br ?/?>)")
+_STYLE = re.compile(r"</?[a-zA-Z][^<>]*>|\{[^{}]*\}")
 _BROKEN_TIMES = re.compile(r"\d:\d.{0,12}->.{0,6}\d:\d")
 _NEW_SPEAKER = re.compile(r"\n(?=[-–—])")
 _LONGEST_PAUSE_MS = 2000  # within a sentence
@@ -25,15 +27,17 @@ def recognises(file: InputFile) -> bool:
 def passages(file: InputFile) -> Iterator[Passage]:
     import pysubs2  # it would slow every start
 
-    text, format = re.sub(r"\r+\n?", "\n", whole_text(file.text)).lstrip(), "srt"
+    # The parser would take quadratic time over long runs of spaces, and over tags that never close.
+    text = _SPACES.sub(" ", re.sub(r"\r+\n?", "\n", whole_text(file.text)))
+    text, format = _EMPTY_LINES.sub("\n\n", text).lstrip(), "srt"
     if text.startswith("WEBVTT"):
         text, format = "\n\n".join(_WEBVTT_CUE.findall(_TIME_WITHIN_CUE.sub("", text))), "vtt"
-    cues = pysubs2.SSAFile.from_string(_LINE_BREAK_TAG.sub("\n", text), format)
+    cues = pysubs2.SSAFile.from_string(text, format, keep_html_tags=True)
     if text and not cues:
         raise LemmaflowError(f"{file.name} has no subtitles with time codes. If it is plain text, add --format text.")
     last_text, last_end = "", 0
     for number, cue in enumerate(cues, 1):
-        spoken = html.unescape(cue.plaintext).strip()
+        spoken = html.unescape(_STYLE.sub("", _LINE_BREAK.sub("\n", cue.text))).strip()
         if broken := _BROKEN_TIMES.search(spoken):
             remedy = "Write it as in 00:01:02,500 --> 00:01:04,000."
             raise LemmaflowError(f"{file.name}: the time code after cue {number} is broken, at {broken[0]!r}. {remedy}")
