@@ -11,7 +11,20 @@ from lemmaflow.formats.text_file import STANDARD_INPUT
 from lemmaflow.model.stored_models import model_path
 from lemmaflow.tasks.inputs import Skipped, find_files
 from lemmaflow.tasks.lemmatize_files import check_targets
-from lemmaflow.tasks.term_search import Hit, TermSearch, counts, read_terms
+from lemmaflow.tasks.terms.glossary_files import read_glossary
+from lemmaflow.tasks.terms.reading import Sources
+from lemmaflow.tasks.terms.search import TermSearch, counts, table_of_hits
+
+
+def glossary_options(arguments: Namespace) -> ReadOptions:
+    return ReadOptions(
+        encoding=arguments.glossary_encoding,
+        skip_malformed=arguments.skip_malformed,
+        form_column=arguments.term_column,
+        header_row=arguments.glossary_header_row,
+        sheet=arguments.glossary_sheet,
+        language=arguments.glossary_language,
+    )
 
 
 def run(arguments: Namespace) -> None:
@@ -23,20 +36,14 @@ def run(arguments: Namespace) -> None:
         raise LemmaflowError("There is nothing to search but the glossary itself. Name the documents.")
     inputs = [model_path(arguments.model), glossary, *arguments.dictionary, *(file.path for file in files)]
     check_targets([output] if output else [], inputs)
-    of_glossary = ReadOptions(
-        encoding=arguments.glossary_encoding,
-        skip_malformed=arguments.skip_malformed,
-        form_column=arguments.term_column,
-        header_row=arguments.glossary_header_row,
-        sheet=arguments.glossary_sheet,
-    )
     gc.set_threshold(50_000)  # or the collector would walk the glossary again and again
-    search, skipped = TermSearch(read_terms(glossary, of_glossary), arguments.overlapping), Skipped(files)
     lemmatizer, _ = load_model(arguments, threads=1)
+    entries = read_glossary(glossary, glossary_options(arguments), lemmatizer)
     gc.freeze()
-    hits = search.hits(lemmatizer, files, read_options(arguments), processes(arguments), skipped)
+    sources = Sources(files, read_options(arguments), processes(arguments), Skipped(files))
+    hits = TermSearch(entries.terms, arguments.overlapping).hits(lemmatizer, sources)
     if arguments.count:
-        write_listing(output, format, ("term", "count"), counts(search.terms, hits))
+        write_listing(output, format, ("term", "count"), counts(entries.terms, hits))
     else:
-        write_listing(output, format, Hit._fields, hits)
-    skipped.report()
+        write_listing(output, format, *table_of_hits(entries, hits))
+    sources.skipped.report()

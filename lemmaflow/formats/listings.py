@@ -16,12 +16,13 @@ _FORMATS = ("csv", "tsv", "xlsx", "jsonl")
 _ROWS_AT_ONCE = 1000
 
 
-def listing_format(target: Path | None, asked: str | None) -> str:
-    """Standard output gets CSV unless another format is asked for."""
+def listing_format(target: Path | None, asked: str | None, further: Sequence[str] = ()) -> str:
+    """Standard output gets CSV unless another format is asked for. The caller writes the `further` ones itself."""
+    formats = (*_FORMATS, *further)
     by_name = target.suffix.lower().removeprefix(".") if target else None
     chosen = asked or ("csv" if by_name is None else by_name)
-    if chosen not in _FORMATS or by_name not in (None, chosen) or (target and target.is_dir()):
-        choices = ", ".join(_FORMATS)
+    if chosen not in formats or by_name not in (None, chosen) or (target and target.is_dir()):
+        choices = ", ".join(formats)
         remedy = "Name a file that ends in one of" if target else "--to takes one of"
         raise LemmaflowError(f"Cannot write this table as {target or chosen}. {remedy}: {choices}.")
     if chosen == "xlsx" and target is None:

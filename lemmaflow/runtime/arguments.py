@@ -13,6 +13,7 @@ SENTENCES_CALL = (
 )
 DOCUMENTS_CALL = 'texts, as in lemmatize_documents(["A text.", "Another one."])'
 FIND_CALL = 'texts and terms, as in find_terms(["Two credit cards."], ["credit card"])'
+TERMS_CALL = 'lists of strings, as in extract_terms(["A text.", "Another one."], known=["a term"])'
 EXPRESSIONS_CALL = 'a list of strings, as in lemmatize_expressions(["cartes bleues"])'
 
 

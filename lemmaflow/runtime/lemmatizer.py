@@ -17,6 +17,7 @@ from lemmaflow.runtime.arguments import (
     EXPRESSIONS_CALL,
     FIND_CALL,
     SENTENCES_CALL,
+    TERMS_CALL,
     check_n_best,
     chunks_of,
     is_missing,
@@ -32,6 +33,7 @@ from lemmaflow.runtime.quick_path import QuickPath
 from lemmaflow.runtime.word_filter import Keep, WordFilter
 from lemmaflow.stored import Json
 from lemmaflow.terms.glossary import Glossary
+from lemmaflow.terms.term import Term
 from lemmaflow.text.records import Prediction, expression, nfc
 from lemmaflow.text.words import CutSentence, ScoredLemma, Tags, TermMatch, Token, Word
 
@@ -235,6 +237,27 @@ class Lemmatizer:
             for own, found in zip(owners, glossary.find(cuts, overlapping), strict=True):
                 own += found
         return [own or [] for own in matches]
+
+    def extract_terms(
+        self,
+        texts: Iterable[str | None],
+        top: int | None = None,
+        all_candidates: bool = False,
+        known: Iterable[str] = (),
+        reference: Iterable[str | None] | None = None,
+    ) -> list[Term]:
+        """Discovers the terms and names of a collection of texts, the best first. The model must have learnt tags.
+
+        `top` or `all_candidates` moves the end of the list. The `known` terms refit the scores to their field, and
+        `reference` texts stand for the general language.
+        """
+        from lemmaflow.terms.discovery import Wishes, terms_of_texts  # it would slow every start
+
+        def present(given: Iterable[str | None]) -> Iterable[str]:
+            return (str(text) for text in many(given, TERMS_CALL) if not is_missing(text))
+
+        wishes = Wishes(top, all_candidates, list(present(known)))
+        return terms_of_texts(self, present(texts), wishes, None if reference is None else present(reference))
 
     def analyze(self, sentences: Iterable[Sequence[str]]) -> list[list[Word]]:
         """Each word with its lemma, part of speech and features."""

@@ -17,13 +17,16 @@ LikelyLemmas = Callable[[Sequence[Sequence[str]], float], list[list[str]]]
 
 _LIKELY_ALONE = 0.005
 _LIKELY_IN_CONTEXT = 0.5
+_POSSIBLE_IN_CONTEXT = 0.02
+_LONGEST_GUESSED_ENDING = 3
 _FORMS_CACHED = 300_000
 # A term may be typed with or without its hyphens and full stops, so the parts between them are what is compared.
-_PART = re.compile(rf"[^{HYPHENS}\s.]+")
+# The full stop of 3.5 is not one of those.
+_PART = re.compile(rf"(?:[^{HYPHENS}\s.]|(?<=\d)\.(?=\d))+")
 
 
 class _Part(NamedTuple):
-    form: str
+    form: str  # of a contraction: the token and then its words, with spaces between them
     first_word: int  # of the sentence; -1 unless the part begins that word
     last_word: int  # -1 unless the part ends it, or ends its stem
 
@@ -67,13 +70,14 @@ class Glossary:
         lemmas = dict(zip(numbers, self._lemmas_alone(list(numbers)), strict=True))
         self._words_with: dict[str, list[int]] = defaultdict(list)
         for form, number in numbers.items():
-            for key in {self._key(form), *lemmas[form]}:
+            for key in {self._key(form), *self._plausible(form, lemmas[form])}:
                 self._words_with[key].append(number)
         # As a term, French `été` is the summer, and no form of `être`.
         self._single_keys = {
             term: {key := self._key(form), *([] if key in lemmas[form] else lemmas[form][:1])}
             for term, form in single.items()
         }
+        self._is_headword: dict[str, bool] = {}
         self._matching: dict[str, frozenset[int]] = {}  # by form of the text: the glossary's words that it matches
 
     def _forms_in(self, text: str) -> list[str]:
@@ -86,11 +90,24 @@ class Glossary:
         node.terms += (term,)
 
     def _key(self, form: str) -> str:
-        return self._preprocessor.spelling.read(nfc(form)).casefold()
+        return _folded(self._preprocessor.spelling.read(nfc(form.partition(" ")[0])))
 
     def _lemmas_alone(self, forms: list[str]) -> list[list[str]]:
-        found = self._likely_lemmas([[form] for form in forms], _LIKELY_ALONE)
-        return [[lemma.casefold() for lemma in lemmas] for lemmas in found]
+        """A contraction also has the lemmas of its words as one, which French `du` shares with `des`."""
+        pieces = [form.split(" ") for form in forms]
+        found = iter(self._likely_lemmas([[piece] for own in pieces for piece in own], _LIKELY_ALONE))
+        lemmas = []
+        for _, *words in pieces:
+            own = next(found)
+            of_words = ["+".join(lemma for _ in words for lemma in next(found)[:1])] if words else []
+            lemmas.append([_folded(lemma) for lemma in (*own, *of_words)])
+        return lemmas
+
+    def _plausible(self, form: str, lemmas: list[str]) -> list[str]:
+        """Leaves out the guesses that cut much from a glossary's word, such as `for` from `forest`."""
+        key = self._key(form)
+        stem = key[: len(key) - _LONGEST_GUESSED_ENDING + (lemmas[:1] == [key])]
+        return [*lemmas[:1], *(lemma for lemma in lemmas[1:] if "+" in lemma or not _is_cut_short(lemma, key, stem))]
 
     def find(self, sentences: Sequence[CutSentence], overlapping: bool) -> list[list[TermMatch]]:
         """For each sentence, in the order of the text. Terms that cover the very same words are all given."""
@@ -115,7 +132,7 @@ class Glossary:
         sizes = {}
         for word, (lemma, *_) in zip(joined, self._lemmas_alone(joined), strict=True):
             kept = _PART.findall(lemma)
-            if kept == _PART.findall(word.casefold())[: len(kept)]:
+            if kept == _PART.findall(_folded(word))[: len(kept)]:
                 sizes[word] = len(kept)
         return sizes
 
@@ -142,34 +159,64 @@ class Glossary:
         return found
 
     def _judge_single_words(self, sentences: Sequence[CutSentence], found: list[list[_Found]]) -> None:
+        """Drops the matches of one word whose sentence shows it to be another word."""
         doubtful = [number for number, own in enumerate(found) if any(one.parts == 1 for one in own)]
-        lemmas = iter(self._likely_lemmas([sentences[number].words for number in doubtful], _LIKELY_IN_CONTEXT))
-        for number in doubtful:
+        alike: list[tuple[int, _Found, str]] = []  # spelled as the term is, but with another lemma
+        for number, likely in zip(doubtful, self._in_context(sentences, doubtful, _LIKELY_IN_CONTEXT), strict=True):
             words = sentences[number].typed_forms()
-            likely = list(itertools.islice(lemmas, len(words)))
-            for one in found[number]:
-                if one.parts == 1:
-                    one.terms = [
-                        t for t in one.terms if self._is_use_of(t, words[one.first_word], likely[one.first_word])
-                    ]
+            for one in (one for one in found[number] if one.parts == 1):
+                form, lemmas = words[one.first_word], likely[one.first_word]
+                one.terms = [term for term in one.terms if self._is_use_of(term, form, lemmas)]
+                alike += [(number, one, term) for term in one.terms if self._may_be_homograph(term, lemmas)]
+        self._drop_homographs(sentences, alike)
+        for number in doubtful:
             found[number] = [one for one in found[number] if one.terms]
+
+    def _in_context(self, sentences: Sequence[CutSentence], numbers: list[int], lowest: float) -> list[list[list[str]]]:
+        lemmas = iter(self._likely_lemmas([sentences[number].words for number in numbers], lowest))
+        return [list(itertools.islice(lemmas, len(sentences[number].words))) for number in numbers]
 
     def _is_use_of(self, term: str, form: str, lemmas: list[str]) -> bool:
         if term.isupper() and len(term) > 1 and not form[:2].isupper():  # US is not us
             return False
-        keys = [self._key(form), *map(str.casefold, lemmas)]
+        keys = [self._key(form), *map(_folded, lemmas)]
         return not self._single_keys[term].isdisjoint(key.rstrip("." + HYPHENS) for key in keys)
+
+    def _may_be_homograph(self, term: str, lemmas: list[str]) -> bool:
+        return term.isalpha() and term.islower() and self._single_keys[term].isdisjoint(map(_folded, lemmas))
+
+    def _drop_homographs(self, sentences: Sequence[CutSentence], alike: list[tuple[int, _Found, str]]) -> None:
+        """The noun `compte` is not in `il compte`. That takes a term which is a lemma, and a model that is sure."""
+        if new := list({term for _, _, term in alike} - self._is_headword.keys()):
+            forms = self._preprocessor.codec.known_forms(new)
+            self._is_headword |= {term: any(form != term for form in own) for term, own in zip(new, forms, strict=True)}
+        alike = [(number, one, term) for number, one, term in alike if self._is_headword[term]]
+        possible = self._in_context(sentences, [number for number, _, _ in alike], _POSSIBLE_IN_CONTEXT)
+        for (_, one, term), lemmas in zip(alike, possible, strict=True):
+            if self._may_be_homograph(term, lemmas[one.first_word]):
+                one.terms = [other for other in one.terms if other != term]
+
+
+def _folded(word: str) -> str:
+    return word.casefold().replace("œ", "oe").replace("æ", "ae")
+
+
+def _is_cut_short(lemma: str, form: str, stem: str) -> bool:
+    """Says whether the lemma is shorter than the form, and leaves it before the end of that stem."""
+    return len(lemma) <= len(form) - _LONGEST_GUESSED_ENDING and lemma[:2] == form[:2] and not lemma.startswith(stem)
 
 
 def _parts(sentence: CutSentence, stem_sizes: dict[str, int]) -> list[_Part]:
-    """A contraction whose words are no stretches of the text counts as typed, since its reading may vary."""
-    words = list(sentence.words)
+    """A contraction whose words are no stretches of the text counts as one word, since its reading may vary."""
+    words, contracted = list(sentence.words), dict[int, bool]()
     for first, size, token in sentence.contractions:
         if sentence.starts[first] == sentence.starts[first + 1]:
-            words[first : first + size] = [token] + [""] * (size - 1)
+            form = " ".join([token, *words[first : first + size]]) if token.isalpha() else token
+            words[first : first + size] = [form] + [""] * (size - 1)
+            contracted[first] = token.isalpha()
     parts = []
     for place, word in enumerate(words):
-        if word.isalpha():
+        if word.isalpha() or contracted.get(place):
             parts.append(_Part(word, place, place))
             continue
         forms = _PART.findall(word)

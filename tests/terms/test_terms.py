@@ -9,7 +9,7 @@ import pytest
 from helpers import command, fail, save_sheet, sheet_rows, succeed, word_lines, write
 
 from lemmaflow import Lemmatizer, TermMatch
-from lemmaflow.tasks.term_search import TermSearch
+from lemmaflow.tasks.terms.search import TermSearch
 
 
 @pytest.fixture(scope="module")
@@ -32,6 +32,8 @@ def found(lemmatizer, text, *terms, **options):
         ("Il a trouvé l'arc-en-ciel.", "arc en ciel", "arc-en-ciel"),
         ("Les trains M2 parlent.", "train M2", "trains M2"),
         ("Il a trouvé l'enfant.", "enfant", "enfant"),
+        ("Il a trouvé l'oeuf.", "œuf", "oeuf"),
+        ("Le train 3.5 parle.", "train 3.5", "train 3.5"),
     ],
 )
 def test_a_term_is_found_in_any_form(fr, text, term, expected):
@@ -46,6 +48,7 @@ def test_a_term_is_found_in_any_form(fr, text, term, expected):
         ("Les trains M1 parlent.", "train M2"),
         ("Il a trouvé l'arc-en-ciel.", "ciel"),
         ("Le chat parle.", "CHAT"),
+        ("Le train 3-5 parle.", "3.5"),
         ("Le chat parle.", "..."),
     ],
 )

@@ -1,18 +1,53 @@
 """The arguments of the commands that work with terms."""
 
+import argparse
+
 from lemmaflow.cli.parsers.options import (
     AddCommand,
     add_model_options,
     add_reading_options,
+    positive,
     row_number,
     user_path,
 )
 
 
 def add_commands(command: AddCommand) -> None:
-    find = command("find", "find a glossary's terms in documents, in any form", "pl glossary.xlsx reports/ -o hits.csv")
+    _add_terms(command("terms", "discover the terms of documents, each in its base form", "pl reports/ -o terms.tbx"))
+    _add_find(
+        command("find", "find a glossary's terms in documents, in any form", "pl glossary.xlsx reports/ -o hits.csv")
+    )
+
+
+def _add_terms(terms: argparse.ArgumentParser) -> None:
+    add_model_options(terms)
+    terms.add_argument("inputs", type=user_path, nargs="*", metavar="INPUT", help="default: standard input")
+    terms.add_argument(
+        "-o", "--output", type=user_path, help="a .tbx, .xlsx, .csv, .tsv or .jsonl file; default: standard output"
+    )
+    terms.add_argument("--to", metavar="FORMAT", help="for standard output: csv (the default), tsv, jsonl or tbx")
+    terms.add_argument("--top", type=positive, metavar="N", help="give the best N; by default the scores end the list")
+    terms.add_argument("--all", action="store_true", help="give all candidates, however unlikely")
+    terms.add_argument(
+        "--known",
+        type=user_path,
+        metavar="GLOSSARY",
+        help="your terms: they refit the scores, and the others are marked as new",
+    )
+    terms.add_argument(
+        "--reference",
+        type=user_path,
+        metavar="CORPUS",
+        help="a file or folder of general texts; default: the model's word frequencies",
+    )
+    terms.add_argument("--reference-column", metavar="COLUMN", help="of texts, if the reference corpus is a table")
+    _add_glossary_options(terms)
+    add_reading_options(terms)
+
+
+def _add_find(find: argparse.ArgumentParser) -> None:
     add_model_options(find)
-    find.add_argument("glossary", type=user_path, help="a term on each line, or a CSV or XLSX table")
+    find.add_argument("glossary", type=user_path, help="a term on each line, a CSV or XLSX table, or a TBX termbase")
     find.add_argument("inputs", type=user_path, nargs="*", metavar="INPUT", help="default: standard input")
     find.add_argument(
         "-o", "--output", type=user_path, help="a .csv, .tsv, .xlsx or .jsonl file; default: standard output"
@@ -20,8 +55,16 @@ def add_commands(command: AddCommand) -> None:
     find.add_argument("--to", metavar="FORMAT", help="for standard output: csv (the default), tsv or jsonl")
     find.add_argument("--count", action="store_true", help="give a count for each term, and not each occurrence")
     find.add_argument("--overlapping", action="store_true", help="give all matches; by default the longest wins")
-    find.add_argument("--term-column", metavar="COLUMN", help="of the glossary: a name, or a number from 1")
-    find.add_argument("--glossary-sheet", metavar="SHEET", help="default: the first that has the column")
-    find.add_argument("--glossary-header-row", type=row_number, metavar="N", help="or 0 if it has no header")
-    find.add_argument("--glossary-encoding", default="utf-8", metavar="ENCODING", help="such as cp1250")
+    _add_glossary_options(find)
     add_reading_options(find)
+
+
+def _add_glossary_options(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("the glossary")
+    group.add_argument("--term-column", metavar="COLUMN", help="a name, or a number from 1")
+    group.add_argument("--glossary-sheet", metavar="SHEET", help="default: the first that has the column")
+    group.add_argument("--glossary-header-row", type=row_number, metavar="N", help="or 0 if it has no header")
+    group.add_argument("--glossary-encoding", default="utf-8", metavar="ENCODING", help="such as cp1250")
+    group.add_argument(
+        "--glossary-language", metavar="CODE", help="of the terms to take from TBX; default: the model's"
+    )

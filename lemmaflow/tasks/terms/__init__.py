@@ -1,0 +1,1 @@
+"""The work on files of `find` and `terms`."""

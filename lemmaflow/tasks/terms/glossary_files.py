@@ -1,0 +1,120 @@
+"""Reading a glossary: a list of terms, a table or a TBX termbase."""
+
+import logging
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from lemmaflow.errors import LemmaflowError
+from lemmaflow.formats import tbx
+from lemmaflow.formats.input_file import FORM_NAMES, ColumnSpec, ReadOptions
+from lemmaflow.formats.registry import open_document
+from lemmaflow.formats.tables.table import as_text
+from lemmaflow.formats.text_file import extension
+from lemmaflow.languages import catalogue
+from lemmaflow.runtime.lemmatizer import Lemmatizer
+
+log = logging.getLogger(__name__)
+
+_GLOSSARY = ColumnSpec(
+    ("term", "terms", *FORM_NAMES, "lemma"),
+    "Give the name or number of the column of terms with --term-column. If each line is one term, name the file .txt.",
+    column_flag="--term-column",
+    header_flag="--glossary-header-row",
+    needs_header=False,
+    is_one_list=True,
+)
+_DELIMITER = re.compile(r";|,(?=[^\s\d])")
+_WORDS_TRIED = 2000
+
+_Row = tuple[str, dict[str, str]]  # a term, and its other cells by their columns
+
+
+class GlossaryFile:
+    """The terms, with what else the file says of them. The cells of a term that has several rows are joined."""
+
+    def __init__(self, rows: Sequence[_Row]) -> None:
+        self.terms = list(dict.fromkeys(term for term, _ in rows))
+        self.columns = list(dict.fromkeys(column for _, cells in rows for column in cells))
+        self._rows: dict[str, list[dict[str, str]]] = defaultdict(list)
+        for term, cells in rows if self.columns else ():
+            self._rows[term].append(cells)
+
+    def cells(self, term: str) -> list[str | None]:
+        values = (dict.fromkeys(row.get(column) for row in self._rows[term]) for column in self.columns)
+        return [" | ".join(filter(None, own)) or None for own in values]
+
+
+def read_glossary(path: Path, options: ReadOptions, lemmatizer: Lemmatizer) -> GlossaryFile:
+    """Of a termbase it takes the terms in `options.language`, which by default is the model's."""
+    is_termbase = extension(path) in tbx.EXTENSIONS
+    glossary = GlossaryFile(list((_termbase_rows if is_termbase else _table_rows)(path, options, lemmatizer)))
+    terms = glossary.terms
+    if len(terms) > 1 and not options.form_column and extension(path) == ".txt" and all(map(_DELIMITER.search, terms)):
+        raise LemmaflowError(f"{path} has columns, as in {terms[0]!r}. Name the one of terms with --term-column.")
+    if not terms:
+        raise LemmaflowError(f"{path} has no terms. Give a term on each line, or a table with a column `term`.")
+    return glossary
+
+
+def language_of(lemmatizer: Lemmatizer) -> str | None:
+    """Gives the code of the model's language, if it has learnt from a treebank of Universal Dependencies."""
+    treebanks = catalogue.named(lemmatizer.info.get("treebank") or lemmatizer.info.get("data") or "")
+    return treebanks[0].code if treebanks else None
+
+
+def _table_rows(path: Path, options: ReadOptions, lemmatizer: Lemmatizer) -> Iterator[_Row]:
+    document = open_document(path, replace(options, expressions=True), _GLOSSARY)
+    has_header = document.table and document.table.header and document.format != "dela"
+    columns = document.other_columns() if has_header else []
+    for chunk in document.chunks:
+        for sentence in chunk.sentences(document.file.malformed, lemmatizer.segment):
+            if (record := chunk.record(sentence)) and record.words:
+                cells = map(as_text, chunk.other_cells(sentence.places[0])) if columns else ()
+                yield record.text, dict(zip(columns, cells, strict=False))
+    if skipped := document.file.malformed.lines:
+        log.warning("%s: skipped %d malformed lines, the first at line %d", path, len(skipped), skipped[0][0])
+
+
+def _termbase_rows(path: Path, options: ReadOptions, lemmatizer: Lemmatizer) -> Iterator[_Row]:
+    concepts = tbx.read_concepts(path)
+    own = _own_languages(path, concepts, options.language, lemmatizer)
+    for concept in concepts:
+        translations = {language: " | ".join(terms) for language, terms in concept.terms.items() if language not in own}
+        for language in own:
+            definition = concept.definitions.get(language) or next(iter(concept.definitions.values()), "")
+            for term in concept.terms.get(language, ()):
+                notes = {"definition": definition, "status": concept.statuses.get((language, term), "")}
+                yield term, translations | {name: text for name, text in notes.items() if text}
+
+
+def _own_languages(path: Path, concepts: list[tbx.Concept], asked: str | None, lemmatizer: Lemmatizer) -> list[str]:
+    """Gives the termbase's codes for the language of the documents. `fr` also stands for fr-CA."""
+    terms: dict[str, list[str]] = defaultdict(list)
+    for concept in concepts:
+        for language, own in concept.terms.items():
+            terms[language] += own
+    if len(terms) <= 1 and not asked:
+        return list(terms)
+
+    def known_share(language: str) -> float:
+        words = " ".join(terms[language]).split()[:_WORDS_TRIED]
+        return sum(map(lemmatizer.knows, words)) / len(words)
+
+    wanted = asked or language_of(lemmatizer) or _primary(max(terms, key=known_share))
+    if found := [code for code in terms if _plain(wanted) in (_plain(code), _primary(code))]:
+        return found
+    choices = ", ".join(terms) or "none"
+    raise LemmaflowError(
+        f"{path} has no terms in {wanted}. Name one of its languages with --glossary-language: {choices}."
+    )
+
+
+def _plain(code: str) -> str:
+    return code.lower().replace("_", "-")
+
+
+def _primary(code: str) -> str:
+    return _plain(code).partition("-")[0]

@@ -1,0 +1,67 @@
+"""Acronyms that a text introduces in brackets, as in `heart failure (HF)`."""
+
+import unicodedata
+from typing import NamedTuple
+
+import numpy as np
+
+from lemmaflow.terms.collection import BREAK, Collection, Written
+
+_LONGEST_ACRONYM = 10
+_MOST_WORDS = 8
+
+
+class Introduction(NamedTuple):
+    """The long form runs from `start` up to the bracket at `stop`, and the acronym follows that."""
+
+    start: int
+    stop: int
+    acronym: str
+
+
+def introductions(collection: Collection) -> list[Introduction]:
+    """Finds each place where an acronym in brackets follows the words that it stands for."""
+    vocabulary = collection.vocabulary
+    opens = collection.at_positions([word.form in ("(", "[") for word in vocabulary])
+    closes = collection.at_positions([word.form in (")", "]", ",", ";") for word in vocabulary])
+    may_be_acronym = collection.at_positions([_looks_like_acronym(word.form) for word in vocabulary])
+    found = []
+    for bracket in np.flatnonzero(opens[:-2] & may_be_acronym[1:-1] & closes[2:]).tolist():
+        *before, _, acronym = collection.span(max(bracket - _MOST_WORDS, 0), bracket + 2)
+        if size := _long_form_size(before, acronym.form):
+            found.append(Introduction(bracket - size, bracket, acronym.form))
+    return found
+
+
+def _looks_like_acronym(form: str) -> bool:
+    capitals = sum(map(str.isupper, form)) if len(form) <= _LONGEST_ACRONYM and not form.islower() else 0
+    return capitals >= max(2, len(form) / 2)
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalpha, unicodedata.normalize("NFD", text.lower())))
+
+
+def _long_form_size(before: list[Written], acronym: str) -> int:
+    """Counts the words that have the acronym's letters in order, or gives 0. Most letters at word starts wins."""
+    wanted, best, most_initials = _letters(acronym), 0, 0
+    for size in range(1, len(before) + 1):
+        words = before[-size:]
+        if words[0].space == BREAK:
+            break
+        letters = _letters("".join(word.form for word in words))
+        may_begin = words[0].tags.upos not in ("ADP", "DET", "CCONJ") and _letters(words[0].form)[:1] == wanted[:1]
+        if may_begin and len(letters) > len(wanted) and _shared_in_order(wanted, letters) == len(wanted):
+            initials = _shared_in_order(wanted, "".join(_letters(word.form)[:1] for word in words))
+            if initials > most_initials:
+                best, most_initials = size, initials
+    return best
+
+
+def _shared_in_order(wanted: str, letters: str) -> int:
+    """Counts the wanted letters that are found, from left to right."""
+    shared, place = 0, 0
+    for letter in wanted:
+        if (found := letters.find(letter, place)) >= 0:
+            shared, place = shared + 1, found + 1
+    return shared

@@ -1,0 +1,133 @@
+"""Choosing each term's base form among those that the model proposes."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from lemmaflow.terms.agreement import NOUNS, agree, feature
+from lemmaflow.terms.base_forms.plurals import changed_words, cited_plurals, is_cited_case, is_plural
+from lemmaflow.terms.base_forms.usage import PART, Usage, cased_like, own_capitals, spellings
+from lemmaflow.terms.keys import derivation
+from lemmaflow.terms.term import TermModel
+from lemmaflow.text.records import nfc
+
+_SPELLINGS_ASKED, _CHOICES = 3, 4
+_ATTESTED_ODDS = 20.0
+_DISAGREEING_ODDS = 0.05
+# A few plurals may be chance, more so for one word than for a phrase. For a name, one is enough.
+_FEWEST_PLURALS, _FEWEST_PLURALS_OF_WORD = 2, 5
+
+
+def base_forms(terms: Sequence[Sequence[Usage]], model: TermModel) -> list[str]:
+    """Gives a base form for each term, from its usages, of which the commonest comes first."""
+    capitals = [own_capitals(usages) for usages in terms]
+    proposed = _proposals(terms, capitals, model)
+    forms = [
+        _best(votes, usages[0]) if votes else _without_proposals(usages)
+        for usages, votes in zip(terms, proposed, strict=True)
+    ]
+    plural = [
+        (number, head)
+        for number, form in enumerate(forms)
+        if (head := _plural_head(form, terms[number], capitals[number])) is not None
+    ]
+    found = {number: _attested_plural(terms[number], head) for number, head in plural}
+    lacking = {number: (terms[number][0], head, forms[number]) for number, head in plural if not found[number]}
+    found |= dict(zip(lacking, cited_plurals(list(lacking.values()), model), strict=True))
+    return [nfc(cased_like(found.get(number) or form, capitals[number])) for number, form in enumerate(forms)]
+
+
+def _is_plain_word(usage: Usage) -> bool:
+    """Its lemma in context is its base form. That of a participle or a verbal noun may be a verb, and so is not."""
+    first, *others = usage.words
+    return not others and (not derivation(first.tags.feats) or feature(first.tags.feats, "VerbForm") in ("Fin", "Inf"))
+
+
+def _is_noun_phrase(usage: Usage) -> bool:
+    """Says whether it is what the model has learnt to lemmatize as a whole."""
+    has_verb = any(feature(word.tags.feats, "VerbForm") in ("Fin", "Inf") for word in usage.words)
+    return not has_verb and not _is_plain_word(usage)
+
+
+def _proposals(terms: Sequence[Sequence[Usage]], capitals: list[str], model: TermModel) -> list[dict[str, float]]:
+    """Lets each phrase's spellings vote. A lemma that the documents have in the case of a base form gains much."""
+    asked = [
+        spellings(usages, like).most_common(_SPELLINGS_ASKED)
+        if model.knows_expressions and _is_noun_phrase(usages[0])
+        else []
+        for usages, like in zip(terms, capitals, strict=True)
+    ]
+    ranked = iter(model.rank_expressions([text for own in asked for text, _ in own], _CHOICES))
+    proposals = []
+    for usages, own in zip(terms, asked, strict=True):
+        attested = {usage.text.lower() for usage in usages if _may_be_cited(usage)}
+        votes: dict[str, float] = {}
+        for text, count in own:
+            for lemma, share in next(ranked):
+                lemma = cased_like(lemma, text)
+                odds = _ATTESTED_ODDS if lemma != text and lemma.lower() in attested else 1
+                votes[lemma] = votes.get(lemma, 0) + count**0.5 * share * odds
+        proposals.append(votes)
+    return proposals
+
+
+def _may_be_cited(usage: Usage) -> bool:
+    return any(word.tags.upos in NOUNS and is_cited_case(word.tags) for word in usage.words)
+
+
+def _best(votes: dict[str, float], usage: Usage) -> str:
+    """Chooses among the proposals, with the help of the tags that the words had in their sentence."""
+    return max(votes, key=lambda form: votes[form] * _DISAGREEING_ODDS ** _disagreements(form, usage))
+
+
+def _disagreements(form: str, usage: Usage) -> int:
+    """Counts the adjectives that do not follow their noun, and the nouns that follow one in another case."""
+    changed, tags = changed_words(usage, form), [word.tags for word in usage.words]
+    nouns = [place for place, own in enumerate(tags) if own.upos in NOUNS]
+    if (head := next((place for place in nouns if place in changed), None)) is None:
+        is_cited = nouns and all(is_cited_case(tags[noun]) and not is_plural(tags[noun]) for noun in nouns)
+        return sum(not is_plural(tags[place]) for place in changed) if is_cited else 0
+    case, count = feature(tags[head].feats, "Case"), 0
+    for place, own in enumerate(tags):
+        if place in changed:
+            count += place in nouns and feature(own.feats, "Case") not in (case, "")
+        elif own.upos == "ADJ" and feature(own.feats, "Number"):
+            agreeing = [noun for noun in nouns if agree(own, tags[noun])]
+            count += agreeing == [head]
+    return count
+
+
+def _without_proposals(usages: Sequence[Usage]) -> str:
+    """Gives a word's commonest lemma. A phrase gets the spelling with the most words in the form of their lemmas."""
+    if not _is_plain_word(usages[0]):
+        return min(usages, key=lambda usage: sum(word.form.lower() != word.lemma.lower() for word in usage.words)).text
+    attested, votes = {usage.text.lower() for usage in usages}, Counter[str]()
+    for usage in filter(_is_plain_word, usages):
+        lemma = usage.words[0].lemma
+        if len(PART.findall(lemma)) <= len(PART.findall(usage.text)):  # some treebanks mark the parts of compounds
+            votes[lemma] += usage.count * (int(_ATTESTED_ODDS) if lemma.lower() in attested else 1)
+    return max(votes, key=votes.__getitem__) if votes else usages[0].text
+
+
+def _plural_head(form: str, usages: Sequence[Usage], capitals: str) -> int | None:
+    """Gives the place of the noun that this base form inflects, if the documents have the term only in the plural."""
+    is_name = " " in capitals and capitals.istitle()
+    fewest = _FEWEST_PLURALS if " " in capitals else _FEWEST_PLURALS_OF_WORD
+    if sum(usage.count for usage in usages) < fewest and not is_name:
+        return None
+    if any(usage.text.lower() == form.lower() for usage in usages):
+        return None
+    words = usages[0].words
+    head = next((place for place in changed_words(usages[0], form) if words[place].tags.upos in NOUNS), None)
+    if head is None:
+        return None
+    uses = (word for usage in usages for word in usage.words if word.lemma.lower() == words[head].lemma.lower())
+    return head if all(is_plural(word.tags) for word in uses) else None
+
+
+def _attested_plural(usages: Sequence[Usage], head: int) -> str | None:
+    """Gives the commonest usage in the case of a base form. Swedish `resurser` goes before `resurserna`."""
+    cited = [
+        usage for usage in usages if len(usage.words) == len(usages[0].words) and is_cited_case(usage.words[head].tags)
+    ]
+    indefinite = [usage for usage in cited if feature(usage.words[head].tags.feats, "Definite") != "Def"]
+    return (indefinite or cited)[0].text if cited else None

@@ -1,0 +1,119 @@
+"""A collection of tagged texts, kept as a number for each word, so that millions of words take little memory."""
+
+import itertools
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from lemmaflow.terms.term import Place, TermModel
+from lemmaflow.text.arrays import Array
+from lemmaflow.text.words import CutSentence, Tags
+
+BREAK = "\n"  # it stands for the space after a sentence or a heading, which no term crosses
+_CONTEXT_WORDS = 25  # on each side
+
+
+class Written(NamedTuple):
+    """A word as the text has it. The first word of French `du` has that form, and the second has none."""
+
+    form: str
+    lemma: str
+    tags: Tags
+    space: str  # after it
+
+
+@dataclass
+class Passage:
+    """Some tagged sentences. A worker process makes it."""
+
+    vocabulary: list[Written]
+    words: Array  # places in `vocabulary`
+    lengths: list[int]  # of the sentences
+    places: list[Place]
+
+
+def tag_passage(model: TermModel, sentences: Sequence[CutSentence], places: list[Place]) -> Passage:
+    """Lemmatizes and tags the sentences, each of which has its place."""
+    numbers: dict[tuple[str, str, Tags, str], int] = {}
+    words: list[int] = []
+    for cut, (choices, tags) in zip(sentences, model.rank_tagged([cut.words for cut in sentences], 1), strict=True):
+        forms, spaces = _as_written(cut)
+        lemmas = [best.lemma for (best,) in choices]
+        words += [numbers.setdefault(word, len(numbers)) for word in zip(forms, lemmas, tags, spaces, strict=True)]
+    vocabulary = list(itertools.starmap(Written, numbers))
+    return Passage(vocabulary, np.array(words, np.int32), [len(cut.words) for cut in sentences], places)
+
+
+def _as_written(cut: CutSentence) -> tuple[list[str], list[str]]:
+    """Gives the form of each word, and the space after it."""
+    forms = list(cut.words)
+    spaces = [" " * cut.has_space_after(word) for word in range(len(forms) - 1)] + [BREAK]
+    for first, size, token in cut.contractions:
+        if cut.starts[first] == cut.starts[first + 1]:
+            forms[first : first + size] = [token] + [""] * (size - 1)
+            spaces[first : first + size - 1] = [""] * (size - 1)
+    if "\n" in cut.text[cut.starts[0] : cut.ends[-1]]:
+        for word in range(1, len(forms)):
+            begins_line = "\n" in cut.text[cut.ends[word - 1] : cut.starts[word]]
+            if begins_line and forms[word].istitle() and forms[word - 1].islower():
+                spaces[word - 1] = BREAK
+    return forms, spaces
+
+
+def spell(words: Iterable[Written]) -> str:
+    """Joins words with the spaces that the text has between them."""
+    return "".join([word.form + word.space for word in words]).replace(BREAK, " ").strip()
+
+
+class Collection:
+    """A position is the number of a word, counted through all the texts."""
+
+    def __init__(self, passages: Iterable[Passage]) -> None:
+        numbers: dict[Written, int] = {}
+        words, lengths = [np.zeros(0, np.int32)], [0]
+        self.places: list[Place] = []
+        for passage in passages:
+            renumbered = np.array([numbers.setdefault(word, len(numbers)) for word in passage.vocabulary], np.int32)
+            words.append(renumbered[passage.words])
+            lengths += passage.lengths
+            self.places += passage.places
+        self.vocabulary = list(numbers)
+        self.words: Array = np.concatenate(words)
+        self.counts: Array = np.bincount(self.words, minlength=len(numbers))  # for each word of the vocabulary
+        self.sentence_edges: Array = np.cumsum(lengths)
+        self.sentence_at: Array = np.repeat(np.arange(len(self.places), dtype=np.int32), lengths[1:])
+        documents: dict[tuple[str, int], int] = {}
+        self.document_of_sentence: Array = np.array(
+            [documents.setdefault((place.file, place.text), len(documents)) for place in self.places], np.int32
+        )
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    def at_positions(self, values: Sequence[object] | Array, dtype: type = bool) -> Array:
+        """Spreads a value for each word of the vocabulary over the positions."""
+        return np.asarray(values, dtype)[self.words]
+
+    def has_upos(self, *classes: str) -> Array:
+        """Says for each position whether its word has one of these parts of speech."""
+        return self.at_positions([word.tags.upos in classes for word in self.vocabulary])
+
+    def span(self, start: int, stop: int) -> list[Written]:
+        return [self.vocabulary[word] for word in self.words[start:stop].tolist()]
+
+    def sentence_initial(self) -> Array:
+        """Says for each position whether it may owe a capital to its place, as after a bullet or a colon."""
+        opens = [word.space == BREAK or word.form == ":" for word in self.vocabulary]
+        is_mark = self.at_positions([bool(word.form) and not word.form[:1].isalpha() for word in self.vocabulary])
+        initial = np.roll(self.at_positions(opens), 1)
+        for _ in range(3):
+            initial |= np.roll(initial & is_mark, 1)
+        return initial
+
+    def context(self, start: int, stop: int) -> str:
+        """Gives the sentence around these words, or the nearest part of a long one."""
+        sentence = self.sentence_at[start]
+        first, last = self.sentence_edges[sentence : sentence + 2].tolist()
+        return spell(self.span(max(first, start - _CONTEXT_WORDS), min(last, stop + _CONTEXT_WORDS)))

@@ -1,0 +1,108 @@
+"""Discovering the terms of a collection: its candidates are scored, and the best get their base forms."""
+
+import itertools
+import logging
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from lemmaflow.errors import LemmaflowError
+from lemmaflow.terms.base_forms.choosing import base_forms
+from lemmaflow.terms.candidates import Candidates
+from lemmaflow.terms.collection import Collection, Passage, tag_passage
+from lemmaflow.terms.entries import Entries
+from lemmaflow.terms.keys import folded
+from lemmaflow.terms.scoring.features import Features
+from lemmaflow.terms.scoring.general_language import count_forms
+from lemmaflow.terms.scoring.scorer import Scorer
+from lemmaflow.terms.scoring.scores import probability
+from lemmaflow.terms.term import Entry, Place, Term, TermModel
+from lemmaflow.text.arrays import Array
+from lemmaflow.text.words import CutSentence
+
+log = logging.getLogger(__name__)
+
+_SENTENCES_IN_PASSAGE = 2000
+_UNIVERSAL_TAGS = "ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X".split()
+_REMEDY = "Use a model from `lemmaflow get`, or train model=ranker on a treebank that has the column UPOS."
+
+
+@dataclass(frozen=True)
+class Wishes:
+    top: int | None = None  # how many terms to give; by default the scores decide
+    all_candidates: bool = False
+    known: Sequence[str] = ()  # the user's own terms
+
+    def __post_init__(self) -> None:
+        if self.top is not None and (self.top < 1 or self.all_candidates):
+            raise ValueError("top must be at least 1, and cannot be given along with all_candidates")
+
+
+def require_tags(model: TermModel) -> None:
+    if not model.has_tags:
+        raise LemmaflowError(f"This model has learnt no tags, so it cannot discover terms. {_REMEDY}")
+
+
+def terms_of_texts(
+    model: TermModel, texts: Iterable[str], wishes: Wishes, reference: Iterable[str] | None
+) -> list[Term]:
+    """Discovers the terms of raw texts, each of which is a document."""
+    require_tags(model)
+    general = None if reference is None else count_forms(cut for text in reference for cut in model.segment(text))
+    return [entry.term for entry in discover(model, Collection(tag_texts(model, texts)), wishes, general)]
+
+
+def tag_texts(model: TermModel, texts: Iterable[str]) -> Iterator[Passage]:
+    sentences = ((cut, Place(text=number)) for number, text in enumerate(texts) for cut in model.segment(text))
+    while some := list(itertools.islice(sentences, _SENTENCES_IN_PASSAGE)):
+        yield tag_passage(model, [cut for cut, _ in some], [place for _, place in some])
+
+
+def discover(
+    model: TermModel, collection: Collection, wishes: Wishes, reference: Counter[str] | None = None
+) -> list[Entry]:
+    """Gives the entries of a termbase, the best first. `reference` counts the words of the general language."""
+    if reference is not None and not reference:
+        raise LemmaflowError("The reference corpus has no words. Give general texts in the documents' language.")
+    _check_tags(collection)
+    if not len(collection) or not len(candidates := Candidates(collection)):
+        return []
+    scorer = Scorer.fitted()
+    scores = scorer.score(Features(candidates, model, reference))
+    is_known = known_candidates(model, candidates, wishes.known)
+    log_odds = scorer.refit(candidates, scores, is_known) if is_known.any() else scores.log_odds
+    if wishes.known and not is_known.any():
+        log.warning("None of the known terms is in these documents, so the scores are not refitted.")
+    entries = Entries(candidates, log_odds, (probability(log_odds) >= scorer.cut) | is_known, is_known)
+    chosen = entries.chosen(wishes.top, wishes.all_candidates)
+    forms = base_forms([entries.usages(candidate) for candidate in chosen], model)
+    variants: dict[str, list[int]] = defaultdict(list)  # a slip in a lemma gives one term several keys
+    base_form_of: dict[str, str] = {}
+    for candidate, form in zip(chosen, forms, strict=True):
+        key = form if form.isupper() else folded(form)
+        variants[key].append(candidate)
+        base_form_of.setdefault(key, form)
+    known = set(map(folded, wishes.known))
+    listed = itertools.islice(base_form_of.items(), wishes.top)
+    return [entries.entry(form, variants[key], folded(form) in known) for key, form in listed]
+
+
+def _check_tags(collection: Collection) -> None:
+    classes = {word.tags.upos for word in collection.vocabulary}
+    if classes and classes.isdisjoint(_UNIVERSAL_TAGS):
+        raise LemmaflowError(
+            f"This model's tags are not those of Universal Dependencies, so it cannot discover terms. {_REMEDY}"
+        )
+
+
+def known_candidates(model: TermModel, candidates: Candidates, known: Sequence[str]) -> Array:
+    """Says for each candidate whether it is one of the known terms, in any form."""
+    is_known = np.zeros(len(candidates), bool)
+    cuts = [CutSentence.joined(term, 0, parts) for term in known if (parts := model.segment(term))]
+    glossary = Collection([tag_passage(model, cuts, [Place()] * len(cuts))])
+    for start, stop in itertools.pairwise(glossary.sentence_edges.tolist()):
+        if (candidate := candidates.like(glossary.span(start, stop))) is not None:
+            is_known[candidate] = True
+    return is_known

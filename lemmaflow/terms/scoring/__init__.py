@@ -1,0 +1,1 @@
+"""How likely each candidate is to be a term."""
