@@ -27,7 +27,7 @@ def make_app(models: Mapping[str, Lemmatizer], max_body: int, other_names: Mappi
         version=__version__,
         docs_url=None,  # these two pages would load their scripts from another host
         redoc_url=None,
-        telemetry={"logs": False, "tracing": False},  # both could hold a user's text
+        telemetry={"logs": False, "tracing": False, "metrics": False},  # the first two could hold a user's text
     )
     app.state.models = list(models)
     app.add_middleware(guards.BodyLimit, max_bytes=max_body)
@@ -76,6 +76,6 @@ def make_app(models: Mapping[str, Lemmatizer], max_body: int, other_names: Mappi
         model = model_for(request)
         work = partial(model.find_terms, terms=request.terms, overlapping=request.overlapping)
         kind = ("find", model, tuple(request.terms), request.overlapping)
-        return messages.Matches(matches=await batches.run(kind, work, request.texts))
+        return messages.Matches(matches=await batches.run(kind, work, request.texts, request.terms))
 
     return app

@@ -5,24 +5,27 @@ from collections.abc import Callable, Hashable, Sequence
 from typing import Any
 
 _CHARS_IN_BATCH = 50_000  # so that a short request is not tied to a long one
+_CHARS_WORTH_A_THREAD = 6000  # less is done in some hundredths of a second, and changing threads would add to that
 
 # From texts or terms to an answer for each.
 Work = Callable[[list[Any]], list[Any]]
 
 
 class Batches:
-    """Runs one batch at a time, in a thread, so that the event loop goes on taking requests."""
+    """Runs one batch at a time, and a large one in a thread, so that the event loop goes on taking requests."""
 
     def __init__(self) -> None:
         self._turn = asyncio.Lock()
         self._waiting: dict[Hashable, _Batch] = {}
 
-    async def run(self, kind: Hashable, work: Work, items: Sequence[str | None]) -> list[Any]:
-        """Gives `work(items)`. Requests of the same `kind` must bring the same work."""
-        size = sum(len(item or "") + 1 for item in items)
+    async def run(
+        self, kind: Hashable, work: Work, items: Sequence[str | None], terms: Sequence[str] = ()
+    ) -> list[Any]:
+        """Gives `work(items)`. Requests of the same `kind` must bring the same work, which may first index `terms`."""
+        size = _size(items)
         batch = self._waiting.get(kind)
         if batch is None or batch.size + size > _CHARS_IN_BATCH:
-            batch = self._waiting[kind] = _Batch()
+            batch = self._waiting[kind] = _Batch(_size(terms))
             batch.answers = asyncio.create_task(self._in_turn(kind, work, batch))
         first = len(batch.items)
         batch.items += items
@@ -34,12 +37,18 @@ class Batches:
         async with self._turn:
             if self._waiting.get(kind) is batch:
                 del self._waiting[kind]
+            if batch.size < _CHARS_WORTH_A_THREAD:
+                return work(batch.items)
             return await asyncio.to_thread(work, batch.items)
+
+
+def _size(items: Sequence[str | None]) -> int:
+    return sum(len(item or "") + 1 for item in items)
 
 
 class _Batch:
     answers: asyncio.Task[list[Any]]
 
-    def __init__(self) -> None:
+    def __init__(self, size: int) -> None:
         self.items: list[str | None] = []
-        self.size = 0
+        self.size = size

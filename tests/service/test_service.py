@@ -9,6 +9,7 @@ import signal
 import socket
 import subprocess
 import sys
+import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -103,7 +104,7 @@ def test_waiting_requests_share_a_call_unless_one_is_long():
     calls = []
 
     def work(texts):
-        calls.append(len(texts))
+        calls.append((len(texts), threading.current_thread() is threading.main_thread()))
         return [text[0] for text in texts]
 
     async def together(*requests):
@@ -111,7 +112,7 @@ def test_waiting_requests_share_a_call_unless_one_is_long():
         return await asyncio.gather(*(batches.run("kind", work, texts) for texts in requests))
 
     assert asyncio.run(together(["a"], ["b", "c"], ["d" * 100_000], ["e"])) == [["a"], ["b", "c"], ["d"], ["e"]]
-    assert calls == [3, 1, 1]
+    assert calls == [(3, True), (1, False), (1, True)]  # the long one leaves the event loop free
 
 
 @pytest.mark.parametrize(
