@@ -36,8 +36,8 @@ ALTER TEXT SEARCH CONFIGURATION lemmas ALTER MAPPING
 
 def postgresql_programs() -> Path | None:
     """Gives the folder of the server's programs, which Debian keeps off the PATH."""
-    servers = [*Path("/usr/lib/postgresql").glob("*/bin/postgres"), *filter(None, [shutil.which("postgres")])]
-    return Path(servers[0]).resolve().parent if servers else None
+    server = next(Path("/usr/lib/postgresql").glob("*/bin/postgres"), None) or shutil.which("postgres")
+    return Path(server).resolve().parent if server else None
 
 
 class PostgreSQL:

@@ -20,7 +20,7 @@ def word_filter(arguments: Namespace, lemmatizer: Lemmatizer) -> WordFilter:
 
 def _stop_words(path: Path, encoding: str) -> list[str]:
     """Reads words that stand on lines of their own, or have spaces or commas between them."""
-    words = []
+    words: list[str] = []
     for line in map(str.strip, TextFile(path, encoding)):
         is_one_mark = len(line) == 1
         words += [line] if is_one_mark else _BETWEEN_WORDS.split(_COMMENT.sub("", line))

@@ -339,7 +339,8 @@ class Lemmatizer:
             if is_missing(text):
                 results.append(None)
                 continue
-            results.append(own := [])
+            own: list[Any] = []
+            results.append(own)
             for cut in self.segment(text):
                 owners.append(own)
                 cuts.append(cut)

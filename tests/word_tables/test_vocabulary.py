@@ -62,7 +62,7 @@ def test_a_document_is_a_file_or_a_row(treebank_run, tmp_path):
 
 
 def test_many_chunks_in_workers_count_as_the_api_does(treebank_run, tmp_path, monkeypatch):
-    monkeypatch.setattr("lemmaflow.formats.documents.raw_text._CHUNK_CHARS", 500)
+    monkeypatch.setattr("lemmaflow.formats.documents.raw_text.CHUNK_CHARS", 500)
     text = "\n\n".join(re.findall("# text = (.*)", treebanks.french(200)))
     rows = table(succeed("vocabulary", treebank_run, write(tmp_path / "a.txt", text), "--keep=VERB", "--threads=2"))
     (verbs,) = Lemmatizer.load(treebank_run, threads=1).lemmatize_documents([text], keep="VERB")
@@ -113,3 +113,12 @@ def test_a_bad_file_adds_nothing_and_no_output_is_lost(treebank_run, tmp_path, n
     assert result.code == 1 and "Skipped 1 of 2" in result.err and "chats" in result.out and "voisin" not in result.out
     result = command(*start, bad, "--skip-malformed")
     assert result.code == 0 and "skipped 1 malformed" in result.err and "voisins" in result.out
+
+
+def test_a_folder_of_web_pages_notes_and_subtitles(treebank_run, tmp_path):
+    write(tmp_path / "a.html", "<html><body><p>Le <i>chat</i> parle du film.</p><script>voisins</script></body></html>")
+    write(tmp_path / "b.md", "# Les chats\n\nLes **chats** étaient arrivés.\n")
+    write(tmp_path / "c.srt", "1\n00:00:01,000 --> 00:00:02,000\nLes chats.\n")
+    rows = listed(treebank_run, tmp_path, "--keep", "NOUN")
+    assert {lemma: (row["count"], row["documents"]) for lemma, row in rows.items()} == {"chat": (4, 3), "film": (1, 1)}
+    assert rows["chat"]["example"] == "Le chat parle du film."
