@@ -26,6 +26,7 @@ BLOCKED = -1e4  # the score of what cannot be; it fits half precision
 # A form with several lemmas needs that much better odds to be settled. Word lists serve other kinds of text than the
 # corpus's, where its rare readings may be the usual ones.
 _AMBIGUITY_FACTOR, _AMBIGUITY_FACTOR_WITH_WORD_LISTS = 4, 50
+_EXCEPTION_BONUS = 2.0  # in log odds; a corpus has too few words like `loaves` to teach the network to trust them
 _CORRECTED_ODDS = 100  # how much likelier a person's correction makes its lemma, against one that is only guessed
 
 
@@ -130,12 +131,16 @@ class RankerCodec(Codec[RankerData]):
                 "lemmas": batch.lemmas,
                 "is_new_mark": is_new_mark,
                 "is_ambiguous": batch.is_ambiguous,
+                "is_listed_exception": batch.is_listed_exception,
             },
         )
 
     def columns_to_cache(self, prepared: PreparedForms, encoded: Arrays) -> Arrays:
         columns = prepared.for_decoding | encoded
-        columns["lemmas"] = np.take_along_axis(columns["lemmas"], columns.pop("finalists"), axis=1)
+        finalists = columns.pop("finalists")
+        columns["lemmas"] = np.take_along_axis(columns["lemmas"], finalists, axis=1)
+        is_exception = np.take_along_axis(columns.pop("is_listed_exception"), finalists, axis=1)
+        columns["priors"] = columns["priors"] + np.float32(_EXCEPTION_BONUS) * is_exception[:, :, None]
         if self.data.corrected_lemmas:
             columns["priors"] = self._favouring_corrections(columns["lemmas"], columns["priors"])
         scores, is_mark = columns["priors"].reshape(len(columns["form"]), -1), columns["is_new_mark"]

@@ -14,8 +14,8 @@ from lemmaflow.heads.ranker.candidates.proposals import Candidates, Forms, merge
 from lemmaflow.heads.ranker.candidates.recipes import Recipe
 from lemmaflow.heads.ranker.candidates.respelling import Respeller
 from lemmaflow.heads.ranker.lexicon.evidence import Evidence
-from lemmaflow.heads.ranker.lexicon.tables import Lexicon
-from lemmaflow.heads.ranker.lexicon.word_lists import WordLists
+from lemmaflow.heads.ranker.lexicon.tables import Lexicon, Position
+from lemmaflow.heads.ranker.lexicon.word_lists import Listed, WordLists
 from lemmaflow.text import casing, literals
 from lemmaflow.text.alphabet import Alphabet
 from lemmaflow.text.arrays import Array, Arrays, rank_in_group
@@ -23,6 +23,7 @@ from lemmaflow.text.casing import CASINGS, Casing
 from lemmaflow.text.loose_keys import LooseKeys
 
 MAX_CHARACTERS = 32  # the encoder reads the end of a longer word; edits still see all of it
+_RARE_EDIT = 10  # distinct training pairs
 _MARKED_CONSONANT = re.compile("[b-df-hj-np-tv-xz][\u0300-\u036f]")
 _WORD = re.compile(r"(?:[^\W\d_]|[\u0300-\u036f'-])+")
 
@@ -40,6 +41,7 @@ class CandidateBatch:
     shapes: Array
     is_new: Array  # neither training nor the dictionary had the form
     is_ambiguous: Array  # training or the word lists show several lemmas for it, or for its other spellings
+    is_listed_exception: Array  # [forms, candidates]; see `_listed_exceptions`
 
     def inputs(self) -> Arrays:
         """Under the names that heads and stored graphs know them by."""
@@ -95,7 +97,18 @@ class CandidateGenerator:
             shapes=shapes,
             is_new=((forms.ids == 0) & ~forms.is_listed)[: len(typed)],
             is_ambiguous=self._lemma_counts(facts) > 1,
+            is_listed_exception=by_form(self._listed_exceptions(facts)),
         )
+
+    def _listed_exceptions(self, facts: Facts) -> Array:
+        """Says which candidates a full dictionary gives an unseen common word, by an edit that training hardly had."""
+        if not self.word_lists:
+            return np.zeros(len(facts.rows), bool)
+        wanted = (Listed.BY_FULL_DICTIONARY | Listed.IN_LOWER_CASE).value
+        is_listed = (facts.listed.pair & wanted == wanted) & (facts.removed + facts.added > 0)
+        may_be_name = (facts.listed.of_form.listed & Listed.WITH_CAPITAL.value).any(axis=1)
+        is_unseen = self.lexicon.counts.as_form[facts.form_ids, Position.ON_ITS_OWN] == 0
+        return is_listed & is_unseen & ~may_be_name & (facts.edit_counts < _RARE_EDIT)
 
     def _lemma_counts(self, facts: Facts) -> Array:
         """For each form as typed, how many lemmas training or the word lists show for it."""
