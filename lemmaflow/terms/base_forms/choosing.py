@@ -80,20 +80,29 @@ def _best(votes: dict[str, float], usage: Usage) -> str:
 
 
 def _disagreements(form: str, usage: Usage) -> int:
-    """Counts the adjectives that do not follow their noun, and the nouns that follow one in another case."""
+    """Counts the words that a proposal changes, or leaves, against their tags."""
     changed, tags = changed_words(usage, form), [word.tags for word in usage.words]
     nouns = [place for place, own in enumerate(tags) if own.upos in NOUNS]
     if (head := next((place for place in nouns if place in changed), None)) is None:
-        is_cited = nouns and all(is_cited_case(tags[noun]) and not is_plural(tags[noun]) for noun in nouns)
-        return sum(not is_plural(tags[place]) for place in changed) if is_cited else 0
+        return _disagreements_without_head(usage, nouns, changed)
     case, count = feature(tags[head].feats, "Case"), 0
     for place, own in enumerate(tags):
-        if place in changed:
-            count += place in nouns and feature(own.feats, "Case") not in (case, "")
-        elif own.upos == "ADJ" and feature(own.feats, "Number"):
-            agreeing = [noun for noun in nouns if agree(own, tags[noun])]
-            count += agreeing == [head]
+        if place in changed and place in nouns and place != head:  # only the parts of a name inflect together
+            count += tags[head].upos == "NOUN" or feature(own.feats, "Case") not in (case, "")
+        elif place not in changed and own.upos == "ADJ" and feature(own.feats, "Number"):
+            count += [noun for noun in nouns if agree(own, tags[noun])] == [head]
     return count
+
+
+def _disagreements_without_head(usage: Usage, nouns: list[int], changed: list[int]) -> int:
+    """Where no noun changes, one must be in the case of a base form already, and words that are so too must stay."""
+    words = usage.words
+    if nouns and not any(
+        is_cited_case(words[n].tags) or words[n].lemma.lower() == words[n].form.lower() for n in nouns
+    ):
+        return 1
+    is_cited = [is_cited_case(word.tags) and not is_plural(word.tags) for word in words]
+    return len(changed) if nouns and all(is_cited) else 0
 
 
 def _without_proposals(usages: Sequence[Usage]) -> str:
