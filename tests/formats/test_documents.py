@@ -15,6 +15,7 @@ import pytest
 from helpers import STORED, command, fail, succeed, write
 from PIL import Image
 
+from lemmaflow.corpus.resources import Resources
 from lemmaflow.formats.documents import pdf_layout
 from lemmaflow.formats.documents.pdf_layout import Line
 from lemmaflow.limits import MAX_DOCUMENT_CHARS, MAX_DOCUMENT_XML_BYTES, MAX_PDF_STREAM_BYTES
@@ -76,9 +77,16 @@ def test_other_outputs_and_commands_name_the_place(tmp_path):
     source = REPORT.with_suffix(".pdf")
     assert "# place = page 2\n# text = Three cubs\n" in succeed("lemmatize", MODEL, source)
     assert '<s place="page 2">\nThree\t' in succeed("lemmatize", MODEL, source, "--to", "vrt")
+    (hit,) = csv.DictReader(io.StringIO(succeed("find", MODEL, write(tmp_path / "terms.txt", "London\n"), source)))
+    assert (hit["text"], hit["place"]) == ("London", "page 2")
     succeed("review", MODEL, source, "-o", tmp_path / "sheet.csv")
     assert "[Shepherds] counted" in (tmp_path / "sheet.csv").read_text()
     assert "read as pdf" in command("check", source).out
+
+
+def test_training_reads_a_document_as_raw_text():
+    sentences = list(Resources(raw_text=[REPORT.with_suffix(".docx")]).raw_sentences())
+    assert sentences[0] == ("Animals", "of", "the", "villages") and sentences[-1][0] == "Shepherds"
 
 
 def test_a_folder_of_documents_gets_files_that_hold_what_their_names_say(tmp_path):

@@ -46,7 +46,7 @@ def lines_of(words: Iterable[Line]) -> list[Line]:
     """Joins a page's words into lines, without the numbers of footnotes. A word brings its own leading space."""
     rows = _rows(words)
     margins = [row[0].right for row in rows if len(row) == 1]
-    lines = []
+    lines: list[Line] = []
     for first, *others in rows:
         # Justified text has wide gaps too, but ends where other lines do.
         if others and sum(abs(others[-1].right - margin) < _ALIGNED * first.size for margin in margins) > 1:

@@ -44,8 +44,9 @@ def _declared_encoding(file: InputFile) -> str | None:
     with open_binary(file.path) as source, unpacking(file.name):
         found = _DECLARED_ENCODING.search(source.read(_DECLARATION_BYTES))
     encoding = webencodings.lookup(found[1].decode()) if found else None
-    is_possible = encoding and not encoding.name.startswith(("utf-16", "replacement", "x-user"))
-    return encoding.codec_info.name if is_possible else None
+    if encoding is None or encoding.name.startswith(("utf-16", "replacement", "x-user")):
+        return None
+    return encoding.codec_info.name
 
 
 def passages_of(html: str) -> Iterator[Passage]:
