@@ -127,7 +127,8 @@ def _thinned(paths: Sequence[Path], target: Path) -> Path:
         for path in paths:
             with path.open("rb") as lines:
                 while run := b"".join(itertools.islice(lines, _LINES_IN_RUN)):
-                    run += b"".join(itertools.takewhile(bytes.strip, lines))  # to the sentence's end
+                    rest_of_sentence = itertools.takewhile(bytes.strip, lines)
+                    run += b"".join(rest_of_sentence)
                     if output.tell() <= share * seen:
                         output.write(run + b"\n")
                     seen += len(run)
