@@ -3,13 +3,12 @@
 from argparse import Namespace
 from collections.abc import Callable
 from dataclasses import fields
-from pathlib import Path
 
 from lemmaflow.cli.parsers.options import user_path
 from lemmaflow.corpus.reading import read_dictionary
 from lemmaflow.formats.input_file import ReadOptions
 from lemmaflow.model.model_file import ModelFile
-from lemmaflow.model.stored_models import MODEL_FILE_NAME
+from lemmaflow.model.stored_models import MODEL_FILE_NAME, short_name
 from lemmaflow.runtime.lemmatizer import Lemmatizer
 from lemmaflow.tasks.workers import available_cores
 
@@ -23,16 +22,9 @@ def each_model(arguments: Namespace) -> dict[str, Namespace]:
     """Gives the arguments once for each model of a list such as `fr,nl,en`, by its name in the output."""
     typed = [arguments.model] if arguments.model.exists() else str(arguments.model).split(",")
     paths = list(dict.fromkeys(user_path(name) for part in typed if (name := str(part).strip()))) or [arguments.model]
-    names = [_short_name(path) for path in paths]
+    names = [short_name(path) for path in paths]
     names = names if len(set(names)) == len(names) else list(map(str, paths))
     return {name: Namespace(**vars(arguments) | {"model": path}) for name, path in zip(names, paths, strict=True)}
-
-
-def _short_name(model: Path) -> str:
-    """Gives a stored name as it was typed, the name of a run's folder, or a model file's name without its extension."""
-    if model.name in (MODEL_FILE_NAME, "best.ckpt", "last.ckpt"):
-        return model.absolute().parent.name
-    return model.stem if model.is_file() else model.name
 
 
 def _is_checkpoint(arguments: Namespace) -> bool:

@@ -5,7 +5,7 @@ from argparse import Namespace
 from pathlib import Path
 
 from lemmaflow.errors import LemmaflowError
-from lemmaflow.model.stored_models import MODEL_FILE_NAME
+from lemmaflow.model.stored_models import short_name
 from lemmaflow.runtime.lemmatizer import Lemmatizer
 
 
@@ -19,13 +19,7 @@ def run(arguments: Namespace) -> None:
     if arguments.dictionary and len(typed) > 1:
         raise LemmaflowError("A dictionary is for one language. Serve its model in a process of its own.")
     loaded = [Lemmatizer.load(model, arguments.threads, arguments.dictionary, arguments.convention) for model in typed]
-    names = list(map(_short_name, typed))
+    names = [short_name(Path(model)) for model in typed]  # clients are not told of the server's folders
     models = dict(zip(names if len(set(names)) == len(names) else typed, loaded, strict=True))
     app = make_app(models, arguments.max_body, other_names=dict(zip(typed, loaded, strict=True)))
     serve(app, arguments.host, arguments.port)
-
-
-def _short_name(model: str) -> str:
-    """Gives the name that clients see, which does not tell them of the server's folders."""
-    path = Path(model).absolute()
-    return path.parent.name if path.name == MODEL_FILE_NAME else path.name.removesuffix(".lemmaflow")

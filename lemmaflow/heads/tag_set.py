@@ -67,6 +67,10 @@ class TagSet:
             )
         return found
 
+    def forms_with_tags(self) -> list[tuple[str, Tags]]:
+        """Gives each lower-cased training form with each of its tags."""
+        return [(form, self._objects[number]) for form, numbers in self._of_forms.items() for number in numbers]
+
     def agreement(self, classes: Sequence[str], log_probabilities: Array) -> Array:
         """Gives what to add to each tag's score, from how likely each of the `classes` is, given each word's lemma."""
         columns = {name: column for column, name in enumerate(classes)}

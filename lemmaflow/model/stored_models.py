@@ -79,3 +79,10 @@ def model_path(model: Path) -> Path:
         f"{name}: no such file, and no stored model.{catalogue.suggestion(name)} Give a model file's path, or make a "
         "model with: lemmaflow get LANGUAGE"
     )
+
+
+def short_name(model: Path) -> str:
+    """Gives a stored name as it was typed, the name of a run's folder, or a model file's name without its extension."""
+    if model.name in (MODEL_FILE_NAME, "best.ckpt", "last.ckpt"):
+        return model.absolute().parent.name
+    return model.stem if model.is_file() else model.name

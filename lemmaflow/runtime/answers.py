@@ -6,9 +6,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from lemmaflow.heads.codec import Ranked
-from lemmaflow.heads.tag_set import TagSet
 from lemmaflow.text.records import Prediction
-from lemmaflow.text.words import CutSentence, ScoredLemma, Tags, Token, Word
+from lemmaflow.text.words import CutSentence, ScoredLemma, Token, Word
 
 
 def tokens_of(cut: CutSentence, best: Prediction) -> list[Token]:
@@ -46,9 +45,3 @@ def scored_lemmas(ranked: Ranked) -> list[list[ScoredLemma]]:
         return [[choice] for choice in best]
     rows = zip(ranked.lemmas.tolist(), ranked.probabilities.tolist(), strict=True)
     return [[ScoredLemma(*choice) for choice in zip(*row, strict=True) if choice[0] is not None] for row in rows]
-
-
-def forms_with_tags(tag_set: TagSet) -> list[tuple[str, Tags]]:
-    tags = [Tags(upos, "", feats) for upos, feats in tag_set.tags]
-    rows = (line.rpartition("\t") for line in tag_set.of_forms.split("\n"))
-    return [(form, tags[int(number)]) for form, _, numbers in rows for number in numbers.split()]

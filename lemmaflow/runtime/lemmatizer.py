@@ -11,7 +11,7 @@ from typing import Any
 
 from lemmaflow.heads.codec import Ranked, RunStage
 from lemmaflow.model.model_file import ModelFile, read_model_bytes, reading_model
-from lemmaflow.runtime.answers import by_sentence, forms_with_tags, scored_lemmas, tokens_of, words_of
+from lemmaflow.runtime.answers import by_sentence, scored_lemmas, tokens_of, words_of
 from lemmaflow.runtime.arguments import (
     DOCUMENTS_CALL,
     EXPRESSIONS_CALL,
@@ -294,7 +294,7 @@ class Lemmatizer:
     def tagged_forms(self) -> list[tuple[str, Tags]]:
         """Gives each form of the model's corpus, in lower case, with each of the tags that it had there."""
         tag_set = self._predictor.preprocessor.tag_set
-        return forms_with_tags(tag_set) if tag_set else []
+        return tag_set.forms_with_tags() if tag_set else []
 
     def known_forms(self, lemmas: Iterable[str]) -> list[list[str]]:
         """Gives, in lower case, the forms that the model's corpus and word lists have for each lemma."""
