@@ -86,7 +86,7 @@ class Spelling:
             return form
         if (linked := _LINKED_CLITIC.fullmatch(form)) and self._is_known(linked[1]):
             return linked[1]
-        if form[0] in HYPHENS and form[1:].isalpha() and self._is_known(form[1:]):  # a clitic that the corpus lacks
+        if form.startswith(tuple(HYPHENS)) and form[1:].isalpha() and self._is_known(form[1:]):  # a clitic that the corpus lacks
             return form[1:]
         folded = "".join(self._fold(letter, form) for letter in self._letters(form))
         if folded != form and not self._is_known(nfc(folded)):  # Greek τὸ is το, although a grave is mostly an acute

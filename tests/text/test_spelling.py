@@ -32,6 +32,7 @@ def spelling_of(text):
         ("țară și oraș sat", "oraşe", "orașe"),
         ("erdő tűz bor", "erdõk", "erdők"),
         ("tu toi -il", "-tu", "tu"),
+        (TURKISH, "", ""),
         ("tu toi -il il", "-il", "-il"),
     ],
 )
