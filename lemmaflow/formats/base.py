@@ -17,8 +17,8 @@ from lemmaflow.text.words import CutSentence, ScoredLemma, Tags
 
 
 class Segment(Protocol):
-    def __call__(self, text: str, entities: bool = True) -> list[CutSentence]:
-        """Cuts raw text into sentences. `entities` is false for text whose entities have been decoded already."""
+    def __call__(self, text: str, markup: bool = True) -> list[CutSentence]:
+        """Cuts raw text into sentences. `markup` is false for text that a parser has taken out of its markup."""
 
 
 @dataclass(slots=True)

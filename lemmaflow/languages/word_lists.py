@@ -3,6 +3,7 @@
 import csv
 import gzip
 import importlib.metadata
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -84,7 +85,15 @@ class _Wordfreq(WordListSource):
         import wordfreq
 
         shares = wordfreq.get_frequency_dict(self.code)
-        return {word: shares[word] for word in wordfreq.top_n_list(self.code, _MOST_FREQUENCIES)}
+        commonest = wordfreq.top_n_list(self.code, _MOST_FREQUENCIES)
+        return {spelling: shares[word] for word in commonest for spelling in self._spellings(word)}
+
+    def _spellings(self, word: str) -> list[str]:
+        """wordfreq's words are case-folded, which also makes ς a σ, and ß an ss."""
+        if word.endswith("σ"):
+            return [word[:-1] + "ς"]
+        pairs = re.finditer("(?<=[aeiouäöü])ss", word) if self.code == "de" else ()
+        return [word, *(word[: pair.start()] + "ß" + word[pair.end() :] for pair in pairs)]
 
 
 class _LemmInflect(WordListSource):

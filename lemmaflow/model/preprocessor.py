@@ -72,11 +72,11 @@ class Preprocessor:
         """Gives the id that follows each word of a sentence, which tells the network whose lemmas are wanted."""
         return self._separator_ids.get(corpus_signal(convention or self.convention), IN_SENTENCE)
 
-    def segment(self, text: str, entities: bool = True) -> list[CutSentence]:
-        """Cuts raw text into sentences. `entities` is false for text whose entities have been decoded already."""
+    def segment(self, text: str, markup: bool = True) -> list[CutSentence]:
+        """Cuts raw text into sentences. `markup` is false for text that a parser has taken out of its markup."""
         if self._informed_segmenter:
-            return self._informed_segmenter.segment(text, entities)
-        return cut_tidied(text, unicode_rules.segment, KnownWords(self._knows), entities)
+            return self._informed_segmenter.segment(text, markup)
+        return cut_tidied(text, unicode_rules.segment, KnownWords(self._knows), markup)
 
     @cached_property
     def _informed_segmenter(self) -> Segmenter | None:

@@ -301,9 +301,9 @@ class Lemmatizer:
         wanted = list(many(lemmas, 'a list of lemmas, as in known_forms(["cheval"])'))
         return self._predictor.preprocessor.codec.known_forms(wanted)
 
-    def segment(self, text: str, entities: bool = True) -> list[CutSentence]:
-        """Cuts raw text into sentences and words, with their offsets. `entities=False` leaves &amp; as it is."""
-        return self._predictor.preprocessor.segment(one_text(text, "segment"), entities)
+    def segment(self, text: str, markup: bool = True) -> list[CutSentence]:
+        """Cuts raw text into sentences and words, with their offsets. `markup=False` takes all of it for text."""
+        return self._predictor.preprocessor.segment(one_text(text, "segment"), markup)
 
     def glossary(self, terms: Iterable[str]) -> Glossary:
         """An index of the terms, which finds them in the sentences of `segment`."""

@@ -114,9 +114,9 @@ class Segmenter:
     def _is_abbreviation(self, word: str) -> bool:
         return word in self._titles or self.tokenizer.is_abbreviation(f"{word}.")
 
-    def segment(self, text: str, entities: bool = True) -> list[CutSentence]:
-        """Cuts raw text into sentences. `entities` is false for text whose entities have been decoded already."""
-        return cut_tidied(text, self._segment_tidy, self._known, entities)
+    def segment(self, text: str, markup: bool = True) -> list[CutSentence]:
+        """Cuts raw text into sentences. `markup` is false for text that a parser has taken out of its markup."""
+        return cut_tidied(text, self._segment_tidy, self._known, markup)
 
     def _segment_tidy(self, text: str) -> list[CutSentence]:
         """A blank line always ends a sentence, and a single line break never does."""

@@ -30,6 +30,7 @@ _LOOKALIKE_MARKS = {
 _EDITORS_BRACKETS = re.compile(r"[\[⟨〈<{⟦]([^\W\d_]+)[\]⟩〉>}⟧]")
 _ANY_BRACKETS = re.compile(r"[\[⟨〈<{⟦(]([^\W\d_]+)[\]⟩〉>}⟧)]")
 _LINKED_CLITIC = re.compile(r"-[^\W\d_](-\w+)")  # as in French viendra-t-elle
+_GREEK = re.compile("[\u0370-\u03ff\u1f00-\u1fff]")
 _LETTER = re.compile(r".[\u0300-\u036f]*", re.DOTALL)
 
 
@@ -51,6 +52,10 @@ class Spelling:
     @cached_property
     def _used(self) -> frozenset[str]:
         return frozenset(self._text)
+
+    @cached_property
+    def _is_greek(self) -> bool:
+        return 2 * len(_GREEK.findall(self._text)) > len(self._text)
 
     @cached_property
     def _replacements(self) -> dict[str, str]:
@@ -86,7 +91,9 @@ class Spelling:
             return form
         if (linked := _LINKED_CLITIC.fullmatch(form)) and self._is_known(linked[1]):
             return linked[1]
-        if form.startswith(tuple(HYPHENS)) and form[1:].isalpha() and self._is_known(form[1:]):  # a clitic that the corpus lacks
+        if (
+            form.startswith(tuple(HYPHENS)) and form[1:].isalpha() and self._is_known(form[1:])
+        ):  # a clitic that the corpus lacks
             return form[1:]
         folded = "".join(self._fold(letter, form) for letter in self._letters(form))
         if folded != form and not self._is_known(nfc(folded)):  # Greek τὸ is το, although a grave is mostly an acute
@@ -138,7 +145,7 @@ class Spelling:
 
     def _is_own(self, letter: str, form: str) -> bool:
         lower = letter.lower()
-        if unicodedata.name(letter[0], "").startswith("GREEK"):  # its accents follow an orthography, and not a word
+        if _GREEK.match(letter) and self._is_greek:  # its accents follow an orthography, and not a word
             return False
         if lower in self._replacements and lower not in "æœ":
             return lower in self._other_conventions and form.istitle()

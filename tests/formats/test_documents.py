@@ -18,6 +18,8 @@ from PIL import Image
 from lemmaflow.corpus.resources import Resources
 from lemmaflow.formats.documents import pdf_layout
 from lemmaflow.formats.documents.pdf_layout import Line
+from lemmaflow.formats.input_file import ReadOptions
+from lemmaflow.formats.registry import open_document
 from lemmaflow.limits import MAX_DOCUMENT_CHARS, MAX_DOCUMENT_XML_BYTES, MAX_PDF_STREAM_BYTES
 
 MODEL = STORED / "2/ranker_suffixes.lemmaflow"
@@ -226,3 +228,29 @@ def test_what_cannot_be_read_is_refused_by_name(tmp_path, name, make, message):
 def test_without_the_extra_the_message_names_it(monkeypatch, suffix, module):
     monkeypatch.setitem(sys.modules, module, None)
     assert "pip install '.[documents]'" in fail("lemmatize", MODEL, REPORT.with_suffix(suffix))
+
+
+@pytest.mark.parametrize(
+    "name, content, expected",
+    [
+        ("a.md", "Set the <title> tag first.\n\nCats ran.", ["Set the <title> tag first.", "Cats ran."]),
+        ("a.md", "Pass <name> to <b>cats</b><br>now.", ["Pass <name> to cats\nnow."]),
+        (
+            "a.md",
+            "---\nNote: dogs bark.\n\nCats ran.\n\n---\n\nIt flew.",
+            ["Note: dogs bark.", "Cats ran.", "It flew."],
+        ),
+        ("a.md", "---\ntitle: A\ntags:\n  - b\n- c\n---\nCats ran.", ["Cats ran."]),
+        ("a.html", "<pre>Price: $5 for dogs</pre><pre>$ ls</pre>", ["Price: $5 for dogs"]),
+        ("a.html", "<p>10<sup>6</sup> cats<sup>1</sup> ran", ["10⁶ cats  ran"]),
+    ],
+)
+def test_prose_is_not_taken_for_markup(tmp_path, name, content, expected):
+    document = open_document(write(tmp_path / name, content), ReadOptions())
+    assert [text.strip() for chunk in document.chunks for text in chunk.texts] == expected
+
+
+def test_tags_that_a_page_shows_are_text(tmp_path):
+    page = write(tmp_path / "a.html", "<p>Write &lt;script&gt;cats ran&lt;/script&gt; here.</p>")
+    forms = [line.split("\t")[1] for line in succeed("lemmatize", MODEL, page).splitlines() if "\t" in line]
+    assert forms[:6] == ["Write", "<", "script", ">", "cats", "ran"]

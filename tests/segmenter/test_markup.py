@@ -13,7 +13,7 @@ from lemmaflow.evaluation.raw_text import text_scores
 from lemmaflow.segmenter.learning import learn_segmenter
 from lemmaflow.text.records import Record, Surface
 
-WORDS = "the owls sing and hunt band mice word at night militia , .".split()
+WORDS = "the owls sing and hunt band mice word at night militia urbe sub ur su e , .".split()
 segment = learn_segmenter([Record(tuple(WORDS))] * 2).segment
 
 
@@ -45,6 +45,7 @@ def words(text, **options):
         ("a < b, x<b and y>z <3", "a < b , x < b and y > z < 3"),
         ("Dear <name>, <ann@example.org>", "Dear < name > , < ann@example.org >"),
         ("c<o>nsul mil<i>tia uerb<a> <i>owls</i>", "c<o>nsul mil<i>tia uerb<a> owls"),
+        ("the <b>owls, ur<b>e su<b> night", "the owls , ur<b>e su<b> night"),
         ("owls&nbsp;&amp; caf&eacute;s &#x41;&#66; R&D &nosuch;", "owls & cafés AB R & D & nosuch ;"),
         ("owls&lt;br&gt;mice &amp;lt;", "owls < br > mice & lt ;"),
         ("_owls_ *and* __mice__ ***hunt*** ~~at~~ `night`", "owls and mice hunt at night"),
@@ -61,7 +62,7 @@ def test_markup_is_no_word_and_joins_none(text, expected):
 
 
 def test_decoded_text_is_not_decoded_again():
-    assert words("<b>owls</b> &amp; mice", entities=False) == "owls & amp ; mice"
+    assert words("<b>owls</b> &amp; mice", markup=False) == "< b > owls < / b > & amp ; mice"
 
 
 @pytest.mark.parametrize("name", ["1/ranker", "1/bgru_bgru", "2/ranker_evidence", "2/mwe_attention"])

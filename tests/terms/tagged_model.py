@@ -31,7 +31,7 @@ class TaggedModel:
     def tagged_forms(self):
         return [(form, tags) for form, (_, tags) in self._words.items()]
 
-    def segment(self, text, entities=True):
+    def segment(self, text, markup=True):
         return DEFAULT_SEGMENT(text)
 
     def rank_tagged(self, sentences, n_best=5):

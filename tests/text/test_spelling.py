@@ -42,4 +42,5 @@ def test_a_form_is_read_in_the_letters_of_the_corpus(corpus, typed, read):
 
 def test_only_a_foreign_word_gets_its_own_accents_back():
     assert not spelling_of(GREEK).has_own_letters("καλῶς")
+    assert spelling_of("dixit et militibus λογος").has_own_letters("λόγος")
     assert spelling_of("ciudad está").with_own_letters("Cittá", "Città") == "Città"

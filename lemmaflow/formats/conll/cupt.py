@@ -25,7 +25,7 @@ def _marked_expressions(file: InputFile) -> Iterator[Record]:
     """Without the words in their gaps. cupt gives them no lemma."""
     for first, lines in blocks_of_lines(file):
         chunk = conllu.ConlluChunk(first, lines, conllu.CUPT_COLUMNS)
-        for sentence in chunk.sentences(file.malformed, lambda text, entities=True: []):
+        for sentence in chunk.sentences(file.malformed, lambda text, markup=True: []):
             table = chunk.table_of(sentence)
             for category, words in _marks(table["PARSEME:MWE"]):
                 text = ""

@@ -9,9 +9,15 @@ from lemmaflow.formats.documents.web_page import passages_of
 from lemmaflow.formats.input_file import InputFile
 
 # Two common extensions that the parser lacks.
-_FRONT_MATTER = re.compile(r"\A(---|\+\+\+)[ \t]*\r?\n[\w-]+ ?[:=].*?\n\1[ \t]*(?:\r?\n|\Z)", re.DOTALL)
+_FRONT_MATTER = re.compile(
+    r"\A(---|\+\+\+)[ \t]*\r?\n[\w-]+ ?[:=].*\n"
+    r"(?:(?:[\w-]+ ?[:=].*|[ \t#\[\]].*|- .*|\r?)\n)*?"  # further keys and what belongs to them, but no prose
+    r"\1[ \t]*(?:\r?\n|\Z)"
+)
 _FOOTNOTE = re.compile(r"^\[\^[^\[\]\s]+\]:[ \t]*", re.MULTILINE)
 _FOOTNOTE_MARK = re.compile(r"\[\^[^\[\]\s]+\]")
+_BARE_TAG = re.compile(r"<([\w-]+)>")
+_OFTEN_LEFT_OPEN = ("b", "br", "hr", "i", "li", "p", "td", "th", "tr", "wbr")
 _DEEPEST = 40  # levels of lists, quotations or brackets
 
 
@@ -24,4 +30,9 @@ def passages(file: InputFile) -> Iterator[Passage]:
     blocks = parser.parse(text, references := dict[str, object]())
     if any(block.level >= _DEEPEST - 1 for block in blocks):  # the parser would drop what lies deeper
         raise LemmaflowError(f"{file.name} nests lists or quotations too deeply. Add --format text.")
+    closed = {name.lower() for name in re.findall(r"</([\w-]+)", text)}
+    for token in (token for block in blocks for token in block.children or () if token.type == "html_inline"):
+        tag = _BARE_TAG.fullmatch(token.content)
+        if tag and tag[1].lower() not in closed and tag[1].lower() not in _OFTEN_LEFT_OPEN:
+            token.type = "text"  # prose that names <title> would otherwise make all that follows a title
     return passages_of(parser.renderer.render(blocks, parser.options, references))

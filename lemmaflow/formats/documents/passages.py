@@ -16,6 +16,8 @@ from lemmaflow.text.records import Record, nfc
 
 PARAGRAPH_BREAK = "\n\n"
 _NOTE_MARK = re.compile(r"\s*\[?\d{1,3}(?:[,–-] ?\d{1,3})*\]?\s*")
+_EXPONENT = re.compile(r"[-−]?[0-9]+")
+_RAISED_DIGITS = str.maketrans("-−0123456789", "⁻⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _BEFORE_NOTE_MARK = re.compile(r"(?:[^\W\d_]{3}|[.,;:!?)\]»”’\"])\Z")
 
 
@@ -45,7 +47,7 @@ class PassageChunk(Chunk):
 
     def sentences(self, malformed: Malformed, segment: Segment) -> list[Sentence]:
         text = "".join(self.texts)
-        found = one_for_each_line(text, segment, entities=False) if self.by_line else segment(text, entities=False)
+        found = one_for_each_line(text, segment, markup=False) if self.by_line else segment(text, markup=False)
         return [Sentence(cut.words, cut.starts, cut) for cut in found]
 
     def record(self, sentence: Sentence) -> Record:
@@ -81,6 +83,13 @@ def _chunks(passages: Iterable[Passage], by_line: bool) -> Iterator[PassageChunk
 def numbered(paragraphs: Iterable[str]) -> Iterator[Passage]:
     """Numbers the paragraphs that hold text, from 1."""
     return (Passage(text, f"paragraph {number}") for number, text in enumerate(filter(str.strip, paragraphs), 1))
+
+
+def as_raised(raised: str, before: str) -> str:
+    """Gives what raised text stands for: a space for a footnote's number, and raised digits for an exponent."""
+    if before[-1:].isdecimal() and _EXPONENT.fullmatch(raised):
+        return raised.translate(_RAISED_DIGITS)
+    return " " if is_note_mark(raised, before) else raised
 
 
 def is_note_mark(raised: str, before: str) -> bool:

@@ -60,11 +60,11 @@ def line_ends(text: str) -> int:
     return text.count("\n") + text.count("\r") - text.count("\r\n")
 
 
-def one_for_each_line(text: str, segment: Segment, entities: bool = True) -> list[CutSentence]:
+def one_for_each_line(text: str, segment: Segment, markup: bool = True) -> list[CutSentence]:
     """Cuts each line into one sentence."""
     sentences, offset = [], 0
     for line in split_lines(text):
-        if parts := segment(line, entities):
+        if parts := segment(line, markup):
             sentences.append(CutSentence.joined(text, offset, parts))
         offset += len(line)
     return sentences

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 
 import webencodings
 
-from lemmaflow.formats.documents.passages import Passage, is_note_mark, numbered, whole_text
+from lemmaflow.formats.documents.passages import Passage, as_raised, numbered, whole_text
 from lemmaflow.formats.input_file import InputFile
 from lemmaflow.formats.text_file import TextFile, open_binary, unpacking
 
@@ -15,7 +15,7 @@ _DECLARATION_BYTES = 4096
 # XHTML may close these at once, and an HTML parser would then take the rest of the page for their content.
 _CLOSED_AT_ONCE = re.compile(r"<(?:iframe|script|style|textarea|title)\b[^<>]*/>", re.IGNORECASE)
 _SPACES = re.compile(r"[ \t\r\n\f]+")
-_SIGN_OF_CODE = re.compile(r"[{}=<>$\\]|\w[(_]\w|\(\)|\w\([\"']")
+_SIGN_OF_CODE = re.compile(r"[{}=<>\\]|(?<!\d)(?<!\d )\$(?!\d)|\w[(_]\w|\(\)|\w\([\"']")
 _CHARS_FOR_EACH_SIGN = 100  # preformatted text with more signs of code than that is code
 
 _UNREAD = frozenset("audio canvas iframe math noscript rp rt script style svg template textarea title video".split())
@@ -100,8 +100,7 @@ class _Paragraphs:
             self._end_paragraph()
             self._preformatted -= tag == "pre"
         elif tag == "sup" and (first := self._raised_from) is not None:
-            if is_note_mark("".join(self._pieces[first:]), self._text_before(first)):
-                self._pieces[first:] = [" "]
+            self._pieces[first:] = [as_raised("".join(self._pieces[first:]), self._text_before(first))]
             self._raised_from = None
         self._last_event = f"/{tag}"
 

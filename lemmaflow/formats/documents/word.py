@@ -10,7 +10,7 @@ from typing import Any
 
 from lemmaflow.errors import LemmaflowError, import_extra
 from lemmaflow.files import check_unpacked_size
-from lemmaflow.formats.documents.passages import Passage, is_note_mark, numbered, too_large
+from lemmaflow.formats.documents.passages import Passage, as_raised, numbered, too_large
 from lemmaflow.formats.input_file import InputFile
 from lemmaflow.formats.text_file import read_bytes
 from lemmaflow.limits import MAX_DOCUMENT_XML_BYTES, MAX_UNPACKED_BYTES
@@ -78,7 +78,7 @@ def _text_of(paragraph: Any) -> str:
         if is_own and _setting(run, "rPr", "vanish") in (None, "0", "false"):
             own = "".join(map(_characters, run))
             is_raised = _setting(run, "rPr", "vertAlign") == "superscript"
-            text += " " if is_raised and is_note_mark(own, text) else own
+            text += as_raised(own, text) if is_raised else own
     return text
 
 

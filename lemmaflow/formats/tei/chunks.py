@@ -44,7 +44,7 @@ class TeiChunk(Chunk):
         found = []
         for place, content in enumerate(self.contents):
             cuts = (
-                list(_around_marked_words(content, segment)) if content.words else segment(content.text, entities=False)
+                list(_around_marked_words(content, segment)) if content.words else segment(content.text, markup=False)
             )
             if content.is_sentence and cuts:
                 cuts = [CutSentence.joined(content.text, 0, cuts)]
@@ -71,7 +71,7 @@ def _around_marked_words(content: Content, segment: Segment) -> Iterator[CutSent
     contractions: dict[int, Contraction] = {}  # by their first word in `whole`
     for start, word in [*content.words.items(), (len(text), None)]:
         if text[place:start].strip():
-            between = CutSentence.joined(text, place, segment(text[place:start], entities=False))
+            between = CutSentence.joined(text, place, segment(text[place:start], markup=False))
             contractions |= {len(whole.words) + found.first: found for found in between.contractions}
             whole.words += between.words
             whole.starts += between.starts

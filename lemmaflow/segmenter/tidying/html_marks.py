@@ -60,6 +60,12 @@ def tag_edits(text: str, known: KnownWords) -> Iterator[Edit]:
         yield _without_tags(text, start, end, names, known)
 
 
+def visible_tag_edits(text: str, known: KnownWords) -> Iterator[Edit]:
+    """Parts a tag that is text from the words beside it, or its name would be read as supplied letters."""
+    for tag in _tags(text, known) if "<" in text else ():
+        yield Edit(tag.start(), tag.start() + 1, "< ")
+
+
 def _tags(text: str, known: KnownWords) -> list[re.Match[str]]:
     """Finds what is meant as a tag. It goes backwards, to know of each element whether it is closed."""
     tags, closing = [], Counter[str]()
@@ -90,6 +96,8 @@ def _is_supplied(letters: str, before: str, after: str, known: KnownWords) -> bo
     """Says whether an element's name in angle brackets is rather letters that an editor put in, as in `mil<i>tes`."""
     if letters in _ALSO_SUPPLIED and not after:  # no element begins at the end of a word
         return bool(before) or letters in ("a", "sub")
+    if before and len(letters) == 1 and known.is_word(before + letters + after):  # as in ur<b>e
+        return True
     if not before + after or (after[:1].isupper() and not after.isupper()):
         return False
     are_words = all(known.is_word(part) for part in (before, after) if part)

@@ -7,24 +7,24 @@ from lemmaflow.segmenter.tidying.edits import EditedText, KnownWords
 from lemmaflow.text.words import CutSentence
 
 # Each reads what the one before has left. Entities follow the marks, so that `&lt;b&gt;` and `&#42;` stay text.
-_STEPS = (
+_FOR_MARKUP = (
     html_marks.tag_edits,
     markdown_marks.link_edits,
     markdown_marks.line_edits,
     markdown_marks.emphasis_edits,
     html_marks.entity_edits,
-    lists.item_edits,
-    full_stops.missing_space_edits,
 )
+_FOR_VISIBLE_TEXT = (html_marks.visible_tag_edits,)
+_FOR_TYPING = (lists.item_edits, full_stops.missing_space_edits)
 
 
 def cut_tidied(
-    text: str, cut: Callable[[str], list[CutSentence]], known: KnownWords, entities: bool
+    text: str, cut: Callable[[str], list[CutSentence]], known: KnownWords, markup: bool
 ) -> list[CutSentence]:
     """Tidies the text and cuts it. The sentences point into the text as it was given."""
     versions = []
-    for step in _STEPS:
-        if (entities or step is not html_marks.entity_edits) and (edits := list(step(text, known))):
+    for step in (*(_FOR_MARKUP if markup else _FOR_VISIBLE_TEXT), *_FOR_TYPING):
+        if edits := list(step(text, known)):
             versions.append(EditedText(text, edits))
             text = versions[-1].text
     sentences = lists.with_numbers_joined(cut(text))

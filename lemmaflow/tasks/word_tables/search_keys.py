@@ -49,7 +49,9 @@ def search_keys(lemmatizer: Lemmatizer, reading: Reading, dictionary: Mapping[st
         *(part for pair in pairs for part in _hyphenated_parts(*pair)),
     ):
         if token := _token(form):
-            lemma_of.setdefault(token, "_".join(_TOKEN.findall(lemma)) or token)
+            key = "_".join(_TOKEN.findall(lemma)) or token
+            for typed in (token, token.replace("œ", "oe")):  # few keyboards have the ligature
+                lemma_of.setdefault(typed, key.replace("œ", "oe"))
     return {form: _key(form, lemma_of) for form in sorted(lemma_of)}
 
 

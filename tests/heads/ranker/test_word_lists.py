@@ -137,6 +137,12 @@ def test_each_language_has_the_sources_that_cover_it(language, commercial, names
     assert [source.name for source in sources_for(language, commercial)] == names
 
 
+@pytest.mark.parametrize("language, words", [("de", ["Straße", "groß", "Wasser"]), ("el", ["άνθρωπος", "κόσμου"])])
+def test_frequencies_are_found_under_the_usual_spelling(language, words):
+    lists = lists_of([], frequencies=sources_for(language)[1].frequencies())
+    assert lists.frequency(lists.hashes(Casing().fold_all(words))).min() > 4
+
+
 @pytest.mark.parametrize(
     "settings, cause",
     [(["data.word_lists=xx"], "no open word lists"), (["data.word_lists=la", "data.commercial=true"], "commercial")],
