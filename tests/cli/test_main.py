@@ -6,7 +6,7 @@ from helpers import metrics, run_program, succeed
 
 def test_info(english):
     info = json.loads(succeed("info", english / "model.lemmaflow"))
-    assert (info["format"], info["head"], info["files"]) == (2, "ranker", metrics(english)["files"])
+    assert (info["format"], info["head"], info["files"]) == (3, "ranker", metrics(english)["files"])
 
 
 @pytest.mark.parametrize("name", ["train", "evaluate", "lemmatize", "review", "check", "compare", "export", "info"])

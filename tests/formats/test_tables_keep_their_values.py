@@ -97,7 +97,7 @@ json_values = st.recursive(
     st.none()
     | st.booleans()
     | st.integers(-(10**20), 10**20)
-    | st.floats(allow_nan=False, allow_infinity=False)
+    | st.floats(allow_nan=False, allow_infinity=False, allow_subnormal=False)  # training switches those off
     | cells,
     lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.sampled_from(["a", "lemmas"]), inner, max_size=2),
     max_leaves=4,
@@ -162,7 +162,7 @@ def test_columns_of_our_names_are_kept(treebank_run, tmp_path, suffix):
     assert own.items() <= row.items() and "'lemmas_2'" in said
     replaced = run("--lemma-column", "lemmas")[1]
     assert list(replaced["lemmas"]) == list(row["lemmas_2"]) and "lemmas_2" not in replaced
-    assert "would not line up" in run("--only-empty")[0]
+    assert "would not fit new tags" in run("--only-empty")[0]
 
 
 def test_a_replaced_member_leaves_the_rest_of_its_line_as_typed(tmp_path):

@@ -130,3 +130,9 @@ def test_half_an_emoji_and_an_empty_file(tmp_path):
 def test_long_texts_as_expressions_get_a_warning(tmp_path):
     source = write(tmp_path / "a.csv", "text\nThe cats ran all the way to the barn and back.\n")
     assert "--text-column" in command("lemmatize", MODEL, source, "--column", "text").err
+
+
+def test_two_columns_of_the_name_are_refused_until_one_is_numbered(tmp_path):
+    table = write(tmp_path / "a.csv", "id,body,body\n1,The cats.,The dogs.\n")
+    assert "two columns are named 'body'" in fail("lemmatize", MODEL, table, "--text-column", "body")
+    assert "the dog ." in succeed("lemmatize", MODEL, table, "--text-column", "3")

@@ -12,12 +12,13 @@ from lemmaflow.training import LemmaModule, TokenDataModule, load_config
 
 def test_fine_tuning_teaches_new_words_and_keeps_the_old(each_head, tmp_path):
     stems = [f"ż{stem}" for stem in "kot dom las nos pas lód".split()]
-    new = write(tmp_path / "new.tsv", word_lines(*(f"the {stem}ami/{stem} saw/see cats/cat" for stem in stems * 30)))
+    new = write(tmp_path / "new.tsv", word_lines(*(f"the {stem}ami/{stem}ek saw/see cats/cat" for stem in stems * 30)))
     sentences = [["the", f"{stem}ami", "saw", "cats"] for stem in stems]
 
     def learnt(run):
         return sum(
-            lemmas[1] == stem for lemmas, stem in zip(Lemmatizer.load(run).lemmatize(sentences), stems, strict=True)
+            lemmas[1] == f"{stem}ek"
+            for lemmas, stem in zip(Lemmatizer.load(run).lemmatize(sentences), stems, strict=True)
         )
 
     run = train(tmp_path / "run", f"init={each_head}", "data=files", f"data.train={new}", "trainer.max_epochs=6")

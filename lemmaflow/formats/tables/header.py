@@ -132,6 +132,9 @@ def find_columns(file: InputFile, rows: Iterator[Row], is_word_list: bool = Fals
         raise no_such_column(file.name, names[0], header or widest, f"{file.spec.remedy} {remedy}")
     if form is None:
         form = _first_column(file, cells, is_word_list)
+    if header and not names[0].isdecimal() and header.count(header[form]) > 1:
+        remedy = "Rename one of them, or give the number of the one to read."
+        raise LemmaflowError(f"{file.name}: two columns are named {header[form]!r}. {remedy}")
     rivals = {find_column(header, [other]) for other in names} - {None, form}
     if rivals:
         log.info("%s: the forms are read from %r, not %r.", file.name, header[form], header[rivals.pop() or 0])

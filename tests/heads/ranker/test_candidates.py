@@ -60,12 +60,13 @@ def test_the_lexicon_counts_by_position(codec):
         (sources.own_lemmas, "saw", "see"),
         (sources.endings, "spies", "spy"),
         (sources.edit_trees, "gekauft", "kaufen"),
-        (sources.neighbours, "hopefully", "hope"),
+        (sources.related_neighbours, "hopefully", "hope"),
     ],
 )
 def test_each_source_reaches_what_the_others_do_not(codec, source, form, lemma):
     forms = Forms([form], codec.lexicon, codec.data.evidence)
-    others = [other for other in (*sources.LOOKUPS.values(), *sources.GUESSES.values()) if other is not source]
+    used = [(sources.LOOKUPS | sources.GUESSES)[name] for name in codec.data.recipe.sources]
+    others = [other for other in used if other is not source]
     assert lemma in source(forms, 14).lemmas.tolist()
     if source is not sources.own_lemmas:
         assert not any(lemma in other(forms, 14).lemmas.tolist() for other in others)
@@ -93,7 +94,7 @@ def test_features_say_what_their_names_say(codec):
 def test_each_kind_of_outside_evidence_has_its_own_feature(tmp_path):
     (raw := tmp_path / "raw.txt").write_text("A spy met a spy.")
     kinds = {
-        "dictionary.has_pair": {"dictionary": [expression("spies", "spy")]},
+        "dictionary.has_pair": {"simple_words": [expression("spies", "spy")]},
         "dictionary.is_headword": {"headwords": {"spy": ""}},
         "raw_text.lemma_count": {"raw_text": [raw]},
     }
@@ -101,6 +102,12 @@ def test_each_kind_of_outside_evidence_has_its_own_feature(tmp_path):
     for name, resources in kinds.items():
         assert features(fitted(records)[1], "spies", "spy")[name] == 0
         assert features(fitted(records, **resources)[1], "spies", "spy")[name] > 0
+
+
+def test_a_dictionary_file_goes_into_the_word_lists(tmp_path):
+    (dictionary := tmp_path / "a.tsv").write_text("form\tlemma\nspies\tspy\n")
+    codec = fitted(list(map(sentence, CORPUS)), dictionary_files=[dictionary])[1]
+    assert [features(codec, "spies", lemma)["listed_pair.by_user"] for lemma in ("spy", "spies")] == [1, 0]
 
 
 @pytest.mark.parametrize("epoch", range(len(PARTS)))

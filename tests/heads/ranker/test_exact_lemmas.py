@@ -36,7 +36,8 @@ def test_a_long_word_is_edited_whole(default):
 
 
 def test_upper_case_costs_little(default):
-    sentences = [sentence.split("\n") for sentence in (SAMPLES / "english/test.tsv").read_text().strip().split("\n\n")]
+    texts = [(SAMPLES / f"english/{part}.tsv").read_text().strip() for part in ("dev", "test")]  # one alone is too few
+    sentences = [sentence.split("\n") for text in texts for sentence in text.split("\n\n")]
 
     def accuracy(change):
         found = default.lemmatize([[change(line.split("\t")[0]) for line in lines] for lines in sentences])
