@@ -11,8 +11,8 @@ SCORED = "the women/woman saw/see many boats/boat"
 
 @pytest.fixture
 def student(tmp_path):
-    """The settings of a corpus that has neither children nor mice, and of a raw text that has both."""
-    text = "The children saw the mice. " * 20 + "The women saw many boats."
+    """Gives a corpus that has neither `children` nor `were`. The raw text has both, and the teacher knows them well."""
+    text = "The children were late. " * 20 + "The women saw many boats."
     files = {
         "train": word_lines(*OWN * 5),
         "dev": word_lines(*OWN),
@@ -20,14 +20,14 @@ def student(tmp_path):
         "raw_text": text,
     }
     paths = [f"data.{part}={write(tmp_path / f'{part}.txt', text)}" for part, text in files.items()]
-    return ["data=files", *paths, "trainer.max_epochs=3", "logger=none"]
+    return ["data=files", *paths, "trainer.max_epochs=8", "logger=none"]
 
 
 def test_a_student_learns_the_teachers_lemmas_but_no_scored_sentence(english, student, tmp_path):
     result = command("train", *student, f"data.teacher={english}", f"output_dir={tmp_path}/a")
     assert result.code == 0 and "1 sentences are left out" in result.err
     lemmatizer = Lemmatizer.load(tmp_path / "a")
-    assert lemmatizer.lemmatize([["the", "children", "saw", "the", "mice"]])[0][1::3] == ["child", "mouse"]
+    assert lemmatizer.lemmatize([["the", "children", "were", "late"]])[0][1:3] == ["child", "be"]
     assert not lemmatizer._predictor.preprocessor.codec.knows("boats")
     scores = metrics(tmp_path / "a")
     assert scores["files"][-1]["part"] == "teacher" and scores["training_words"] == 60
