@@ -84,12 +84,16 @@ class TagSet:
         for word, (form, lemma) in enumerate(zip(forms, lemmas, strict=True)):
             scores[word, self._of_forms.get(form.lower(), [])] += _FORM_BONUS
             lemma_classes[word, self._classes[self._of_lemmas.get(lemma, [])]] = _LEMMA_BONUS
-            if not form.isalpha() and literals.is_no_word(form):
+            if not form.isalpha() and self._is_no_content_word(form):
                 lemma_classes[word, self._classes[self._is_content]] = -np.inf
         shares = np.exp(scores.astype(float) + lemma_classes[:, self._classes])
         by_class = np.stack([shares[:, self._classes == n].sum(axis=1) for n in range(lemma_classes.shape[1])], axis=1)
         best = (shares * (self._classes == by_class.argmax(axis=1)[:, None])).argmax(axis=1)
         return [self._objects[number] for number in best.tolist()]
+
+    def _is_no_content_word(self, form: str) -> bool:
+        """A mark that training had keeps its tags, since some treebanks take % for a noun."""
+        return literals.is_no_word(form) or (literals.is_mark(form) and form not in self._of_forms)
 
     @cached_property
     def _objects(self) -> list[Tags]:

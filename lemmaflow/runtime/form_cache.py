@@ -41,25 +41,20 @@ class FormCache:
             return rows
         missing = [words[place] for place in unknown.tolist()]
         forms = sorted(dict.fromkeys(missing), key=len)
-        batches = (forms[start : start + _FORMS_AT_ONCE] for start in range(0, len(forms), _FORMS_AT_ONCE))
-        if not (self._has_room(forms) and all(self._add(batch, self.encode(batch)) for batch in batches)):
+        if self._last_row + len(forms) >= self._end:
             self._start_afresh()
             return self.rows(words, lemmas_only)
+        for start in range(0, len(forms), _FORMS_AT_ONCE):
+            self._add(forms[start : start + _FORMS_AT_ONCE])
         rows[unknown] = ids_of(missing, self._rows)
         return rows
 
-    def _has_room(self, forms: list[str]) -> bool:
-        return self._last_row + len(forms) < self._end
-
-    def _add(self, forms: list[str], columns: Arrays) -> bool:
-        """False if they do not fit."""
-        if not self._has_room(forms):
-            return False
+    def _add(self, forms: list[str]) -> None:
+        columns = self.encode(forms)
         first, self._last_row = self._last_row + 1, self._last_row + len(forms)
         for name, values in columns.items():
             self.table[name][first : self._last_row + 1] = values
         self._rows.update(zip(forms, range(first, self._last_row + 1), strict=True))
-        return True
 
     def _start_afresh(self) -> None:
         self._rows = dict(zip(self.settled.forms, itertools.count(1)))

@@ -322,10 +322,6 @@ class Lemmatizer:
             return self.lemmatize_expressions(forms)
         return [" ".join(lemmas) for lemmas in self.stream(form.split() for form in forms)]
 
-    def share_cache_with_forks(self) -> None:
-        """Call it before forking workers. Each then uses the work that the others have done on forms."""
-        self._predictor.share_cache_with_forks()
-
     def _batches_of_sentences(
         self, texts: Iterable[str | None], call: str, results: list[list[Any] | None]
     ) -> Iterator[tuple[list[list[Any]], list[CutSentence]]]:

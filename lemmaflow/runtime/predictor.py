@@ -39,11 +39,6 @@ class Predictor:
         self.cache = FormCache(FormEncoder(preprocessor, run, prepared), settled)
         self._in_sentence = preprocessor.in_sentence()
 
-    def share_cache_with_forks(self) -> None:
-        from lemmaflow.runtime.shared_forms import SharedFormCache  # multiprocessing would slow every start
-
-        self.cache = SharedFormCache(self.cache.encode, self.cache.settled)
-
     def sentences(self, sentences: Sequence[Sequence[str]], n_best: int = 1, tags: bool = False) -> Ranked:
         """A row for each word, sentence after sentence. With `tags`, a model that has a tagger runs it too."""
         words = list(itertools.chain.from_iterable(sentences))

@@ -46,10 +46,6 @@ class Models:
     def knows_expressions(self) -> bool:
         return all(model.lemmatizer.knows_expressions for model in self.members)
 
-    def share_cache_with_forks(self) -> None:
-        for model in self.members:
-            model.lemmatizer.share_cache_with_forks()
-
     def choose(self, texts: Sequence[str | None]) -> list[int]:
         """Gives for each text the number of the model that knows its words best. The first wins a tie."""
         words = [list(filter(None, _MARKUP_OR_WORD.findall(_sample(text or "")))) for text in texts]

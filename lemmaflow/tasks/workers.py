@@ -114,7 +114,7 @@ class Workers:
     def _finish(self, job: Any, held: list[Chunk]) -> Iterator[Any]:
         while self._given < self._sent:
             yield self._next_answer()
-        while held:  # all workers are idle now, so none holds the lock of the shared cache
+        while held:
             yield self._work(self._lemmatizer, job, held.pop(0))
 
     def _send(self, job: Any, chunk: Chunk) -> None:
@@ -149,8 +149,6 @@ class Workers:
     def _start(self) -> None:
         # A fork inherits the loaded model. It is safe here, as a one-thread lemmatizer starts no thread.
         context: Any = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
-        if context.get_start_method() == "fork":
-            self._lemmatizer.share_cache_with_forks()
         with _signals_held():
             for _ in range(self._count):
                 ours, theirs = context.Pipe()

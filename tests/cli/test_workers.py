@@ -80,7 +80,6 @@ def test_stopped_while_results_are_written(tmp_path, corpus, how):
 
 
 def test_a_worker_that_never_answers_does_not_hide_a_dead_one(tmp_path, corpus):
-    """So it is when the dead one held the lock of the shared cache."""
     process, workers = start(corpus, "-o", tmp_path / "out.tsv")
     wait_until(lambda: any(path.stat().st_size for path in tmp_path.glob(".*.partial")))
     process.send_signal(signal.SIGSTOP)

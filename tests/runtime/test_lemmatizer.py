@@ -21,7 +21,6 @@ from lemmaflow import Lemmatizer
 from lemmaflow.corpus.reading import read_labelled
 from lemmaflow.formats.input_file import ReadOptions
 from lemmaflow.runtime import form_cache
-from lemmaflow.runtime.shared_forms import SharedFormCache
 
 RECORDS = read_labelled(SAMPLES / "english/test.tsv", ReadOptions())
 SENTENCES = [list(record.words) for record in RECORDS]
@@ -115,33 +114,6 @@ def test_the_cache_keeps_no_more_forms_than_fit(monkeypatch):
     for words in (["first"], ["first"], [str(n) for n in range(cache.capacity)], ["first"]):
         assert cache.table["size"][cache.rows(words)].tolist() == list(map(len, words))
     assert encoded.count("first") == 2
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="workers are forked on Linux only")
-def test_forks_share_their_forms_until_the_store_is_full(monkeypatch):
-    monkeypatch.setattr(form_cache, "_BYTES", 1)
-    encoded = []
-
-    def encode(forms):
-        encoded.extend(forms)
-        return {"upper": np.array([form.upper() for form in forms], object), "size": np.array(list(map(len, forms)))}
-
-    def check(words):
-        rows = cache.rows(words)
-        assert cache.table["upper"][rows].tolist() == [word.upper() for word in words]
-        assert cache.table["size"][rows].tolist() == list(map(len, words))
-
-    cache = SharedFormCache(encode)
-    batches = [["bb", "ccc"], [f"long{n}" for n in range(cache.capacity)]]  # the second must not disturb the others
-    worker = multiprocessing.get_context("fork").Process(target=lambda: list(map(check, batches)))
-    worker.start()
-    worker.join()
-    assert worker.exitcode == 0
-    encoded.clear()
-    check(["ee", "ccc", "ffff", "bb"])
-    assert encoded == ["ee", "ffff"]
-    check(batches[1])
-    check(["bb", "ee"])
 
 
 def test_a_stream_is_lazy(default):

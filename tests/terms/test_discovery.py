@@ -106,7 +106,7 @@ def test_mistakes_are_named_and_lose_nothing(treebank_run, latin_run, reports, t
 
 
 def test_the_termbase_is_valid(treebank_run, reports, shared, tmp_path):
-    write(reports / "c.txt", "Il a trouvé l'arc-en-ciel (AEC).\n\nLe train parle \x01 <de> & du film.")
+    write(reports / "c.txt", "Le gouvernement Martin (GM) parle du film.\n\nLe train parle \x01 <de> & du film.")
     succeed("terms", treebank_run, reports, "--all", "--language", "fr", "-o", tmp_path / "terms.tbx")
     termbase = etree.parse(tmp_path / "terms.tbx")
     with gzip.open(shared / "schemas/TBXcoreStructV03.rng.gz") as file:

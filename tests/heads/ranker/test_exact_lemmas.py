@@ -140,3 +140,8 @@ def test_unseen_punctuation_is_its_own_lemma_beyond_doubt(default):
     marks = ["†", "፡", "?!", "…", "§§"]
     for mark, (best, *others) in zip(marks, default.rank([marks])[0], strict=True):
         assert (best.lemma, others) == (mark, []) and best.probability > 0.9  # it is calibrated too
+
+
+def test_unseen_marks_handles_and_emoji_are_no_content_words(treebank_run):
+    words = Lemmatizer.load(treebank_run).analyze([["Le", form, "parle"] for form in ("(", "§", "👍", "@chats")])
+    assert {sentence[1].upos for sentence in words}.isdisjoint(["NOUN", "PROPN", "VERB", "ADJ", "ADV"])
