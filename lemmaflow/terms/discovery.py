@@ -103,6 +103,10 @@ def known_candidates(model: TermModel, candidates: Candidates, known: Sequence[s
     cuts = [CutSentence.joined(term, 0, parts) for term in known if (parts := model.segment(term))]
     glossary = Collection([tag_passage(model, cuts, [Place()] * len(cuts))])
     for start, stop in itertools.pairwise(glossary.sentence_edges.tolist()):
-        if (candidate := candidates.like(glossary.span(start, stop))) is not None:
+        words = glossary.span(start, stop)
+        candidate = candidates.like(words)
+        if candidate is None:  # without a sentence around it, a noun may have got the features of a verb
+            candidate = candidates.like([word._replace(tags=word.tags._replace(feats="")) for word in words])
+        if candidate is not None:
             is_known[candidate] = True
     return is_known

@@ -83,7 +83,7 @@ def test_each_route_answers_as_the_api_does(port, treebank_run):
     assert answer("/lemmatize", texts=TEXTS, **chosen)["lemmas"][0] == ["enfant", "parler", "chat", "arriver"]
     served, own = answer("/analyze", texts=TEXTS)["documents"], as_json(lemmatizer.analyze_documents(TEXTS))
     assert served[1:] == [None, []] and sum(served[0], []) == [pytest.approx(word) for word in sum(own[0], [])]
-    assert answer("/lemmatize-terms", terms=["chats", ""]) == {"lemmas": ["chat", ""]}
+    assert answer("/lemmatize-terms", terms=["dogs", ""], model=str(ENGLISH)) == {"lemmas": ["dog", ""]}
     matches = [[{"term": "chat", "start": 30, "end": 35}], [], []]
     assert answer("/find-terms", texts=TEXTS, terms=["chat"]) == {"matches": matches}
     assert answer("/lemmatize", texts=["two dogs"], model=str(ENGLISH)) == {"lemmas": [["two", "dog"]]}
