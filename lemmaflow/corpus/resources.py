@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from lemmaflow.corpus.datasets import EvaluationSet, without_scored_sentences
-from lemmaflow.corpus.reading import read_labelled, records_of
+from lemmaflow.corpus.reading import records_of, stream_labelled
 from lemmaflow.formats.base import Segment
 from lemmaflow.formats.input_file import ReadOptions
 from lemmaflow.formats.registry import open_document
@@ -33,7 +33,7 @@ class Resources:
     def dictionary(self) -> Iterator[Record]:
         """Streams the user's dictionaries. One that is a corpus loses the sentences that the run is scored on."""
         for path in self.dictionary_files:
-            records = iter(read_labelled(path, self.options, as_entries=True))
+            records = stream_labelled(path, self.options, as_entries=True)
             while batch := list(itertools.islice(records, _RECORDS_AT_ONCE)):
                 yield from without_scored_sentences(batch, self.scored, "data.dictionary")
 
