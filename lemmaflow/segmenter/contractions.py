@@ -65,12 +65,18 @@ class Expander:
         self._starts = tuple({start for start, end in self._by_affixes if not end})
         self._ends = (*{end for _, end in self._by_affixes if end}, *self._enclitics.endings)
 
+    def may_expand(self, text: str) -> bool:
+        """Says quickly whether a plain token is worth asking for its `expansions`."""
+        if text in self.rules.known:
+            return True
+        return (text.endswith(self._ends) or text.startswith(self._starts)) and text not in self._vocabulary
+
     def expansions(self, token: str) -> Sequence[str]:
         """What it may expand to, in plain form; nothing, if it is one word. `choose` settles several."""
         text = plain(token)
         if text in self.rules.known:
             return self.rules.known[text]
-        if not (text.endswith(self._ends) or text.startswith(self._starts)) or text in self._vocabulary:
+        if not self.may_expand(text):
             return ()
         scored = [
             (self.rules.for_new_tokens.score(self.rule_features(rule, token)), rule) for rule in self.fitting(text)

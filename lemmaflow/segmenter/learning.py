@@ -11,7 +11,8 @@ import regex
 from lemmaflow.segmenter import sentences as sentence_ends
 from lemmaflow.segmenter.contractions import SEPARATOR, ContractionRules, Expander, Rule
 from lemmaflow.segmenter.linear import Classifier, Examples
-from lemmaflow.segmenter.segmenter import Segmenter, join_key
+from lemmaflow.segmenter.paragraphs import join_key
+from lemmaflow.segmenter.segmenter import Segmenter
 from lemmaflow.segmenter.sentences import SentenceRules, SentenceSplitter, TokenFacts
 from lemmaflow.segmenter.tokens import NEWEST_REVISION, Tokenizer, TokenRules
 from lemmaflow.segmenter.vocabulary import Vocabulary, kind_of, plain
@@ -237,7 +238,7 @@ def _learn_sentences(surfaces: Sequence[Surface], vocabulary: Vocabulary, is_uns
         sizes = [len(surface.tokens) for surface in paragraph]
         edges = list(itertools.accumulate(sizes, initial=0))
         start_of = [start for start, size in zip(edges, sizes, strict=False) for _ in range(size)]
-        for place in splitter.open_places(tokens, spaced):
+        for place in splitter.open_places(bytes(token.flags() for token in tokens), spaced):
             default = sentence_ends.default_end(tokens, spaced, place)
             features = sentence_ends.features(tokens, spaced, start_of[place - 1], place, default)
             examples[features, start_of[place] == place] += 1

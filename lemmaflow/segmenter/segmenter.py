@@ -1,36 +1,27 @@
 """Raw text into sentences, tokens and words, as one treebank would have cut it."""
 
+import bisect
 import itertools
+import operator
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import compress
 
-from lemmaflow.segmenter import runs, unicode_rules
+from lemmaflow.segmenter import runs
 from lemmaflow.segmenter.contractions import SEPARATOR, ContractionRules, Expander, cased_like
-from lemmaflow.segmenter.sentences import SentenceRules, SentenceSplitter, TokenFacts
+from lemmaflow.segmenter.paragraphs import LazyFacts, ParagraphCutter
+from lemmaflow.segmenter.sentences import SentenceRules, SentenceSplitter
 from lemmaflow.segmenter.tidying.edits import KnownWords
 from lemmaflow.segmenter.tidying.steps import cut_tidied
+from lemmaflow.segmenter.token_flags import MAY_EXPAND, places_with
 from lemmaflow.segmenter.tokens import Tokenizer, TokenRules
-from lemmaflow.segmenter.vocabulary import Vocabulary, kind_of, plain
+from lemmaflow.segmenter.vocabulary import Vocabulary, plain
 from lemmaflow.text.literals import literal_kind
 from lemmaflow.text.loose_keys import LooseKeys
+from lemmaflow.text.memo import Memo
 from lemmaflow.text.words import CutSentence
 
-_RUNS_CACHED = 60_000
-_TOKENS_DESCRIBED = 20_000
-_LONGEST_CACHED_RUN = 60
-_LONGEST_RUN = 2000  # a longer one is cut in stretches, which keeps the time linear
-
-
-@dataclass(slots=True)
-class _Token:
-    start: int  # within its run
-    end: int
-    form: str  # as typed, but on one line
-    clean: str
-    facts: TokenFacts
-    expansions: Sequence[str]
+_EXPANSIONS_REMEMBERED = 20_000
 
 
 @dataclass
@@ -44,10 +35,7 @@ class Segmenter:
     titles: list[str] = field(default_factory=list)  # abbreviations that end no sentence, as typed but without the stop
 
     def __post_init__(self) -> None:
-        self._cache: dict[str, tuple[_Token, ...]] = {}
-        self._described: dict[str, _Token] = {}  # by clean form; the first that come include the commonest
-        self._spaced_tokens = set(self.spaced_tokens)
-        self._first_parts = {key.partition(" ")[0] for key in self.spaced_tokens}
+        self._expansions = Memo(self._expansions_of, _EXPANSIONS_REMEMBERED)
         self._titles = set(self.titles)
         self._model_knows: Callable[[str], bool] = lambda word: False
         self._loose_keys = LooseKeys()
@@ -64,6 +52,10 @@ class Segmenter:
     @cached_property
     def splitter(self) -> SentenceSplitter:
         return SentenceSplitter(self.sentences)
+
+    @cached_property
+    def _cutter(self) -> ParagraphCutter:
+        return ParagraphCutter(self.tokenizer, self.expander, self.vocabulary, self.spaced_tokens)
 
     def within_model(self, knows: Callable[[str], bool], loose_keys: LooseKeys) -> "Segmenter":
         """Gives a copy that also uses the words and spellings that the rest of a model knows. These are not stored."""
@@ -127,22 +119,19 @@ class Segmenter:
         return sentences
 
     def _sentences(self, text: str, start: int, end: int) -> Iterator[CutSentence]:
-        found, offsets = runs.runs_of(text, start, end)
-        by_run = [self._cache.get(run) or self._uncached(found, number) for number, run in enumerate(found)]
-        tokens = list(itertools.chain.from_iterable(by_run))
-        if not tokens:
+        tokens = self._cutter.tokens(text, start, end)
+        forms, starts, ends = tokens.forms, tokens.starts, tokens.ends
+        if not forms:
             return
-        starts = [offset + token.start for offset, own in zip(offsets, by_run, strict=True) for token in own]
-        ends = [offset + token.end for offset, own in zip(offsets, by_run, strict=True) for token in own]
-        if self._spaced_tokens:
-            tokens, starts, ends = self._with_spaced_joined(text, tokens, starts, ends)
-        spaced = [True, *map(int.__lt__, ends, starts[1:])]
-        forms, facts = [token.form for token in tokens], [token.facts for token in tokens]
-        inner_ends = [end for end in self.splitter.ends(facts, spaced) if not self._follows_title(forms, end)]
-        for first, last in itertools.pairwise([0, *inner_ends, len(tokens)]):
+        spaced = [True, *map(operator.lt, ends, starts[1:])]
+        inner_ends = self.splitter.ends(LazyFacts(tokens.cleans, self._cutter.facts), tokens.flags, spaced)
+        inner_ends = [place for place in inner_ends if not self._follows_title(forms, place)]
+        expanding = [n for n in places_with(tokens.flags, MAY_EXPAND) if self._expansions[tokens.cleans[n]]]
+        for first, last in itertools.pairwise([0, *inner_ends, len(forms)]):
             sentence = CutSentence(text, forms[first:last], starts[first:last], ends[first:last])
-            expansions = self._expansions(tokens[first:last])
-            yield sentence.expanded(expansions) if expansions else sentence
+            places = expanding[bisect.bisect_left(expanding, first) : bisect.bisect_left(expanding, last)]
+            words = places and self._contracted_words(tokens.cleans[first:last], [place - first for place in places])
+            yield sentence.expanded(words) if words else sentence
 
     def _follows_title(self, forms: list[str], place: int) -> bool:
         last = forms[place - 1]
@@ -150,103 +139,19 @@ class Segmenter:
             return place > 1 and forms[place - 2] in self._titles
         return last[-1] == "." and last[:-1] in self._titles
 
-    def _uncached(self, found: list[str], number: int) -> tuple[_Token, ...]:
-        key = run = found[number]
-        following = ""
-        if "." in run:  # whether a full stop is cut off depends on what follows
-            following = kind_of(found[number + 1][0]) if number + 1 < len(found) else "A"
-            if tokens := self._cache.get(key := f"{run} {following}"):
-                return tokens
-        tokens = self._cut(run, following)
-        if len(run) <= _LONGEST_CACHED_RUN:
-            if len(self._cache) >= _RUNS_CACHED:
-                self._cache.clear()
-            self._cache[key] = tokens
-        return tokens
-
-    def _cut(self, run: str, following: str) -> tuple[_Token, ...]:
-        if len(run) <= _LONGEST_RUN and self.tokenizer.is_one_token(run):
-            return (self._token(0, len(run), run, run),)
-        cleaned = runs.clean(run, self.vocabulary)
-        text, cuts = cleaned.text, [0]
-        for start in range(0, len(text), _LONGEST_RUN):
-            cuts += [start + cut for cut in self._token_ends(text[start : start + _LONGEST_RUN], following)]
-        tokens = []
-        for start, end in itertools.pairwise(cuts):
-            first, last, clean = cleaned.typed_place(start), cleaned.typed_place(end), text[start:end]
-            form = run[first:last]
-            if cleaned.edges and len(form.split()) != 1 or form[-1:].isspace():  # it is broken over two lines
-                form, last = clean, first + len(form.rstrip())
-            tokens.append(self._token(first, last, form, clean))
-        return tuple(tokens)
-
-    def _token_ends(self, run: str, following: str) -> list[int]:
-        """Handles and smileys are tokens in every language. The tokenizer cuts what stands around them."""
-        if not (spans := unicode_rules.handles_and_smileys(run)):
-            return self.tokenizer.cuts(run, following)
-        ends, done = [], 0
-        for start, end in [*spans, (len(run), len(run))]:
-            if start > done > 0 and plain(run[done:start]) in self.vocabulary:  # as in @anna's
-                ends.append(start)
-            elif start > done:
-                ends += [done + cut for cut in self.tokenizer.cuts(run[done:start], following)]
-            if end > start:
-                ends.append(done := end)
-        return ends
-
-    def _token(self, start: int, end: int, form: str, clean: str) -> _Token:
-        if same := self._described.get(clean):
-            return _Token(start, end, form, clean, same.facts, same.expansions)
+    def _expansions_of(self, clean: str) -> Sequence[str]:
         expansions = self.expander.expansions(clean)
-        if expansions and literal_kind(clean):  # the m of Polish 5km is no verb
-            expansions = ()
-        token = _Token(start, end, form, clean, TokenFacts.of(clean, self.vocabulary), expansions)
-        if len(self._described) < _TOKENS_DESCRIBED and len(clean) <= _LONGEST_CACHED_RUN:
-            self._described[clean] = token
-        return token
+        return () if expansions and literal_kind(clean) else expansions  # the m of Polish 5km is no verb
 
-    def _with_spaced_joined(
-        self, text: str, tokens: list[_Token], starts: list[int], ends: list[int]
-    ) -> tuple[list[_Token], list[int], list[int]]:
-        """Makes one token of those that the corpus writes with a space in them, such as 1 000."""
-        may_start = (
-            n
-            for n, token in enumerate(tokens[:-1])
-            if token.facts.shape == "0" or token.facts.plain in self._first_parts
-        )
-        places = [
-            n for n in may_start if join_key(tokens[n].facts.plain, tokens[n + 1].facts.plain) in self._spaced_tokens
-        ]
-        if not places:
-            return tokens, starts, ends
-        stays = [True] * len(tokens)
-        for place in reversed(places):
-            is_short = ends[place + 1] - starts[place] <= _LONGEST_RUN
-            if is_short and text[ends[place] : starts[place + 1]] in (" ", "\u00a0", "\u202f", "\u2009"):
-                form = text[starts[place] : ends[place + 1]]
-                if "\n" not in form and "\r" not in form:
-                    tokens[place] = _Token(0, 0, form, form, TokenFacts.of(form, self.vocabulary), [])
-                    ends[place], stays[place + 1] = ends[place + 1], False
-        return [*compress(tokens, stays)], [*compress(starts, stays)], [*compress(ends, stays)]
-
-    def _expansions(self, tokens: list[_Token]) -> dict[int, list[str]]:
-        """Gives the words of each contraction in a sentence, by its place."""
-        expansions, context = {}, list[str]()
-        for place, token in enumerate(tokens):
-            if not token.expansions:
-                continue
-            expansion = token.expansions[0]
-            if len(token.expansions) > 1:
-                context = context or [other.clean for other in tokens]
-                expansion = self.expander.choose(token.expansions, context, place)
+    def _contracted_words(self, cleans: list[str], places: list[int]) -> dict[int, list[str]]:
+        """Gives the words of each contraction in a sentence, by its place. `places` are those of the possible ones."""
+        words = {}
+        for place in places:
+            expansions = self._expansions[cleans[place]]
+            expansion = self.expander.choose(expansions, cleans, place) if len(expansions) > 1 else expansions[0]
             if SEPARATOR in expansion:
-                expansions[place] = cased_like(token.clean, expansion)
-        return expansions
-
-
-def join_key(left: str, right: str) -> str:
-    """Of two plain tokens. Numbers count by their number of digits."""
-    return " ".join("0" * len(part) if part.isdecimal() else part for part in (left, right))
+                words[place] = cased_like(cleans[place], expansion)
+        return words
 
 
 # For text that no model reads.

@@ -1,11 +1,19 @@
 """Where a sentence ends: by a default rule, which a classifier corrects where the corpus has taught it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import regex
 
 from lemmaflow.segmenter.linear import Classifier
+from lemmaflow.segmenter.token_flags import (
+    ENDS_IN_MARK,
+    IS_FINAL_OR_CLOSING,
+    IS_MOSTLY_INSIDE,
+    STARTS_OTHERWISE,
+    STARTS_SMALL,
+    places_with,
+)
 from lemmaflow.segmenter.vocabulary import Vocabulary, kind_of, plain, shape_of
 
 _FINAL = regex.compile(r"[\p{Sentence_Terminal}…\u037e]+")
@@ -45,6 +53,15 @@ class TokenFacts:
         marks = bool(_FINAL.fullmatch(token)), bool(_CLOSING.fullmatch(token)), kind_of(token[-1]) not in "Aax0"
         return cls(text, shape_of(token), *vocabulary.describe(text), *marks, token[0].islower())
 
+    def flags(self) -> int:
+        """Gives those of the token's flags that show where a sentence may end."""
+        case = STARTS_SMALL if self.starts_small else STARTS_OTHERWISE
+        if not self.ends_in_mark:
+            return case
+        is_inside = self.plain in ",(" or self.plain[-1] == "'" and not self.is_closing
+        is_final_or_closing = self.is_final or self.is_closing
+        return case | ENDS_IN_MARK | IS_FINAL_OR_CLOSING * is_final_or_closing | IS_MOSTLY_INSIDE * is_inside
+
 
 _EDGE = TokenFacts("", "", "", "", False, False, False, False)
 
@@ -56,33 +73,40 @@ class SentenceSplitter:
         self.rules = rules
         self._final_marks = set(rules.final_marks)
 
-    def ends(self, tokens: Sequence[TokenFacts], spaced: Sequence[bool]) -> list[int]:
+    def ends(self, tokens: Sequence[TokenFacts], flags: bytes | bytearray, spaced: Sequence[bool]) -> list[int]:
         """Finds the places within a paragraph where a sentence ends."""
+        if not self.rules.classifier.names:
+            places = _open_after(IS_FINAL_OR_CLOSING, flags, spaced)
+            return [place for place in places if default_end(tokens, spaced, place)]
         ends, start = [], 0
-        for place in self.open_places(tokens, spaced):
+        for place in self.open_places(flags, spaced):
             is_end = default_end(tokens, spaced, place)
-            if self._has_learnt(tokens, place):
+            if self._has_learnt(tokens[place - 1]):
                 is_end = self.rules.classifier.score(features(tokens, spaced, start, place, is_end)) > 0
             if is_end:
                 ends.append(start := place)
         return ends
 
-    def open_places(self, tokens: Sequence[TokenFacts], spaced: Sequence[bool]) -> Iterator[int]:
-        unmarked = self.rules.has_unmarked_ends
-        for place in range(1, len(tokens)):
-            left = tokens[place - 1]
-            if left.ends_in_mark:
-                is_inside = left.plain in ",(" or left.plain[-1] == "'" and not left.is_closing
-                if not (is_inside and tokens[place].starts_small) and (
-                    spaced[place] or left.is_final or left.is_closing
-                ):
-                    yield place
-            elif unmarked and spaced[place] and not tokens[place].starts_small:
-                yield place
+    def open_places(self, flags: bytes | bytearray, spaced: Sequence[bool]) -> list[int]:
+        """Gives the places about which the classifier is asked."""
+        places = _open_after(ENDS_IN_MARK, flags, spaced)
+        if not self.rules.has_unmarked_ends:
+            return places
+        others = places_with(flags, STARTS_OTHERWISE)
+        return sorted(places + [n for n in others if n and spaced[n] and not flags[n - 1] & ENDS_IN_MARK])
 
-    def _has_learnt(self, tokens: Sequence[TokenFacts], place: int) -> bool:
-        left = tokens[place - 1]
-        return bool(self.rules.classifier.names) and (not left.is_final or left.plain[-1] in self._final_marks)
+    def _has_learnt(self, left: TokenFacts) -> bool:
+        return not left.is_final or left.plain[-1] in self._final_marks
+
+
+def _open_after(flag: int, flags: bytes | bytearray, spaced: Sequence[bool]) -> list[int]:
+    """Gives the places where a sentence may end, of those after a token with that flag."""
+    return [
+        left + 1
+        for left in places_with(flags[:-1], flag)
+        if (spaced[left + 1] or flags[left] & IS_FINAL_OR_CLOSING)
+        and not (flags[left] & IS_MOSTLY_INSIDE and flags[left + 1] & STARTS_SMALL)
+    ]
 
 
 def default_end(tokens: Sequence[TokenFacts], spaced: Sequence[bool], place: int) -> bool:

@@ -3,6 +3,7 @@
 import bisect
 import itertools
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -39,6 +40,8 @@ _CLITIC_IN_LINES = re.compile(r"^-[^\W\d_]", re.MULTILINE)
 _NO_LETTER = re.compile(r"[\W_]")
 _BESIDE_NO_LETTER = re.compile(f"(?<=.)[^{_LETTERS}]|(?<=[^{_LETTERS}]).", re.DOTALL)  # among kinds
 _ELISION = re.compile(r"[b-df-hj-np-tv-xz]'[aeiouyhàâéèêëíîïóòôúùûœ]")
+_MARKS_AFTER_WORDS = ",;:!?)"
+_LONGEST_WITH_OWN_STOP = 4  # with that stop, unless it is a known abbreviation
 _MOST_PARTS = 3  # of a word of the corpus that is kept whole
 _MOST_CLITICS = 2  # on one word, as in donne-le-moi
 
@@ -76,8 +79,19 @@ class Tokenizer:
         return word in self._abbreviations or plain(word) in self._abbreviations
 
     def is_one_token(self, run: str) -> bool:
-        """A quick test, which most words of an alphabet pass."""
-        return not self._letter_pairs and run.isalpha() and (run.isascii() or max(run) < _FIRST_MODIFIER)
+        """Is a quick test, which most words of an alphabet pass."""
+        if self._letter_pairs or not run.isalpha():
+            return False
+        if run.isascii() or max(run) < _FIRST_MODIFIER:
+            return True
+        return _is_one_word(run) and not self.rules.is_unspaced and unicodedata.is_normalized("NFC", run)
+
+    def shortest_words_before_marks(self) -> dict[str, int]:
+        """Gives marks that are always cut off the end of a run that is one word, and how long that word must be."""
+        if self.rules.classifier.names:
+            return {}
+        longest_kept = max(map(len, self._abbreviations), default=0)
+        return {_MARKS_AFTER_WORDS: 2, ".": max(longest_kept, _LONGEST_WITH_OWN_STOP)}
 
     def cuts(self, run: str, following: str) -> list[int]:
         """The places where its tokens end. `following` is the kind of the next run's first character."""
@@ -96,7 +110,7 @@ class Tokenizer:
         """Unicode's word boundaries, but for initials, abbreviations, and the corpus's elisions and clitics."""
         if _is_one_word(run):
             return set()
-        if run[-1] in ".,;:!?)" and len(run) > 2 and _is_one_word(run[:-1]) and not self._may_keep_stop(run):
+        if self._is_word_and_mark(run):
             return {len(run) - 1}  # as the rules below would have it, in a tenth of the time
         text, cuts = plain(run), set(unicode_rules.word_ends(run)[:-1])
         whole = [found.span() for found in _KEPT_WHOLE.finditer(run)]
@@ -115,8 +129,12 @@ class Tokenizer:
             cuts |= {found.start() + place for place in self._clitics(found[0])}
         return cuts - _never_cut(run)
 
-    def _may_keep_stop(self, run: str) -> bool:
-        return run[-1] == "." and (self.is_abbreviation(run) or (len(run) <= 4 and run[0].isupper()))
+    def _is_word_and_mark(self, run: str) -> bool:
+        if len(run) <= 2 or not _is_one_word(run[:-1]):
+            return False
+        if run[-1] == ".":
+            return not self.is_abbreviation(run) and (len(run) > _LONGEST_WITH_OWN_STOP or not run[0].isupper())
+        return run[-1] in _MARKS_AFTER_WORDS
 
     def _known_tokens(self, text: str, cuts: set[int]) -> Iterator[tuple[int, int]]:
         """Finds the common words that the default rules would cut, such as b/c, US$ and a lone l'."""

@@ -1,0 +1,158 @@
+"""From a paragraph to its tokens. Most runs are one word, and need no more than a lookup of their flags."""
+
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from lemmaflow.segmenter import runs, token_flags
+from lemmaflow.segmenter.contractions import Expander
+from lemmaflow.segmenter.run_cutting import LONGEST_RUN, cut_run
+from lemmaflow.segmenter.sentences import TokenFacts
+from lemmaflow.segmenter.token_flags import MAY_BE_JOINED, MAY_EXPAND, MUST_BE_CUT, places_with
+from lemmaflow.segmenter.tokens import Tokenizer
+from lemmaflow.segmenter.vocabulary import Vocabulary, kind_of, plain
+from lemmaflow.text.memo import Memo
+
+_FLAGS_REMEMBERED = 80_000
+_CUTS_REMEMBERED = 20_000
+_FACTS_REMEMBERED = 10_000
+_LINE_END = re.compile(r"[\r\n]")
+_JOINING_SPACES = (" ", "\u00a0", "\u202f", "\u2009")
+
+
+@dataclass(slots=True)
+class Tokens:
+    """Each field has an item for each token of a paragraph."""
+
+    forms: list[str]  # as typed, but on one line
+    cleans: list[str]  # see `runs.clean`
+    starts: list[int]
+    ends: list[int]
+    flags: bytearray
+
+
+class _Token(NamedTuple):
+    form: str
+    clean: str
+    start: int
+    end: int
+    flags: int
+
+
+class LazyFacts(Sequence[TokenFacts]):
+    """The facts of a paragraph's tokens. Few are ever asked for."""
+
+    def __init__(self, cleans: list[str], facts: Memo[TokenFacts]) -> None:
+        self._cleans, self._facts = cleans, facts
+
+    def __len__(self) -> int:
+        return len(self._cleans)
+
+    def __getitem__(self, place: Any) -> Any:
+        return self._facts[self._cleans[place]]
+
+
+class ParagraphCutter:
+    """`spaced_tokens` has the `join_key` of each pair of tokens that the corpus writes as one."""
+
+    def __init__(
+        self, tokenizer: Tokenizer, expander: Expander, vocabulary: Vocabulary, spaced_tokens: Collection[str]
+    ) -> None:
+        self._tokenizer, self._expander, self._vocabulary = tokenizer, expander, vocabulary
+        self._spaced_tokens = set(spaced_tokens)
+        self._first_parts = {key.partition(" ")[0] for key in spaced_tokens}
+        self._finder = runs.RunFinder(tokenizer.shortest_words_before_marks())
+        # A classifier may cut a full stop off or not, depending on what follows it.
+        self._looks_ahead = bool(tokenizer.rules.classifier.names)
+        self._flags = Memo(self._flags_of_run, _FLAGS_REMEMBERED)
+        self._cuts = Memo(lambda key: self._cut(key[1:], following=key[0]), _CUTS_REMEMBERED)
+        self.facts = Memo(lambda clean: TokenFacts.of(clean, vocabulary), _FACTS_REMEMBERED)
+
+    def tokens(self, text: str, start: int, end: int) -> Tokens:
+        """Cuts the paragraph between those offsets."""
+        found, starts, ends = self._finder.find(text, start, end)
+        tokens = Tokens(found, found, starts, ends, bytearray(map(self._flags.__getitem__, found)))
+        if places := places_with(tokens.flags, MUST_BE_CUT):
+            tokens = self._with_runs_cut(tokens, places)
+        if self._spaced_tokens and (places := places_with(tokens.flags[:-1], MAY_BE_JOINED)):
+            tokens = self._with_spaced_joined(text, tokens, places)
+        return tokens
+
+    def _flags_of_run(self, run: str) -> int:
+        if len(run) <= LONGEST_RUN and self._tokenizer.is_one_token(run):
+            case = token_flags.STARTS_SMALL if run[0].islower() else token_flags.STARTS_OTHERWISE
+            return case | self._flags_of_words(plain(run))
+        if self._looks_ahead and "." in run:
+            return MUST_BE_CUT
+        tokens = self._cuts["A" + run]
+        return tokens[0].flags if len(tokens) == 1 and tokens[0].clean == run else MUST_BE_CUT
+
+    def _flags_of_words(self, word: str) -> int:
+        """Gives the flags that say whether a plain token may be several words, or part of one."""
+        may_be_joined = self._first_parts and (word in self._first_parts or word.isdecimal())
+        return MAY_EXPAND * self._expander.may_expand(word) | MAY_BE_JOINED * bool(may_be_joined)
+
+    def _cut(self, run: str, following: str) -> tuple[_Token, ...]:
+        found = cut_run(run, following, self._tokenizer, self._vocabulary)
+        return tuple(_Token(form, clean, start, end, self._flags_of_token(clean)) for form, clean, start, end in found)
+
+    def _flags_of_token(self, clean: str) -> int:
+        if self._tokenizer.is_one_token(clean):
+            return self._flags[clean]
+        facts = self.facts[clean]
+        return facts.flags() | self._flags_of_words(facts.plain)
+
+    def _with_runs_cut(self, whole: Tokens, places: list[int]) -> Tokens:
+        tokens, done = Tokens([], [], [], [], bytearray()), 0
+        for place in places:
+            _copy(whole, done, place, tokens)
+            run, offset, done = whole.forms[place], whole.starts[place], place + 1
+            looks_ahead = self._looks_ahead and "." in run and done < len(whole.forms)
+            following = kind_of(whole.forms[done][0]) if looks_ahead else "A"
+            for form, clean, start, end, flags in self._cuts[following + run]:
+                _append(tokens, form, clean, offset + start, offset + end, flags)
+        _copy(whole, done, len(whole.forms), tokens)
+        return tokens
+
+    def _with_spaced_joined(self, text: str, apart: Tokens, places: list[int]) -> Tokens:
+        """Makes one token of those that the corpus writes with a space in them, such as 1 000."""
+        cleans, starts, ends = apart.cleans, apart.starts, apart.ends
+        last_part: dict[int, int] = {}  # of each joined token, by the place of its first part
+        for place in reversed(places):
+            if join_key(plain(cleans[place]), plain(cleans[place + 1])) in self._spaced_tokens:
+                last = last_part.get(place + 1, place + 1)
+                is_short = ends[last] - starts[place] <= LONGEST_RUN
+                is_spaced = text[ends[place] : starts[place + 1]] in _JOINING_SPACES
+                if is_short and is_spaced and not _LINE_END.search(text, starts[place], ends[last]):
+                    last_part[place] = last_part.pop(place + 1, last)
+        if not last_part:
+            return apart
+        tokens, done = Tokens([], [], [], [], bytearray()), 0
+        for first, last in reversed(last_part.items()):
+            _copy(apart, done, first, tokens)
+            form, done = text[starts[first] : ends[last]], last + 1
+            _append(tokens, form, form, starts[first], ends[last], self.facts[form].flags())
+        _copy(apart, done, len(cleans), tokens)
+        return tokens
+
+
+def join_key(left: str, right: str) -> str:
+    """Names a pair of plain tokens. Numbers count by their number of digits."""
+    return " ".join("0" * len(part) if part.isdecimal() else part for part in (left, right))
+
+
+def _copy(source: Tokens, first: int, last: int, target: Tokens) -> None:
+    target.forms += source.forms[first:last]
+    target.cleans += source.cleans[first:last]
+    target.starts += source.starts[first:last]
+    target.ends += source.ends[first:last]
+    target.flags += source.flags[first:last]
+
+
+def _append(tokens: Tokens, form: str, clean: str, start: int, end: int, flags: int) -> None:
+    tokens.forms.append(form)
+    tokens.cleans.append(clean)
+    tokens.starts.append(start)
+    tokens.ends.append(end)
+    tokens.flags.append(flags)

@@ -1,0 +1,30 @@
+"""Remembering what a function gave for a string, in bounded memory."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+Value = TypeVar("Value")
+
+_LONGEST_KEY = 64
+
+
+class Memo(dict[str, Value]):
+    """`memo[text]` is `compute(text)`. Unlike `lru_cache`, a hit costs only a dict's lookup, and long texts pass by.
+
+    It keeps two generations of up to `size` texts. Those that the newer one has not asked for go with the older one.
+    """
+
+    def __init__(self, compute: Callable[[str], Value], size: int) -> None:
+        self._compute, self._size = compute, size
+        self._older: dict[str, Value] = {}
+
+    def __missing__(self, text: str) -> Value:
+        value = self._older.get(text)
+        if value is None:
+            value = self._compute(text)
+        if len(text) <= _LONGEST_KEY:
+            if len(self) >= self._size:
+                self._older = self.copy()
+                self.clear()
+            self[text] = value
+        return value
