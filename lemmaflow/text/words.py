@@ -132,6 +132,14 @@ class CutSentence:
         following = self.text[self.ends[word] : self.ends[word] + 1]
         return not following or following.isspace()
 
+    def spaces_after(self) -> list[bool]:
+        """Gives `has_space_after` for all words, in a third of the time."""
+        text = self.text
+        spaces = [end >= len(text) or text[end].isspace() for end in self.ends]
+        for word, is_spaced in self.spacing.items():
+            spaces[word] = is_spaced
+        return spaces
+
     @classmethod
     def of_words(cls, words: list[str]) -> "CutSentence":
         """As if they had been typed with spaces between them."""

@@ -1,5 +1,7 @@
 """New CoNLL-U, from an input of another format."""
 
+import itertools
+import operator
 import re
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -9,6 +11,7 @@ from lemmaflow.formats.passed_cells import PassedCells
 from lemmaflow.text.words import ScoredLemma, Tags
 
 _NO_TAGS = Tags()
+_NO_SPACE = "SpaceAfter=No"
 _COMMENT_ESCAPES = str.maketrans({"\\": r"\\", "\r": r"\r", "\n": r"\n"})
 _ESCAPES = _COMMENT_ESCAPES | str.maketrans({"|": r"\p", " ": r"\s", "\t": r"\t"})
 _BREAK = re.compile(r"[\t\r\n]+")
@@ -80,14 +83,17 @@ def _format(result: Lemmatized, notes: list[str]) -> str:
         # A spreadsheet's cell may hold a tab or a line break, which would break the columns.
         forms, lemmas = ([_BREAK.sub(" ", text) for text in texts] for texts in (forms, result.lemmas))
         return "".join(map(_line, range(1, len(forms) + 1), forms, lemmas, tags, notes)) + "\n"
-    text, lines = "", []
-    for first, size, token in cut.tokens():
-        has_space = cut.has_space_after(first + size - 1)
-        text += token + " " * has_space
-        space_note = "" if has_space else "SpaceAfter=No"
-        if size > 1:
-            lines.append(_line(f"{first + 1}-{first + size}", token, note=space_note))
-        elif space_note:
-            notes[first] = f"{notes[first]}|{space_note}".lstrip("|")
-        lines += (_line(n + 1, forms[n], result.lemmas[n], tags[n], notes[n]) for n in range(first, first + size))
+    spaces = cut.spaces_after()
+    tokens, token_spaces, ranges = list(forms), list(spaces), []
+    for first, size, token in cut.contractions:
+        last = first + size - 1
+        tokens[first : last + 1], token_spaces[first:last] = [*[""] * (size - 1), token], [False] * (size - 1)
+        ranges.append((first, _line(f"{first + 1}-{last + 1}", token, note="" if spaces[last] else _NO_SPACE)))
+        spaces[first : last + 1] = [True] * size  # the range line has the note
+    for word in itertools.compress(itertools.count(), map(operator.not_, spaces)):
+        notes[word] = f"{notes[word]}|{_NO_SPACE}".lstrip("|")
+    lines = list(map(_line, itertools.count(1), forms, result.lemmas, tags, notes))
+    for first, line in ranges:
+        lines[first] = line + lines[first]
+    text = "".join([token + " " if is_spaced else token for token, is_spaced in zip(tokens, token_spaces, strict=True)])
     return f"# text = {text.rstrip(' ')}\n{''.join(lines)}\n"

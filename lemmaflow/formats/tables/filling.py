@@ -38,11 +38,14 @@ def with_ours(values: Sequence[Any], ours: dict[int, Any], empty: object) -> lis
 class Filling:
     """For an input that is no table: a new row for each word, and an empty one after each sentence."""
 
+    has_only_lemmas = False  # each word gets a new row, with its form, its lemma and nothing else
+
     def __init__(self, document: Document, options: WriteOptions) -> None:
         self.name, self._options = document.file.name, options
         self._has_places = document.has_places
         ours = ["form", "lemma", *added_columns(options), *["place"] * document.has_places]
         self.names = [*ours, *document.other_columns()]  # of all columns
+        self.has_only_lemmas = len(self.names) == 2 and not options.drops_words
         self.above = [] if options.to == "tsv" else [Filled(_NO_ROW, dict(enumerate(self.names)))]
 
     def rows(self, chunk: Any, results: list[Lemmatized]) -> Iterable[Filled]:
