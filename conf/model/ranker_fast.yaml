@@ -15,6 +15,7 @@ head:
   candidates: 6
   finalists: 3
   settling_cost: 0.15
+  stores_guessed_forms: true
   candidate_size: 32
   hidden_size: 64
   dropout: 0.05

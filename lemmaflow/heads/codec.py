@@ -153,6 +153,11 @@ class Codec(ABC, Generic[Data]):
         """The points of accuracy that may go by lowering `settles_at` after training."""
         return 0.0
 
+    @property
+    def stores_further_forms(self) -> bool:
+        """Whether its model file holds likely forms ready, beyond those of the corpus."""
+        return False
+
     def words(self) -> Sequence[str]:
         """Strings that show which letters the corpus uses."""
         return self.data.alphabet

@@ -14,6 +14,7 @@ from lemmaflow.text.arrays import Array
 
 _MEMBER = "$member"
 _DENSE_TYPES = (np.float32, np.uint64)
+_MOST_COPIED_BYTES = 1_000_000
 _HEADER_BYTES = 30  # of a member, before its name and its extra field, whose sizes end it
 _PADDING_FIELD = 0xD935
 
@@ -61,13 +62,14 @@ class Archive:
         return json.loads(self._zip.read(f"{part}.json"), object_hook=restore)
 
     def _array(self, name: str) -> Array:
-        """Hashes are most of a model with word lists. They stay where they are, or they would be in memory twice."""
+        """Hashes and vectors are most of a model. They stay where they are, or they would be in memory twice."""
         with self._zip.open(name) as file:
             array = np.lib.format.read_array(file, allow_pickle=False)  # this also checks them for damage
         member = self._zip.getinfo(name)
-        if array.dtype != np.uint64 or array.ndim != 1 or member.compress_type != zipfile.ZIP_STORED:
+        is_stored_as_it_is = member.compress_type == zipfile.ZIP_STORED and array.flags.c_contiguous
+        if array.nbytes <= _MOST_COPIED_BYTES or not is_stored_as_it_is:
             return array
         name_size, extra_size = struct.unpack_from("<HH", self._content, member.header_offset + _HEADER_BYTES - 4)
         end = member.header_offset + _HEADER_BYTES + name_size + extra_size + member.file_size
-        view = np.frombuffer(self._content, np.uint64, len(array), end - array.nbytes)
+        view = np.frombuffer(self._content, array.dtype, array.size, end - array.nbytes).reshape(array.shape)
         return view if view.flags.aligned else array

@@ -19,7 +19,7 @@ from lemmaflow.text.arrays import Array
 
 @dataclass
 class SettledForms:
-    """Training forms whose lemma holds in every sentence. The model file keeps all that plain lemmatizing needs."""
+    """Likely forms whose lemma holds in every sentence. The model file keeps all that plain lemmatizing needs."""
 
     forms: list[str] = field(default_factory=list)
     lemmas: list[str] = field(default_factory=list)

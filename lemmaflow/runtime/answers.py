@@ -34,7 +34,7 @@ def words_of(
     return list(map(Word, forms, best.lemmas, upos, feats, starts, ends, best.probabilities))
 
 
-def by_sentence(items: list[Any], sentences: list[Sequence[str]]) -> list[list[Any]]:
+def by_sentence(items: list[Any], sentences: Sequence[Sequence[str]]) -> list[list[Any]]:
     edges = itertools.accumulate(map(len, sentences), initial=0)
     return [items[start:end] for start, end in itertools.pairwise(edges)]
 

@@ -1,66 +1,85 @@
-"""What depends on a form alone is computed once, and kept in tables of bounded size."""
+"""What depends on a form alone is computed once, and kept in a table of bounded size."""
 
-import itertools
-from collections.abc import Callable, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
-from lemmaflow.model.model_file import SettledForms
 from lemmaflow.text.arrays import Array, Arrays, ids_of, objects
 
-_BYTES = 105_000_000
+# Some forms, and a row for each of them in every column.
+FormBatch = tuple[list[str], Arrays]
+
 _BYTES_PER_OBJECT = 64
-_FORMS_AT_ONCE = 512
+_BYTES_PER_KEY = 128
+_FEWEST_ROWS = 1000
+_EVICTED_SHARE = 0.125
+_FADING = 0.9  # of the counts of use at each eviction, so that the words of an earlier topic give way
 
 
 class FormCache:
-    """When full it starts afresh: frequent forms are back at once, and nothing is tracked for each word.
+    """A table with a row for each form. When it is full, the forms that were used least make room.
 
-    Row 0 is unused. The next rows belong to the `settled` forms, and lack most columns.
+    Row 0 belongs to no form, and holds zeros.
     """
 
-    def __init__(self, encode: Callable[[list[str]], Arrays], settled: SettledForms | None = None) -> None:
-        self.encode, self.settled = encode, settled or SettledForms()
+    def __init__(self, sample: Arrays, size_in_bytes: int) -> None:
+        """`sample` is one form's row, which shows the columns."""
+        row_size = sum(v.size * _BYTES_PER_OBJECT if v.dtype == object else v.nbytes for v in sample.values())
+        self.capacity = max(size_in_bytes // (row_size + _BYTES_PER_KEY), _FEWEST_ROWS)
+        self.table = {name: np.zeros((1 + self.capacity, *v.shape[1:]), v.dtype) for name, v in sample.items()}
         self._rows: dict[str, int] = {}
-        self._last_row = 0
-        sample = encode(["a"])
-        size = sum(v.size * _BYTES_PER_OBJECT if v.dtype == object else v.nbytes for v in sample.values())
-        self.capacity = max(_BYTES // (size + 4 * _BYTES_PER_OBJECT), 1000)
-        self._end = 1 + len(self.settled.forms) + self.capacity
-        self.table = {name: np.zeros((self._end, *v.shape[1:]), v.dtype) for name, v in sample.items()}
-        self._start_afresh()
-        if self.settled.forms:  # a view of the table, so that the vectors are not held twice
-            self.settled = replace(self.settled, vectors=self.table["vector"][1 : self._last_row + 1])
+        self._forms = np.empty(1 + self.capacity, object)  # by row
+        self._uses = np.zeros(1 + self.capacity, np.float32)  # by row: in how many calls it was asked for
+        self._free = np.arange(1, 1 + self.capacity)
 
-    def rows(self, words: Sequence[str], lemmas_only: bool = False) -> Array:
-        """The table's row for each word. There may be no more words than `capacity`."""
+    def rows(self, words: Sequence[str], work_out: Callable[[list[str]], Iterable[FormBatch]]) -> Array:
+        """Gives the table's row for each word. There may be no more words than `capacity`.
+
+        `work_out` gets the distinct forms that the table lacks. The rows hold until forms are next added.
+        """
         rows = ids_of(words, self._rows)
-        unknown = (rows <= (0 if lemmas_only else len(self.settled.forms))).nonzero()[0]
-        if not len(unknown):
-            return rows
-        missing = [words[place] for place in unknown.tolist()]
-        forms = sorted(dict.fromkeys(missing), key=len)
-        if self._last_row + len(forms) >= self._end:
-            self._start_afresh()
-            return self.rows(words, lemmas_only)
-        for start in range(0, len(forms), _FORMS_AT_ONCE):
-            self._add(forms[start : start + _FORMS_AT_ONCE])
-        rows[unknown] = ids_of(missing, self._rows)
+        self._uses[rows] += 1
+        unknown = (rows == 0).nonzero()[0]
+        if len(unknown):
+            missing = [words[place] for place in unknown.tolist()]
+            forms = list(dict.fromkeys(missing))
+            self._make_room(len(forms), needed=rows)
+            for batch in work_out(forms):
+                self._store(*batch)
+            rows[unknown] = ids_of(missing, self._rows)
         return rows
 
-    def _add(self, forms: list[str]) -> None:
-        columns = self.encode(forms)
-        first, self._last_row = self._last_row + 1, self._last_row + len(forms)
-        for name, values in columns.items():
-            self.table[name][first : self._last_row + 1] = values
-        self._rows.update(zip(forms, range(first, self._last_row + 1), strict=True))
+    def add(self, forms: list[str], columns: Arrays) -> None:
+        """Takes distinct forms that were worked out elsewhere."""
+        new = np.flatnonzero(ids_of(forms, self._rows) == 0)[: self.capacity]
+        self._make_room(len(new), needed=new[:0])
+        self._store(*some_of((forms, columns), new))
 
-    def _start_afresh(self) -> None:
-        self._rows = dict(zip(self.settled.forms, itertools.count(1)))
-        self._last_row = len(self.settled.forms)
-        if self.settled.forms:
-            rows = slice(1, self._last_row + 1)
-            self.table["vector"][rows] = self.settled.vectors
-            self.table["settled"][rows] = objects(self.settled.lemmas)
-            self.table["is_settled"][rows] = True
+    def _store(self, forms: list[str], columns: Arrays) -> None:
+        rows, self._free = self._free[: len(forms)], self._free[len(forms) :]
+        for name, column in self.table.items():
+            column[rows] = columns[name]
+        self._forms[rows], self._uses[rows] = objects(forms), 1
+        self._rows.update(zip(forms, rows.tolist(), strict=True))
+
+    def _make_room(self, count: int, needed: Array) -> None:
+        """Frees rows for that many forms, and leaves the `needed` rows alone."""
+        if count <= len(self._free):
+            return
+        may_go = np.ones(len(self._uses), bool)
+        may_go[0] = may_go[needed] = may_go[self._free] = False
+        candidates = np.flatnonzero(may_go)
+        evicted_count = max(count - len(self._free), int(_EVICTED_SHARE * self.capacity))
+        evicted = candidates[np.argsort(self._uses[candidates], kind="stable")[:evicted_count]]
+        for form in self._forms[evicted].tolist():
+            del self._rows[form]
+        self._uses *= _FADING
+        self._free = np.concatenate([self._free, np.sort(evicted)])
+
+
+def some_of(batch: FormBatch, places: Array) -> FormBatch:
+    """Gives the batch's forms and rows at those places, which are in order."""
+    forms, columns = batch
+    if len(places) == len(forms):
+        return batch
+    return [forms[place] for place in places.tolist()], {name: column[places] for name, column in columns.items()}

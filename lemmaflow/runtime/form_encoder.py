@@ -1,14 +1,17 @@
 """All the work on a word that does not depend on its sentence. The form cache keeps the result."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from lemmaflow.heads.codec import PreparedForms, RunStage
 from lemmaflow.model.preprocessor import Preprocessor
+from lemmaflow.runtime.form_cache import FormBatch
 from lemmaflow.text.arrays import Arrays
 from lemmaflow.text.records import nfc
 
+_FORMS_AT_ONCE = 1024
 _FORMS_IN_BATCH = 128  # so that the network works within the processor's cache, which saves a quarter of its time
 
 
@@ -19,7 +22,15 @@ class FormEncoder:
     # It keeps the codec's work for later encoders, which then differ only in their weights.
     prepared: dict[tuple[str, ...], PreparedForms] | None = None
 
-    def __call__(self, words: list[str]) -> Arrays:
+    def batches(self, forms: list[str]) -> Iterator[FormBatch]:
+        """Encodes any number of forms. Those of one length go together, which saves padding."""
+        forms = sorted(forms, key=len)
+        count = -(-len(forms) // _FORMS_AT_ONCE)
+        for number in range(count):
+            some = forms[len(forms) * number // count : len(forms) * (number + 1) // count]
+            yield some, self.encode(some)
+
+    def encode(self, words: list[str]) -> Arrays:
         typed, spelling = [nfc(word) for word in words], self.preprocessor.spelling
         forms = [spelling.read(form) for form in typed]
         prepared = self._prepare(forms)

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from lemmaflow.heads.codec import Ranked, RunStage
-from lemmaflow.model.model_file import ModelFile, read_model_bytes, reading_model
+from lemmaflow.model.model_file import ModelFile, SettledForms, read_model_bytes, reading_model
 from lemmaflow.runtime.answers import by_sentence, scored_lemmas, tokens_of, words_of
 from lemmaflow.runtime.arguments import (
     DOCUMENTS_CALL,
@@ -62,9 +62,8 @@ class Lemmatizer:
         self._source: tuple[Any, ...] | None = None  # the arguments of `from_bytes`, which is how it pickles
         dictionary = tidy_entries(dictionary or {})
         preprocessor = model.preprocessor.following(convention) if convention else model.preprocessor
-        settled = None if convention else model.settled
-        self._predictor = Predictor(preprocessor, run, model.calibration, dictionary, settled=settled)
-        self._quick_path = QuickPath(self._predictor)
+        self._predictor = Predictor(preprocessor, run, model.calibration, dictionary)
+        self._quick_path = QuickPath(self._predictor, SettledForms() if convention else model.settled)
         self._info, self._lock = model.info, ForkSafeLock()
         self._has_warned = False
         self._glossary: Glossary | None = None  # the last one, since calls in a loop bring the same terms
@@ -360,7 +359,7 @@ class Lemmatizer:
 
     def _lemmas(self, sentences: list[Sequence[str]]) -> list[list[str]]:
         with self._lock:
-            return by_sentence(self._quick_path.lemmas(sentences), sentences)
+            return self._quick_path.lemmas(sentences)
 
     def _likely_lemmas(self, sentences: Sequence[Sequence[str]], lowest: float) -> list[list[str]]:
         found = []

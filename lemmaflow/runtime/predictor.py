@@ -8,7 +8,6 @@ import numpy as np
 
 from lemmaflow.heads.codec import PreparedForms, Ranked, RunStage, WordBatch
 from lemmaflow.limits import MAX_WORD_CHARS, WINDOW_WORDS
-from lemmaflow.model.model_file import SettledForms
 from lemmaflow.model.preprocessor import END_OF_EXPRESSION, Preprocessor
 from lemmaflow.runtime.calibration import NO_CALIBRATION, calibrate
 from lemmaflow.runtime.form_cache import FormCache
@@ -19,6 +18,7 @@ from lemmaflow.text.arrays import Array, Arrays, lengths_of, objects
 from lemmaflow.text.records import Prediction, Record, join_words, nfc
 
 _WORDS_IN_CHUNK = 30_000
+_CACHE_BYTES = 70_000_000
 
 
 class Predictor:
@@ -31,13 +31,17 @@ class Predictor:
         calibration: Sequence[Sequence[float]] = NO_CALIBRATION,
         dictionary: Mapping[str, str] | None = None,
         prepared: dict[tuple[str, ...], PreparedForms] | None = None,
-        settled: SettledForms | None = None,
     ) -> None:
         self.preprocessor, self._codec = preprocessor, preprocessor.codec
         self.run, self._calibration = run, calibration
         self.user_lemmas = UserLemmas(preprocessor, dictionary or {})
-        self.cache = FormCache(FormEncoder(preprocessor, run, prepared), settled)
+        self.encoder = FormEncoder(preprocessor, run, prepared)
+        self.cache = FormCache(self.encoder.encode(["a"]), _CACHE_BYTES)
         self._in_sentence = preprocessor.in_sentence()
+
+    def rows(self, words: Sequence[str]) -> Array:
+        """Gives each word's row in the cache."""
+        return self.cache.rows(words, self.encoder.batches)
 
     def sentences(self, sentences: Sequence[Sequence[str]], n_best: int = 1, tags: bool = False) -> Ranked:
         """A row for each word, sentence after sentence. With `tags`, a model that has a tagger runs it too."""
@@ -122,7 +126,7 @@ class Predictor:
     def _batches(self, words: list[str], windows: Windows) -> Iterator["_Batch"]:
         for chunk in windows.chunks(min(_WORDS_IN_CHUNK, self.cache.capacity)):
             first = windows.starts[chunk[0]]
-            rows = self.cache.rows(words[first : windows.starts[chunk[-1]] + windows.lengths[chunk[-1]]])
+            rows = self.rows(words[first : windows.starts[chunk[-1]] + windows.lengths[chunk[-1]]])
             for batch in windows.batches(chunk):
                 counts = windows.lengths[batch]
                 steps = np.arange(counts[0])

@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 
@@ -9,12 +10,14 @@ from lemmaflow.heads.codec import Ranked, WordBatch
 from lemmaflow.limits import MAX_WORD_CHARS, WINDOW_WORDS
 from lemmaflow.model.model_file import SettledForms
 from lemmaflow.model.preprocessor import Preprocessor
+from lemmaflow.runtime.answers import by_sentence
+from lemmaflow.runtime.brief_cache import BriefCache
 from lemmaflow.runtime.predictor import Predictor
 from lemmaflow.runtime.windows import WORDS_IN_BATCH
-from lemmaflow.text.arrays import Array, lengths_of, objects
+from lemmaflow.text.arrays import Array, lengths_of
 from lemmaflow.text.records import nfc
 
-_FEWEST_TO_HALVE = 8
+_WORDS_SCORED_AT_ONCE = 256  # so that their finalists stay within the processor's cache
 
 
 def settles_words(preprocessor: Preprocessor) -> bool:
@@ -25,45 +28,53 @@ def settles_words(preprocessor: Preprocessor) -> bool:
 class QuickPath:
     """Gives the first lemmas of `Predictor.sentences`, and leaves to that method whatever is unusual."""
 
-    def __init__(self, predictor: Predictor) -> None:
-        self._predictor, self._preprocessor = predictor, predictor.preprocessor
+    def __init__(self, predictor: Predictor, stored: SettledForms) -> None:
+        self._predictor, self._preprocessor, self._stored = predictor, predictor.preprocessor, stored
         self._settles = settles_words(predictor.preprocessor)
         self._follows = predictor.preprocessor.in_sentence()
 
-    def settled_among(self, forms: Sequence[str]) -> SettledForms:
-        """Gives those of the forms whose lemma holds in every sentence."""
-        cache = self._predictor.cache
-        forms = [form for form in forms[: cache.capacity] if 0 < len(form) <= MAX_WORD_CHARS]
-        if not self._settles or not forms:
-            return SettledForms()
-        rows, table = cache.rows(forms), cache.table
-        kept = table["is_settled"][rows] & ~table["may_be_foreign"][rows]
-        rows = rows[kept]
-        return SettledForms(objects(forms)[kept].tolist(), table["settled"][rows].tolist(), table["vector"][rows])
+    @cached_property
+    def _brief(self) -> BriefCache:
+        return BriefCache(self._predictor, self._stored)
 
-    def lemmas(self, sentences: Sequence[Sequence[str]]) -> list[str]:
-        """Gives each word's lemma, sentence after sentence."""
+    def lemmas(self, sentences: Sequence[Sequence[str]]) -> list[list[str]]:
+        """Gives each sentence's lemmas."""
+        if not self._settles:
+            return self._ranked_lemmas(sentences)
         words = list(itertools.chain.from_iterable(sentences))
-        if self._is_usual(sentences, words):
-            return self._usual_lemmas(sentences, words)
-        if not self._settles or len(sentences) < _FEWEST_TO_HALVE:
-            return self._predictor.sentences(sentences).lemmas[:, 0].tolist()
-        half = len(sentences) // 2  # so that one odd sentence does not slow all the others
-        return self.lemmas(sentences[:half]) + self.lemmas(sentences[half:])
+        if len(words) > self._most_words and len(sentences) > 1:
+            half = len(sentences) // 2
+            return self.lemmas(sentences[:half]) + self.lemmas(sentences[half:])
+        if self._are_usual(sentences, words):
+            return by_sentence(self._usual_lemmas(sentences, words), sentences)
+        if len(sentences) == 1:
+            return self._ranked_lemmas(sentences)
+        is_usual = [self._are_usual([sentence], sentence) for sentence in sentences]
+        usual = [sentence for sentence, flag in zip(sentences, is_usual, strict=True) if flag]
+        unusual = [sentence for sentence, flag in zip(sentences, is_usual, strict=True) if not flag]
+        of_usual, of_unusual = iter(self.lemmas(usual) if usual else ()), iter(self._ranked_lemmas(unusual))
+        return [next(of_usual if flag else of_unusual) for flag in is_usual]
 
-    def _is_usual(self, sentences: Sequence[Sequence[str]], words: list[str]) -> bool:
-        if not self._settles or not 0 < len(words) <= self._predictor.cache.capacity or not all(words):
+    @cached_property
+    def _most_words(self) -> int:
+        return min(self._brief.capacity, self._predictor.cache.capacity)
+
+    def _ranked_lemmas(self, sentences: Sequence[Sequence[str]]) -> list[list[str]]:
+        return by_sentence(self._predictor.sentences(sentences).lemmas[:, 0].tolist(), sentences)
+
+    def _are_usual(self, sentences: Sequence[Sequence[str]], words: Sequence[str]) -> bool:
+        if not 0 < len(words) <= self._most_words or not all(words):
             return False
         needs_windows = not self._preprocessor.context_reach and max(map(len, sentences)) > WINDOW_WORDS
         return not needs_windows and max(map(len, words)) <= MAX_WORD_CHARS
 
     def _usual_lemmas(self, sentences: Sequence[Sequence[str]], words: list[str]) -> list[str]:
         predictor = self._predictor
-        rows = predictor.cache.rows(words, lemmas_only=True)
-        table = predictor.cache.table
+        rows, table = self._brief.rows(words), self._brief.table
         lemmas = table["settled"].take(rows)
-        if len(open_words := np.flatnonzero(~table["is_settled"].take(rows))):
-            lemmas[open_words] = self._open_lemmas(rows, lengths_of(sentences), open_words)
+        if len(places := np.flatnonzero(~table["is_settled"].take(rows))):
+            context = self._find_context(rows, lengths_of(sentences), places)
+            lemmas[places] = self._open_lemmas([words[place] for place in places.tolist()], context)
         for word in table["may_be_foreign"].take(rows).nonzero()[0].tolist():
             lemmas[word] = predictor.with_own_letters(lemmas[word], nfc(words[word]))
         if not predictor.user_lemmas.is_empty:
@@ -72,21 +83,24 @@ class QuickPath:
             predictor.user_lemmas.apply_in_context(ranked, sentences)
         return lemmas.tolist()
 
-    def _open_lemmas(self, rows: Array, lengths: Array, places: Array) -> Array:
-        """`rows` has each word's row in the cache, and `lengths` each sentence's size. `places` are the open words."""
-        find_context = (
-            self._context_from_neighbours if self._preprocessor.context_reach else self._context_from_sentences
-        )
-        context, table = find_context(rows, lengths, places), self._predictor.cache.table
+    def _open_lemmas(self, words: list[str], context: Array) -> Array:
+        """Gives the lemmas of words that their forms do not settle."""
+        rows, table = self._predictor.rows(words), self._predictor.cache.table
         lemmas = []
-        for start in range(0, len(places), WORDS_IN_BATCH):
-            some = slice(start, start + WORDS_IN_BATCH)
-            batch = WordBatch(table, rows[places[some]], {"context": context[some]}, in_expressions=False)
+        for start in range(0, len(words), _WORDS_SCORED_AT_ONCE):
+            some = slice(start, start + _WORDS_SCORED_AT_ONCE)
+            batch = WordBatch(table, rows[some], {"context": context[some]}, in_expressions=False)
             lemmas.append(self._preprocessor.codec.best_lemmas(self._predictor.run, batch))
         return np.concatenate(lemmas)
 
+    def _find_context(self, rows: Array, lengths: Array, places: Array) -> Array:
+        """Gives the context of the words at `places`. `rows` is by word, and `lengths` by sentence."""
+        if self._preprocessor.context_reach:
+            return self._context_from_neighbours(rows, lengths, places)
+        return self._context_from_sentences(rows, lengths, places)
+
     def _context_from_neighbours(self, rows: Array, lengths: Array, places: Array) -> Array:
-        """For an encoder that sees a few words to each side."""
+        """Serves an encoder that sees a few words to each side."""
         reach, ends = self._preprocessor.context_reach, lengths.cumsum()
         sentences = ends.searchsorted(places, side="right")[:, None]
         around = places[:, None] + np.arange(-reach, reach + 1)
@@ -95,7 +109,7 @@ class QuickPath:
         return self._context("context_of_middle", rows_around, is_word=is_word)
 
     def _context_from_sentences(self, rows: Array, lengths: Array, places: Array) -> Array:
-        """For an encoder that reads whole sentences. It reads only those that have an open word."""
+        """Serves an encoder that reads whole sentences. It reads only those that have an open word."""
         if len(lengths) == 1:
             return self._context("context", rows[None], counts=lengths)[0, places]
         ends = lengths.cumsum()
@@ -115,6 +129,6 @@ class QuickPath:
         return np.concatenate(contexts)[np.concatenate(found).argsort()]
 
     def _context(self, stage: str, rows: Array, **further: Array) -> Array:
-        vectors = self._predictor.cache.table["vector"].take(rows, axis=0)
+        vectors = self._brief.table["vector"].take(rows, axis=0)
         inputs = {"vectors": vectors, "follows": np.full(rows.shape, self._follows)}
         return self._predictor.run(stage, inputs | further)["context"]

@@ -9,6 +9,8 @@ import numpy as np
 Array = np.ndarray[Any, Any]
 Arrays = dict[str, Array]
 
+_WORTH_SORTING = 1000
+
 
 def objects(values: Sequence[Any]) -> Array:
     return np.fromiter(values, object, len(values))
@@ -27,9 +29,18 @@ def ids_of(strings: Sequence[str], ids: Mapping[str, int]) -> Array:
     return np.fromiter(map(ids.get, strings, repeat(0)), np.int64, len(strings))
 
 
+def places_in(keys: Array, wanted: Array) -> Array:
+    """Gives what `np.searchsorted` does. Many keys are looked up in their order, which saves misses of the cache."""
+    if wanted.ndim > 1 or min(len(keys), len(wanted)) < _WORTH_SORTING:
+        return np.searchsorted(keys, wanted)
+    order, places = np.argsort(wanted), np.empty(len(wanted), np.intp)
+    places[order] = np.searchsorted(keys, wanted[order])
+    return places
+
+
 def find(keys: Array, wanted: Array) -> tuple[Array, Array]:
     """Where each wanted key is in the sorted `keys`, and whether it is there at all."""
-    at = np.minimum(np.searchsorted(keys, wanted), len(keys) - 1)
+    at = np.minimum(places_in(keys, wanted), len(keys) - 1)
     return at, keys[at] == wanted
 
 

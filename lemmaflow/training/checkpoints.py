@@ -48,6 +48,7 @@ class ModelInfo:
     licence: str | None = None
     word_lists: list[dict[str, str]] = field(default_factory=list)  # each with its name and licence
     treebanks: list[dict[str, str]] = field(default_factory=list)  # likewise
+    word_list_language: str | None = None
 
     def to_stored(self) -> Json:
         return to_stored(self) | {"files": list(map(to_stored, self.files))}

@@ -28,6 +28,7 @@ def describe_run(
         licence=_licence(config.data) or (older.licence if older else None),
         treebanks=_joined(older.treebanks if older else [], _treebanks(config)),
         word_lists=_joined(older.word_lists if older else [], word_lists),
+        word_list_language=config.data.word_lists if sources else older.word_list_language if older else None,
     )
 
 

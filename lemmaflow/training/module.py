@@ -29,7 +29,8 @@ from lemmaflow.training.config.schema import OptimizerConfig
 from lemmaflow.training.datamodules import LemmaDataModule, all_gathered
 from lemmaflow.training.export.calibration import fit_calibration
 from lemmaflow.training.export.settling import with_fitted_settling
-from lemmaflow.training.export.stages import export_graphs, settled_forms
+from lemmaflow.training.export.stages import export_graphs
+from lemmaflow.training.export.stored_forms import settled_forms
 from lemmaflow.training.metrics import LemmaAccuracy
 from lemmaflow.training.pretrained.word_encoder import FrozenEncoder, frozen_encoder
 
@@ -123,7 +124,7 @@ class LemmaModule(lightning.LightningModule):
             info["word_encoder"] = data.architecture.word_encoder_name
         if data.preprocessor.conventions:
             info["conventions"] = data.preprocessor.conventions
-        settled = settled_forms(preprocessor, graphs, data.memory)
+        settled = settled_forms(preprocessor, graphs, data.memory, data.info)
         ModelFile(info, preprocessor, list(map(list, self.calibration)), graphs, settled).write(Path(path))
 
     def on_save_checkpoint(self, checkpoint: Json) -> None:

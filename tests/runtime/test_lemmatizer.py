@@ -20,7 +20,8 @@ from hypothesis import strategies as st
 from lemmaflow import Lemmatizer
 from lemmaflow.corpus.reading import read_labelled
 from lemmaflow.formats.input_file import ReadOptions
-from lemmaflow.runtime import form_cache
+from lemmaflow.model.model_file import ModelFile, read_model_bytes
+from lemmaflow.runtime import brief_cache, predictor
 
 RECORDS = read_labelled(SAMPLES / "english/test.tsv", ReadOptions())
 SENTENCES = [list(record.words) for record in RECORDS]
@@ -95,25 +96,14 @@ def test_a_lemma_does_not_depend_on_its_batch(any_model, each_head):
     ]
 
 
-def test_a_full_cache_starts_afresh(default, english, monkeypatch):
-    monkeypatch.setattr(form_cache, "_BYTES", 1)
+def test_a_lemma_does_not_depend_on_what_the_caches_hold(default, english, monkeypatch):
+    monkeypatch.setattr(predictor, "_CACHE_BYTES", 1)
+    monkeypatch.setattr(brief_cache, "_BYTES", 1)
     small = Lemmatizer.load(english, threads=1)
-    sentences = [["the", f"thing{n}s"] for n in range(3000)]
-    assert list(small.stream(iter(sentences))) == default.lemmatize(sentences)
-
-
-def test_the_cache_keeps_no_more_forms_than_fit(monkeypatch):
-    monkeypatch.setattr(form_cache, "_BYTES", 1)
-    encoded = []
-
-    def encode(forms):
-        encoded.extend(forms)
-        return {"size": np.array(list(map(len, forms)))}
-
-    cache = form_cache.FormCache(encode)
-    for words in (["first"], ["first"], [str(n) for n in range(cache.capacity)], ["first"]):
-        assert cache.table["size"][cache.rows(words)].tolist() == list(map(len, words))
-    assert encoded.count("first") == 2
+    sentences = [["the", f"thing{n % 1100}s", "saw", "left"] for n in range(3000)]
+    expected = [[best.lemma for best, *_ in words] for words in default.rank(sentences)]
+    assert list(small.stream(iter(sentences))) == expected
+    assert [[best.lemma for best, *_ in words] for words in small.rank(sentences)] == expected
 
 
 def test_a_stream_is_lazy(default):
@@ -234,8 +224,8 @@ def test_the_quick_path_gives_the_first_lemma_of_rank(trained, model):
     expected = [[best.lemma for best, *_ in words] for words in lemmatizer.rank(sentences, 3)]
     assert lemmatizer.lemmatize(sentences) == expected
     assert [lemmatizer.lemmatize([sentence])[0] for sentence in sentences] == expected
-    predictor = lemmatizer._predictor
-    is_settled = predictor.cache.table["is_settled"][predictor.cache.rows(sum(sentences, []))]
+    rows = lemmatizer._predictor.rows(list(filter(None, sum(sentences, []))))
+    is_settled = lemmatizer._predictor.cache.table["is_settled"][rows]
     assert 0 < is_settled.mean() < 1
 
 
@@ -252,14 +242,15 @@ def test_a_forked_child_can_drop_a_model_that_has_threads(english):
 
 def test_frequent_training_forms_need_no_work_and_still_get_their_ranks(english):
     lemmatizer, sentence = Lemmatizer.load(english), ["the", "children", "were", "in", "the", "house"]
-    cache = lemmatizer._predictor.cache
-    cache.encode = encode = mock.Mock(wraps=cache.encode)
+    encoder = lemmatizer._predictor.encoder
+    encoder.encode = encode = mock.Mock(wraps=encoder.encode)
     lemmas = lemmatizer.lemmatize([sentence])
     assert not {"the", "in"} & {form for call in encode.call_args_list for form in call.args[0]}
     assert lemmas == [[choices[0].lemma for choices in lemmatizer.rank([sentence])[0]]]
-    stored, fresh = cache.rows(cache.settled.forms, lemmas_only=True), cache.rows(cache.settled.forms)
-    assert cache.table["vector"][stored] == pytest.approx(cache.table["vector"][fresh], abs=1e-5)
-    assert cache.table["settled"][stored].tolist() == cache.table["settled"][fresh].tolist()
+    stored = ModelFile.parse(read_model_bytes(english), "").settled
+    fresh = encoder.encode(stored.forms)
+    assert stored.vectors == pytest.approx(fresh["vector"], abs=1e-5)
+    assert stored.lemmas == fresh["settled"].tolist()
 
 
 def test_the_threshold_is_lowered_only_as_far_as_the_dev_set_shows_it_to_be_cheap(english, trained):

@@ -6,6 +6,7 @@ candidates: 14 # for each form
 finalists: 6 # of those, judged in context
 settles_at: 0.95 # a lemma this likely by its form alone holds in every sentence, which saves time; null for never
 settling_cost: 0.03 # points of accuracy that may go by lowering settles_at after training; 0 keeps it
+stores_guessed_forms: false # true makes the model file larger and faster; a model with word lists always does it
 candidate_size: 64
 hidden_size: 128
 agreement_size: 16 # each lemma of an expression also depends on the earlier ones; 0, or derived pairs, switch it off

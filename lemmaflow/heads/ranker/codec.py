@@ -40,6 +40,7 @@ class RankerOptions(CodecOptions):
     jackknife: bool = True
     settles_at: float | None = None  # a lemma this likely by the form alone holds in every sentence
     settling_cost: float = 0.0  # points of accuracy; after training, `settles_at` is lowered as far as this allows
+    stores_guessed_forms: bool = False  # in the model file, for speed; a model with word lists always does
 
 
 @dataclass
@@ -98,6 +99,10 @@ class RankerCodec(Codec[RankerData]):
     @property
     def settling_cost(self) -> float:
         return self.options.settling_cost if self.options.settles_at else 0.0
+
+    @property
+    def stores_further_forms(self) -> bool:
+        return self.has_word_lists or self.options.stores_guessed_forms
 
     def words(self) -> Sequence[str]:
         return [*self.lexicon.strings, self.data.alphabet]

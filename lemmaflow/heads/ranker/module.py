@@ -143,8 +143,9 @@ class RankerHead(Head):
         if self.class_of_candidate is not None and self.class_in_context is not None:
             of_candidates = self.class_of_candidate(keys).float().log_softmax(dim=2)
             joint = of_candidates + self.class_in_context(hidden).float().log_softmax(dim=1)[:, None]
-            agreement = joint.logsumexp(dim=2, keepdim=True)
-            scores, classes = scores + agreement, joint - agreement
+            classes = joint.log_softmax(dim=2)
+            agreement = joint[:, :, :1] - classes[:, :, :1]  # this is logsumexp, which onnxruntime is slow at
+            scores = scores + agreement
         return _Scored(
             torch.cat([(scores + priors).flatten(1), self.none(hidden)], dim=1).float(), hidden, states, classes
         )

@@ -50,7 +50,7 @@ def _losses(in_context: Predictor, sentences: Sequence[Sequence[str]]) -> tuple[
     ranked = in_context.sentences(sentences, _LEMMAS_COMPARED)
     cache, certainties, by_form = in_context.cache, [], []
     for words in sentences:
-        rows = cache.rows(words)
+        rows = in_context.rows(words)
         certainties.append(cache.table["certainty"][rows])
         by_form.append(cache.table["settled"][rows])
     is_by_form = ranked.lemmas == np.concatenate(by_form)[:, None]

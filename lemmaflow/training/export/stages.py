@@ -6,21 +6,17 @@ from functools import partial
 import numpy as np
 
 from lemmaflow.errors import LemmaflowError
-from lemmaflow.evaluation.memory import TrainingMemory
 from lemmaflow.heads.codec import RunStage
 from lemmaflow.layers.network import Network
-from lemmaflow.model.model_file import SettledForms
 from lemmaflow.model.preprocessor import Preprocessor
 from lemmaflow.runtime.onnx_stages import OnnxStages
 from lemmaflow.runtime.predictor import Predictor, predict
-from lemmaflow.runtime.quick_path import QuickPath
 from lemmaflow.text.arrays import Array, Arrays
 from lemmaflow.text.records import Prediction, Record, expression
 from lemmaflow.training.export.graphs import traced_graph
 
 _TRACED = [Record(("one", "traced", "example")), Record(("another", "word")), expression("a traced-expression")]
 _TOLERANCE = 2e-3
-_MOST_STORED_FORMS = 25_000
 
 
 def export_graphs(
@@ -54,13 +50,6 @@ def export_graphs(
     if np.mean(differ) > 0.005:  # a rare tie may fall either way
         raise LemmaflowError("This model cannot be exported to ONNX: the exported graphs give other lemmas than torch.")
     return graphs
-
-
-def settled_forms(preprocessor: Preprocessor, graphs: dict[str, bytes], memory: TrainingMemory) -> SettledForms:
-    """Those among the commonest training words."""
-    words = [form for form, _ in memory.form_counts.most_common() if " " not in form]
-    stages = OnnxStages({"forms": graphs["forms"]}, threads=1)
-    return QuickPath(Predictor(preprocessor, stages)).settled_among(words[:_MOST_STORED_FORMS])
 
 
 def _rows(inputs: Arrays) -> int:

@@ -55,8 +55,8 @@ def test_each_form_gives_back_its_lemmas_and_another_gives_none(dictionary, othe
 
 def test_a_hash_depends_on_the_word_alone():
     words = ["ab", "ba", "", "a" * 300, "a" * 301]
-    assert hashes_of(words).tolist() == [hashes_of([word])[0] for word in words]
-    assert len(set(hashes_of(words).tolist())) == len(words)
+    assert hashes_of(words, {}).tolist() == [hashes_of([word], {})[0] for word in words]
+    assert len(set(hashes_of(words, {}).tolist())) == len(words)
 
 
 def test_a_form_takes_about_nine_bytes_and_is_not_held_twice():
@@ -89,7 +89,7 @@ def test_headwords_that_inflect_alike_have_like_paradigms():
     verbs = [(stem + ending, stem) for stem in STEMS[:50] for ending in ("", "s", "ed", "ing")]
     adjectives = [(stem + ending, stem) for stem in STEMS[50:100] for ending in ("", "er", "est")]
     lists = lists_of(verbs + adjectives)
-    verb, other_verb, adjective = lists.headwords.paradigm[lists.headwords.ids.first(hashes_of(STEMS[48:51]))] / 127
+    verb, other_verb, adjective = lists.headwords.paradigm[lists.headwords.ids.first(hashes_of(STEMS[48:51], {}))] / 127
     assert verb @ other_verb > 0.95 and verb @ adjective < 0.4
 
 

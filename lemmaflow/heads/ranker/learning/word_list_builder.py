@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from lemmaflow.errors import LemmaflowError
-from lemmaflow.heads.ranker.lexicon.hashed_words import VALUE_BITS, HashedWords
+from lemmaflow.heads.ranker.lexicon.hashed_words import VALUE_BITS, HashedWords, hashes_of
 from lemmaflow.heads.ranker.lexicon.packed import Packed
 from lemmaflow.heads.ranker.lexicon.tables import ending_edit_keys, stable_hash
 from lemmaflow.heads.ranker.lexicon.word_lists import (
@@ -18,7 +18,6 @@ from lemmaflow.heads.ranker.lexicon.word_lists import (
     Listed,
     ListedEdits,
     WordLists,
-    hashes_with,
 )
 from lemmaflow.limits import MAX_WORD_CHARS
 from lemmaflow.text.arrays import Array, find, lengths_of, objects
@@ -78,7 +77,7 @@ class WordListBuilder:
         self._frequencies = HashedWords.build(self._hashes(self._casing.fold_all(list(shares))), steps)
 
     def _hashes(self, folded: Sequence[str]) -> Array:
-        return hashes_with(self._same_letters, folded)
+        return hashes_of(folded, self._same_letters)
 
     def build(self) -> WordLists:
         entries = _Entries(*(np.concatenate([getattr(b, f.name) for b in self._batches]) for f in fields(_Entries)))

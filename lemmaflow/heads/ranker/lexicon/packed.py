@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lemmaflow.text.arrays import Array, code_points, lengths_of
+from lemmaflow.text.arrays import Array, code_points, lengths_of, places_in
 
 TAIL = 8  # characters in one packed number
 # _LAST[n] keeps the last n characters of a tail.
@@ -182,7 +182,7 @@ class AffixCounts:
 
     def log_counts(self, wanted: Array) -> Array:
         """[wanted, TAIL]: log(1 + how many of the set share 1, 2... 8 characters with each)."""
-        after = np.minimum(np.searchsorted(self.keys, wanted), len(self.keys) - 1)
+        after = np.minimum(places_in(self.keys, wanted), len(self.keys) - 1)
         before = np.maximum(after - 1, 0)
         nearest = np.where(self.keys[after] ^ wanted < self.keys[before] ^ wanted, after, before)
         is_shared = np.tri(TAIL + 1, TAIL, -1, np.float32).take(shared_ending(wanted, self.keys[nearest]), axis=0)

@@ -75,7 +75,7 @@ class WordLists:
     same_letters: dict[str, str]  # such as v for u, where dictionaries and corpora differ
 
     def hashes(self, words: Sequence[str]) -> Array:
-        return hashes_with(self.same_letters, words)
+        return hashes_of(words, self.same_letters)
 
     def readings(self, hashes: Array) -> Readings:
         headwords, places = self.forms.find(hashes, MOST_READINGS)
@@ -92,9 +92,3 @@ class WordLists:
 
     def are_headwords(self, words: Sequence[str]) -> Array:
         return self.headwords.ids.first(self.hashes(words)) > 0
-
-
-def hashes_with(same_letters: dict[str, str], words: Sequence[str]) -> Array:
-    for variant, letter in same_letters.items():
-        words = [word.replace(variant, letter) for word in words]
-    return hashes_of(words)

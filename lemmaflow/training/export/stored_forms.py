@@ -1,0 +1,55 @@
+"""Working out a model's likeliest forms once, at export. Plain lemmatizing then only looks them up."""
+
+import itertools
+
+import numpy as np
+
+from lemmaflow.evaluation.memory import TrainingMemory
+from lemmaflow.languages.word_lists import sources_for
+from lemmaflow.limits import MAX_WORD_CHARS
+from lemmaflow.model.model_file import SettledForms
+from lemmaflow.model.preprocessor import Preprocessor
+from lemmaflow.runtime.form_encoder import FormEncoder
+from lemmaflow.runtime.onnx_stages import OnnxStages
+from lemmaflow.runtime.quick_path import settles_words
+from lemmaflow.training.checkpoints import ModelInfo
+from lemmaflow.training.export.likely_forms import likely_forms
+
+_VECTOR_BYTES = 20_000_000  # at most, in the model file
+_FORMS_FOR_TRAINING_FORM = 8
+_FEWEST_TRAINING_FORMS = 2000  # a smaller corpus makes a model for trials, which should be quick to export
+
+
+def settled_forms(
+    preprocessor: Preprocessor, graphs: dict[str, bytes], memory: TrainingMemory, info: ModelInfo
+) -> SettledForms:
+    """Gives those of the likeliest forms whose lemma holds in every sentence."""
+    if not settles_words(preprocessor):
+        return SettledForms()
+    encoder = FormEncoder(preprocessor, OnnxStages({"forms": graphs["forms"]}, threads=1))
+    codec = preprocessor.codec
+    count, frequencies = len(memory.form_counts), {}
+    if codec.stores_further_forms and count >= _FEWEST_TRAINING_FORMS:
+        count, frequencies = _FORMS_FOR_TRAINING_FORM * count, _frequencies(info)
+    count = min(count, _VECTOR_BYTES // encoder.encode(["a"])["vector"].nbytes)
+    likely = likely_forms(memory, frequencies, codec.is_listed if codec.has_word_lists else str.isalpha, count)
+    wanted = [form for form in likely if 0 < len(form) <= MAX_WORD_CHARS]
+
+    stored, vectors = SettledForms(), []
+    for forms, columns in encoder.batches(wanted):
+        kept = columns["is_settled"] & ~columns["may_be_foreign"]
+        stored.forms += itertools.compress(forms, kept)
+        stored.lemmas += columns["settled"][kept].tolist()
+        vectors.append(columns["vector"][kept])
+    if vectors:
+        stored.vectors = np.concatenate(vectors)
+    return stored
+
+
+def _frequencies(info: ModelInfo) -> dict[str, float]:
+    """Reads them anew from the model's word lists, since the model itself has only their hashes."""
+    if not info.word_list_language:
+        return {}
+    used = {source["name"] for source in info.word_lists}
+    sources = [source for source in sources_for(info.word_list_language) if source.name in used]
+    return {word: share for source in sources for word, share in source.frequencies().items()}
