@@ -65,6 +65,10 @@ class Expander:
         self._starts = tuple({start for start, end in self._by_affixes if not end})
         self._ends = (*{end for _, end in self._by_affixes if end}, *self._enclitics.endings)
 
+    def endings(self) -> list[str]:
+        """Gives strings one of which ends each token that `may_expand`."""
+        return [""] if self._starts else [*self.rules.known, *self._ends]
+
     def may_expand(self, text: str) -> bool:
         """Says quickly whether a plain token is worth asking for its `expansions`."""
         if text in self.rules.known:

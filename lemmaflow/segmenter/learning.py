@@ -11,9 +11,9 @@ import regex
 from lemmaflow.segmenter import sentences as sentence_ends
 from lemmaflow.segmenter.contractions import SEPARATOR, ContractionRules, Expander, Rule
 from lemmaflow.segmenter.linear import Classifier, Examples
-from lemmaflow.segmenter.paragraphs import join_key
 from lemmaflow.segmenter.segmenter import Segmenter
 from lemmaflow.segmenter.sentences import SentenceRules, SentenceSplitter, TokenFacts
+from lemmaflow.segmenter.text_tokens import join_key
 from lemmaflow.segmenter.tokens import NEWEST_REVISION, Tokenizer, TokenRules
 from lemmaflow.segmenter.vocabulary import Vocabulary, kind_of, plain
 from lemmaflow.text.records import Record, Surface

@@ -1,9 +1,8 @@
 """A run is a stretch of text without spaces. Before it is cut, it is cleaned of what only typesetting put there."""
 
-import itertools
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import regex
@@ -16,8 +15,7 @@ _LINE_BREAK = r"(?:\r\n|\r(?!\n)|[\n\f\v\x85\u2028])"
 # It starts with a set of characters, which lets the search skip ahead.
 PARAGRAPH_BREAK = re.compile(r"[\r\n\u2029](?:(?<=\u2029)|(?:(?<=\r)\n)?+[^\S\r\n]*+[\r\n])")
 # A word that is broken at a line's end is one run.
-_RUN = rf"\S+(?:(?<=[^\W\d_][{HYPHENS}\u00ad])[ \t]*{_LINE_BREAK}[ \t\f]*(?=[^\W\d_])\S+)*"
-_LETTER = "[a-zA-ZÀ-ÖØ-öø-ʯ]"
+BREAK_IN_WORD = re.compile(rf"[{HYPHENS}\u00ad](?<=[^\W\d_].)([ \t]*+{_LINE_BREAK}[ \t\f]*+)(?=[^\W\d_])")
 _PIECE = regex.compile(rf"(?P<line_end>[{HYPHENS}\u00ad]\s+)|(?P<invisible>[{INVISIBLE}]+)|.\p{{M}}*", regex.DOTALL)
 _UNCLEAN = re.compile(rf"[\s{INVISIBLE}]")
 _WORD_AT_END, _WORD_AT_START = re.compile(r"[\w\-]*$"), re.compile(r"[\w\-]*")
@@ -30,25 +28,6 @@ class CleanRun:
 
     def typed_place(self, place: int) -> int:
         return place if self.edges is None else self.edges[place]
-
-
-class RunFinder:
-    """Finds runs. It takes a word and its last mark for two, where `shortest_words` gives a length for that mark.
-
-    Most runs with a mark are such pairs, and there are far fewer distinct words than pairs.
-    """
-
-    def __init__(self, shortest_words: Mapping[str, int]) -> None:
-        before_marks = (
-            rf"|(?=[{re.escape(marks)}](?!\S))(?<={_LETTER}{{{length}}})" for marks, length in shortest_words.items()
-        )
-        self._pattern = re.compile(rf"({_LETTER}{{1,60}}+(?:(?!\S){''.join(before_marks)})|{_RUN})")
-
-    def find(self, text: str, start: int, end: int) -> tuple[list[str], list[int], list[int]]:
-        """Gives the runs of that stretch, their starts and their ends."""
-        pieces = self._pattern.split(text[start:end])  # spaces and runs, by turns; match objects would be slower
-        edges = list(itertools.accumulate(map(len, pieces), initial=start))
-        return pieces[1::2], edges[1:-1:2], edges[2::2]
 
 
 def clean(run: str, vocabulary: Vocabulary) -> CleanRun:

@@ -9,8 +9,8 @@ from functools import cached_property
 
 from lemmaflow.segmenter import runs
 from lemmaflow.segmenter.contractions import SEPARATOR, ContractionRules, Expander, cased_like
-from lemmaflow.segmenter.paragraphs import LazyFacts, ParagraphCutter
 from lemmaflow.segmenter.sentences import SentenceRules, SentenceSplitter
+from lemmaflow.segmenter.text_tokens import LazyFacts, TextCutter, Tokens
 from lemmaflow.segmenter.tidying.edits import KnownWords
 from lemmaflow.segmenter.tidying.steps import cut_tidied
 from lemmaflow.segmenter.token_flags import MAY_EXPAND, places_with
@@ -54,8 +54,8 @@ class Segmenter:
         return SentenceSplitter(self.sentences)
 
     @cached_property
-    def _cutter(self) -> ParagraphCutter:
-        return ParagraphCutter(self.tokenizer, self.expander, self.vocabulary, self.spaced_tokens)
+    def _cutter(self) -> TextCutter:
+        return TextCutter(self.tokenizer, self.expander, self.vocabulary, self.spaced_tokens)
 
     def within_model(self, knows: Callable[[str], bool], loose_keys: LooseKeys) -> "Segmenter":
         """Gives a copy that also uses the words and spellings that the rest of a model knows. These are not stored."""
@@ -111,32 +111,35 @@ class Segmenter:
         return cut_tidied(text, self._segment_tidy, self._known, markup)
 
     def _segment_tidy(self, text: str) -> list[CutSentence]:
-        """A blank line always ends a sentence, and a single line break never does."""
-        breaks = [found.start() for found in runs.PARAGRAPH_BREAK.finditer(text)]
-        sentences: list[CutSentence] = []
-        for start, end in itertools.pairwise([0, *breaks, len(text)]):
-            sentences += self._sentences(text, start, end)
+        tokens = self._cutter.tokens(text)
+        forms, cleans, starts, ends = tokens.forms, tokens.cleans, tokens.starts, tokens.ends
+        expanding = [place for place in places_with(tokens.flags, MAY_EXPAND) if self._expansions[cleans[place]]]
+        sentences, done = [], 0
+        for first, last in itertools.pairwise([0, *self._sentence_ends(text, tokens)]):
+            sentence = CutSentence(text, forms[first:last], starts[first:last], ends[first:last])
+            if done < len(expanding) and expanding[done] < last:
+                own = expanding[done : bisect.bisect_left(expanding, last, done)]
+                done += len(own)
+                if words := self._contracted_words(cleans[first:last], [place - first for place in own]):
+                    sentence = sentence.expanded(words)
+            sentences.append(sentence)
         return sentences
 
-    def _sentences(self, text: str, start: int, end: int) -> Iterator[CutSentence]:
-        tokens = self._cutter.tokens(text, start, end)
-        forms, starts, ends = tokens.forms, tokens.starts, tokens.ends
-        if not forms:
-            return
-        spaced = [True, *map(operator.lt, ends, starts[1:])]
-        inner_ends = self.splitter.ends(LazyFacts(tokens.cleans, self._cutter.facts), tokens.flags, spaced)
-        inner_ends = [place for place in inner_ends if not self._follows_title(forms, place)]
-        expanding = [n for n in places_with(tokens.flags, MAY_EXPAND) if self._expansions[tokens.cleans[n]]]
-        for first, last in itertools.pairwise([0, *inner_ends, len(forms)]):
-            sentence = CutSentence(text, forms[first:last], starts[first:last], ends[first:last])
-            places = expanding[bisect.bisect_left(expanding, first) : bisect.bisect_left(expanding, last)]
-            words = places and self._contracted_words(tokens.cleans[first:last], [place - first for place in places])
-            yield sentence.expanded(words) if words else sentence
+    def _sentence_ends(self, text: str, tokens: Tokens) -> Iterator[int]:
+        """A blank line always ends a sentence, and a single line break never does."""
+        breaks = [bisect.bisect_left(tokens.starts, found.start()) for found in runs.PARAGRAPH_BREAK.finditer(text)]
+        for first, last in itertools.pairwise(sorted({0, *breaks, len(tokens.forms)})):
+            facts = LazyFacts(tokens.cleans[first:last], self._cutter.facts)
+            spaced = [True, *map(operator.lt, tokens.ends[first:last], tokens.starts[first + 1 : last])]
+            for place in self.splitter.ends(facts, tokens.flags[first:last], spaced):
+                if not self._follows_title(tokens.forms, first, first + place):
+                    yield first + place
+            yield last
 
-    def _follows_title(self, forms: list[str], place: int) -> bool:
+    def _follows_title(self, forms: list[str], paragraph_start: int, place: int) -> bool:
         last = forms[place - 1]
         if last == ".":
-            return place > 1 and forms[place - 2] in self._titles
+            return place - 1 > paragraph_start and forms[place - 2] in self._titles
         return last[-1] == "." and last[:-1] in self._titles
 
     def _expansions_of(self, clean: str) -> Sequence[str]:

@@ -1,7 +1,7 @@
 """A byte of flags for each token. The few tokens that need a closer look are found without a Python call for each."""
 
 import functools
-import itertools
+import re
 
 STARTS_SMALL = 1
 STARTS_OTHERWISE = 2
@@ -15,10 +15,9 @@ MUST_BE_CUT = 128  # it is a run that is not simply one token
 
 def places_with(flags: bytes | bytearray, flag: int) -> list[int]:
     """Gives the places of the tokens that have that flag."""
-    has_flag = flags.translate(_masked(flag))
-    return list(itertools.compress(itertools.count(), has_flag)) if 1 in has_flag else []
+    return [found.start() for found in _any_byte_with(flag).finditer(flags)]
 
 
 @functools.cache
-def _masked(flag: int) -> bytes:
-    return bytes(bool(flags & flag) for flags in range(256))
+def _any_byte_with(flag: int) -> re.Pattern[bytes]:
+    return re.compile(b"[" + re.escape(bytes(flags for flags in range(256) if flags & flag)) + b"]")

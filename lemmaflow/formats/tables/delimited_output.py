@@ -67,9 +67,7 @@ class DelimitedWriter(Writer):
     def _form_and_lemma_lines(self, results: list[Lemmatized]) -> str:
         """Gives what `_line` would for each word, in a tenth of the time."""
         by_sentence = [(result.sentence.forms, result.lemmas) for result in results]
-        texts = itertools.chain.from_iterable(itertools.chain.from_iterable(by_sentence))
-        not_words = set(itertools.filterfalse(str.isalpha, texts))
-        changed = {text: cell for text in not_words if (cell := self._typed(self._guarded(text))) != text}
+        changed = self._changed_cells(list(itertools.chain.from_iterable(by_sentence)))
         lines: list[str] = []
         for forms, lemmas in by_sentence:
             if changed:
@@ -77,6 +75,15 @@ class DelimitedWriter(Writer):
             lines += map(self._delimiter.join, zip(forms, lemmas, strict=True))
             lines.append("")
         return self._line_end.join([*lines, ""])
+
+    def _changed_cells(self, groups: list[list[str]]) -> dict[str, str]:
+        """Gives the cell for each of these texts that is not written as it is."""
+        if not self._guards and not self._is_quoted:
+            joined = "".join(map("".join, groups))
+            if not any(mark in joined for mark in "\t\r\n"):
+                return {}
+        not_words = set(itertools.filterfalse(str.isalpha, itertools.chain.from_iterable(groups)))
+        return {text: cell for text in not_words if (cell := self._typed(self._guarded(text))) != text}
 
     def save(self, output: Output, document: Document, parts: Iterable[str]) -> None:
         if output.is_file and self._needs_mark:

@@ -1,20 +1,23 @@
-"""From a paragraph to its tokens. Most runs are one word, and need no more than a lookup of their flags."""
+"""From a text to its tokens. Most runs are plainly one word; each distinct other one is looked at once."""
 
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from lemmaflow.segmenter import runs, token_flags
 from lemmaflow.segmenter.contractions import Expander
 from lemmaflow.segmenter.run_cutting import LONGEST_RUN, cut_run
+from lemmaflow.segmenter.run_finder import RunFinder
 from lemmaflow.segmenter.sentences import TokenFacts
 from lemmaflow.segmenter.token_flags import MAY_BE_JOINED, MAY_EXPAND, MUST_BE_CUT, places_with
 from lemmaflow.segmenter.tokens import Tokenizer
 from lemmaflow.segmenter.vocabulary import Vocabulary, kind_of, plain
 from lemmaflow.text.memo import Memo
 
-_FLAGS_REMEMBERED = 80_000
+_FLAGS_REMEMBERED = 50_000
 _CUTS_REMEMBERED = 20_000
 _FACTS_REMEMBERED = 10_000
 _LINE_END = re.compile(r"[\r\n]")
@@ -23,7 +26,7 @@ _JOINING_SPACES = (" ", "\u00a0", "\u202f", "\u2009")
 
 @dataclass(slots=True)
 class Tokens:
-    """Each field has an item for each token of a paragraph."""
+    """Each field has an item for each token of a text."""
 
     forms: list[str]  # as typed, but on one line
     cleans: list[str]  # see `runs.clean`
@@ -41,7 +44,7 @@ class _Token(NamedTuple):
 
 
 class LazyFacts(Sequence[TokenFacts]):
-    """The facts of a paragraph's tokens. Few are ever asked for."""
+    """The facts of some tokens. Few are ever asked for."""
 
     def __init__(self, cleans: list[str], facts: Memo[TokenFacts]) -> None:
         self._cleans, self._facts = cleans, facts
@@ -53,7 +56,7 @@ class LazyFacts(Sequence[TokenFacts]):
         return self._facts[self._cleans[place]]
 
 
-class ParagraphCutter:
+class TextCutter:
     """`spaced_tokens` has the `join_key` of each pair of tokens that the corpus writes as one."""
 
     def __init__(
@@ -62,19 +65,20 @@ class ParagraphCutter:
         self._tokenizer, self._expander, self._vocabulary = tokenizer, expander, vocabulary
         self._spaced_tokens = set(spaced_tokens)
         self._first_parts = {key.partition(" ")[0] for key in spaced_tokens}
-        self._finder = runs.RunFinder(tokenizer.shortest_words_before_marks())
+        self._finder = RunFinder(tokenizer, [*expander.endings(), *self._first_parts])
         # A classifier may cut a full stop off or not, depending on what follows it.
         self._looks_ahead = bool(tokenizer.rules.classifier.names)
         self._flags = Memo(self._flags_of_run, _FLAGS_REMEMBERED)
         self._cuts = Memo(lambda key: self._cut(key[1:], following=key[0]), _CUTS_REMEMBERED)
         self.facts = Memo(lambda clean: TokenFacts.of(clean, vocabulary), _FACTS_REMEMBERED)
 
-    def tokens(self, text: str, start: int, end: int) -> Tokens:
-        """Cuts the paragraph between those offsets."""
-        found, starts, ends = self._finder.find(text, start, end)
-        tokens = Tokens(found, found, starts, ends, bytearray(map(self._flags.__getitem__, found)))
+    def tokens(self, text: str) -> Tokens:
+        found, starts, ends, flags = self._finder.find(text)
+        unflagged = np.flatnonzero(flags == 0)
+        flags[unflagged] = [self._flags[found[place]] for place in unflagged.tolist()]
+        tokens = Tokens(found, found, starts.tolist(), ends.tolist(), bytearray(flags))
         if places := places_with(tokens.flags, MUST_BE_CUT):
-            tokens = self._with_runs_cut(tokens, places)
+            tokens = self._with_runs_cut(text, tokens, places)
         if self._spaced_tokens and (places := places_with(tokens.flags[:-1], MAY_BE_JOINED)):
             tokens = self._with_spaced_joined(text, tokens, places)
         return tokens
@@ -103,13 +107,12 @@ class ParagraphCutter:
         facts = self.facts[clean]
         return facts.flags() | self._flags_of_words(facts.plain)
 
-    def _with_runs_cut(self, whole: Tokens, places: list[int]) -> Tokens:
+    def _with_runs_cut(self, text: str, whole: Tokens, places: list[int]) -> Tokens:
         tokens, done = Tokens([], [], [], [], bytearray()), 0
         for place in places:
             _copy(whole, done, place, tokens)
             run, offset, done = whole.forms[place], whole.starts[place], place + 1
-            looks_ahead = self._looks_ahead and "." in run and done < len(whole.forms)
-            following = kind_of(whole.forms[done][0]) if looks_ahead else "A"
+            following = _following(text, whole, place) if self._looks_ahead and "." in run else "A"
             for form, clean, start, end, flags in self._cuts[following + run]:
                 _append(tokens, form, clean, offset + start, offset + end, flags)
         _copy(whole, done, len(whole.forms), tokens)
@@ -140,6 +143,13 @@ class ParagraphCutter:
 def join_key(left: str, right: str) -> str:
     """Names a pair of plain tokens. Numbers count by their number of digits."""
     return " ".join("0" * len(part) if part.isdecimal() else part for part in (left, right))
+
+
+def _following(text: str, whole: Tokens, place: int) -> str:
+    """Gives the kind of the next run's first character. A paragraph's end counts as a capital."""
+    if place + 1 == len(whole.forms) or runs.PARAGRAPH_BREAK.search(text, whole.ends[place], whole.starts[place + 1]):
+        return "A"
+    return kind_of(whole.forms[place + 1][0])
 
 
 def _copy(source: Tokens, first: int, last: int, target: Tokens) -> None:
