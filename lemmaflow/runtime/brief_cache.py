@@ -14,7 +14,7 @@ from lemmaflow.runtime.form_cache import FormBatch, FormCache, some_of
 from lemmaflow.runtime.predictor import Predictor
 from lemmaflow.text.arrays import Array, Arrays, ids_of, objects
 
-_BYTES = 55_000_000
+_BYTES = 62_000_000
 _COLUMNS = ("vector", "settled", "is_settled", "may_be_foreign")
 
 

@@ -13,7 +13,7 @@ _BYTES_PER_OBJECT = 64
 _BYTES_PER_KEY = 128
 _FEWEST_ROWS = 1000
 _EVICTED_SHARE = 0.125
-_FADING = 0.9  # of the counts of use at each eviction, so that the words of an earlier topic give way
+_FADING = 0.95  # of the counts of use at each eviction, so that the words of an earlier topic give way
 
 
 class FormCache:

@@ -11,7 +11,7 @@ from lemmaflow.runtime.form_cache import FormBatch
 from lemmaflow.text.arrays import Arrays
 from lemmaflow.text.records import nfc
 
-_FORMS_AT_ONCE = 1024
+_FORMS_AT_ONCE = 640
 _FORMS_IN_BATCH = 128  # so that the network works within the processor's cache, which saves a quarter of its time
 
 

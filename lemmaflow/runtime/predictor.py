@@ -18,7 +18,7 @@ from lemmaflow.text.arrays import Array, Arrays, lengths_of, objects
 from lemmaflow.text.records import Prediction, Record, join_words, nfc
 
 _WORDS_IN_CHUNK = 30_000
-_CACHE_BYTES = 70_000_000
+_CACHE_BYTES = 62_000_000
 
 
 class Predictor:
@@ -128,11 +128,8 @@ class Predictor:
             first = windows.starts[chunk[0]]
             rows = self.rows(words[first : windows.starts[chunk[-1]] + windows.lengths[chunk[-1]]])
             for batch in windows.batches(chunk):
-                counts = windows.lengths[batch]
-                steps = np.arange(counts[0])
-                places = windows.starts[batch, None] + np.minimum(steps, counts[:, None] - 1)
-                kept = (steps >= windows.keep_from[batch, None]) & (steps < windows.keep_to[batch, None])
-                yield _Batch(counts, places, rows[places - first], kept)
+                places, kept = windows.words(batch)
+                yield _Batch(windows.lengths[batch], places, rows[places - first], kept)
 
     def with_own_letters(self, lemma: str, form: str) -> str:
         """A word whose lemma is not recognised gets back the letters that were folded away."""

@@ -13,7 +13,7 @@ from lemmaflow.model.preprocessor import Preprocessor
 from lemmaflow.runtime.answers import by_sentence
 from lemmaflow.runtime.brief_cache import BriefCache
 from lemmaflow.runtime.predictor import Predictor
-from lemmaflow.runtime.windows import WORDS_IN_BATCH
+from lemmaflow.runtime.windows import Windows
 from lemmaflow.text.arrays import Array, lengths_of
 from lemmaflow.text.records import nfc
 
@@ -45,11 +45,11 @@ class QuickPath:
         if len(words) > self._most_words and len(sentences) > 1:
             half = len(sentences) // 2
             return self.lemmas(sentences[:half]) + self.lemmas(sentences[half:])
-        if self._are_usual(sentences, words):
+        if self._are_usual(words):
             return by_sentence(self._usual_lemmas(sentences, words), sentences)
         if len(sentences) == 1:
             return self._ranked_lemmas(sentences)
-        is_usual = [self._are_usual([sentence], sentence) for sentence in sentences]
+        is_usual = list(map(self._are_usual, sentences))
         usual = [sentence for sentence, flag in zip(sentences, is_usual, strict=True) if flag]
         unusual = [sentence for sentence, flag in zip(sentences, is_usual, strict=True) if not flag]
         of_usual, of_unusual = iter(self.lemmas(usual) if usual else ()), iter(self._ranked_lemmas(unusual))
@@ -62,11 +62,8 @@ class QuickPath:
     def _ranked_lemmas(self, sentences: Sequence[Sequence[str]]) -> list[list[str]]:
         return by_sentence(self._predictor.sentences(sentences).lemmas[:, 0].tolist(), sentences)
 
-    def _are_usual(self, sentences: Sequence[Sequence[str]], words: Sequence[str]) -> bool:
-        if not 0 < len(words) <= self._most_words or not all(words):
-            return False
-        needs_windows = not self._preprocessor.context_reach and max(map(len, sentences)) > WINDOW_WORDS
-        return not needs_windows and max(map(len, words)) <= MAX_WORD_CHARS
+    def _are_usual(self, words: Sequence[str]) -> bool:
+        return 0 < len(words) <= self._most_words and all(words) and max(map(len, words)) <= MAX_WORD_CHARS
 
     def _usual_lemmas(self, sentences: Sequence[Sequence[str]], words: list[str]) -> list[str]:
         predictor = self._predictor
@@ -110,21 +107,16 @@ class QuickPath:
 
     def _context_from_sentences(self, rows: Array, lengths: Array, places: Array) -> Array:
         """Serves an encoder that reads whole sentences. It reads only those that have an open word."""
-        if len(lengths) == 1:
+        if len(lengths) == 1 and lengths[0] <= WINDOW_WORDS:
             return self._context("context", rows[None], counts=lengths)[0, places]
-        ends = lengths.cumsum()
-        needed = np.unique(ends.searchsorted(places, side="right"))
-        needed = needed[np.argsort(-lengths[needed], kind="stable")]
-        is_open = np.zeros(len(rows), bool)
+        windows, is_open = Windows.over(lengths), np.zeros(len(rows), bool)
         is_open[places] = True
+        needed = np.unique((windows.starts + windows.keep_from).searchsorted(places, side="right") - 1)
         contexts, found = [], []
-        while len(needed):
-            batch, needed = np.split(needed, [WORDS_IN_BATCH // lengths[needed[0]]])
-            counts = lengths[batch]
-            steps = np.arange(counts[0])
-            words = (ends[batch] - counts)[:, None] + np.minimum(steps, counts[:, None] - 1)
-            wanted = is_open[words] & (steps < counts[:, None])
-            contexts.append(self._context("context", rows[words], counts=counts)[wanted])
+        for batch in windows.batches(needed):
+            words, kept = windows.words(batch)
+            wanted = is_open[words] & kept
+            contexts.append(self._context("context", rows[words], counts=windows.lengths[batch])[wanted])
             found.append(words[wanted])
         return np.concatenate(contexts)[np.concatenate(found).argsort()]
 

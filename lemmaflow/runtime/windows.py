@@ -9,7 +9,7 @@ from lemmaflow.limits import WINDOW_WORDS
 from lemmaflow.text.arrays import Array
 
 _WINDOW_MARGIN = 20
-WORDS_IN_BATCH = 1500
+_WORDS_IN_BATCH = 1500
 
 
 @dataclass
@@ -39,6 +39,13 @@ class Windows:
     def batches(self, chunk: Array) -> Iterator[Array]:
         chunk = chunk[np.argsort(-self.lengths[chunk], kind="stable")]
         while len(chunk):
-            size = WORDS_IN_BATCH // self.lengths[chunk[0]]
+            size = _WORDS_IN_BATCH // self.lengths[chunk[0]]
             yield chunk[:size]
             chunk = chunk[size:]
+
+    def words(self, batch: Array) -> tuple[Array, Array]:
+        """Gives each word's place in the flat list, and whether it is decoded here. Both are [windows, words]."""
+        lengths = self.lengths[batch]
+        steps = np.arange(lengths[0])
+        places = self.starts[batch, None] + np.minimum(steps, lengths[:, None] - 1)
+        return places, (steps >= self.keep_from[batch, None]) & (steps < self.keep_to[batch, None])
