@@ -1,9 +1,11 @@
 """`lemmaflow find`."""
 
 import gc
+import sys
 from argparse import Namespace
 
 from lemmaflow.cli.inputs import load_model, processes, read_options
+from lemmaflow.cli.progress import word_counter
 from lemmaflow.errors import LemmaflowError
 from lemmaflow.formats.input_file import ReadOptions
 from lemmaflow.formats.listings import listing_format, write_listing
@@ -40,10 +42,11 @@ def run(arguments: Namespace) -> None:
     lemmatizer, _ = load_model(arguments, threads=1)
     entries = read_glossary(glossary, glossary_options(arguments), lemmatizer)
     gc.freeze()
-    sources = Sources(files, read_options(arguments), processes(arguments), Skipped(files))
-    hits = TermSearch(entries.terms, arguments.overlapping).hits(lemmatizer, sources)
-    if arguments.count:
-        write_listing(output, format, ("term", "count"), counts(entries.terms, hits))
-    else:
-        write_listing(output, format, *table_of_hits(entries, hits))
+    with word_counter(shown=bool(output) or not sys.stdout.isatty()) as count_words:
+        sources = Sources(files, read_options(arguments), processes(arguments), Skipped(files), count_words)
+        hits = TermSearch(entries.terms, arguments.overlapping).hits(lemmatizer, sources)
+        if arguments.count:
+            write_listing(output, format, ("term", "count"), counts(entries.terms, hits))
+        else:
+            write_listing(output, format, *table_of_hits(entries, hits))
     sources.skipped.report()

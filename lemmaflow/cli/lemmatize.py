@@ -70,7 +70,7 @@ def run(arguments: Namespace) -> None:
     models = Models([_load(language, own) for language, own in by_language.items()])
     gc.freeze()  # or the collector would walk the model again and again
     gc.set_threshold(50_000)
-    with word_counter(shown=not is_typed) as count_words:
+    with word_counter(shown=not is_typed and (bool(output) or not sys.stdout.isatty())) as count_words:
         n_best = max(arguments.n_best, int(arguments.confidence))
         writing = WriteOptions(
             arguments.to, n_best, arguments.tags, arguments.only_empty, _drops_words(arguments), models.are_several

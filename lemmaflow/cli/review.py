@@ -3,6 +3,7 @@
 from argparse import Namespace
 
 from lemmaflow.cli.inputs import load_model, read_options
+from lemmaflow.cli.progress import word_counter
 from lemmaflow.errors import LemmaflowError
 from lemmaflow.tasks.inputs import Skipped, find_files, refuse_to_overwrite
 from lemmaflow.tasks.review import Review
@@ -17,10 +18,11 @@ def run(arguments: Namespace) -> None:
     lemmatizer, dictionary = load_model(arguments, arguments.threads)
     review = Review(lemmatizer)
     skipped = Skipped(files)
-    for file in files:
-        try:
-            review.read(file.path, read_options(arguments))
-        except (LemmaflowError, PermissionError) as error:
-            skipped.note(file, error)
+    with word_counter() as count_words:
+        for file in files:
+            try:
+                review.read(file.path, read_options(arguments), count_words)
+            except (LemmaflowError, PermissionError) as error:
+                skipped.note(file, error)
     write_sheet(sheet, review, arguments.rows, dictionary, encoding)
     skipped.report()

@@ -41,13 +41,13 @@ def run(arguments: Namespace) -> None:
     gc.freeze()  # or the collector would walk the model again and again
     gc.set_threshold(500_000)
 
-    sources = Sources(files, read_options(arguments), processes(arguments), Skipped(files))
-    of_reference = replace(
-        sources, files=reference_files, options=_reference_options(arguments), skipped=Skipped(reference_files)
-    )
-    reference = read_reference(lemmatizer, of_reference) if reference_files else None
     with word_counter() as count_words:
-        collection = read_collection(lemmatizer, sources, count_words)
+        sources = Sources(files, read_options(arguments), processes(arguments), Skipped(files), count_words)
+        of_reference = replace(
+            sources, files=reference_files, options=_reference_options(arguments), skipped=Skipped(reference_files)
+        )
+        reference = read_reference(lemmatizer, of_reference) if reference_files else None
+        collection = read_collection(lemmatizer, sources)
     entries = discover(lemmatizer, collection, Wishes(arguments.top, arguments.all, known), reference)
     if format == "tbx":
         write_termbase(output, entries, arguments.language or language_of(lemmatizer), marks_new=bool(known))

@@ -2,7 +2,7 @@
 
 import heapq
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -52,12 +52,14 @@ class Review:
         self._lemmatizer = lemmatizer
         self._forms: dict[str, _Form] = {}
 
-    def read(self, path: Path, options: ReadOptions) -> None:
+    def read(self, path: Path, options: ReadOptions, on_progress: Callable[[int], object]) -> None:
+        """Adds a file's words. `on_progress` is called with each chunk's number of words."""
         document = open_for(self._lemmatizer, path, options)
         for chunk in document.chunks:
             sentences = chunk.sentences(document.file.malformed, self._lemmatizer.segment)
             for result in lemmatize_sentences(self._lemmatizer, sentences, document.holds_expressions, N_BEST):
                 self.add(result.sentence.forms, result.choices or [])
+            on_progress(sum(len(sentence.forms) for sentence in sentences))
 
     def add(self, words: Sequence[str], ranked: Sequence[Sequence[ScoredLemma]]) -> None:
         for place, (word, choices) in enumerate(zip(words, ranked, strict=True)):

@@ -3,7 +3,7 @@
 import logging
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import nullcontext
 from pathlib import Path
 
@@ -24,15 +24,9 @@ _HEADER = ("term", "score", "count", "documents", "forms", "context", "file", "l
 _UNDETERMINED = "und"
 
 
-def read_collection(lemmatizer: Lemmatizer, sources: Sources, on_progress: Callable[[int], object]) -> Collection:
+def read_collection(lemmatizer: Lemmatizer, sources: Sources) -> Collection:
     """Tags the files. Each is a document, or has one in each row of its column of texts."""
-
-    def passages() -> Iterator[Passage]:
-        for passage in results(lemmatizer, sources, _tag):
-            on_progress(len(passage.words))
-            yield passage
-
-    return Collection(passages())
+    return Collection(results(lemmatizer, sources, _tag))
 
 
 def _tag(lemmatizer: Lemmatizer, read: CutChunk) -> Passage:

@@ -32,6 +32,7 @@ class Sources:
     options: ReadOptions
     processes: int
     skipped: Skipped
+    on_progress: Callable[[int], object]  # called with each chunk's number of words
 
 
 @dataclass(frozen=True)
@@ -56,8 +57,8 @@ class _Job:
 class _Cutting(Generic[Result]):
     work: Callable[[Lemmatizer, CutChunk], Result]
 
-    def __call__(self, lemmatizer: Lemmatizer, job: _Job, chunk: Chunk) -> tuple[Result, int]:
-        """Gives the work's result, and how many malformed lines were skipped."""
+    def __call__(self, lemmatizer: Lemmatizer, job: _Job, chunk: Chunk) -> tuple[Result, int, int]:
+        """Gives the work's result, the number of words, and how many malformed lines were skipped."""
         malformed, segment = Malformed(job.name, job.skip_malformed), lemmatizer.segment
         sentences = chunk.sentences(malformed, segment)
         if job.shape is Shape.ENTRIES:
@@ -66,7 +67,7 @@ class _Cutting(Generic[Result]):
             cuts = [sentence.cut or CutSentence.of_words(sentence.forms) for sentence in sentences]
         filled = [number for number, cut in enumerate(cuts) if cut.words]
         cut_chunk = CutChunk(job.name, job.shape, chunk, [sentences[n] for n in filled], [cuts[n] for n in filled])
-        return self.work(lemmatizer, cut_chunk), len(malformed.lines)
+        return self.work(lemmatizer, cut_chunk), sum(len(cut.words) for cut in cuts), len(malformed.lines)
 
 
 def results(
@@ -79,8 +80,9 @@ def results(
                 document = open_document(file.path, sources.options, _SEARCHED, knows=lemmatizer.knows)
                 job = _Job(document.file.name, sources.options.skip_malformed, document.shape)
                 malformed = 0
-                for result, lines in workers.map(job, document):
+                for result, words, lines in workers.map(job, document):
                     yield result
+                    sources.on_progress(words)
                     malformed += lines
                 if malformed := malformed + len(document.file.malformed.lines):
                     log.warning("%s: skipped %d malformed lines", job.name, malformed)
