@@ -1,54 +1,77 @@
-"""Scores models on text of another kind than they were trained on, beside simplemma.
+"""Scores a system on a named corpus's own test set, and on text of another kind.
 
-    python benchmarks/elsewhere.py fr ../shared/data/elsewhere/french/test.conllu.gz runs/french
+    python benchmarks/accuracy.py french fr SYSTEM --data DATA
 
-Treebanks differ in their conventions, so only nouns, verbs and adjectives count, by the file's own tags. Case is
-ignored, and in Latin also u for v and i for j.
+SYSTEM is a lemmaflow model, `simplemma`, or `udpipe`, which is first trained on the corpus. Lemmas are plain, as in
+`get`. Treebanks differ in their conventions. So in the other text only nouns, verbs and adjectives count, by the file's
+own tags. Case is ignored there, and in Latin also u for v and i for j.
 """
 
-import argparse
+import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-import simplemma
+import measure
+import peers
+from reporting import parser_for, report
 
-from lemmaflow import Lemmatizer
 from lemmaflow.corpus.reading import read_labelled
+from lemmaflow.evaluation.scores import outcomes, percentage
 from lemmaflow.formats.input_file import ReadOptions
-from lemmaflow.text.records import Record
+from lemmaflow.text.records import Prediction, Record
+from lemmaflow.training import load_config
+from lemmaflow.training.sources import load_corpora
 
 _SCORED = ("NOUN", "VERB", "ADJ")
 _SAME_LETTERS = {"la": str.maketrans("vj", "ui")}
 
 
-def are_right(gold: Sequence[Record], lemmas: Sequence[Sequence[str]], language: str) -> list[bool]:
-    """Gives an item for each scored word."""
+def at_home(gold: Sequence[Record], lemmatize: measure.Lemmatize) -> float:
+    found = [Prediction(lemmas, [1.0] * len(lemmas)) for lemmas in lemmatize([list(r.words) for r in gold])]
+    right = [outcome.right for outcome in outcomes(gold, found, False)]
+    return percentage(sum(right), len(right))
 
+
+def elsewhere(gold: Sequence[Record], lemmatize: measure.Lemmatize, language: str) -> float:
     def key(lemma: str) -> str:
         return lemma.lower().translate(_SAME_LETTERS.get(language, {}))
 
-    return [
+    right = [
         key(lemma) == key(wanted)
-        for record, found in zip(gold, lemmas, strict=True)
+        for record, found in zip(gold, lemmatize([list(r.words) for r in gold]), strict=True)
         for wanted, tags, lemma in zip(record.lemmas, record.gold_tags, found, strict=True)
         if wanted and tags.upos in _SCORED
     ]
+    return percentage(sum(right), len(right))
+
+
+def load(system: str, language: str, parts: dict[str, list[Record]]) -> measure.Lemmatize:
+    if system == "simplemma":
+        return measure.load_simplemma(language)
+    if system != "udpipe":
+        return measure.load_lemmaflow(system)
+    with tempfile.TemporaryDirectory() as folder:
+        peers.train_udpipe(parts["train"], parts["dev"], path := Path(folder, "udpipe.model"))
+        return measure.load_udpipe(str(path))
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("language", help="its code, for simplemma")
-    parser.add_argument("file", type=Path, help="CoNLL-U with lemmas and UPOS")
-    parser.add_argument("models", nargs="+")
+    parser = parser_for(__doc__)
+    parser.add_argument("corpus", help="a choice of data=")
+    parser.add_argument("language", help="its code")
+    parser.add_argument("system")
+    parser.add_argument("--data", type=Path, required=True, help="a folder with corpora/ and elsewhere/")
     arguments = parser.parse_args()
 
-    gold = read_labelled(arguments.file, ReadOptions())
-    sentences = [record.words for record in gold]
-    lemmas = {"simplemma": [[simplemma.lemmatize(word, arguments.language) for word in words] for words in sentences]}
-    lemmas |= {model: Lemmatizer.load(model, threads=1).lemmatize(sentences) for model in arguments.models}
-    for name, found in lemmas.items():
-        right = are_right(gold, found, arguments.language)
-        print(f"{100 * sum(right) / len(right):6.2f}% of {len(right):,}  {name}")
+    config = load_config([f"data={arguments.corpus}", f"data.root={arguments.data}", "data.plain_lemmas=true"])
+    parts = load_corpora(config.sources)[0].parts
+    other_text = read_labelled(arguments.data / "elsewhere" / arguments.corpus / "test.conllu.gz", ReadOptions())
+    lemmatize = load(arguments.system, arguments.language, parts)
+    figures = {
+        "home": at_home(parts["test"], lemmatize),
+        "elsewhere": elsewhere(other_text, lemmatize, arguments.language),
+    }
+    report(figures, arguments.metrics)
 
 
 if __name__ == "__main__":

@@ -4,7 +4,6 @@ The treebank's sentences are the documents, and the dictionary is made from thei
 and its gold lemma is a query. The score is the mean of the queries' F1.
 """
 
-import argparse
 import csv
 import io
 import json
@@ -19,9 +18,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
+from reporting import parser_for, report
+
 from lemmaflow.corpus.reading import read_labelled
 from lemmaflow.formats.input_file import ReadOptions
-from lemmaflow.heads.tag_set import CONTENT_CLASSES
 from lemmaflow.text.records import Record
 
 UNNEEDED = shutil.ignore_patterns("bitcode", "extension", "man")  # folders of an installation, with many files
@@ -122,13 +122,12 @@ def add_snowball(database: PostgreSQL, language: str) -> None:
     """)
 
 
-def queries_of(records: Sequence[Record], only_content: bool) -> set[tuple[str, str]]:
+def queries_of(records: Sequence[Record]) -> set[tuple[str, str]]:
     """Gives the forms and lemmas of the words that are tokens of their own, and have only letters."""
     queries = set()
     for record in records:
-        for form, lemma, tags in zip(record.words, record.lemmas, record.gold_tags, strict=True):
-            is_wanted = tags.upos in CONTENT_CLASSES or not only_content
-            if lemma and is_wanted and form.isalpha() and form in record.shown.tokens:
+        for form, lemma in record.pairs():
+            if form.isalpha() and form in record.shown.tokens:
                 queries.add((form.lower(), lemma.lower()))
     return queries
 
@@ -149,7 +148,7 @@ def mean_scores(
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = parser_for(__doc__)
     parser.add_argument("model")
     parser.add_argument("treebank", type=Path)
     parser.add_argument("--snowball", metavar="LANGUAGE", help="such as french, if PostgreSQL has its stemmer")
@@ -164,16 +163,15 @@ def main() -> None:
         database.sql(LOAD_DICTIONARY)
         if arguments.snowball:
             add_snowball(database, arguments.snowball)
-        every, content = queries_of(records, only_content=False), queries_of(records, only_content=True)
+        queries, figures = queries_of(records), {}
         typed = [(word, number) for number, text in enumerate(texts) for word in text.split()]
         typed = [(word, number) for word, number in typed if any(map(str.isalpha, word))]
         for configuration in ("simple", *["snowball"] * bool(arguments.snowball), "lemmas"):
-            found = database.search(configuration, texts, {form for form, _ in [*every, *typed]})
+            found = database.search(configuration, texts, {form for form, _ in [*queries, *typed]})
+            scores = dict(zip(("precision", "recall", "f1"), mean_scores(records, queries, found), strict=True))
             lost = sum(number not in found[word] for word, number in typed)
-            print(f"{configuration}: {lost} of {len(typed):,} words miss their own sentence")
-            for name, queries in (("all words", every), ("content words", content)):
-                scores = "precision {:.1f}, recall {:.1f}, F1 {:.1f}".format(*mean_scores(records, queries, found))
-                print(f"  {len(queries):,} queries of {name}: {scores}")
+            figures[configuration] = scores | {"words_that_miss_their_sentence": lost}
+    report(figures, arguments.metrics)
 
 
 if __name__ == "__main__":

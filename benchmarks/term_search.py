@@ -4,7 +4,6 @@ Each inflected form of a set of expressions is placed in a treebank sentence, an
 glossary. With --timed, both commands also run on a million words, with 100,000 forms of a dictionary as the glossary.
 """
 
-import argparse
 import itertools
 import random
 import subprocess
@@ -12,6 +11,8 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+
+from reporting import parser_for, report
 
 from lemmaflow import Lemmatizer
 from lemmaflow.corpus.reading import read_labelled
@@ -25,7 +26,7 @@ def read(path: Path) -> list[Record]:
     return read_labelled(path, ReadOptions())
 
 
-def recall(lemmatizer: Lemmatizer, sentences: list[str], expressions: list[Record]) -> None:
+def recall(lemmatizer: Lemmatizer, sentences: list[str], expressions: list[Record]) -> dict[str, float]:
     rng, glossary = random.Random(0), [str(record.lemma) for record in expressions]
     inflected = [record for record in expressions if record.text.lower() != str(record.lemma).lower()]
     hosts, texts, spans = rng.choices(sentences, k=len(inflected)), [], []
@@ -35,13 +36,13 @@ def recall(lemmatizer: Lemmatizer, sentences: list[str], expressions: list[Recor
         spans.append((record.lemma, start, start + len(record.text)))
     found = lemmatizer.find_terms(texts, glossary)
     right = sum(span in {(m.term, m.start, m.end) for m in own} for span, own in zip(spans, found, strict=True))
-    print(f"found {100 * right / len(spans):.2f}% of {len(spans):,} inflected forms")
 
     hosts = list(dict.fromkeys(hosts))
     found = lemmatizer.find_terms(hosts, glossary)
     others = [f"{text[m.start : m.end]} ({m.term})" for text, own in zip(hosts, found, strict=True) for m in own]
     print(f"{len(others)} hits in the {len(hosts):,} sentences without the forms, such as:")
     print("; ".join(rng.sample(others, min(SHOWN, len(others)))))
+    return {"forms": len(spans), "found": 100 * right / len(spans), "sentences": len(hosts), "other_hits": len(others)}
 
 
 def timed(model: Path, sentences: list[str], dictionary: list[Record]) -> None:
@@ -66,16 +67,16 @@ def timed(model: Path, sentences: list[str], dictionary: list[Record]) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = parser_for(__doc__)
     parser.add_argument("model", type=Path)
     parser.add_argument("treebank", type=Path, nargs="+", help="CoNLL-U files; the first one's sentences get the forms")
-    parser.add_argument("--expressions", type=Path, nargs="*", default=[], help="tables of forms and lemmas")
+    parser.add_argument("--expressions", type=Path, nargs="*", default=[], help="each in a folder of its name")
     parser.add_argument("--timed", type=Path, metavar="DICTIONARY")
     arguments = parser.parse_args()
     sentences = [[record.shown.text for record in read(path)] for path in arguments.treebank]
-    for path in arguments.expressions:
-        print(path)
-        recall(Lemmatizer.load(arguments.model, threads=1), sentences[0], read(path))
+    lemmatizer = Lemmatizer.load(arguments.model, threads=1)
+    figures = {path.parent.name: recall(lemmatizer, sentences[0], read(path)) for path in arguments.expressions}
+    report(figures, arguments.metrics)
     if arguments.timed:
         timed(arguments.model, list(itertools.chain(*sentences)), read(arguments.timed))
 

@@ -4,10 +4,10 @@ import json
 import re
 
 import pytest
+import search_quality
 import treebanks
 from helpers import ROOT, STORED, succeed, write
 
-from benchmarks import search_quality
 from lemmaflow import Lemmatizer
 from lemmaflow.corpus.reading import read_labelled
 from lemmaflow.formats.input_file import ReadOptions
@@ -106,7 +106,7 @@ def test_postgresql_finds_a_word_in_any_form(database, treebank_run, tmp_path):
     records, texts = indexed(database, treebank_run, write(tmp_path / "test.conllu", treebanks.french(40, seed=1)))
     with_etre = {number for number, record in enumerate(records) if "être" in record.lemmas}
     assert with_etre and database.search("lemmas", texts, ["ÉTAIENT"])["ÉTAIENT"] == with_etre
-    queries = search_quality.queries_of(records, only_content=False)
+    queries = search_quality.queries_of(records)
     f1 = {
         name: search_quality.mean_scores(records, queries, database.search(name, texts, dict(queries)))[2]
         for name in ("snowball", "lemmas")

@@ -1,0 +1,1 @@
+"""What docs/results.md measures, and how its tables are written."""
