@@ -13,15 +13,18 @@ class LemmaflowError(Exception):
 
 
 class NotText(LemmaflowError):
-    """A picture, a sound or the like. In a folder of texts it is passed over."""
+    """A file is a picture, a sound or the like, and no text. In a folder of texts it is passed over."""
 
 
 class WorkerKilled(LemmaflowError):
-    """It ends the whole command, since the worker may have held a lock that the next file would wait for."""
+    """A worker process was killed.
+
+    It ends the whole command, since the worker may have held a lock that the next file would wait for.
+    """
 
 
 class Terminated(BaseException):
-    """One of the `STOP_SIGNALS`. As an exception it lets files be closed and cleaned up on the way out."""
+    """One of the `STOP_SIGNALS` has come. As an exception it lets files be closed and cleaned up on the way out."""
 
     def __init__(self, signal_number: int) -> None:
         self.signal_number = signal_number

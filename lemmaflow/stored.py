@@ -12,13 +12,16 @@ Json = dict[str, Any]
 
 
 def to_stored(data: Any) -> Json:
-    """Unlike `dataclasses.asdict`, this copies no list or array."""
+    """Gives a dataclass as a dictionary. Unlike `dataclasses.asdict`, this copies no list or array."""
     values = {field.name: getattr(data, field.name) for field in dataclasses.fields(data)}
     return {name: to_stored(value) if dataclasses.is_dataclass(value) else value for name, value in values.items()}
 
 
 def from_stored(cls: type[Data], stored: Mapping[str, Any]) -> Data:
-    """A field that the file lacks gets its default, so that a new optional field needs no migration."""
+    """Builds a dataclass from its stored dictionary.
+
+    A field that the file lacks gets its default, so that a new optional field needs no migration.
+    """
     nested = _nested_classes(cls)  # type: ignore[arg-type]
     values = {
         name: from_stored(nested[name], value) if name in nested and value is not None else value
@@ -29,7 +32,7 @@ def from_stored(cls: type[Data], stored: Mapping[str, Any]) -> Data:
 
 @functools.cache
 def _nested_classes(cls: type) -> dict[str, Any]:
-    """The fields that hold a dataclass, or perhaps None."""
+    """Gives the class of each field that holds a dataclass, or either a dataclass or None."""
     nested = {}
     for field in dataclasses.fields(cls):
         for choice in typing.get_args(field.type) if isinstance(field.type, types.UnionType) else [field.type]:

@@ -23,9 +23,12 @@ _MIN_SHARED_WORDS = 3
 def find_all(
     path: Path, reading: Reading, options: ReadOptions, earlier: Mapping[Path, Sequence[Record]]
 ) -> dict[str, list[Finding]]:
-    """By a title for each kind. `earlier` has the other files, with which this one should share no sentence."""
+    """Gives a file's findings, by a title for each kind.
+
+    `earlier` has the other files, with which this one should share no sentence.
+    """
     records = reading.records
-    logging.disable(logging.WARNING)  # the first reading has said all that there is to say
+    logging.disable(logging.WARNING)  # the first reading has already logged these warnings
     try:
         document = open_document(path, replace(options, skip_malformed=True), LABELLED)
     finally:
@@ -57,7 +60,10 @@ def unlabelled(records: Sequence[Record]) -> list[Finding]:
 
 
 def not_in_nfc(document: Document, segment: Segment) -> list[Finding]:
-    """Harmless to lemmaflow, which compares in NFC, but other tools will take such twins for different words."""
+    """Finds the forms that are not in Unicode NFC.
+
+    They are harmless to lemmaflow, which compares in NFC, but other tools take the two spellings for different words.
+    """
     findings = []
     for chunk in document.chunks:
         for sentence in chunk.sentences(document.file.malformed, segment):
@@ -71,7 +77,10 @@ def not_in_nfc(document: Document, segment: Segment) -> list[Finding]:
 
 
 def noisy_pairs(records: Sequence[Record]) -> list[Finding]:
-    """Seen once, and unlike each other. A suppletive form has a lemma that other forms confirm."""
+    """Finds the pairs that are seen once, and whose form and lemma are unlike each other.
+
+    A suppletive form is spared, since it has a lemma that other forms confirm.
+    """
     pairs = [(line, form, lemma) for line, form, lemma in _pairs(records) if lemma]
     counts, lemmas = Counter(pair[1:] for pair in pairs), Counter(pair[2] for pair in pairs)
     return [
@@ -95,7 +104,7 @@ def rare_conflicts(records: Sequence[Record]) -> list[Finding]:
 
 
 def shared_records(records: Sequence[Record], others: Sequence[Record], other_name: str) -> list[Finding]:
-    """Very short sentences recur by chance, and are left out."""
+    """Finds the records that `others` have too. Very short sentences recur by chance, and are left out."""
     lines = {record.text.casefold(): record.line for record in reversed(others)}
     return [
         (record.line, f"{record.text[:70]!r} is also at {other_name}:{line}")

@@ -48,7 +48,7 @@ class Corpus:
     parts: dict[str, list[Record]]
     files: list[DataFile]
     ignore_case: bool
-    has_no_dev: bool = False  # none is held out either
+    has_no_dev: bool = False  # it has no dev file, and none is to be held out from its training part
     convention: str = ""
     group_of: splits.GroupOf = splits.by_lemma
 
@@ -88,7 +88,10 @@ def load_corpus(
 
 
 def deriving_expressions(corpus: Corpus) -> Corpus:
-    """Marks its sentences. Pairs are derived only from those that end up in the training split."""
+    """Gives the corpus with its sentences marked for deriving expressions.
+
+    Pairs are derived only from those that end up in the training split.
+    """
     if not can_derive_expressions(corpus.parts["train"]):
         raise LemmaflowError(
             f"data.derive_expressions needs CoNLL-U with UPOS, HEAD and DEPREL, and {corpus.name} has no sentence with "
@@ -108,7 +111,10 @@ def assemble(
     fold: tuple[int, int] | None = None,
     may_hold_out: Callable[[Record], bool] = lambda record: True,
 ) -> Splits:
-    """The corpora as one training set. `fold` is (number, count), for cross-validation over all of each corpus."""
+    """Joins the corpora into one training set, with the dev and test sets of each.
+
+    `fold` is (number, count), for cross-validation over all of each corpus.
+    """
     data, by_corpus = Splits(), []
     for corpus in corpora:
         parts, group_of = dict(corpus.parts), corpus.group_of
@@ -139,7 +145,10 @@ def assemble(
 
 
 def without_scored_sentences(records: list[Record], sets: Sequence[EvaluationSet], name: str) -> list[Record]:
-    """What one source teaches must not be what another is scored on."""
+    """Gives the records without the sentences that these dev or test sets have.
+
+    Corrections are kept. What one source teaches must not be what another is scored on.
+    """
     if not sets or not any(record.is_sentence for record in records):
         return records
     scored = Passages(record for data in sets for record in data.records)

@@ -23,11 +23,11 @@ class BadContent(ValueError):
 
 
 class DownloadFailed(LemmaflowError):
-    """The message is the cause alone, for the caller to say what was wanted."""
+    """A download has failed. The message is the cause alone, for the caller to say what was wanted."""
 
 
 class NoConnection(DownloadFailed):
-    """Other downloads from the same server would fail too."""
+    """The server cannot be reached, so other downloads from it would fail too."""
 
 
 def without_secrets(text: str) -> str:
@@ -69,7 +69,7 @@ def download(url: str, folder: Path, keep: Callable[[Path], None]) -> None:
 
 
 def _failure(error: Exception) -> DownloadFailed:
-    """Words the cause in a few words, in place of the nested exceptions that hold the whole URL."""
+    """Gives an error with the cause in a few words, in place of the nested exceptions that hold the whole URL."""
     import requests
 
     if isinstance(error, requests.ConnectionError | requests.Timeout):
@@ -82,7 +82,7 @@ def _failure(error: Exception) -> DownloadFailed:
 
 
 class _LimitedFile:
-    """Keeps a server that never stops from filling the disk."""
+    """A file with a limit on its size, which keeps a server that never stops from filling the disk."""
 
     def __init__(self, file: BinaryIO) -> None:
         self._file = file

@@ -13,7 +13,7 @@ log = logging.getLogger(__name__)
 
 
 def read_headwords(path: Path, options: ReadOptions) -> dict[str, str]:
-    """Each word with its inflection class, which is empty in a plain list."""
+    """Reads each word with its inflection class, which is empty in a plain list."""
     if extension(path) == ".aff":
         raise LemmaflowError(f"{path} holds Hunspell's affixes. Name the file with its words: {path.stem}.dic")
     if extension(path) == ".dic" and is_hunspell(path):

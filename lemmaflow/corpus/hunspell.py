@@ -18,7 +18,7 @@ _ONE_FLAG = {b"long": rb"..", b"num": rb"\d+", b"UTF-8": rb".[\x80-\xbf]*"}
 
 @dataclass
 class _AffixSettings:
-    """Flags stay bytes, since they need not be text in the file's encoding."""
+    """The settings of an `.aff` file. Flags stay bytes, since they need not be text in the file's encoding."""
 
     encoding: str | None = None
     one_flag: bytes = b"."
@@ -44,13 +44,16 @@ class _AffixSettings:
 
 
 def is_hunspell(path: Path) -> bool:
-    """Of a `.dic` file. Unitex's dictionaries have that extension too, but no affix file and no count of words."""
+    """Says whether a `.dic` file is a Hunspell dictionary.
+
+    Unitex's dictionaries have that extension too, but no affix file and no count of words.
+    """
     first = next(filter(_has_content, TextFile(path, "latin-1").head), "")
     return path.with_suffix(".aff").is_file() or bool(_COUNT.match(first))
 
 
 def read_hunspell(path: Path, encoding: str) -> dict[str, str]:
-    """Each word with its flags. An encoding that the affix file declares overrules the given one."""
+    """Reads each word with its flags. An encoding that the affix file declares overrules the given one."""
     affixes = path.with_suffix(".aff")
     settings = _AffixSettings.read(affixes) if affixes.is_file() else _AffixSettings()
     encoding = settings.encoding or encoding

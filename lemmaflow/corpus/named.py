@@ -40,7 +40,10 @@ _SUFFIXES = (".conllu.gz", ".conllu", ".tsv.gz", ".tsv")
 
 @dataclass(frozen=True)
 class NamedCorpus:
-    """`parts` maps each part (train, dev, test, test-NAME, words) to its URLs, or to patterns within `archive`."""
+    """Where a named corpus is kept, and where it comes from.
+
+    `parts` maps each part (train, dev, test, test-NAME, words) to its URLs, or to patterns within `archive`.
+    """
 
     folder: str
     parts: Mapping[str, Sequence[str]] = field(default_factory=dict)
@@ -184,7 +187,7 @@ def _reads_as_corpus(path: Path) -> bool:
 
 
 def _build_from_dela(corpus: NamedCorpus, folder: Path) -> None:
-    """Expressions split by lemma, and simple words, from a PyPI package that holds a DELA dictionary."""
+    """Writes expressions split by lemma, and simple words, from a PyPI package that holds a DELA dictionary."""
     try:
         files = importlib.metadata.files(str(corpus.package)) or []
     except importlib.metadata.PackageNotFoundError:

@@ -11,7 +11,10 @@ _VARIANTS = str.maketrans("vj", "ui")
 
 
 def _runs(record: Record) -> Iterator[int]:
-    """Runs of words, since two editions may punctuate a text and end its sentences differently."""
+    """Gives a hash for each run of words in a sentence.
+
+    Runs are compared, since two editions may punctuate a text and end its sentences differently.
+    """
     words = [without_accents(word.lower()).translate(_VARIANTS) for word in record.words if word.isalpha()]
     if record.is_sentence and len(words) >= _SHORTEST_SENTENCE:
         for start in range(max(len(words) - _RUN, 0) + 1):
@@ -23,6 +26,6 @@ class Passages:
         self._runs = {run for record in records for run in _runs(record)}
 
     def hold(self, record: Record) -> bool:
-        """Whether they have a third or more of a sentence."""
+        """Says whether these passages have a third or more of a sentence's runs of words."""
         found = [run in self._runs for run in _runs(record)] if self._runs else []
         return any(found) and 3 * sum(found) >= len(found)

@@ -86,7 +86,10 @@ def read_records(
     segment: Segment = DEFAULT_SEGMENT,
     spec: ColumnSpec = LABELLED,
 ) -> Reading:
-    """`as_entries` takes each row as an expression, also where the rows could be the words of sentences."""
+    """Reads all records of a file.
+
+    `as_entries` takes each row as an expression, also where the rows could be the words of sentences.
+    """
     document = open_document(path, replace(options, expressions=as_entries or options.expressions), spec)
     reading = _reading_of(document, list(records_of(document, segment)))
     _report_skipped(document)
@@ -94,14 +97,17 @@ def read_records(
 
 
 def read_labelled(path: Path, options: ReadOptions, as_entries: bool = False) -> list[Record]:
-    """Records to train or score on."""
+    """Reads a file's records to train or score on, and checks that it has lemmas."""
     return list(stream_labelled(path, options, as_entries, checked=None))
 
 
 def stream_labelled(
     path: Path, options: ReadOptions, as_entries: bool = False, checked: int | None = _RECORDS_CHECKED
 ) -> Iterator[Record]:
-    """Like `read_labelled`, in flat memory. The first `checked` records must show that the file has lemmas."""
+    """Streams what `read_labelled` gives, in flat memory.
+
+    The first `checked` records must show that the file has lemmas.
+    """
     document = open_document(path, replace(options, expressions=as_entries or options.expressions), LABELLED)
     records = records_of(document, DEFAULT_SEGMENT)
     first = list(itertools.islice(records, checked))
@@ -111,7 +117,7 @@ def stream_labelled(
 
 
 def open_sheet(path: Path, encoding: str) -> Table | None:
-    """A review sheet with all of its rows, filled in or not. Any other file gives None."""
+    """Opens a review sheet with all of its rows, filled in or not. Any other file gives None."""
     document = open_document(path, ReadOptions(encoding=encoding), LABELLED)
     if document.table is None or document.table.column("correction") is None:
         return None
@@ -120,13 +126,13 @@ def open_sheet(path: Path, encoding: str) -> Table | None:
 
 
 def sheet_contexts(path: Path, encoding: str) -> list[str]:
-    """The `context` cell of every row of a review sheet."""
+    """Gives the `context` cell of every row of a review sheet."""
     sheet = open_sheet(path, encoding)
     return [text for row in sheet.rows if (text := cell(row.cells, sheet.column("context")))] if sheet else []
 
 
 def check_labelled(path: Path, reading: Reading, options: ReadOptions) -> None:
-    """The file must have lemmas, and have them in the right column."""
+    """Checks that the file has lemmas, and has them in the right column."""
     pairs = [pair for record in reading.records for pair in record.pairs()]
     named = options.lemma_column
     if reading.lacks_lemma_column and named and not reading.is_review_sheet:
@@ -151,7 +157,7 @@ def check_labelled(path: Path, reading: Reading, options: ReadOptions) -> None:
 def read_dictionary(
     path: Path, options: ReadOptions, lemmas_of: Callable[[list[str]], list[str]] | None = None
 ) -> dict[str, str]:
-    """Each form's lemma. A form with several gets its commonest, and among equals the last.
+    """Reads each form's lemma. A form with several gets its commonest, and among equals the last.
 
     A short dictionary cannot show by itself that its columns are swapped, but a model's `lemmas_of` single words can.
     """
@@ -170,7 +176,7 @@ def read_dictionary(
 
 
 def _run_backwards(pairs: Sequence[tuple[str, str]], lemmas_of: Callable[[list[str]], list[str]]) -> bool:
-    """Whether a model clearly more often takes the second of a pair to the first than the other way round."""
+    """Says whether a model clearly more often takes the second of a pair to the first than the other way round."""
     differing = [(a.casefold(), b.casefold()) for a, b in pairs[:_PAIRS_TRIED] if a.casefold() != b.casefold()]
     firsts, seconds = [first for first, _ in differing], [second for _, second in differing]
     forwards = sum(found.casefold() == second for found, second in zip(lemmas_of(firsts), seconds, strict=True))

@@ -38,7 +38,7 @@ class Resources:
                 yield from without_scored_sentences(batch, self.scored, "data.dictionary")
 
     def raw_sentences(self) -> Iterator[tuple[str, ...]]:
-        """Streamed. Of an annotated file only the words are used."""
+        """Streams the words of each sentence of the raw text. Of an annotated file only the words are used."""
         for path in self.raw_text:
             for record in records_of(open_document(path, self.options), self.segment):
                 yield record.words

@@ -10,14 +10,17 @@ from lemmaflow.text.records import Record
 MAX_HELD_OUT_WORDS = 20_000
 _RECORDS_IN_RUN = 500
 _FEWEST_RUNS = 50
-_SHARE_OF_FIRST = 0.6  # of a sample from several conventions
+_SHARE_OF_FIRST = 0.6  # the first convention's share of a sample from several
 
 # Records with the same answer stay in one split. None leaves a record on its own.
 GroupOf = Callable[[Record], Hashable | None]
 
 
 def by_lemma(record: Record) -> str | None:
-    """Keeps the entries of one lemma together, as dictionaries need. Expressions from a corpus stay on their own."""
+    """Gives a record's lemma as its group, which keeps the entries of one lemma together, as dictionaries need.
+
+    Expressions from a corpus get None, and stay on their own.
+    """
     return None if record.attested else record.lemma
 
 
@@ -41,7 +44,7 @@ def _divide(records: Sequence[Record], chosen: set[int]) -> tuple[list[Record], 
 def hold_out(
     records: Sequence[Record], share: float, group_of: GroupOf, seed: int
 ) -> tuple[list[Record], list[Record]]:
-    """What is kept, and what is held out."""
+    """Gives the records that are kept, and those that are held out: whole groups with about `share` of the words."""
     groups = _shuffled_groups(records, group_of, seed)
     groups = [group for group in groups if any(records[index].pairs() for index in group)]
     if len(groups) < 2:
@@ -62,7 +65,7 @@ def hold_out(
 def fold(
     records: Sequence[Record], number: int, folds: int, group_of: GroupOf, seed: int
 ) -> tuple[list[Record], list[Record]]:
-    """The training part and the test part of one fold, counted from 0."""
+    """Gives the training part and the test part of one fold, counted from 0."""
     groups = _shuffled_groups(records, group_of, seed)
     if len(groups) < 2 * folds:
         raise LemmaflowError(

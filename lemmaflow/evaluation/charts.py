@@ -44,7 +44,7 @@ def _chart(axes: Any, title: str, caption: str) -> Chart:
 
 
 def learning_curves(histories: Sequence[list[dict[str, float]]]) -> list[Chart]:
-    """A line for each run or fold."""
+    """Draws the dev accuracy and the training loss by epoch, with a line for each run or fold."""
     accuracy, loss = _axes("epoch", "dev accuracy, %"), _axes("epoch", "training loss")
     lines = [(accuracy, "dev_accuracy", "all", _MODEL), (accuracy, "dev_unseen_accuracy", "unseen forms", _OTHER)]
     for number, history in enumerate(histories):
@@ -91,7 +91,7 @@ def review_gain(scored: Sequence[Outcome]) -> Chart:
 
 
 def tree_growth(memory: TrainingMemory) -> Chart:
-    """Where each tree would first turn up, were the training pairs read in random order."""
+    """Draws how the number of distinct edit trees would grow, were the training pairs read in random order."""
     pairs = [(pair, count) for pair, count in memory.pairs.items() if max(map(len, pair)) <= MAX_WORD_CHARS]
     rng = random.Random(0)
     pairs = rng.sample(pairs, min(len(pairs), _MAX_PAIRS_FOR_TREES))

@@ -24,7 +24,7 @@ class Run:
     metrics: Json
 
     def scores(self, split: str) -> Iterator[tuple[str, Scores]]:
-        """For each fold and set, with the set's name."""
+        """Gives the scores of each fold and set, with the set's name."""
         for run in self.metrics.get("folds", [self.metrics]):
             yield from run.get(f"{split}s", {run["data"]: run[split]} if split in run else {}).items()
 
@@ -72,7 +72,10 @@ def varied_settings(settings: Sequence[Sequence[str]]) -> list[str]:
 
 
 def tabulate_runs(runs: Sequence[Run], split: str) -> list[tuple[list[str], int, Scores, Scores]]:
-    """For each experiment: its model, data and own settings; how many scores it has; their means and deviations."""
+    """Gives a row for each experiment.
+
+    A row has its model, data and own settings; how many scores it has; and their means and deviations.
+    """
     settings = varied_settings([own_settings(run.metrics) for run in runs])
     groups: dict[tuple[str, ...], list[Scores]] = defaultdict(list)
     for run, own in zip(runs, settings, strict=True):
@@ -84,7 +87,10 @@ def tabulate_runs(runs: Sequence[Run], split: str) -> list[tuple[list[str], int,
 
 
 def different_data(runs: Sequence[Run], split: str) -> list[list[Path]]:
-    """The runs, grouped by what they were scored on, if a reader could take that for one and the same."""
+    """Groups the runs' folders by the data that they were scored on.
+
+    It gives nothing unless the data differ, and a reader could take them for one and the same.
+    """
     groups: dict[tuple[str, ...], list[Path]] = defaultdict(list)
     for run in runs:
         groups[tuple(run.scored_on(split))].append(run.folder)
@@ -112,7 +118,7 @@ def compare_pair(first: Run, second: Run, metric: str) -> str:
 
 
 def compare_groups(runs: Sequence[Run], split: str, metric: str) -> list[str]:
-    """Each experiment's seeds against the first one's on the same corpus; or why that cannot be done."""
+    """Tests each experiment's seeds against the first one's on the same corpus, or says why that cannot be done."""
     groups: dict[tuple[str, str], list[Run]] = defaultdict(list)
     for run in runs:
         groups[run.metrics["data"], " ".join([run.metrics["model"], *sorted(own_settings(run.metrics))])].append(run)

@@ -9,7 +9,7 @@ from lemmaflow.text.records import Record, join_words
 
 class TrainingMemory:
     def __init__(self, pairs: Iterable[Iterable[Any]] = ()) -> None:
-        """`pairs` are (form, lemma, count), as `stored` gives them."""
+        """Counts the `pairs`, which are (form, lemma, count), as `stored` gives them."""
         self.pairs: Counter[tuple[str, str]] = Counter()
         self.form_counts: Counter[str] = Counter()
         self.ambiguous: set[str] = set()
@@ -30,7 +30,7 @@ class TrainingMemory:
         return TrainingMemory([*self.stored(), *((*pair, count) for pair, count in added.items())])
 
     def lookup(self, form: str) -> str:
-        """The form's most frequent lemma, else that of its lower-cased form, else the form."""
+        """Gives the form's most frequent lemma, else that of its lower-cased form, else the form."""
         return self._best.get(form) or self._best.get(form.lower(), form)
 
     def word_by_word(self, record: Record) -> str:

@@ -31,7 +31,7 @@ class _Word:
 
 
 def running_text(records: Sequence[Record]) -> str:
-    """The sentences as one text, in which only paragraphs are marked."""
+    """Gives the sentences as one text, in which only paragraphs are marked."""
     parts = []
     for surface in (record.shown for record in records):
         parts += ["\n\n" * surface.starts_paragraph, surface.text, " " * surface.spaces[-1]]
@@ -82,7 +82,7 @@ def _aligned(gold: list[_Word], system: list[_Word]) -> Iterator[tuple[_Word, _W
 
 
 def _around_contraction(gold: list[_Word], system: list[_Word], g: int, s: int) -> tuple[slice, slice]:
-    """The words on both sides up to the end of this contraction, and of any other that overlaps it."""
+    """Gives the gold and the system's words up to the end of this contraction, and of any other that overlaps it."""
     contraction = gold[g] if gold[g].is_contracted else system[s]
     g += not gold[g].is_contracted and gold[g].start < contraction.start
     s += not system[s].is_contracted and system[s].start < contraction.start
@@ -104,7 +104,7 @@ def _around_contraction(gold: list[_Word], system: list[_Word], g: int, s: int) 
 
 
 def _matched_by_form(gold: list[_Word], system: list[_Word]) -> list[tuple[_Word, _Word]]:
-    """The longest common subsequence of the forms, ignoring case."""
+    """Pairs the words by the longest common subsequence of their forms, ignoring case."""
     below: list[list[tuple[_Word, _Word]]] = [[] for _ in range(len(system) + 1)]
     for word in reversed(gold):
         row: list[list[tuple[_Word, _Word]]] = [[] for _ in range(len(system) + 1)]

@@ -44,7 +44,10 @@ def _errors(scored: Sequence[Outcome], memory: TrainingMemory) -> list[Json]:
 def write_report(
     path: Path, metrics: Json, scored: Sequence[Outcome], memory: TrainingMemory, ignore_case: bool
 ) -> None:
-    """`scored` are the outcomes of the first test set, or else of the dev set. Folds have theirs on their own pages."""
+    """Writes a run's scores, charts and commonest errors as one HTML page.
+
+    `scored` are the outcomes of the first test set, or else of the dev set. Folds have theirs on their own pages.
+    """
     histories = [run["history"] for run in metrics.get("folds", [metrics]) if run["history"]]
     shown = charts.learning_curves(histories) if histories else []
     if scored:

@@ -105,7 +105,7 @@ def _judgements(outcome: Outcome, memory: TrainingMemory, ignore_case: bool) -> 
 
 
 def tally(scored: Sequence[Outcome], memory: TrainingMemory, ignore_case: bool) -> list[list[int]]:
-    """[right, all] for each of `GROUPS`."""
+    """Counts the right outcomes and all outcomes, as [right, all] for each of `GROUPS`."""
     counts = {group: [0, 0] for group in GROUPS}
     for outcome in scored:
         for group, right in _judgements(outcome, memory, ignore_case):
@@ -127,7 +127,7 @@ def accuracies(counts: Sequence[Sequence[int]]) -> Scores:
 
 
 def tag_accuracies(records: Sequence[Record], predictions: Sequence[Prediction]) -> Scores:
-    """Of the words that have gold tags. Features are right only all together."""
+    """Gives the accuracies of UPOS and FEATS on the words that have gold tags. Features are right only all together."""
     tagged = [(r.gold_tags, p.tags) for r, p in zip(records, predictions, strict=True) if r.gold_tags and p.tags]
     pairs = [(a, b) for golds, found in tagged for a, b in zip(golds, found, strict=True) if a.upos or a.feats]
     scores: Scores = {}
@@ -139,14 +139,17 @@ def tag_accuracies(records: Sequence[Record], predictions: Sequence[Prediction])
 
 
 def errors_caught(scored: Sequence[Outcome]) -> Array:
-    """The share of all errors that lie among the n least confident outcomes, for n from 1."""
+    """Gives the share of all errors that lie among the n least confident outcomes, for n from 1."""
     order = np.argsort([outcome.probability for outcome in scored], kind="stable")
     caught = np.cumsum([not scored[place].right for place in order])
     return caught / caught[-1] if caught[-1] else np.ones(len(caught))
 
 
 def confidence_scores(scored: Sequence[Outcome]) -> Scores:
-    """Expected calibration error over equal-width bins, and the errors that a review of a tenth would find."""
+    """Gives the expected calibration error, and the percentage of errors that a review of a tenth would find.
+
+    The calibration error is taken over bins of equal width.
+    """
     probabilities = np.array([outcome.probability for outcome in scored])
     bins = np.minimum(probabilities * _CALIBRATION_BINS, _CALIBRATION_BINS - 1).astype(int)
     gaps = np.bincount(bins, probabilities - [outcome.right for outcome in scored])
@@ -157,7 +160,10 @@ def confidence_scores(scored: Sequence[Outcome]) -> Scores:
 
 
 def mean_and_deviation(runs: Sequence[Mapping[str, Any]]) -> tuple[Scores, Scores]:
-    """Counts are summed, so that they stay the number scored; all else is averaged."""
+    """Gives the mean and the standard deviation of each score over the runs.
+
+    Counts are summed instead, so that they stay the number scored.
+    """
     means: Scores = {}
     deviations: Scores = {}
     for key in runs[0]:
@@ -171,7 +177,7 @@ def mean_and_deviation(runs: Sequence[Mapping[str, Any]]) -> tuple[Scores, Score
 
 
 def score_columns(metrics: Mapping[str, Any]) -> dict[str, Scores]:
-    """The scores of each dev and test set in a `metrics.json`, by a name to show."""
+    """Gives the scores of each dev and test set in a `metrics.json`, by a name to show."""
     columns: dict[str, Scores] = {}
     for part in ("dev", "test"):
         several = {f"{part} {name}": scores for name, scores in metrics.get(f"{part}s", {}).items()}

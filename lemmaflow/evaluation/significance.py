@@ -9,7 +9,7 @@ _PERMUTATIONS = 20_000
 
 
 def wilson_interval(accuracy: float, count: int) -> tuple[float, float]:
-    """The 95% interval of a percentage."""
+    """Gives the 95% interval of a percentage."""
     share, weight = accuracy / 100, _Z_95**2 / count
     centre = (share + weight / 2) / (1 + weight)
     half = float(np.sqrt(weight * share * (1 - share) + weight**2 / 4)) / (1 + weight)
@@ -17,7 +17,10 @@ def wilson_interval(accuracy: float, count: int) -> tuple[float, float]:
 
 
 def paired_p_value(first: Sequence[int], second: Sequence[int]) -> float:
-    """A two-sided permutation test on the number of right lemmas in each sentence, whose words are not independent."""
+    """Gives the p-value of a two-sided permutation test on the number of right lemmas in each sentence.
+
+    Whole sentences are permuted, since their words are not independent.
+    """
     differences = np.subtract(first, second)
     sizes, counts = np.unique(np.abs(differences), return_counts=True)
     heads = np.random.default_rng(0).binomial(counts, 0.5, (_PERMUTATIONS, len(counts)))
@@ -26,7 +29,7 @@ def paired_p_value(first: Sequence[int], second: Sequence[int]) -> float:
 
 
 def groups_p_value(first: Sequence[float], second: Sequence[float]) -> float:
-    """Welch's two-sided t-test on the scores of two groups of runs."""
+    """Gives the p-value of Welch's two-sided t-test on the scores of two groups of runs."""
     from scipy.stats import ttest_ind_from_stats
 
     summaries = [(np.mean(scores), np.std(scores, ddof=1), len(scores)) for scores in (first, second)]

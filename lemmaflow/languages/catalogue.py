@@ -58,12 +58,12 @@ class Treebank:
 
     @property
     def word_list_code(self) -> str | None:
-        """The language whose word lists suit it, if any do."""
+        """Gives the code of the language whose word lists suit it, if any do."""
         return _facts()["word_lists"].get(self.name, None if self.kind == "variety" else self.code)
 
     @property
     def settings(self) -> dict[str, Any]:
-        """The keys of a data config that its language needs."""
+        """Gives the keys of a data config that its language needs."""
         return _facts()["settings"].get(self.language, {})
 
 
@@ -162,10 +162,10 @@ def further_treebanks(default: Treebank, commercial: bool = False) -> list[Treeb
 
 
 def suggestion(name: str) -> str:
-    """Returns a question to add to a message, or nothing."""
+    """Returns a "Did you mean" question with the closest known names, to add to a message, or else nothing."""
     known = {_key(text): text for t in treebanks() if t.is_usable for text in (t.language, t.name)}
     wanted = _key(name)
-    by_ending = [key for key in known if key.partition("-")[2] == wanted and wanted]  # Sequoia
-    by_locale = [_key(t.language) for t in named(re.split("[- ]", wanted)[0])[:1] if t.is_usable]  # pt-BR
+    by_ending = [key for key in known if key.partition("-")[2] == wanted and wanted]  # a treebank's short name: Sequoia
+    by_locale = [_key(t.language) for t in named(re.split("[- ]", wanted)[0])[:1] if t.is_usable]  # a locale: pt-BR
     close = [*dict.fromkeys([*by_ending, *difflib.get_close_matches(wanted, known, 3, 0.7), *by_locale])][:3]
     return f" Did you mean {' or '.join(known[key] for key in close)}?" if close else ""

@@ -45,7 +45,7 @@ class Rule:
     joins: str = ""  # characters that stand between the parts of a word
     gap: str = ""  # what stands between parts that the form does not show side by side
     links_from_form: bool = False  # the parts lack their linking letters
-    unlinked_tags: str = ""  # the UPOS, XPOS or FEATS of words that have none
+    unlinked_tags: str = ""  # the UPOS, XPOS or FEATS of words that have no linking letters
     no_link: str = ""  # letters between two parts that inflect the second
     unexplained: str = ""  # further characters that leave a word unlabelled where its form lacks them
 
@@ -100,7 +100,7 @@ def plain_lemma(rule: Rule, form: str, lemma: str, tags: Tags) -> str | None:
 
 
 def _dictionary_form(rule: Morphemes, form: str, lemma: str, xpos: str) -> str:
-    """Keeps the morphemes before the first ending. The result is empty where the tags do not fit them."""
+    """Joins the morphemes before the first ending into a lemma, which is empty where the tags do not fit them."""
     morphemes, tags = lemma.split("+"), xpos.split("+")
     if "+" in form or len(morphemes) not in (1, len(tags)):  # an auxiliary's lemma is its stem alone
         return lemma if lemma == form else ""

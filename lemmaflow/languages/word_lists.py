@@ -89,7 +89,10 @@ class _Wordfreq(WordListSource):
         return {spelling: shares[word] for word in commonest for spelling in self._spellings(word)}
 
     def _spellings(self, word: str) -> list[str]:
-        """wordfreq's words are case-folded, which also makes ς a σ, and ß an ss."""
+        """Gives the spellings that a word of wordfreq may stand for.
+
+        Its words are case-folded, which also makes ς a σ, and ß an ss.
+        """
         if word.endswith("σ"):
             return [word[:-1] + "ς"]
         pairs = re.finditer("(?<=[aeiouäöü])ss", word) if self.code == "de" else ()
@@ -136,7 +139,7 @@ def has_non_commercial_source(code: str) -> bool:
 
 
 def required_sources(language: str, commercial: bool) -> list[WordListSource]:
-    """Like `sources_for`, for a language whose word lists the user has asked for."""
+    """Gives what `sources_for` gives, but fails if there is none, since the user has asked for the word lists."""
     if sources := sources_for(language, commercial):
         return sources
     if sources_for(language):

@@ -12,7 +12,10 @@ _MOST_WORDS = 8
 
 
 class Introduction(NamedTuple):
-    """The long form runs from `start` up to the bracket at `stop`, and the acronym follows that."""
+    """A place where a text introduces an acronym.
+
+    The long form runs from `start` up to the bracket at `stop`, and the acronym follows that.
+    """
 
     start: int
     stop: int
@@ -43,7 +46,10 @@ def _letters(text: str) -> str:
 
 
 def _long_form_size(before: list[Written], acronym: str) -> int:
-    """Counts the words that have the acronym's letters in order, or gives 0. Most letters at word starts wins."""
+    """Counts the words before the bracket that have the acronym's letters in order, or gives 0.
+
+    Of several such runs, the one with the most of those letters at the starts of words wins.
+    """
     wanted, best, most_initials = _letters(acronym), 0, 0
     for size in range(1, len(before) + 1):
         words = before[-size:]

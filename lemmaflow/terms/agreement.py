@@ -26,7 +26,10 @@ def agree(first: Tags, second: Tags) -> bool:
 
 
 class Agreement:
-    """The collection itself shows whether its language has agreement: in Hungarian, adjectives do not follow."""
+    """Which adjectives of a collection may belong to which nouns.
+
+    The collection itself shows whether its language has agreement: in Hungarian, adjectives do not follow.
+    """
 
     def __init__(self, collection: Collection) -> None:
         self._values = [_numbered(collection, name) for name in _FEATURES]

@@ -21,7 +21,10 @@ _LONGEST_WORD = 60
 
 
 class Candidates:
-    """The arrays `starts`, `stops` and `owners` have an item for each occurrence, ordered by candidate."""
+    """The runs of words in a collection that could be terms.
+
+    The arrays `starts`, `stops` and `owners` have an item for each occurrence, ordered by candidate.
+    """
 
     def __init__(self, collection: Collection) -> None:
         introductions = acronyms.introductions(collection)

@@ -68,7 +68,7 @@ def spell(words: Iterable[Written]) -> str:
 
 
 class Collection:
-    """A position is the number of a word, counted through all the texts."""
+    """The tagged words of all texts. A position is the number of a word, counted through all the texts."""
 
     def __init__(self, passages: Iterable[Passage]) -> None:
         numbers: dict[Written, int] = {}

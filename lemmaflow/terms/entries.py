@@ -13,12 +13,15 @@ from lemmaflow.terms.scoring.scores import probability
 from lemmaflow.terms.term import Entry, Term
 from lemmaflow.text.arrays import Array
 
-_SPARE = 1.5  # for each wanted entry, since some candidates turn out to have the same base form
+_SPARE = 1.5  # candidates for each wanted entry, since some turn out to have the same base form
 _GOOD_CONTEXT = 20  # words
 
 
 class Entries:
-    """An acronym is no entry of its own, but a form of the term that it stands for."""
+    """Makes entries of scored candidates.
+
+    An acronym is no entry of its own, but a form of the term that it stands for.
+    """
 
     def __init__(self, candidates: Candidates, log_odds: Array, are_terms: Array, is_known: Array) -> None:
         self._candidates, self._collection = candidates, candidates.collection

@@ -33,7 +33,7 @@ class _Part(NamedTuple):
 
 @dataclass(slots=True)
 class _Node:
-    """Of a trie over the glossary's distinct words."""
+    """A node of a trie over the glossary's distinct words."""
 
     following: dict[int, "_Node"]
     terms: tuple[str, ...] = ()
@@ -48,7 +48,10 @@ class _Found:
 
 
 class Glossary:
-    """A term of several words is matched by their forms alone. One word is too little, so it is judged in context."""
+    """A glossary's terms, ready to be found in sentences.
+
+    A term of several words is matched by their forms alone. One word is too little, so it is judged in context.
+    """
 
     def __init__(self, terms: Iterable[str], preprocessor: Preprocessor, likely_lemmas: LikelyLemmas) -> None:
         self.terms = list(dict.fromkeys(terms))
@@ -93,7 +96,10 @@ class Glossary:
         return _folded(self._preprocessor.spelling.read(nfc(form.partition(" ")[0])))
 
     def _lemmas_alone(self, forms: list[str]) -> list[list[str]]:
-        """A contraction also has the lemmas of its words as one, which French `du` shares with `des`."""
+        """Gives each form's likely lemmas without a sentence, folded.
+
+        A contraction also has the lemmas of its words as one, which French `du` shares with `des`.
+        """
         pieces = [form.split(" ") for form in forms]
         found = iter(self._likely_lemmas([[piece] for own in pieces for piece in own], _LIKELY_ALONE))
         lemmas = []
@@ -110,7 +116,10 @@ class Glossary:
         return [*lemmas[:1], *(lemma for lemma in lemmas[1:] if "+" in lemma or not _is_cut_short(lemma, key, stem))]
 
     def find(self, sentences: Sequence[CutSentence], overlapping: bool) -> list[list[TermMatch]]:
-        """For each sentence, in the order of the text. Terms that cover the very same words are all given."""
+        """Gives each sentence's matches, in the order of the text.
+
+        Terms that cover the very same words are all given.
+        """
         stems = self._stem_sizes(sentences)
         parts = [_parts(sentence, stems) for sentence in sentences]
         matching = self._matching_words({part.form for sentence in parts for part in sentence})
@@ -126,7 +135,7 @@ class Glossary:
         ]
 
     def _stem_sizes(self, sentences: Sequence[CutSentence]) -> dict[str, int]:
-        """For words whose lemma drops an ending after a hyphen, as in Hungarian `EU-ban`: how many parts it keeps."""
+        """Gives how many parts a word keeps if its lemma drops an ending after a hyphen, as in Hungarian `EU-ban`."""
         distinct = set(itertools.chain.from_iterable(sentence.words for sentence in sentences))
         joined = [word for word in distinct if not word.isalpha() and len(_PART.findall(word)) > 1]
         sizes = {}
@@ -186,7 +195,10 @@ class Glossary:
         return term.isalpha() and term.islower() and self._single_keys[term].isdisjoint(map(_folded, lemmas))
 
     def _drop_homographs(self, sentences: Sequence[CutSentence], alike: list[tuple[int, _Found, str]]) -> None:
-        """The noun `compte` is not in `il compte`. That takes a term which is a lemma, and a model that is sure."""
+        """Drops the matches that are only spelled like their term: the noun `compte` is not in `il compte`.
+
+        That takes a term which is a lemma, and a model that is sure.
+        """
         if new := list({term for _, _, term in alike} - self._is_headword.keys()):
             forms = self._preprocessor.codec.known_forms(new)
             self._is_headword |= {term: any(form != term for form in own) for term, own in zip(new, forms, strict=True)}
@@ -207,7 +219,10 @@ def _is_cut_short(lemma: str, form: str, stem: str) -> bool:
 
 
 def _parts(sentence: CutSentence, stem_sizes: dict[str, int]) -> list[_Part]:
-    """A contraction whose words are no stretches of the text counts as one word, since its reading may vary."""
+    """Cuts a sentence's words into the parts between their hyphens and full stops.
+
+    A contraction whose words are no stretches of the text counts as one word, since its reading may vary.
+    """
     words, contracted = list(sentence.words), dict[int, bool]()
     for first, size, token in sentence.contractions:
         if sentence.starts[first] == sentence.starts[first + 1]:
@@ -227,7 +242,7 @@ def _parts(sentence: CutSentence, stem_sizes: dict[str, int]) -> list[_Part]:
 
 
 def _longest(found: list[_Found]) -> list[_Found]:
-    """Of those that overlap, the longest stays, and among equals the first."""
+    """Gives the matches without overlaps. Of those that overlap, the longest stays, and among equals the first."""
     if len(found) < 2:
         return found
     kept, taken = [], set[int]()

@@ -38,7 +38,7 @@ def numbered(texts: Iterable[str]) -> Array:
 
 
 class Keys:
-    """Each word of a collection has a key, and a run of words has the hash of its keys, joined."""
+    """The keys of a collection's words. A run of words has the hash of its keys, joined."""
 
     def __init__(self, collection: Collection, acronyms: Set[str]) -> None:
         numbers: dict[str, int] = {}

@@ -9,7 +9,7 @@ from lemmaflow.text.words import CutSentence, ScoredLemma, Tags
 
 @dataclass(frozen=True, slots=True)
 class Term:
-    """`term` is the base form, and `forms` has the spellings found, the commonest first."""
+    """A discovered term. `term` is the base form, and `forms` has the spellings found, the commonest first."""
 
     term: str
     score: float

@@ -47,7 +47,7 @@ class ModelInfo:
     release: str | None = None
     licence: str | None = None
     word_lists: list[dict[str, str]] = field(default_factory=list)  # each with its name and licence
-    treebanks: list[dict[str, str]] = field(default_factory=list)  # likewise
+    treebanks: list[dict[str, str]] = field(default_factory=list)  # each with its name and licence
     word_list_language: str | None = None
 
     def to_stored(self) -> Json:
@@ -63,7 +63,7 @@ class ModelInfo:
 
 @dataclass
 class CheckpointData:
-    """All that a checkpoint holds beside weights. With the dev and test words in it, it need name no file to read."""
+    """All that a checkpoint holds beside weights. It has the dev and test words, so it need name no file to read."""
 
     architecture: Architecture
     preprocessor: Preprocessor
@@ -160,7 +160,7 @@ def _load(path: Path) -> Json:
 
 
 def checkpoint_path(path: Path) -> Path:
-    """A run's folder, or a stored model's name, stands for its best checkpoint."""
+    """Gives a checkpoint's path. A run's folder, or a stored model's name, stands for its best checkpoint."""
     path = run_folder(path)
     return path / BEST if path.is_dir() else path
 
@@ -187,18 +187,24 @@ class AtomicCheckpointIO(TorchCheckpointIO):
 
 
 def _merit(epoch: dict[str, float]) -> float:
-    """Tags count too, or a lucky lemma score would choose an epoch whose tagger is still learning."""
+    """Gives the dev score by which the best epoch is chosen.
+
+    Tags count too, or a lucky lemma score would choose an epoch whose tagger is still learning.
+    """
     return epoch["dev_accuracy"] + (epoch.get("dev_upos_accuracy", 0) + epoch.get("dev_feats_accuracy", 0)) / 2
 
 
 class BestAndLast(lightning.pytorch.callbacks.Checkpoint):
-    """Unlike ModelCheckpoint it stores no path, so a moved run resumes, and a stranger's file names no other."""
+    """A callback that saves the best and the last checkpoint.
+
+    Unlike ModelCheckpoint it stores no path, so a moved run resumes, and a stranger's file names no other.
+    """
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
 
     def on_train_start(self, trainer: lightning.Trainer, module: Any) -> None:
-        for stopper in trainer.early_stopping_callbacks:  # killed between its last epoch and its results
+        for stopper in trainer.early_stopping_callbacks:  # the run may have been killed after it stopped early
             if isinstance(stopper, EarlyStopping) and stopper.wait_count >= max(stopper.patience, 1):
                 trainer.should_stop = True
 

@@ -41,20 +41,26 @@ def _unchanged(item: Any) -> Any:
 
 
 def all_gathered(own: Any) -> list[Any]:
-    """What each process of a DDP run has given."""
+    """Gathers a value from each process of a DDP run, and gives all of them."""
     shares = [None] * torch.distributed.get_world_size()
     torch.distributed.all_gather_object(shares, own)
     return shares
 
 
 def scoring_loader(sets: Sequence[EvaluationSet]) -> DataLoader[Any]:
-    """A step for each set. The module takes its own share of the records, so none is padded or repeated."""
+    """Gives a loader with a step for each set.
+
+    The module takes its own share of the records, so none is padded or repeated.
+    """
     items: Any = list(sets)
     return DataLoader(items, batch_size=None, collate_fn=_unchanged, generator=torch.Generator())
 
 
 class LemmaDataModule(lightning.LightningDataModule, ABC):
-    """A subclass says how `config.data` is read and split. Each extra source goes by the class that it names."""
+    """The base of the data modules.
+
+    A subclass says how `config.data` is read and split. Each extra source goes by the class that it names.
+    """
 
     unit: ClassVar[str]  # what data.unit=auto means
 
@@ -62,7 +68,7 @@ class LemmaDataModule(lightning.LightningDataModule, ABC):
         super().__init__()
         self.config = config
         self.fold: tuple[int, int] | None = None  # its number, and how many there are
-        self.resumed: CheckpointData | None = None  # its architecture is kept
+        self.resumed: CheckpointData | None = None  # the checkpoint of a resumed run, whose architecture is kept
         self._is_set_up = False
 
     @abstractmethod
@@ -81,7 +87,7 @@ class LemmaDataModule(lightning.LightningDataModule, ABC):
 
     @cached_property
     def start(self) -> Checkpoint | None:
-        """What fine-tuning starts from."""
+        """Reads the checkpoint that fine-tuning starts from, if there is one."""
         init = self.config.init
         return read_checkpoint(Path(init).expanduser(), self.config.allow_classes) if init else None
 
@@ -101,7 +107,7 @@ class LemmaDataModule(lightning.LightningDataModule, ABC):
         return identity_of(config, [*self.loaded.files, *files])
 
     def for_fold(self, number: int, folds: int) -> "LemmaDataModule":
-        """Call it before `setup`. The folds share what has been read."""
+        """Gives a copy of this module for one fold. Call it before `setup`. The folds share what has been read."""
         other = copy.copy(self)
         other.loaded, other.fold = self.loaded, (number, folds)
         vars(other).pop("splits", None)
@@ -147,12 +153,15 @@ class LemmaDataModule(lightning.LightningDataModule, ABC):
 
     @property
     def only_corrects(self) -> bool:
-        """Review sheets alone leave the weights as they are: errors out of context would teach it to forget."""
+        """Says whether this run fine-tunes on review sheets alone.
+
+        The weights then stay as they are, since errors out of context would teach the network to forget.
+        """
         return bool(self.start) and all(record.corrected for record in self.splits.train)
 
     @property
     def epochs(self) -> int:
-        """The default number, known after `setup`. Four times the words get half the epochs."""
+        """Gives the default number of epochs, known after `setup`. Four times the words get half the epochs."""
         if self.only_corrects:
             return 1
         schedule = self.schedule.epochs
@@ -182,7 +191,7 @@ class LemmaDataModule(lightning.LightningDataModule, ABC):
 
 
 class TokenDataModule(LemmaDataModule):
-    """Words in their sentences, or with data.unit=tokens a corpus's expressions."""
+    """The data module for words in their sentences, or with data.unit=tokens for a corpus's expressions."""
 
     unit = "auto"
 
@@ -192,7 +201,7 @@ class TokenDataModule(LemmaDataModule):
 
 
 class TypeDataModule(LemmaDataModule):
-    """The entries of a dictionary. Each row is an expression."""
+    """The data module for the entries of a dictionary. Each row is an expression."""
 
     unit = "types"
 

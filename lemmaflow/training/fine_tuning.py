@@ -39,11 +39,17 @@ def _packaged_schedule(model: str) -> Json:
 def fine_tuning_splits(
     corpora: Sequence[Corpus], older: CheckpointData, seed: int, fold: tuple[int, int] | None
 ) -> Splits:
-    """A corpus without a dev file gets one from its new sentences or, if most are not new, keeps the checkpoint's."""
+    """Splits the corpora for fine-tuning.
+
+    A corpus without a dev file gets one from its new sentences or, if most are not new, keeps the checkpoint's.
+    """
     older_dev = {record.words for data in older.dev for record in data.records}
 
     def is_new(record: Record) -> bool:
-        """A checkpoint remembers pairs, not sentences. One with an unknown pair it has surely not learnt."""
+        """Says whether the checkpoint has surely neither learnt the record nor had it in its dev set.
+
+        A checkpoint remembers pairs, not sentences, so the record must have an unknown pair.
+        """
         return record.words not in older_dev and any(pair not in older.memory.pairs for pair in record.pairs())
 
     trained_on = {file.sha256 for file in older.info.files if file.part == "train"}

@@ -49,19 +49,22 @@ class ScoredSet:
 
 
 def _following(preprocessor: Preprocessor, convention: str) -> Preprocessor:
-    """A convention that it has not learnt counts as its first."""
+    """Gives the preprocessor that follows a convention. One that it has not learnt counts as its first."""
     return preprocessor.following(convention) if convention in preprocessor.conventions else preprocessor
 
 
 class LemmaModule(lightning.LightningModule):
-    """Its layers depend on the corpus, so a new one builds them in `setup`, from the Trainer's data module."""
+    """A network with its training, scoring and export.
+
+    Its layers depend on the corpus, so a new one builds them in `setup`, from the Trainer's data module.
+    """
 
     def __init__(self) -> None:
         super().__init__()
         self.calibration: Sequence[Sequence[float]] = NO_CALIBRATION
         self.history: list[dict[str, float]] = []
         self.results: list[ScoredSet] = []  # of the last validation or test
-        self.dev_accuracy, self.test_accuracy = LemmaAccuracy(), LemmaAccuracy()  # of the set in hand
+        self.dev_accuracy, self.test_accuracy = LemmaAccuracy(), LemmaAccuracy()  # of the set being scored
         self.frozen: FrozenEncoder | None = None
         self._optimizer: OptimizerConfig | None = None
         self._packed: Json | None = None
@@ -70,7 +73,7 @@ class LemmaModule(lightning.LightningModule):
 
     @classmethod
     def load(cls, path: str | Path, allow_classes: Collection[str] = ()) -> "LemmaModule":
-        """From a checkpoint, or a run's folder."""
+        """Loads a module from a checkpoint, or from a run's folder."""
         return cls._restore(read_checkpoint(Path(path), allow_classes))
 
     @classmethod
@@ -90,7 +93,7 @@ class LemmaModule(lightning.LightningModule):
 
     @property
     def _transformer(self) -> Transformer | None:
-        """One that is fine-tuned."""
+        """Gives the transformer that is fine-tuned, or None if it is frozen or there is none."""
         return self.network.word_encoder.transformer if self.network.word_encoder else None
 
     def setup(self, stage: str) -> None:
@@ -150,7 +153,10 @@ class LemmaModule(lightning.LightningModule):
         return {name: (v.float() if v.is_floating_point() else v).cpu().numpy() for name, v in outputs.items()}
 
     def fitted_preprocessor(self) -> Preprocessor:
-        """The one that the model file gets. It follows from the weights and the dev set, so no checkpoint holds it."""
+        """Gives the preprocessor that the model file gets, with its threshold for settled words fitted.
+
+        It follows from the weights and the dev set, so no checkpoint holds it.
+        """
         self._fitted = self._fitted or with_fitted_settling(self.data.preprocessor, self.run_stage, self.data.dev)
         return self._fitted
 
@@ -162,7 +168,10 @@ class LemmaModule(lightning.LightningModule):
         return Predictor(_following(preprocessor, convention), self.run_stage, self.calibration)
 
     def _parameter_groups(self, rate: float) -> list[Json]:
-        """A transformer has its own learning rate, and hardly any weight decay, or it would forget what it knows."""
+        """Gives the optimizer's groups of parameters.
+
+        A transformer has its own learning rate, and hardly any weight decay, or it would forget what it knows.
+        """
         pretrained = list(self._transformer.parameters()) if self._transformer else []
         taken = set(pretrained)
         groups: list[Json] = [{"params": [weights for weights in self.parameters() if weights not in taken]}]
@@ -212,7 +221,10 @@ class LemmaModule(lightning.LightningModule):
         return accuracies(tally(scored, self.data.memory, data.ignore_case))
 
     def _score_step(self, data: EvaluationSet, number: int, predictor: Predictor, metric: LemmaAccuracy) -> None:
-        """Each process predicts and counts its share of the records, so none is padded or repeated."""
+        """Scores one set, and puts it into `results`.
+
+        Each process predicts and counts its share of the records, so none is padded or repeated.
+        """
         processes = self.trainer.world_size
         records = data.records[self.global_rank :: processes]
         own = predict(predictor, records, tags=True)
@@ -241,7 +253,7 @@ class LemmaModule(lightning.LightningModule):
         return means
 
     def dev_standard_error(self) -> float:
-        """Of the last validation's mean accuracy, in points."""
+        """Gives the standard error of the last validation's mean accuracy, in points."""
         sets = [result.scores for result in self.results if result.scores.get("accuracy") is not None]
         variances = [scores["accuracy"] * (100 - scores["accuracy"]) / scores["count"] for scores in sets]
         return math.sqrt(sum(variances)) / max(len(sets), 1)

@@ -40,7 +40,7 @@ def import_class(path: str) -> Any:
 
 @dataclass
 class Part:
-    """It has the `name` of a built-in class, or the import path of the user's own."""
+    """One part of a network. It has the `name` of a built-in class, or the import path of the user's own."""
 
     options: Json
     name: str | None = None
@@ -66,7 +66,7 @@ class Architecture:
 
     @classmethod
     def from_config(cls, model: ModelConfig, embeddings: EmbeddingsConfig) -> "Architecture":
-        """The user wrote these `_target_`s, so they may name any class."""
+        """Makes the architecture from a config. The user wrote these `_target_`s, so they may name any class."""
         configs = {slot: embeddings.part if slot == "embeddings" else getattr(model, slot) for slot in BUILT_IN}
         parts = {slot: Part.from_config(slot, config) for slot, config in configs.items()}
         word_encoder = model.word_encoder if model.word_encoder.name else None
@@ -82,7 +82,7 @@ class Architecture:
 
     @classmethod
     def from_stored(cls, stored: Json, allowed: Collection[str]) -> "Architecture":
-        """A file's own classes are imported only if the user has `allowed` them."""
+        """Restores a stored architecture. A file's own classes are imported only if the user has `allowed` them."""
         parts = {}
         for slot in BUILT_IN:
             part = stored.pop(slot)
@@ -100,7 +100,7 @@ class Architecture:
 
     @property
     def word_encoder_name(self) -> str | None:
-        """The name that others may see: that on the Hub, or the last part of a folder's path."""
+        """Gives the word encoder's name as others may see it: that on the Hub, or the last part of a folder's path."""
         name = self.word_encoder.name if self.word_encoder else None
         is_folder = name and (name.startswith((".", "/", "~")) or os.path.isdir(name))
         return os.path.basename(os.path.abspath(str(name))) if is_folder else name
@@ -122,7 +122,7 @@ class Architecture:
         return HEADS[head.codec_class.name]
 
     def codec_options(self) -> CodecOptions:
-        """Those of the head's options that are its codec's."""
+        """Gives those of the head's options that are its codec's, after checking them."""
         given, options_class = self.parts["head"].options, self.head_spec.codec.options_class
         options = {field.name: given.get(field.name, field.default) for field in dataclasses.fields(options_class)}
         for field in dataclasses.fields(options_class):

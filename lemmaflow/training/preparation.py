@@ -49,7 +49,7 @@ class _Run:
     splits: Splits
     loaded: LoadedData
     older: CheckpointData | None  # what fine-tuning starts from
-    resumed: CheckpointData | None  # this run's own
+    resumed: CheckpointData | None  # this run's own checkpoint, if it resumes
 
 
 @dataclass
@@ -69,7 +69,10 @@ def prepare(
     older: CheckpointData | None,
     resumed: CheckpointData | None,
 ) -> Prepared:
-    """`older` is what fine-tuning starts from, and `resumed` is this run's own checkpoint."""
+    """Builds all of a model but its weights, and the targets to train it on.
+
+    `older` is what fine-tuning starts from, and `resumed` is this run's own checkpoint.
+    """
     run = _Run(config, splits, loaded, older, resumed)
     architecture = _architecture(run)
     targets_class = architecture.head_spec.targets_class()
@@ -118,7 +121,10 @@ def _select_examples(run: _Run, targets_class: type[TargetBuilder]) -> _Examples
 
 
 def _with_taught(examples: _Examples, taught: list[Record], run: _Run) -> _Examples:
-    """The teacher's sentences get the room that the corpus leaves under data.max_words."""
+    """Adds the teacher's sentences.
+
+    The network trains on as many as the corpus leaves room for under data.max_words.
+    """
     most_words = run.config.data.max_words
     room = most_words and most_words - sum(len(record.words) for record in run.splits.train)
     sampled, only_counted = sample_runs(taught, room) if room is None or room > 0 else ([], taught)
@@ -182,7 +188,10 @@ def _taught(config: TrainConfig, loaded: LoadedData, resources: Resources, split
 
 
 def _segmenter(config: TrainConfig, train: list[Record], older: CheckpointData | None) -> Segmenter | None:
-    """Fine-tuning keeps the checkpoint's, unless the new corpus can teach more."""
+    """Learns a segmenter from the sentences.
+
+    Fine-tuning keeps the checkpoint's, unless the new corpus can teach more.
+    """
     kept = older.preprocessor.segmenter if older else None
     sentences = [record for record in train if record.is_sentence and not record.corrected]
     shown = sum(len(record.words) for record in sentences if record.surface)
@@ -197,7 +206,10 @@ def _segmenter(config: TrainConfig, train: list[Record], older: CheckpointData |
 
 
 def _conventions(train: list[Record], older: CheckpointData | None) -> list[str]:
-    """Fine-tuning keeps the checkpoint's. A corpus with another name then counts as the first."""
+    """Gives the names of the corpora's conventions, if there are several.
+
+    Fine-tuning keeps the checkpoint's. A corpus with another name then counts as the first.
+    """
     if older:
         return older.preprocessor.conventions
     found = list(dict.fromkeys(record.convention for record in train if record.convention))
@@ -219,7 +231,10 @@ def _same_letters(config: TrainConfig, stored: CheckpointData | None) -> list[li
 
 
 def _word_pool(words: list[Record], size: int, seed: int) -> list[Record]:
-    """Each lemma is equally likely, or verbs with their many forms would crowd out the nouns."""
+    """Samples up to `size` simple words.
+
+    Each lemma is equally likely, or verbs with their many forms would crowd out the nouns.
+    """
     words = [record for record in words if len(record.words) == 1]
     if len(words) <= size:
         return words

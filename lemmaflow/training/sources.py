@@ -33,7 +33,10 @@ class LoadedData:
 
 
 def load_data(sources: Sequence[SourceConfig]) -> LoadedData:
-    """The first source names the outside evidence. Simple words serve as a dictionary too."""
+    """Loads the corpora of all sources, and the word lists and evidence that the first one names.
+
+    Simple words serve as a dictionary too.
+    """
     main = sources[0]
     word_lists = required_sources(main.word_lists, main.commercial) if main.word_lists else []
     corpora = load_corpora(sources)
@@ -63,7 +66,7 @@ def _teacher(source: SourceConfig) -> Path | None:
 
 
 def load_corpora(sources: Sequence[SourceConfig], testing: bool = False) -> list[Corpus]:
-    """With `testing`, only the test parts are read."""
+    """Loads a corpus for each source. With `testing`, only the test parts are read."""
     corpora: list[Corpus] = []
     for source in sources:
         files = files_of(source, testing)
@@ -101,7 +104,7 @@ def read_options(source: SourceConfig) -> ReadOptions:
 
 
 def files_of(source: SourceConfig, testing: bool) -> dict[str, list[Path]]:
-    """A file that the user names takes the place of that part of a named corpus."""
+    """Gives a source's files by part. A file that the user names takes the place of that part of a named corpus."""
     files: dict[str, list[Path]] = {}
     tests = paths_of(source.test)
     if source.corpus and not (testing and tests):

@@ -37,7 +37,10 @@ class TaggedWord:
 
     @property
     def is_verbal_noun(self) -> bool:
-        """Treebanks may give it the verb as its lemma, but in a term it stays a noun."""
+        """Says whether it is a noun with a verb's features.
+
+        Treebanks may give it the verb as its lemma, but in a term it stays a noun.
+        """
         return self.is_noun and "VerbForm=" in self.tags.feats
 
     @property
@@ -46,13 +49,16 @@ class TaggedWord:
 
     @property
     def paradigm(self) -> tuple[str, Features]:
-        """Words of one paradigm differ in agreement alone. A comparative or a participle has its own."""
+        """Gives the lemma and the features other than agreement, which all words of one paradigm share.
+
+        A comparative or a participle has a paradigm of its own.
+        """
         return self.lemma, _split_features(self.tags.feats)[1]
 
 
 @functools.lru_cache(maxsize=50_000)
 def fits(features: Features, wanted: Features) -> bool:
-    """Whether no feature contradicts the wanted ones."""
+    """Says whether no feature contradicts the wanted ones."""
     values = dict(wanted)
     return all(
         name not in values or values[name] in value.split(",") or values[name] == value for name, value in features
@@ -60,7 +66,7 @@ def fits(features: Features, wanted: Features) -> bool:
 
 
 class Inflector:
-    """For words that inflect alike. It looks a form up in its paradigm, or else rewrites its ending by analogy."""
+    """Inflects words that inflect alike. It looks a form up in its paradigm, or else rewrites its ending by analogy."""
 
     def __init__(self, words: Iterable[TaggedWord]) -> None:
         self._paradigms: dict[tuple[str, Features], Counter[tuple[Features, str]]] = defaultdict(Counter)
@@ -70,7 +76,7 @@ class Inflector:
         self._rules: dict[Features, dict[str, Counter[EndingRule]]] = {}
 
     def inflect(self, word: TaggedWord, wanted: Features) -> str | None:
-        """In lower case. None if the treebank shows no way."""
+        """Gives the word's form with the wanted features, in lower case, or None if the treebank shows no way."""
         form = word.form.lower()
         if fits(word.agreement, wanted):
             return form
@@ -90,7 +96,7 @@ class Inflector:
         return next((form for (features, form), _ in cells if fits(features, wanted)), None)
 
     def _learn_rules(self, wanted: Features) -> dict[str, Counter[EndingRule]]:
-        """For each ending, the rules that take a form with it to the wanted features."""
+        """Counts, for each ending, the rules that take a form with it to the wanted features."""
         rules: dict[str, Counter[EndingRule]] = defaultdict(Counter)
         for paradigm, cells in self._paradigms.items():
             goal = self._known_form(paradigm, wanted)

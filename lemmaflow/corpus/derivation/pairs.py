@@ -24,7 +24,10 @@ _CONTENT_WORDS = ("NOUN", "PROPN", "ADJ", "VERB", "ADV")
 
 
 def with_derived_pairs(records: Sequence[Record], seed: int) -> list[Record]:
-    """Each pair stands after the sentence that it came from. A form that is annotated gets no derived pair."""
+    """Gives the records with a sample of derived pairs, each after the sentence that it came from.
+
+    A form that is annotated gets no derived pair.
+    """
     parsed = {n: ParsedSentence(r) for n, r in enumerate(records) if r.yields_expressions and r.dependencies}
     if not parsed:
         return list(records)
@@ -44,7 +47,7 @@ def with_derived_pairs(records: Sequence[Record], seed: int) -> list[Record]:
 
 
 def lemmas_as_forms(records: Sequence[Record]) -> list[Record]:
-    """Each annotated lemma as a pair with itself, so that an expression that is already a lemma stays as it is."""
+    """Pairs each annotated lemma with itself, so that an expression that is already a lemma stays as it is."""
     expressions = [record for record in records if record.kind == "expression"]
     annotated = [record for record in expressions if not (record.corrected or record.derived)]
     taken, pairs = {record.text.lower() for record in expressions}, []
@@ -83,7 +86,7 @@ class _Deriver:
         self._modifiers_agree = self._share_agreeing() > _AGREEING_SHARE
 
     def _share_agreeing(self) -> float:
-        """Of the modifiers whose noun is inflected."""
+        """Gives the share of adjectives that agree with their noun, among those whose noun is inflected."""
         agree = [
             _agrees(piece.word, head)
             for phrase in itertools.chain(*self._phrases.values())
@@ -94,7 +97,7 @@ class _Deriver:
         return sum(agree) / max(len(agree), 1)
 
     def pairs(self, sentence: ParsedSentence) -> Iterator[tuple[_Pair, float]]:
-        """Each with its weight in the sample."""
+        """Gives the pairs that can be derived from a sentence, each with its weight in the sample."""
         for phrase in self._phrases[id(sentence)]:
             head = _head_of(phrase)
             if head is None:
@@ -173,7 +176,7 @@ def _head_of(phrase: Phrase) -> TaggedWord | None:
 
 
 def _cell(noun: TaggedWord) -> Features:
-    """Its place in its paradigm."""
+    """Gives a noun's place in its paradigm: its case, number and definiteness."""
     return tuple(feature for feature in noun.agreement if feature[0] not in LEXICAL)
 
 
@@ -189,14 +192,20 @@ def _with_form(piece: Piece, form: str, features: Features) -> Piece:
 
 
 def _cased_like(form: str, lemma: str) -> str:
-    """A name keeps its capitals, although the treebank may lemmatize its words without them."""
+    """Gives a lemma in lower case the capitals of its form.
+
+    A name keeps its capitals, although the treebank may lemmatize its words without them.
+    """
     if not lemma.islower():
         return lemma
     return lemma.upper() if form.isupper() and len(form) > 1 else lemma.capitalize() if form[:1].isupper() else lemma
 
 
 def _record(pair: _Pair) -> Record | None:
-    """None if the lemma has other words than the form, as where a treebank joins compounds with a sign."""
+    """Makes the record of an expression from a pair.
+
+    It gives None if the lemma has other words than the form, as where a treebank joins compounds with a sign.
+    """
     phrase, lemmas = pair
     text = "".join(piece.word.form + piece.space for piece in phrase)
     record = expression(text, "".join(lemma + piece.space for lemma, piece in zip(lemmas, phrase, strict=True)))

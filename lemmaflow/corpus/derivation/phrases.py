@@ -22,7 +22,7 @@ class Role(Enum):
     MODIFIER = auto()  # it may agree with the head
     NUMERAL = auto()  # it keeps the head from changing its number
     NAME_PART = auto()  # it has its own lemma if it is in the head's case
-    FROZEN = auto()
+    FROZEN = auto()  # it stays in the lemma as it stands
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,7 +56,7 @@ class ParsedSentence:
             self.words[0] = TaggedWord(first.form.lower(), first.lemma, first.tags)
 
     def phrases(self, head: int) -> Iterator[Phrase]:
-        """Every short stretch around a noun that holds only its dependents; and those that its preposition begins."""
+        """Gives every short stretch around a noun that holds only its dependents. Its preposition may begin one."""
         for start in range(max(head - MOST_WORDS + 1, 0), head + 1):
             for stop in range(head + 1, min(start + MOST_WORDS, len(self.words)) + 1):
                 span = range(start, stop)

@@ -37,7 +37,10 @@ def base_forms(terms: Sequence[Sequence[Usage]], model: TermModel) -> list[str]:
 
 
 def _is_plain_word(usage: Usage) -> bool:
-    """Its lemma in context is its base form. That of a participle or a verbal noun may be a verb, and so is not."""
+    """Says whether the usage is one word whose lemma in context is its base form.
+
+    The lemma of a participle or a verbal noun may be a verb, and so is no base form.
+    """
     first, *others = usage.words
     return not others and (not derivation(first.tags.feats) or feature(first.tags.feats, "VerbForm") in ("Fin", "Inf"))
 
@@ -49,7 +52,10 @@ def _is_noun_phrase(usage: Usage) -> bool:
 
 
 def _proposals(terms: Sequence[Sequence[Usage]], capitals: list[str], model: TermModel) -> list[dict[str, float]]:
-    """Lets each phrase's spellings vote. A lemma that the documents have in the case of a base form gains much."""
+    """Gives each term's proposed base forms with their votes, which come from a phrase's commonest spellings.
+
+    A lemma that the documents have in the case of a base form gains much.
+    """
     asked = [
         spellings(usages, like).most_common(_SPELLINGS_ASKED)
         if model.knows_expressions and _is_noun_phrase(usages[0])
@@ -95,7 +101,10 @@ def _disagreements(form: str, usage: Usage) -> int:
 
 
 def _disagreements_without_head(usage: Usage, nouns: list[int], changed: list[int]) -> int:
-    """Where no noun changes, one must be in the case of a base form already, and words that are so too must stay."""
+    """Counts the disagreements of a proposal that changes no noun.
+
+    One noun must then be in the case of a base form already, and words that are so too must stay.
+    """
     words = usage.words
     if nouns and not any(
         is_cited_case(words[n].tags) or words[n].lemma.lower() == words[n].form.lower() for n in nouns

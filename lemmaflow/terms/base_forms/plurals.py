@@ -63,7 +63,7 @@ def _edit(lemma: str, form: str) -> tuple[str, str]:
 
 
 def _endings(lemma: str) -> list[str]:
-    """Gives the shortest first, and last the whole lemma."""
+    """Gives a lemma's endings, the shortest first, and last the whole lemma."""
     return [*(lemma[len(lemma) - size :] for size in range(min(_LONGEST_ENDING, len(lemma)) + 1)), f" {lemma}"]
 
 

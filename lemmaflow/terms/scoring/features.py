@@ -23,7 +23,10 @@ _QUOTATION_MARKS = frozenset('"«»“”„')
 
 
 class Features:
-    """Single words are scored first. The features of a phrase include the scores of its words."""
+    """The features of a collection's candidates.
+
+    Single words are scored first. The features of a phrase include the scores of its words.
+    """
 
     def __init__(self, candidates: Candidates, model: TermModel, reference: Counter[str] | None) -> None:
         self.candidates, self._collection, self._keys = candidates, candidates.collection, candidates.keys
@@ -54,7 +57,7 @@ class Features:
         }
 
     def of_phrases(self, word_scores: Array) -> Columns:
-        """`word_scores` has the log odds of the candidates that are single words."""
+        """Gives the features of phrases. `word_scores` has the log odds of the candidates that are single words."""
         mean, has_upos = self.candidates.mean, self._collection.has_upos
         is_single = self._first == self._last
         score_of_key = np.full(len(self._keys.texts), _WORST_SCORE, np.float32)
@@ -94,7 +97,10 @@ class Features:
         }
 
     def _log_count(self, counts: Array) -> Array:
-        """Takes counts to the size that the weights know. However small the collection, once is only once."""
+        """Gives the log of each count, scaled to the size of collection that the weights were fitted on.
+
+        However small the collection, once is only once.
+        """
         return np.log(1 + (counts - 1) * self._scale if self._scale > 1 else counts * self._scale)
 
     def _spelling(self) -> Columns:
@@ -125,7 +131,7 @@ class Features:
         return has_capital & ~is_noun if (has_capital & is_noun).sum() > 0.8 * is_noun.sum() else has_capital
 
     def _general_frequencies(self, model: TermModel, reference: Counter[str] | None) -> Array:
-        """A key is as common as the commonest of its forms, or as its lemma."""
+        """Gives each key's frequency in the general language: that of the commonest of its forms, or of its lemma."""
         pairs = {
             (key, text.lower())
             for key, word in zip(self._keys.of_vocabulary.tolist(), self._collection.vocabulary, strict=True)

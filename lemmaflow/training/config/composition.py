@@ -34,7 +34,7 @@ def load_config(overrides: Sequence[str] = ()) -> TrainConfig:
 
 @contextmanager
 def _other_hydra_set_aside() -> Iterator[None]:
-    """Hydra's state is global, and the caller may be a Hydra program itself."""
+    """Clears Hydra's global state and then restores it, since the caller may be a Hydra program itself."""
     hydra, config = GlobalHydra.instance().hydra, HydraConfig.instance().cfg
     base, job = VersionBase.instance().version_base, JobRuntime().conf.copy()
     GlobalHydra.instance().clear()

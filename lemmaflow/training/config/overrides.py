@@ -16,7 +16,7 @@ _TEXT_KEYS = re.compile(
 
 
 def quote_paths(arguments: list[str]) -> list[str]:
-    """Hydra's grammar stumbles over `=`, accents and brackets, so any ordinary path is quoted for it."""
+    """Gives the arguments with any ordinary path quoted. Hydra's grammar stumbles over `=`, accents and brackets."""
     from hydra.core.override_parser.types import Quote, QuotedString
 
     def quoted(text: str) -> str:
@@ -48,7 +48,10 @@ def quote_paths(arguments: list[str]) -> list[str]:
 
 
 def _explain(error: Exception, name: str) -> str:
-    """Hydra's advice on an unknown key is to add it with `+`, which would hide the misspelling."""
+    """Gives a one-line message for an error of Hydra's.
+
+    Hydra's own advice on an unknown key is to add it with `+`, which would hide the misspelling.
+    """
     message = str(error).split("Config search path")[0].split("    full_key")[0].strip()
     if unknown := re.match(r"Could not override '([^']+)'", message):
         known = re.findall(

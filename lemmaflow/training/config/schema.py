@@ -56,7 +56,10 @@ def paths_of(value: Any) -> list[Path]:
 
 
 class _Open:
-    """Keys that the schema lacks become attributes too: Hydra has refused misspelt ones, and users add their own."""
+    """A base for configs whose keys outside the schema become attributes too.
+
+    Hydra has refused misspelt keys, and users add their own.
+    """
 
     __pydantic_config__ = ConfigDict(extra="allow", coerce_numbers_to_str=True)
 
@@ -132,7 +135,7 @@ class ScheduleConfig(_Open):
 
 @dataclass
 class TaggerConfig:
-    """The defaults are what `model.tagger={}` gives."""
+    """The keys of `model.tagger`. The defaults are what `model.tagger={}` gives."""
 
     __pydantic_config__ = ConfigDict(extra="forbid")
 
@@ -155,7 +158,7 @@ class WordEncoderConfig(_Open):
 
 @dataclass
 class ModelConfig(_Open):
-    """A part is its `_target_` and whatever arguments that class takes."""
+    """The keys of `model`. A part is its `_target_` and whatever arguments that class takes."""
 
     name: str
     char_encoder: Json
@@ -178,7 +181,7 @@ class EmbeddingsConfig(_Open):
 
 @dataclass
 class TrainerConfig(_Open):
-    """Any other key goes to Lightning's Trainer."""
+    """The keys of `trainer` that lemmaflow reads. Any other key goes to Lightning's Trainer."""
 
     accelerator: str = "auto"
     strategy: Any = "auto"

@@ -12,7 +12,7 @@ _PULL_TO_IDENTITY = 5.0
 
 
 def fit_calibration(scored: Sequence[Outcome]) -> list[float]:
-    """The slope and offset of Platt scaling. A prior keeps them near 1 and 0 when the dev set is tiny."""
+    """Fits the slope and offset of Platt scaling. A prior keeps them near 1 and 0 when the dev set is tiny."""
     inputs = torch.tensor(logit(np.array([outcome.probability for outcome in scored])))
     right = torch.tensor([float(outcome.right) for outcome in scored], dtype=inputs.dtype)
     change = torch.zeros(2, dtype=inputs.dtype, requires_grad=True)

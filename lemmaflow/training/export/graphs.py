@@ -28,7 +28,10 @@ class _Stage(torch.nn.Module):
 def traced_graph(
     owner: torch.nn.Module, compute: Callable[[Tensors], Tensors], inputs: Arrays, timed: Collection[str]
 ) -> bytes:
-    """`owner` holds the weights. Each input may vary in its first axis, and the `timed` ones in their second too."""
+    """Traces `compute` on these inputs, and gives its ONNX graph.
+
+    `owner` holds the weights. Each input may vary in its first axis, and the `timed` ones in their second too.
+    """
     tensors = {name: torch.as_tensor(values) for name, values in inputs.items()}
     with torch.no_grad():
         outputs = compute(tensors)
@@ -37,7 +40,7 @@ def traced_graph(
         axes["pooling"][2] = "pieces_time"
     axes |= {f"out:{name}": {axis: f"out_{name}_{axis}" for axis in range(v.ndim)} for name, v in outputs.items()}
     buffer: Any = io.BytesIO()
-    with warnings.catch_warnings(action="ignore"):  # the tracer's cautions; export checks what the graph computes
+    with warnings.catch_warnings(action="ignore"):  # the tracer warns, but export checks what the graph computes
         torch.onnx.export(
             _Stage(owner, compute, list(inputs)).eval(),
             tuple(tensors.values()),
@@ -52,7 +55,7 @@ def traced_graph(
 
 
 def transformer_graph(transformer: Transformer, subwords: Subwords) -> bytes:
-    """Its output is rounded to half precision, as the cache of vectors keeps it."""
+    """Gives a transformer's ONNX graph. Its output is rounded to half precision, as the cache of vectors keeps it."""
 
     def compute(inputs: Tensors) -> Tensors:
         return {"encoded": transformer(inputs["pieces"], inputs["pooling"]).half().float()}
@@ -77,7 +80,7 @@ class _ByteEmbedding(torch.nn.Module):
 
 
 def quantised_graph(transformer: Transformer, subwords: Subwords, scratch: Path) -> bytes:
-    """With weights of 8 bits, which makes it a quarter of the size. It changes the transformer."""
+    """Gives a transformer's ONNX graph with weights of 8 bits, a quarter of the size. It changes the transformer."""
     import onnx
     from onnxruntime.quantization import quantize_dynamic
 
@@ -86,7 +89,7 @@ def quantised_graph(transformer: Transformer, subwords: Subwords, scratch: Path)
         transformer.model.set_input_embeddings(_ByteEmbedding(embedding.weight.data))
     del embedding
     graph = onnx.load_from_string(transformer_graph(transformer, subwords))
-    logging.disable(logging.WARNING)  # its advice to optimise first, which onnxruntime does when it loads a graph
+    logging.disable(logging.WARNING)  # hides the advice to optimise first, which onnxruntime does on loading
     try:
         # The reduced range avoids overflows on processors without VNNI, so that all of them compute the same.
         quantize_dynamic(graph, scratch / "graph.onnx", ["MatMul"], per_channel=True, reduce_range=True)

@@ -19,7 +19,10 @@ _UNSEEN_LOSS = 1.0  # words; a dev set that is too small to show a loss must not
 
 
 def with_fitted_settling(preprocessor: Preprocessor, run: RunStage, dev: Sequence[EvaluationSet]) -> Preprocessor:
-    """With `settles_at` lowered until the model expects to lose `settling_cost` points. No gold lemma is read."""
+    """Gives the preprocessor with `settles_at` lowered until the model expects to lose `settling_cost` points.
+
+    No gold lemma is read.
+    """
     codec = preprocessor.codec
     if not settles_words(preprocessor) or not codec.settling_cost:
         return preprocessor
@@ -36,7 +39,10 @@ def with_fitted_settling(preprocessor: Preprocessor, run: RunStage, dev: Sequenc
 
 
 def lowest_threshold(certainties: Array, losses: Array, allowed_loss: float) -> float:
-    """In whole percent, so that another processor's rounding gives the same."""
+    """Gives the lowest certainty at which words can be settled within the allowed loss.
+
+    It is in whole percent, so that another processor's rounding gives the same.
+    """
     thresholds = np.arange(1, 101) / 100
     return next((float(at) for at in thresholds if losses[certainties >= at].sum() <= allowed_loss), 1.0)
 
@@ -46,7 +52,10 @@ def _is_usual(words: Sequence[str]) -> bool:
 
 
 def _losses(in_context: Predictor, sentences: Sequence[Sequence[str]]) -> tuple[Array, Array]:
-    """For each word: its form's certainty, and how much likelier the sentence makes its own lemma than the form's."""
+    """Gives each word's certainty by its form alone, and the loss from settling it.
+
+    The loss is how much likelier the sentence makes its own best lemma than the form's.
+    """
     ranked = in_context.sentences(sentences, _LEMMAS_COMPARED)
     cache, certainties, by_form = in_context.cache, [], []
     for words in sentences:

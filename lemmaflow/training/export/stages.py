@@ -22,7 +22,10 @@ _TOLERANCE = 2e-3
 def export_graphs(
     network: Network, run_stage: RunStage, preprocessor: Preprocessor, dev: Sequence[Record], ready: dict[str, bytes]
 ) -> dict[str, bytes]:
-    """A graph for each stage that the predictor runs, but those that are `ready`. All must match torch on `dev`."""
+    """Gives an ONNX graph for each stage that the predictor runs.
+
+    Those that are `ready` are not traced again. All must match torch on `dev`.
+    """
     examples: dict[str, Arrays] = {}
 
     def record_stage(stage: str, inputs: Arrays) -> Arrays:

@@ -32,7 +32,10 @@ Label = tuple[str | None, str, str]  # a word's lemma, UPOS and FEATS
 
 
 def taught_sentences(teacher: Path, resources: Resources, splits: Splits) -> list[Record]:
-    """The raw text with the teacher's lemmas and tags, but for the sentences that the run learns or is scored on."""
+    """Gives the raw text with the teacher's lemmas and tags.
+
+    The sentences that the run learns or is scored on are left out.
+    """
     own = {record.words for record in splits.train}
     raw = [record for record in _first_sentences(resources) if record.words not in own]
     raw = without_scored_sentences(raw, [*splits.dev, *splits.tests], "data.raw_text")
@@ -59,13 +62,19 @@ def _first_sentences(resources: Resources) -> Iterator[Record]:
 
 
 def _tags_by_prediction(train: Sequence[Record]) -> dict[tuple[str, str], Tags]:
-    """A teacher gives no XPOS, which the side task also learns. So each tag gets the corpus's commonest."""
+    """Gives the corpus's commonest whole tags for each pair of UPOS and FEATS.
+
+    A teacher gives no XPOS, which the network's tagger also learns.
+    """
     counts = Counter(tags for record in train if record.is_sentence for tags in record.gold_tags)
     return {(tags.upos, tags.feats): tags for tags, _ in reversed(counts.most_common()) if tags.upos or tags.feats}
 
 
 def _cached_labels(teacher: Path, sentences: Sentences) -> list[list[Label]]:
-    """Labelling is slow, so other seeds, the processes of DDP and a resumed run all take it from the cache."""
+    """Gives the teacher's labels for each sentence, and caches them.
+
+    Labelling is slow, so other seeds, the processes of DDP and a resumed run all take it from the cache.
+    """
     with teacher.open("rb") as file:
         digest = hashlib.file_digest(file, "sha256")
     digest.update(json.dumps(sentences).encode())

@@ -31,7 +31,7 @@ class Tagger:
             raise LemmaflowError(f"{path} is not a UDPipe 1 model.")
 
     def _analyse(self, record: Record) -> list[tuple[str, str]]:
-        """Each word's lemma and tag."""
+        """Gives each word's lemma and tag."""
         sentence = self._udpipe.Sentence()
         for word in record.words:
             sentence.addWord(word)
@@ -50,7 +50,7 @@ class Tagger:
 
 @contextmanager
 def _silenced() -> Iterator[None]:
-    """UDPipe's trainer writes its progress straight to the process's standard error."""
+    """Discards the process's standard error for a while, since UDPipe's trainer writes its progress straight to it."""
     sys.stderr.flush()
     saved = os.dup(2)
     try:
@@ -63,7 +63,10 @@ def _silenced() -> Iterator[None]:
 
 
 def train_iob_baseline(expressions: Sequence[Record], words: Sequence[Record]) -> Tagger:
-    """`cartes bleues` is learned as cartes/carte/B-N bleues/bleue/I-N, and a simple word with the tag O."""
+    """Trains UDPipe on expressions with IOB tags, or takes that model from the cache.
+
+    `cartes bleues` is learned as cartes/carte/B-N bleues/bleue/I-N, and a simple word with the tag O.
+    """
     udpipe = import_extra("ufal.udpipe", "udpipe")
     rng = random.Random(0)
     records = rng.sample(expressions, min(len(expressions), _BASELINE_EXPRESSIONS))

@@ -46,7 +46,7 @@ class Pretrained:
 
 
 def load_pretrained(config: WordEncoderConfig, sentences: Sequence[Sequence[str]]) -> Pretrained:
-    """`sentences` are the training set's."""
+    """Loads a transformer, and measures the mean and deviation of its vectors on the training set's `sentences`."""
     transformer, subwords = _load(config)
     _check_vocabulary(subwords, sentences, str(config.name))
     if config.fine_tune:
@@ -105,7 +105,10 @@ def _load(config: WordEncoderConfig) -> tuple[Transformer, Subwords]:
 
 
 def _check_vocabulary(subwords: Subwords, sentences: Sequence[Sequence[str]], name: str) -> None:
-    """For a folder without a tokenizer, transformers makes up an empty one. It would give all words the same piece."""
+    """Refuses a tokenizer that does not know most of the training words.
+
+    For a folder without a tokenizer, transformers makes up an empty one. It would give all words the same piece.
+    """
     words = list(dict.fromkeys(word for sentence in _sample(sentences) for word in sentence))
     pieces = Counter(tuple(window.pieces) for word in words for window in subwords.windows([word]))
     if max(pieces.values()) > max(_MOST_UNKNOWN * len(words), 1):
@@ -120,7 +123,10 @@ def _sample(sentences: Sequence[Sequence[str]]) -> Sequence[Sequence[str]]:
 
 
 def _layers(config: WordEncoderConfig, depth: int) -> list[int]:
-    """By default the middle third, which knows most about a word's grammar."""
+    """Gives the first and the last layer to use.
+
+    The default is the middle third, which knows most about a word's grammar.
+    """
     layers = config.layers or [depth // 3 + 1, max(2 * depth // 3, depth // 3 + 1)]
     if len(layers) != 2 or not 1 <= layers[0] <= layers[1] <= depth:
         raise LemmaflowError(
@@ -156,7 +162,10 @@ class FrozenEncoder:
 
     @cached_property
     def graph(self) -> bytes:
-        """A checkpoint does not hold it. It comes from the cache, or else from the model file beside the checkpoint."""
+        """Reads the ONNX graph from the cache, or else from the model file beside the checkpoint.
+
+        A checkpoint does not hold it.
+        """
         if self._path.exists():
             return self._path.read_bytes()
         if self._model_file and self._model_file.is_file():

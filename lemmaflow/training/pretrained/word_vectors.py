@@ -34,7 +34,7 @@ _HEADER = re.compile(r"(\d+) +(\d+)\s*")
 def train_fasttext(
     sentences: Iterable[Sequence[str]], forms: set[str], *, max_words: int, max_ngrams: int, **settings: Any
 ) -> WordVectors:
-    """`settings` are fastText's own. The result is cached by them and by the text."""
+    """Trains fastText vectors. `settings` are fastText's own. The result is cached by them and by the text."""
     import fasttext
 
     with tempfile.TemporaryDirectory() as scratch:
@@ -64,7 +64,7 @@ def train_fasttext(
 def read_pretrained(
     forms: set[str], *, path: str, encoding: str, max_words: int, max_ngrams: int, max_size: int
 ) -> WordVectors:
-    """Keeps the training forms and the file's first `max_words` words, which are its most frequent."""
+    """Reads the vectors of the training forms and of the file's first `max_words` words, its most frequent."""
     file = Path(path).expanduser()
     with open_binary(file) as stream:
         start = stream.read(4096)
@@ -141,7 +141,7 @@ def _from_fasttext(model: Any, forms: set[str], max_words: int, max_ngrams: int,
 
 
 def _reduced(words: list[str], ngrams: list[str], sizes: list[int], matrix: Array, max_size: int | None) -> WordVectors:
-    """Centred, in half precision, and cut to the `max_size` principal directions."""
+    """Gives the vectors centred, in half precision, and cut to the `max_size` principal directions."""
     matrix = matrix - matrix[: len(words)].mean(axis=0)
     if max_size and matrix.shape[1] > max_size:
         _, directions = np.linalg.eigh(matrix[: len(words)].T @ matrix[: len(words)])

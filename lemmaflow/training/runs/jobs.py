@@ -256,7 +256,10 @@ def _own_sets(module: LemmaModule) -> tuple[Splits, list[DataFile]]:
 
 
 def _refuse_learnt_files(tests: Sequence[DataFile], fold: LemmaModule) -> None:
-    """Folds are cut from all of a run's files, so each fold has learnt most of that run's test file."""
+    """Refuses a test file that the folds were trained on.
+
+    Folds are cut from all of a run's files, so each fold has learnt most of that run's test file.
+    """
     learnt = {file.sha256 for file in fold.data.info.files}
     for file in tests:
         if file.sha256 in learnt:

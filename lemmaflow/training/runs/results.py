@@ -39,7 +39,7 @@ def score_sets(trainer: lightning.Trainer, module: LemmaModule, sets: Sequence[E
 
 
 def complete_scores(result: ScoredSet, module: LemmaModule, baselines: Baselines) -> None:
-    """Adds what needs all predictions at once, or another pass over the data."""
+    """Adds the scores that need all predictions at once, or another pass over the data."""
     scored, codec, data = result.outcomes, module.data.preprocessor.codec, result.data
     if not scored:
         return

@@ -29,7 +29,7 @@ _RUN_FILE = re.compile(r"(fold_\d+/)?\w[\w.+-]*")  # so that a stranger's list n
 _OUR_KEYS = {"overrides", "output_dir", "allow_classes"}  # they tell a run's config.yaml from any other
 _LOCK = ".lemmaflow.lock"
 _PARTIAL = f".{'[0-9a-f]' * 12}.partial"
-# With overwrite=true the new run grows in the first. It gets the second name once the old results are gone.
+# With overwrite=true a run writes into the first folder, which gets the second name once the old results are gone.
 _REPLACEMENT, _MOVING_IN = ".replacement", ".moving_in"
 
 
@@ -44,8 +44,9 @@ def plain_config(config: JobConfig) -> Json:
 
 
 class RunFolder:
-    """Write the run's files into `work`. `identity` is that of a training run; an evaluation has none.
+    """The folder of one run, which writes its files into `work`.
 
+    `identity` is that of a training run; an evaluation has none.
     `files` are those that it writes beside its scores and its report, in its own folder or in that of each fold.
     """
 
@@ -57,25 +58,31 @@ class RunFolder:
 
     @contextmanager
     def claimed(self) -> Iterator[None]:
-        """Refuses a folder that holds another run's work, unless asked to replace it."""
+        """Holds the folder while the run writes.
+
+        It refuses one with another run's work, unless asked to replace that.
+        """
         if self._folder.exists() and not self._folder.is_dir():
             raise LemmaflowError(f"output_dir={self._folder} is a file. Name a folder.")
         if not is_main_process():
             yield
             return
         with self._locked():
-            self._replace_if_complete()  # a run may have been killed in the middle of that
+            self._replace_if_complete()  # an earlier run may have been killed while it replaced the results
             self._prepare()
             yield
             self._replace_if_complete()
 
     def may_resume(self) -> bool:
-        """The same in every process of a run, whether or not the main one has prepared the folder yet."""
+        """Says whether the run may continue from what `work` holds.
+
+        The answer is the same in every process of a run, whether or not the main one has prepared the folder yet.
+        """
         return not self._config.overwrite or self._has_same_command(self.work)
 
     @contextmanager
     def _locked(self) -> Iterator[None]:
-        """The system frees the lock of a killed process."""
+        """Locks the folder, or fails if another run has it. The system frees the lock of a killed process."""
         self._folder.mkdir(parents=True, exist_ok=True)
         lock = FileLock(self._folder / _LOCK, blocking=False)
         try:
@@ -101,7 +108,7 @@ class RunFolder:
             if replacement.exists() and not _has_checkpoints(self._folder) and not self._differences(replacement):
                 _move_into(replacement, self._folder)
             self._check_free(bool(resume))
-        if self._written(self.work):  # by a run that was killed
+        if self._written(self.work):  # a run that was killed may have left half-written files
             for leftover in [*self.work.glob(_PARTIAL), *self.work.glob(f"fold_*/{_PARTIAL}")]:
                 leftover.unlink()
         is_replaced = config.overwrite and self._identity  # an evaluation leaves the model alone
@@ -112,7 +119,10 @@ class RunFolder:
             _bring_in(last_checkpoint_path(resume), self.work)
 
     def _written(self, folder: Path) -> set[str]:
-        """Returns the files in a folder that a run has written. Where that run made no list, the names are ours."""
+        """Returns the files in a folder that a run has written.
+
+        Where that run made no list, this run's list is used.
+        """
         stored = _read_config(folder)
         names = stored.get("writes", self._writes) if _OUR_KEYS <= stored.keys() else []
         inside = (name for name in map(str, names) if _RUN_FILE.fullmatch(name))
@@ -174,7 +184,7 @@ def _read_config(folder: Path) -> Json:
 
 
 def _move_into(source: Path, target: Path) -> None:
-    """The scores go last, since they mark a run as finished."""
+    """Moves all of a folder's files into another. The scores go last, since they mark a run as finished."""
     for path in sorted(source.iterdir(), key=lambda path: path.name == METRICS):
         if path.is_dir() and not path.is_symlink() and (target / path.name).is_dir():
             _move_into(path, target / path.name)

@@ -47,7 +47,7 @@ def _import_wandb(config: JobConfig) -> Any:
 
 
 def check_login(config: JobConfig) -> None:
-    """Call it before the data is prepared."""
+    """Checks that an online run can log in to W&B. Call it before the data is prepared."""
     if not (_is_wandb(config) and _is_online(config) and is_main_process()):
         return
     if (mode := os.environ.get("WANDB_MODE")) in ("offline", "dryrun", "disabled"):
@@ -63,7 +63,7 @@ def check_login(config: JobConfig) -> None:
 
 
 class _WandbLogger(WandbLogger):
-    """Leaves out the arguments that W&B would only warn about."""
+    """Lightning's W&B logger, without the arguments that W&B would only warn about."""
 
     def __init__(self, **settings: Any) -> None:
         super().__init__(**settings)
@@ -73,7 +73,7 @@ class _WandbLogger(WandbLogger):
 
 
 class _Tolerant:
-    """Stands before a logger's own class, and turns its failures into one warning."""
+    """A mixin that stands before a logger's own class, and turns its failures into one warning."""
 
     _has_warned = False
 
@@ -158,7 +158,7 @@ def _wandb_run(config: JobConfig, folder: Path, job_type: str, fold: str) -> Ite
 
 
 def _run_id(folder: Path) -> str:
-    """A resumed run keeps it."""
+    """Gives the run's id in W&B. It is kept in the folder, so that a resumed run has the same."""
     path = folder / "wandb" / "run_id"
     if path.is_file():
         return path.read_text().strip()

@@ -27,7 +27,10 @@ log = logging.getLogger(__name__)
 
 
 def is_main_process() -> bool:
-    """Known before any trainer exists. Under DDP every process runs the whole program, and only this one writes."""
+    """Says whether this is the main process, even before any trainer exists.
+
+    Under DDP every process runs the whole program, and only this one writes.
+    """
     return getattr(rank_zero_only, "rank", 0) == 0 and os.environ.get("NODE_RANK", "0") == "0"
 
 
@@ -46,7 +49,7 @@ def quieten_lightning() -> None:
 
 
 class _EpochLog(lightning.Callback):
-    """Takes the progress bar's place where output goes to a file."""
+    """A callback that logs each epoch's scores. It takes the progress bar's place where output goes to a file."""
 
     def on_train_epoch_end(self, trainer: lightning.Trainer, module: Any) -> None:
         if module.history and trainer.is_global_zero:
@@ -55,7 +58,10 @@ class _EpochLog(lightning.Callback):
 
 
 class _OwnSignalHandler(lightning.Callback):
-    """On SIGTERM Lightning would end with exit code 0, and under DDP it would first wait for the other processes."""
+    """A callback that puts our handler of SIGTERM back in place of Lightning's.
+
+    On SIGTERM Lightning would end with exit code 0, and under DDP it would first wait for the other processes.
+    """
 
     def __init__(self) -> None:
         self._handler = signal.getsignal(signal.SIGTERM)
@@ -80,7 +86,7 @@ def check_devices(config: TrainerConfig) -> None:
 def build_trainer(
     config: TrainerConfig, folder: Path, logger: Logger | None = None, callbacks: Sequence[Any] = (), **changes: Any
 ) -> lightning.Trainer:
-    """`changes` overrule the config."""
+    """Builds a Lightning Trainer from the config. `changes` overrule the config."""
     check_devices(config)
     settings: Json = {"default_root_dir": folder / "lightning", **vars(config), **changes}
     if threads := settings.pop("threads"):
