@@ -42,7 +42,7 @@ class Lemmatized:
 
     @property
     def words(self) -> Sequence[int]:
-        """The words to write."""
+        """Gives the indexes of the words to write."""
         return range(len(self.lemmas)) if self.passed is None else self.passed
 
     def labels(self, chunk: "Chunk") -> dict[str, str]:
@@ -61,10 +61,10 @@ class Chunk(ABC):
 
     @abstractmethod
     def record(self, sentence: Sentence) -> Record | None:
-        """One of its sentences, with the lemmas and tags that the file gives it. None leaves it out of training."""
+        """Gives one of its sentences with the lemmas and tags that the file has. None leaves it out of training."""
 
     def line_of(self, sentence: Sentence, word: int) -> int | None:
-        """The word's line, if JSON output should name it."""
+        """Gives the word's line, if JSON output should name it."""
         return None
 
     def where(self, sentence: Sentence, word: int = 0) -> str:
@@ -84,11 +84,11 @@ class Chunk(ABC):
         return []
 
     def other_cells(self, place: int) -> list[Any]:
-        """A word's cells in the document's `other_columns`."""
+        """Gives a word's cells in the document's `other_columns`."""
         return []
 
     def count_rows(self, segment: Segment) -> int:
-        """How many rows it gives in a table."""
+        """Counts the rows that it gives in a table."""
         return sum(len(sentence.forms) + 1 for sentence in self.sentences(Malformed("", skip=True), segment))
 
 
@@ -105,8 +105,8 @@ class Document:
     file: InputFile
     chunks: Iterator[Chunk]
     shape: Shape = Shape.SENTENCES
-    write_back: "MakeWriter | None" = None  # in its own format, which raw text cannot
-    own_outputs: tuple[str, ...] = ()  # those that `write_back` writes too; without it, the usual one
+    write_back: "MakeWriter | None" = None  # writes it in its own format; raw text has no such writer
+    own_outputs: tuple[str, ...] = ()  # the outputs that `write_back` also writes; without it, the default output
     table: Table | None = None
     layout: str = ""  # of words on lines of their own, for `check` to show
     other_columns: Callable[[], list[str]] = list  # names the user's own columns beside the words
@@ -131,7 +131,7 @@ class WriteOptions:
 
 @dataclass
 class Output:
-    """Where writers save. Several documents may follow each other in one output."""
+    """The stream that writers save to. Several documents may follow each other in one output."""
 
     file: Any  # a binary stream
     is_file: bool
@@ -148,18 +148,21 @@ class Output:
 
 
 class Writer(ABC):
-    """`render` runs in worker processes, so a writer must pickle. `save` runs in the main one."""
+    """Turns a document's results into one output format.
+
+    `render` runs in worker processes, so a writer must pickle. `save` runs in the main one.
+    """
 
     needs_confidence: ClassVar[bool] = False  # it gets `choices` even if the user asked for none
     shows_confidence: ClassVar[bool] = True  # or else --confidence and --n-best are refused
-    blank_answer = ""  # to a request on standard input that gave nothing to write
+    blank_answer = ""  # the answer to a request on standard input that gave nothing to write
 
     def check_ahead(self, reopen: Callable[[], Document], segment: Segment) -> None:  # noqa: B027
         """May refuse a document before the work, since reading is far quicker than lemmatizing."""
 
     @abstractmethod
     def render(self, chunk: Any, results: list[Lemmatized]) -> Any:
-        """A chunk of the writer's document, as it is to be saved: usually text."""
+        """Gives a chunk of the writer's document as it is to be saved, usually as text."""
 
     def save(self, output: Output, document: Document, parts: Iterable[Any]) -> None:
         for part in parts:
@@ -171,11 +174,11 @@ MakeWriter = Callable[[Document, WriteOptions], Writer]
 
 @dataclass(frozen=True)
 class Format:
-    """A line of the registry."""
+    """A file format's entry in the registry: how its files are recognised and read."""
 
     name: str  # for --format and data.format
     read: Callable[[InputFile], Document]
-    # By `file.text.head`. It is asked only if no earlier format in the registry has said yes.
+    # Judges by `file.text.head`. It is asked only if no earlier format in the registry has said yes.
     recognises: Callable[[InputFile], bool] = lambda file: False
     extensions: tuple[str, ...] = ()  # a file with one of these has this format, whatever it holds
     refines: tuple[str, ...] = ()  # it takes the files of these formats that it recognises

@@ -19,13 +19,13 @@ _ROWS_SAMPLED = 5000
 
 
 def added_columns(options: WriteOptions) -> list[str]:
-    """The columns that follow a word's lemma."""
+    """Names the columns that follow a word's lemma."""
     tags = ["upos", "feats"] if options.tags else []
     return tags + ["confidence", "alternatives"][: options.n_best] + ["language"] * options.language
 
 
 def added_cells(result: Lemmatized, word: int, options: WriteOptions) -> list[object]:
-    """In the order of `added_columns`."""
+    """Gives the cells that follow a word's lemma, in the order of `added_columns`."""
     cells: list[object] = []
     if result.tags:
         cells += [result.tags[word].upos or "_", result.tags[word].feats or "_"]
@@ -36,7 +36,7 @@ def added_cells(result: Lemmatized, word: int, options: WriteOptions) -> list[ob
 
 
 def is_vacant(row: Sequence[str], column: int, form: int) -> bool:
-    """Whether a cell holds nothing that could be lost: a placeholder, or a punctuation mark that repeats its form."""
+    """Says whether a cell holds nothing to lose: a placeholder, or a punctuation mark that repeats its form."""
     text = cell(row, column)
     return text in PLACEHOLDERS or (text == cell(row, form) and not any(map(str.isalnum, text.replace("&amp;", ""))))
 
@@ -61,7 +61,7 @@ class Placement:
 
 
 def _has_tags(rows: Sequence[list[str]], width: int) -> bool:
-    """Whether two columns hold a part of speech and features, as --tags writes them."""
+    """Says whether two columns hold a part of speech and features, as --tags writes them."""
     return any(
         most([cell(row, n) in _UPOS and ("=" in cell(row, n + 1) or cell(row, n + 1) == "_") for row in rows])
         for n in range(max(width - 4, 2), width - 1)
@@ -71,7 +71,7 @@ def _has_tags(rows: Sequence[list[str]], width: int) -> bool:
 def place_lemmas(
     file: InputFile, rows: Iterable[list[str]], form: int, usual: int, is_named: bool, options: WriteOptions
 ) -> Placement:
-    """The lemmas go into the `usual` column if it is named as theirs or holds nothing, and else into a new one."""
+    """Chooses the lemmas' column: the `usual` one if it is named as theirs or holds nothing, and else a new one."""
     rows = iter(rows)
     first = [row for row in itertools.islice(rows, _ROWS_SAMPLED) if cell(row, form)]
     width, in_use = form + 1, {form}

@@ -30,7 +30,7 @@ class ReadOptions:
 
     @property
     def column(self) -> str | None:
-        """The column to read, if the user has named one."""
+        """Gives the column to read, if the user has named one."""
         return self.text_column or self.form_column
 
     @property
@@ -61,7 +61,10 @@ FORMS = ColumnSpec()
 
 
 class Malformed:
-    """Call it with a line's number and its fault. It stops there, or counts the line if the user asked to skip it."""
+    """Handles a file's malformed lines. Call it with a line's number and its fault.
+
+    It raises an error, or only notes the line if the user asked to skip such lines.
+    """
 
     def __init__(self, name: object, skip: bool) -> None:
         self.name, self.skip = name, skip
@@ -84,12 +87,12 @@ class InputFile:
 
     @cached_property
     def text(self) -> TextFile:
-        """Iterate over it for the lines. `text.head` has the first ones, for recognising a format."""
+        """Opens the file as text. Iterate over it for the lines; `text.head` has the first, to recognise a format."""
         return TextFile(self.path, self.options.encoding, self.options.lines)
 
     @property
     def is_text(self) -> bool:
-        """Whether its format has read it as text."""
+        """Says whether its format has read it as text."""
         return "text" in vars(self)
 
     @property

@@ -13,7 +13,7 @@ _LINES_IN_CHUNK = 10_000
 
 @dataclass
 class LineChunk(Chunk):
-    """A sentence's `places` are indexes into `lines`, which keep their line ends."""
+    """A run of a file's lines. A sentence's `places` are indexes into `lines`, which keep their line ends."""
 
     first_line: int
     lines: list[str]
@@ -28,7 +28,7 @@ class LineChunk(Chunk):
 def blocks_of_lines(
     file: InputFile, ends_sentence: Callable[[str], bool] = str.isspace
 ) -> Iterator[tuple[int, list[str]]]:
-    """The `first_line` and the `lines` of each chunk."""
+    """Gives the `first_line` and the `lines` of each chunk."""
     return blocks_of_sentences(file.text, file.text, _LINES_IN_CHUNK, ends_sentence)
 
 
@@ -40,7 +40,7 @@ class LineWriter(Writer):
 
     @abstractmethod
     def fill(self, cells: list[str], line: int, result: Lemmatized, word: int) -> list[str]:
-        """A word's tab-separated cells, with its result in them."""
+        """Gives a word's tab-separated cells, with its result in them."""
 
     def render(self, chunk: LineChunk, results: list[Lemmatized]) -> str:
         lines = chunk.lines

@@ -17,7 +17,10 @@ _ROWS_AT_ONCE = 1000
 
 
 def listing_format(target: Path | None, asked: str | None, further: Sequence[str] = ()) -> str:
-    """Standard output gets CSV unless another format is asked for. The caller writes the `further` ones itself."""
+    """Chooses a listing's format, by `--to` or by the output's name.
+
+    Standard output gets CSV unless another format is asked for. The caller writes the `further` ones itself.
+    """
     formats = (*_FORMATS, *further)
     by_name = target.suffix.lower().removeprefix(".") if target else None
     chosen = asked or ("csv" if by_name is None else by_name)
@@ -31,7 +34,7 @@ def listing_format(target: Path | None, asked: str | None, further: Sequence[str
 
 
 def write_listing(target: Path | None, format: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """None stands for an empty cell."""
+    """Writes the header and the rows to the target, or else to standard output. None stands for an empty cell."""
     with atomic_write(target) if target else nullcontext(sys.stdout.buffer) as file:
         if format == "jsonl":
             for row in rows:

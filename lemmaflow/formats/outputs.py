@@ -27,7 +27,7 @@ _WRITERS: dict[str, dict[Shape, MakeWriter]] = {
     "vrt": dict.fromkeys(Shape, NewVerticalWriter),
 }
 _OUTPUTS = {name: name for name in _WRITERS} | {"ndjson": "jsonl", "json": "jsonl", "vert": "vrt"}
-# What we write must not pass for these, unless it is one.
+# An output may have one of these extensions only if it really is in that format.
 _RESERVED = {*BY_EXTENSION, *UNSUPPORTED_EXTENSIONS, ".png", ".jpg", ".jpeg"}
 
 
@@ -40,7 +40,7 @@ def _choices(document: Document) -> str:
 
 
 def _promised_by(target: Path, document: Document) -> str | None:
-    """The output that a file's name promises. A name such as out.txt promises none."""
+    """Gives the output that a file's name promises. A name such as out.txt promises none."""
     suffix, own = extension(target), document.file.extension
     if suffix != own and {suffix, own} == {".xlsx", ".xlsm"}:
         raise LemmaflowError(f"{target}: a workbook keeps its macros, or its lack of them. Let its name end in {own}.")
@@ -57,7 +57,10 @@ def _promised_by(target: Path, document: Document) -> str | None:
 
 
 def choose_output(document: Document, target: Path | None, asked: str | None) -> str:
-    """By `--to`, else by the output's name, else by the input's format. An extension never holds another format."""
+    """Chooses the output by `--to`, else by the target's name, else by the input's format.
+
+    It refuses to write one format under the extension of another.
+    """
     promised = _promised_by(target, document) if target else None
     if asked is None:
         return promised or FORMATS[document.format].default_output
@@ -83,7 +86,7 @@ def _check_words_can_be_dropped(document: Document, output: str, is_copied: bool
 
 
 def choose_writer(document: Document, target: Path | None, options: WriteOptions) -> Writer:
-    """The document's own writer, which copies what it does not change, or else the one that converts its shape."""
+    """Gives the document's own writer, which copies what it does not change, or else one that converts its shape."""
     output = choose_output(document, target, options.to)
     if output == "same" and not document.write_back:
         output = "tsv" if options.drops_words else document.own_outputs[0]

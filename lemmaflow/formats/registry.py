@@ -48,7 +48,7 @@ UNSUPPORTED_EXTENSIONS = (".xls", ".ods", ".numbers", ".doc", ".zip", ".rtf", ".
 
 
 def _named_format(file: InputFile) -> Format | None:
-    """The format that the user or the file's extension names."""
+    """Gives the format that the user or the file's extension names."""
     asked, by_extension = file.options.format, BY_EXTENSION.get(file.extension)
     if asked and asked not in FORMATS:
         raise LemmaflowError(f"Unknown format {asked!r}. Choose from: {', '.join(FORMATS)}.")

@@ -19,12 +19,12 @@ def most(flags: Sequence[object], share: float = 0.8) -> bool:
 
 
 def is_comment(line: str) -> bool:
-    """`#` and `#tag` are words; `# a remark` is not."""
+    """Says whether a line is a comment, as `# a remark` is. `#` and `#tag` are words."""
     return line.startswith("# ") and "\t" not in line and line.strip() != "#"
 
 
 def head_rows(file: InputFile) -> list[list[str]]:
-    """The first lines, split at tabs, without blank lines and comments."""
+    """Gives the first lines, split at tabs, without blank lines and comments."""
     lines = (line for line in file.text.head if not line.isspace() and not is_comment(line))
     return [line.rstrip("\r\n").split("\t") for line in lines]
 
@@ -43,7 +43,7 @@ def resemblance(form: str, lemma: str) -> float:
 
 
 def likeness(rows: Sequence[list[str]], form: int, column: int) -> float:
-    """The share of a column's cells that look like lemmas of the forms."""
+    """Gives the share of a column's cells that look like lemmas of the forms."""
     words = [row for row in rows[:_ROWS_COMPARED] if any(map(str.isalpha, cell(row, form)))]
     return sum(resemblance(cell(row, form), cell(row, column)) >= 0.5 for row in words) / max(len(words), 1)
 
@@ -60,7 +60,7 @@ def annotation_columns(rows: Sequence[list[str]], form: int) -> set[int]:
 
 
 def look_swapped(pairs: Sequence[tuple[str, str]]) -> bool:
-    """Whether the pairs are lemmas with their forms, and not the other way round.
+    """Says whether the pairs are lemmas with their forms, and not the other way round.
 
     A lemma has many forms and a form few lemmas; where neither repeats, forms tend to be the longer.
     """

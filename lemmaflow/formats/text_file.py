@@ -51,7 +51,7 @@ def unpacking(name: str) -> Iterator[None]:
 
 
 def read_bytes(path: Path, limit: int) -> bytes:
-    """A whole file. One that is gzipped may unpack to `limit` bytes at most."""
+    """Reads a whole file. One that is gzipped may unpack to `limit` bytes at most."""
     with open_binary(path) as file, unpacking(str(path)):
         if isinstance(file, gzip.GzipFile) and file.seek(limit + 1) > limit:  # seeking unpacks without keeping
             raise LemmaflowError(f"{path} unpacks to more than the limit of {limit:,} bytes. Divide or unpack it.")
@@ -61,7 +61,7 @@ def read_bytes(path: Path, limit: int) -> bytes:
 
 
 def split_lines(text: str) -> list[str]:
-    """With their line ends. Not `splitlines()`, since a form may hold U+2028."""
+    """Splits text into lines, with their line ends. `splitlines()` would not do, since a form may hold U+2028."""
     return io.StringIO(text, newline="").readlines()
 
 
@@ -106,11 +106,11 @@ class TextFile:
         return start, waits
 
     def look_ahead(self) -> Iterable[str]:
-        """All lines, without using them up. Of a pipe, only the first can be seen."""
+        """Gives all lines, without using them up. Of a pipe, only the first can be seen."""
         return TextFile(self.path, self._encoding.name) if self._ahead is None else self._ahead
 
     def pieces(self) -> Iterator[str]:
-        """Stretches of text that end anywhere, so that a line of any length streams."""
+        """Gives stretches of text that end anywhere, so that a line of any length streams."""
         for text, waits in itertools.chain([self._start], self._rest):
             self.is_waiting = waits
             yield text
@@ -135,7 +135,7 @@ class TextFile:
             yield [pending]
 
     def take(self, lines: Iterator[Line], count: int) -> list[Line]:
-        """Up to `count` of this file's lines or rows; fewer if it is waiting for an answer."""
+        """Takes up to `count` of this file's lines or rows; fewer if it is waiting for an answer."""
         if self.path != STANDARD_INPUT:
             return list(itertools.islice(lines, count))
         taken = []
@@ -146,7 +146,7 @@ class TextFile:
         return taken
 
     def _decode(self) -> Iterator[tuple[str, bool]]:
-        """Pieces of text, each with whether the input waits after it."""
+        """Decodes the file into pieces of text, and says of each whether the input waits after it."""
         line, ending = 1, ""
         try:
             with ExitStack() as stack, unpacking(self.name):
@@ -202,7 +202,7 @@ class TextFile:
 def blocks_of_sentences(
     file: TextFile | None, lines: Iterable[Line], size: int, ends_sentence: Callable[[Any], bool] = str.isspace
 ) -> Iterator[tuple[int, list[Line]]]:
-    """Runs of about `size` lines or rows that end where a sentence ends, each with the number of its first one."""
+    """Gives runs of about `size` lines or rows that end where a sentence ends, each with the number of its first."""
     lines, first = iter(lines), 1
     while block := file.take(lines, size) if file else list(itertools.islice(lines, size)):
         if len(block) == size and not ends_sentence(block[-1]):

@@ -30,7 +30,7 @@ def asked_layout(file: InputFile) -> str | None:
 
 
 def has_punctuation(forms: Sequence[str]) -> bool:
-    """Among words, and not gathered in one place as in a sorted list."""
+    """Says whether punctuation stands among the words, and is not gathered in one place as in a sorted list."""
     after_words = sum(
         bool(_MARK.fullmatch(form)) and before[-1:].isalnum() for before, form in itertools.pairwise(forms)
     )
@@ -39,14 +39,17 @@ def has_punctuation(forms: Sequence[str]) -> bool:
 
 
 def repeats_words(forms: Sequence[str]) -> bool:
-    """As a text does. A dictionary repeats a form too, but in neighbouring lines, and no form very often."""
+    """Says whether the forms repeat as a text's do.
+
+    A dictionary repeats a form too, but in neighbouring lines, and no form very often.
+    """
     apart = [form for form, _ in itertools.groupby(forms)]
     commonest = max(map(apart.count, apart[:200]), default=0)
     return len(apart) - len(set(apart)) >= _FEWEST_REPEATS * len(apart) > 0 and commonest >= 0.01 * len(apart)
 
 
 def split_at_final_marks(text: Sentence) -> list[Sentence]:
-    """Closing brackets and quotes stay with the sentence before them."""
+    """Splits words into sentences at final marks. Closing brackets and quotes stay with the sentence before them."""
     forms, ends = text.forms, [0]
     for place in range(1, len(forms)):
         has_ended = is_final_mark(forms[place - 1]) or (
@@ -64,7 +67,7 @@ def _is_closing(form: str) -> bool:
 
 
 def arranged(run: Sentence, layout: str) -> list[Sentence]:
-    """The sentences of a stretch between empty lines."""
+    """Gives the sentences of a stretch between empty lines. In a list, each form is one."""
     if layout == LIST:
         return [Sentence([form], [place]) for form, place in zip(run.forms, run.places, strict=True)]
     return split_at_final_marks(run) if layout == TEXT else [run]

@@ -59,12 +59,12 @@ class ConlluChunk(LineChunk):
         return "the FORM column is empty" if cells[0].isdecimal() else f"{cells[0][:30]!r} is not a word ID"
 
     def table_of(self, sentence: Sentence) -> dict[str, Sequence[str]]:
-        """The cells of a sentence's words, by column name. A standard column that the file lacks is empty."""
+        """Gives the cells of a sentence's words, by column name. A standard column that the file lacks is empty."""
         table = dict(zip(self.columns, zip(*map(self.cells, sentence.places), strict=True), strict=True))
         return defaultdict(lambda: ["_"] * len(sentence.places), table)
 
     def is_comment(self, place: int) -> bool:
-        """Where FORM comes first, `#` may also begin a word."""
+        """Says whether a line is a comment. Where FORM comes first, `#` may also begin a word."""
         line = self.lines[place]
         is_row = self.columns[0] != "ID" and line.count("\t") == len(self.columns) - 1 and not line.startswith("# ")
         return line.startswith("#") and not is_row
@@ -79,7 +79,10 @@ class ConlluChunk(LineChunk):
         )
 
     def _surface(self, sentence: Sentence, words: Sequence[str], notes: Sequence[str]) -> Surface | None:
-        """From range lines, `SpaceAfter` and `# text`. None if the sentence has none of them."""
+        """Builds a sentence's tokens and spaces from range lines, `SpaceAfter` and `# text`.
+
+        Gives None if the sentence has none of them.
+        """
         tokens, sizes, spaces, word = [], [], [], 0
         while word < len(words):
             token, size, note = words[word], 1, notes[word]
@@ -100,7 +103,7 @@ class ConlluChunk(LineChunk):
         return Surface(words if len(tokens) == len(words) else tokens, bytes(sizes), bytes(spaces), starts_paragraph)
 
     def _comments(self, place: int) -> list[str]:
-        """Those above a sentence's first word."""
+        """Gives the comments and range lines above a sentence's first word, the nearest first."""
         above = (self.lines[before].lstrip("\ufeff") for before in range(place - 1, -1, -1))
         return list(itertools.takewhile(lambda line: line.startswith("#") or _RANGE.match(line), above))
 
@@ -113,7 +116,7 @@ def _dependencies(table: dict[str, Sequence[str]]) -> Dependencies | None:
 
 
 def _spaces_in(text: str, tokens: Sequence[str]) -> list[bool] | None:
-    """Whether a space follows each token but the last. None if the text has other characters."""
+    """Says for each token but the last whether a space follows it. Gives None if the text has other characters."""
     spaces, place = [], 0
     for token in tokens:
         if not text.startswith(token, place):
@@ -126,7 +129,7 @@ def _spaces_in(text: str, tokens: Sequence[str]) -> list[bool] | None:
 
 
 def word_widths(file: InputFile) -> list[int]:
-    """How many columns each of the first word lines has."""
+    """Gives the number of columns in each of the first word lines."""
     return [len(row) for row in sniffing.head_rows(file) if row[0].isdecimal() and len(row) >= 8]
 
 
@@ -146,7 +149,10 @@ def read(file: InputFile) -> Document:
 
 
 def declared_columns(file: InputFile) -> tuple[str, ...]:
-    """The declaration belongs in the first line, but tools put their own comments above it."""
+    """Gives the columns that `# global.columns` names, if the file has that declaration.
+
+    It belongs in the first line, but tools put their own comments above it.
+    """
     comments = itertools.takewhile(lambda line: line.isspace() or line.startswith("#"), file.text.head)
     declaration = next((line for line in comments if line.startswith(DECLARATION)), "")
     return tuple(declaration.partition("=")[2].upper().split())
@@ -165,7 +171,7 @@ def read_columns(file: InputFile, columns: tuple[str, ...], chunk: type[ConlluCh
 
 @dataclass
 class ConlluWriter(LineWriter):
-    """Where `wanted` are other columns than the file's, every row is rearranged."""
+    """Writes CoNLL-U back. Where `wanted` are other columns than the file's, every row is rearranged."""
 
     columns: tuple[str, ...]
     wanted: tuple[str, ...]
@@ -182,7 +188,7 @@ class ConlluWriter(LineWriter):
         return self._rearranged({"ID": str(word + 1)} | row | new)
 
     def _rearranged(self, row: dict[str, str]) -> list[str]:
-        """The values of a column that is not wanted go into MISC."""
+        """Gives a row's cells in the `wanted` columns. The values of the other columns go into MISC."""
         others = [name for name in self.columns if name not in self.wanted and row[name].strip() not in ("", "_", "*")]
         if others:
             own = [] if row.get("MISC", "_") == "_" else [row["MISC"]]

@@ -19,7 +19,7 @@ def recognises(file: InputFile) -> bool:
 
 class PlusChunk(ConlluChunk):
     def cells(self, place: int) -> list[str]:
-        """Any column may be the last, where editors leave stray spaces."""
+        """Splits a line into cells, without the stray spaces that editors leave at its end. Any column may be last."""
         return self.lines[place].rstrip("\r\n ").split("\t")
 
     def sentences(self, malformed: Malformed, segment: Segment) -> list[Sentence]:
@@ -61,7 +61,7 @@ def read(file: InputFile) -> Document:
 
 
 class NewConlluPlusWriter(NewConlluWriter):
-    """Standard CoNLL-U is CoNLL-U Plus once it names its columns."""
+    """Writes new CoNLL-U Plus, which is standard CoNLL-U below a line that names its columns."""
 
     def save(self, output: Output, document: Document, parts: Iterable[list[str]]) -> None:
         if output.is_empty:

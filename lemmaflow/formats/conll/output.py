@@ -27,7 +27,10 @@ def format_sentence(words: Sequence[str], lemmas: Sequence[str], notes: Sequence
 
 
 class NewConlluWriter(Writer):
-    """A table's other columns go into MISC. Those beside a whole text become comments above its first sentence."""
+    """Writes new CoNLL-U. A table's other columns go into MISC.
+
+    Those beside a whole text become comments above its first sentence.
+    """
 
     blank_answer = "\n"
 
@@ -62,7 +65,7 @@ class NewConlluWriter(Writer):
 
 
 def misc_note(name: str, value: str) -> str:
-    """An attribute for the MISC column, with the escapes that UD has for it."""
+    """Formats an attribute for the MISC column, with the escapes that UD has for it."""
     return f"{name}={value.translate(_ESCAPES)}"
 
 

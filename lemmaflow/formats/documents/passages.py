@@ -29,7 +29,7 @@ class Passage(NamedTuple):
 
 @dataclass
 class PassageChunk(Chunk):
-    """A sentence's `places` are its words' offsets in the text of all the passages."""
+    """A run of a document's passages. A sentence's `places` are its words' offsets in the text of all of them."""
 
     by_line: bool  # each line is a sentence
     texts: list[str] = field(default_factory=list)

@@ -47,7 +47,10 @@ def passages(file: InputFile) -> Iterator[Passage]:
 
 
 def _check_unpacked_size(content: bytes, name: str) -> None:
-    """PDFium sets no useful limit, so pypdf first unpacks all streams but the pictures, within its own."""
+    """Refuses a PDF that unpacks to too many bytes.
+
+    PDFium sets no useful limit, so pypdf first unpacks all streams but the pictures, within its own limit.
+    """
     pypdf = import_extra("pypdf", "documents")
     logging.getLogger("pypdf").setLevel(logging.CRITICAL)  # it reports each flaw that it passes over
     size = 0
@@ -88,7 +91,7 @@ def _read_pages(raw: Any, document: Any) -> tuple[list[list[Line]], list[int]]:
 
 
 def _upright_text(raw: Any, page: Any) -> Any:
-    """Turns a page whose text runs sideways, since PDFium would put its words out of order."""
+    """Gives a page's text. A page whose text runs sideways is turned first, or PDFium would put words out of order."""
     text, matrix = page.get_textpage(), raw.FS_MATRIX()
     count, rotations = text.count_chars(), Counter[int]()
     for place in range(0, count, count // _CHARS_SAMPLED + 1):

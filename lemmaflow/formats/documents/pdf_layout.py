@@ -17,7 +17,7 @@ _OTHER_SIZE = 1.08
 _PARAGRAPH_SPACING = 1.2  # times the usual distance between lines
 _FULL_LINE = 0.85  # of the widest line nearby
 _LINES_NEARBY = 3
-_FEW_PAGES = 6  # of these, two are enough to show a running head
+_FEW_PAGES = 6  # with no more pages than this, a line that recurs on two is a running head
 _PAGE_NUMBER = regex.compile(r"\W*\d{1,4}(?: ?/ ?\d{1,4})?\W*|[ivx]{1,5}")
 _LIST_MARK = regex.compile(r"\s*(?:\W|\(?\w{1,3}[.)]|[\d.]+[.)])")
 _NOTE_NUMBER = regex.compile(r"^\d{1,3}(?=\p{Lu}(?:\p{Ll}|\W))")  # where no space follows it
@@ -32,7 +32,7 @@ class Line:
     text: str
     left: float
     right: float
-    baseline: float  # it falls down the page
+    baseline: float  # it gets smaller down the page
     size: float
     is_cell: bool = False
     before: str = PARAGRAPH_BREAK  # what parts it from the line before

@@ -22,7 +22,7 @@ _SPACE = re.compile(r"(?<!-)\s+")
 
 @dataclass
 class TextChunk(Chunk):
-    """A sentence's `places` are its words' offsets in `text`."""
+    """A stretch of raw text. A sentence's `places` are its words' offsets in `text`."""
 
     text: str
     first_line: int
@@ -87,7 +87,10 @@ def _chunks(file: InputFile) -> Iterator[Chunk]:
 
 
 def _passages(file: InputFile) -> Iterator[str]:
-    """Where they end depends on the text alone, not on how it arrives."""
+    """Cuts the file's text into a stretch for each chunk.
+
+    Where they end depends on the text alone, not on how it arrives.
+    """
     best_end = _LINE_END if file.options.lines else _BLANK_LINE
     held = ""
     for piece in file.text.pieces():

@@ -25,7 +25,7 @@ _BLOCKS = frozenset(
     "th tr ul".split()
 )
 _SPACERS = frozenset(["img", "input", "label"])
-_NOTE_LINK = re.compile(r"footnote-?(?:back|ref)|(?:foot|end)note(?:anc|sym)")  # its class
+_NOTE_LINK = re.compile(r"footnote-?(?:back|ref)|(?:foot|end)note(?:anc|sym)")  # a footnote link's class
 _HIDDEN = re.compile(r"display:\s*none")
 
 

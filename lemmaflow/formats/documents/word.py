@@ -16,7 +16,7 @@ from lemmaflow.formats.text_file import read_bytes
 from lemmaflow.limits import MAX_DOCUMENT_XML_BYTES, MAX_UNPACKED_BYTES
 
 _W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
-_FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"  # a text box once more
+_FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"  # it repeats a text box
 _UNREAD = (f"{_W}del", f"{_W}moveFrom", f"{_W}rt", _FALLBACK)
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-", "sym": " "}
 _CODE_STYLES = ("Code", "SourceCode")
@@ -64,7 +64,7 @@ def _check_size(archive: zipfile.ZipFile, name: str) -> None:
 
 
 def _paragraphs(root: Any) -> Iterator[str]:
-    """A text box follows the paragraph that it hangs on."""
+    """Gives the text of each paragraph, but not of code. A text box follows the paragraph that it hangs on."""
     for paragraph in root.iter(f"{_W}p"):
         is_code = _setting(paragraph, "pPr", "pStyle") in _CODE_STYLES
         if not is_code and next(paragraph.iterancestors(*_UNREAD), None) is None:

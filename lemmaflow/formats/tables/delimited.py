@@ -18,7 +18,7 @@ csv.field_size_limit(MAX_LINE_CHARS)
 
 
 class _BadQuote(Exception):
-    """Its arguments are the line and what the parser says."""
+    """A stray or unclosed quote. Its arguments are the line and what the parser says."""
 
 
 def _plain_rows(lines: Iterable[str]) -> Iterator[Row]:
@@ -37,7 +37,7 @@ def _quoted_rows(lines: Iterable[str], delimiter: str) -> Iterator[Row]:
 
 
 def typed_cells(row: Row, delimiter: str, is_quoted: bool) -> list[str]:
-    """A row's cells as the file spells them, with their quotes. The parser has accepted the row."""
+    """Gives a row's cells as the file spells them, with their quotes. The parser must have accepted the row."""
     text = row.typed.rstrip("\r\n")
     if not is_quoted or '"' not in text:
         return text.split(delimiter)
@@ -45,12 +45,12 @@ def typed_cells(row: Row, delimiter: str, is_quoted: bool) -> list[str]:
 
 
 def _widths(rows: Iterable[Row]) -> set[int]:
-    """The numbers of cells that the rows have, below any title."""
+    """Gives the numbers of cells that the rows have, below any title."""
     return set(itertools.dropwhile(lambda width: width == 1, (len(row.cells) for row in rows if row.is_filled)))
 
 
 def _is_quoted(file: InputFile) -> bool:
-    """Whether `"` encloses the cells of tab-separated text, or is a character like any. All rows are looked at."""
+    """Says whether `"` encloses the cells of tab-separated text, or is a plain character. All rows are looked at."""
     lines = file.text.look_ahead
     if file.options.quoting or not any('"' in line for line in lines()):
         return file.options.quoting == "csv" if file.options.quoting else bool(file.options.text_column)
@@ -81,7 +81,7 @@ def _first_rows(file: InputFile, delimiter: str) -> list[list[str]]:
 
 
 def _find_delimiter(file: InputFile) -> str:
-    """The delimiter that reveals a header, or else one that most rows hold."""
+    """Finds the delimiter that reveals a header, or else one that most rows hold."""
     rows = {delimiter: _first_rows(file, delimiter) for delimiter in "\t;,"}
     headers = {delimiter: named_header(found, file.options, file.spec) for delimiter, found in rows.items()}
     if file.extension == ".tsv" and headers["\t"] is not None:
@@ -147,7 +147,10 @@ def open_table(file: InputFile, is_word_list: bool = False) -> Table:
 
 
 def _checked(file: InputFile, table: Table, rows: Iterator[Row]) -> Iterator[Row]:
-    """A row may leave out empty cells at its end, but not where an unquoted line break could have torn a text."""
+    """Passes the rows on, and reports those with too many or too few cells as malformed.
+
+    A row may leave out empty cells at its end, but not where an unquoted line break could have torn a text.
+    """
     may_be_torn = table.delimiter == "\t" and file.options.text_column
     fewest = max(width_of(table.header) if may_be_torn else 0, table.form + 1)
     hint = "is a quote missing?" if table.quoted else "if its cells are in quotes, add --quoting csv"
@@ -159,7 +162,7 @@ def _checked(file: InputFile, table: Table, rows: Iterator[Row]) -> Iterator[Row
 
 
 def format_rows(rows: Iterable[Sequence[object]], delimiter: str = ",", quoted: bool = True) -> str:
-    """Rows of our own making, as CSV whose cells stay text in a spreadsheet, or as a plain word list."""
+    """Formats rows of our own making as CSV whose cells stay text in a spreadsheet, or as a plain word list."""
     if not quoted:
         return "".join("\t".join(" ".join(str(text).split()) for text in row) + "\n" for row in rows)
     out = io.StringIO()

@@ -36,7 +36,7 @@ def with_ours(values: Sequence[Any], ours: dict[int, Any], empty: object) -> lis
 
 
 class Filling:
-    """For an input that is no table: a new row for each word, and an empty one after each sentence."""
+    """Lays out the rows for an input that is no table: one for each word, and an empty one after each sentence."""
 
     has_only_lemmas = False  # each word gets a new row, with its form, its lemma and nothing else
 
@@ -60,17 +60,17 @@ class Filling:
             yield Filled(_NO_ROW, {})
 
     def flat_rows(self, chunk: Chunk, results: list[Lemmatized]) -> Iterable[Filled]:
-        """Like `rows`, for a format whose cells hold no lists."""
+        """Gives what `rows` does, for a format whose cells hold no lists."""
         return self.rows(chunk, results)
 
     def refusal(self, row: Row, column: int, cause: object) -> LemmaflowError:
-        """For a value that the output cannot hold."""
+        """Makes the error for a value that the output cannot hold."""
         name = repr(self.names[column]) if column < len(self.names) else column + 1
         place = f"{self.name}, row {row.line}, column {name}"
         return LemmaflowError(f"{place}: {self._options.to} cannot hold this value ({cause}). Write another format.")
 
     def converted(self, row: Row, convert: Callable[[Any], Any]) -> list[Any]:
-        """A row's values for another format. `convert` raises ValueError for one that it would have to change."""
+        """Converts a row's values for another format. `convert` raises ValueError for one that it would change."""
         cells = []
         for column, value in enumerate(row.values):
             try:
@@ -81,7 +81,7 @@ class Filling:
 
 
 class TableFilling(Filling):
-    """For a table of words or terms. The lemmas go into the column that is named as theirs, or else into a new one."""
+    """Fills a table of words or terms. The lemmas go into the column that is named as theirs, or else a new one."""
 
     def __init__(self, document: Document, options: WriteOptions, table: Table) -> None:
         self.name, self._options, asked = document.file.name, options, document.file.options.lemma_column
@@ -127,7 +127,10 @@ class TableFilling(Filling):
 
 
 class TextFilling(TableFilling):
-    """For a table of texts. Each of our cells but the language has an item for each word. A missing text gets None."""
+    """Fills a table of texts. Each of our cells but the language has an item for each word.
+
+    A missing text gets None.
+    """
 
     def __init__(self, document: Document, options: WriteOptions, table: Table) -> None:
         if options.only_empty and table.lemma is None and not document.file.options.lemma_column:
@@ -144,7 +147,7 @@ class TextFilling(TableFilling):
         return ["lemmas", *(name.replace("confidence", "confidences") for name in added_columns(self._options))]
 
     def lists(self, chunk: Any, results: list[Lemmatized]) -> dict[int, list[Any]]:
-        """Each of our columns, with a cell for each row."""
+        """Gives each of our columns, with a cell for each row."""
         columns: dict[int, list[Any]] = {}
         for column, name in zip(self.columns, self._wanted(), strict=True):
             if column == self.language_column:
@@ -159,7 +162,7 @@ class TextFilling(TableFilling):
         return columns
 
     def kept(self, row: Sequence[Any]) -> list[Any]:
-        """The lemmas that a row has, if they are to stay."""
+        """Gives the lemmas that a row has, if they are to stay."""
         own = row[self._kept] if self._kept is not None and self._kept < len(row) else None
         return own if isinstance(own, list) else [] if own != own else as_text(own).split()
 
@@ -170,14 +173,14 @@ class TextFilling(TableFilling):
             yield Filled(row, {} if row.is_malformed else ours)
 
     def flat_rows(self, chunk: Chunk, results: list[Lemmatized]) -> Iterator[Filled]:
-        """An empty line stays empty."""
+        """Gives the rows with each of our lists joined into one cell. An empty line stays empty."""
         for row, ours in self.rows(chunk, results):
             joined = {column: _in_one_cell(items) for column, items in ours.items()}
             yield Filled(row, {} if not row.values or self.kept(row.values) else joined)
 
 
 def _in_one_cell(items: list[Any] | str | None) -> str:
-    """Spaces part the items, so one within an item becomes `_`."""
+    """Joins the items with spaces, so a space within an item becomes `_`."""
     return items if isinstance(items, str) else " ".join("_".join(str(item).split()) for item in items or ())
 
 

@@ -11,7 +11,7 @@ _RUNS_CODE = re.compile(r"[\t\r]*(?:=|[+\-@](?:.*(?:[^\W\d]\d{0,4}|[A-Z]{2} {1,9
 
 
 def guarded(text: str) -> str:
-    """For a cell that we make. It is guarded if it starts as a formula may, unless it is a number or the like."""
+    """Guards a cell that we make if it starts as a formula may, unless it is a number or the like."""
     return f"'{text}" if _FORMULA_START.match(text) and not _HARMLESS.fullmatch(text) else text
 
 
@@ -20,5 +20,5 @@ def unguarded(text: str) -> str:
 
 
 def runs_code(text: str) -> bool:
-    """A cell that we only pass on is guarded only then."""
+    """Says whether a spreadsheet would run the cell as code. A cell that we only pass on is guarded only then."""
     return bool(_RUNS_CODE.match(text))

@@ -32,7 +32,7 @@ def _numbers_in(row: Sequence[str]) -> set[int]:
 
 
 def _stands_at_top(rows: Cells, at: int, is_asked_for: bool) -> bool:
-    """Whether the rows above this one can be titles: they are narrower, or an empty row sets them apart."""
+    """Says whether the rows above this one can be titles: they are narrower, or an empty row sets them apart."""
     as_wide = sum(width_of(row) >= width_of(rows[at]) for row in rows[:at])
     if not as_wide:
         return True
@@ -41,18 +41,18 @@ def _stands_at_top(rows: Cells, at: int, is_asked_for: bool) -> bool:
 
 
 def _is_title(rows: Cells, at: int, below: int) -> bool:
-    """Of two rows that have the column's name, the first may be a title such as `Terms`."""
+    """Says whether, of two rows that have the column's name, the first is only a title such as `Terms`."""
     stands_alone = sum(bool(text.strip()) for text in rows[at]) == 1 or not width_of(rows[at + 1])
     return stands_alone and below + 1 < len(rows) and all(width_of(row) < width_of(rows[below]) for row in rows[:below])
 
 
 def _lemma_names(options: ReadOptions, spec: ColumnSpec) -> Sequence[str]:
-    """Lemmas are read from a column `lemmas`, but never written over it unasked."""
+    """Gives the names that the column of lemmas may have. A column `lemmas` is read, but never replaced unasked."""
     return [options.lemma_column] if options.lemma_column else LEMMA_NAMES + ("lemmas",) * spec.reads_lemmas
 
 
 def named_header(rows: Cells, options: ReadOptions, spec: ColumnSpec, needs_lemmas: bool = False) -> int | None:
-    """The first row that names the column to read and stands at the top, or that names the lemmas too."""
+    """Finds the first row that names the column to read and stands at the top, or that names the lemmas too."""
     asked = options.column if options.column and not options.column.isdecimal() else None
     names = [asked] if asked else _TEXT_NAMES if options.text_column else spec.names
     lemma_names = LEMMA_NAMES if options.lemma_is_numbered else _lemma_names(options, spec)
@@ -66,7 +66,10 @@ def named_header(rows: Cells, options: ReadOptions, spec: ColumnSpec, needs_lemm
 
 
 def _unnamed_header(file: InputFile, rows: Cells, column: int) -> int | None:
-    """For a column that is given by number: the first row is a header if it has `id`, or a word above numbers."""
+    """Finds the header where the column is given by number.
+
+    The first row is a header if it has `id`, or a word above numbers. A row that could be either is refused.
+    """
     narrowest = min(max(map(width_of, rows), default=0), 2)
     at = next((at for at, row in enumerate(rows) if width_of(row) >= narrowest and cell(row, column)), None)
     below = [] if at is None else [row for row in rows[at + 1 :] if width_of(row)]
@@ -99,7 +102,7 @@ def _find_header(file: InputFile, head: Sequence[Row], options: ReadOptions, is_
 
 
 def _is_label(first: str, second: str) -> bool:
-    """`7` or `1.2` before a word, or `Gen 1:2` before a sentence."""
+    """Says whether the first cell only numbers the second: `7` or `1.2` before a word, `Gen 1:2` before a sentence."""
     if not any(map(str.isdecimal, first)):
         return False
     is_number = not any(map(str.isalpha, first))
@@ -107,7 +110,7 @@ def _is_label(first: str, second: str) -> bool:
 
 
 def _first_column(file: InputFile, rows: Cells, is_word_list: bool) -> int:
-    """The column to read where neither a header nor the user names one."""
+    """Chooses the column to read where neither a header nor the user names one."""
     filled = [[text.strip() for text in row if text.strip()] for row in rows if width_of(row)]
     if sum(_is_label(cell(row, 0), cell(row, 1)) for row in filled) >= max(2, len(filled) / 2):
         as_text = " To read the numbers as words of running text, add --format text." * is_word_list
@@ -117,7 +120,10 @@ def _first_column(file: InputFile, rows: Cells, is_word_list: bool) -> int:
 
 
 def find_columns(file: InputFile, rows: Iterator[Row], is_word_list: bool = False) -> Table:
-    """In a word list, a row that names only the forms is a word like any. A spreadsheet has it as its header."""
+    """Finds the header and the columns of forms and lemmas, and gives the table.
+
+    In a word list, a row that names only the forms is a word like any. A spreadsheet has it as its header.
+    """
     count = max(HEADER_SEARCH_ROWS, file.options.header_row or 0)
     head = file.text.take(rows, count) if file.is_text else list(itertools.islice(rows, count))
     # A review sheet is read the same, whatever options the corpus beside it needs.

@@ -22,7 +22,7 @@ _BETWEEN_MEMBERS = re.compile(r"[^\s,:]")
 
 
 def _exact(number: str) -> float | Decimal:
-    """A float, unless the number has more digits than a float keeps."""
+    """Parses a number as a float, or as a Decimal if it has more digits than a float keeps."""
     rounded = float(number)
     return rounded if Decimal(number) in (Decimal(repr(rounded)), Decimal(f"{rounded:.17g}")) else Decimal(number)
 
@@ -58,7 +58,10 @@ def _late_key(name: str, line: int, key: str) -> LemmaflowError:
 
 
 def recognises(file: InputFile) -> bool:
-    """Any JSON, so that `read` can refuse what is not JSON Lines. It must never be taken for prose."""
+    """Says whether the file starts as any JSON does, so that `read` can refuse what is not JSON Lines.
+
+    JSON must never be taken for prose.
+    """
     return bool(_STARTS_AS_JSON.match("".join(file.text.head[:20])[:1000]))
 
 
@@ -95,7 +98,7 @@ def _chunk(file: InputFile, run: Iterable[tuple[int, str]], keys: list[str], col
 
 
 def _value_spans(line: str) -> dict[str, slice]:
-    """Where the line has the value of each of its object's keys."""
+    """Finds where the line has the value of each of its object's keys."""
 
     def token_after(end: int) -> int:
         return next(_BETWEEN_MEMBERS.finditer(line, end)).start()
@@ -109,7 +112,7 @@ def _value_spans(line: str) -> dict[str, slice]:
 
 
 class ObjectWriter(Writer):
-    """Each row of a table of texts as an object."""
+    """Writes each row of a table of texts as an object."""
 
     blank_answer = "{}\n"
 
@@ -128,7 +131,7 @@ class ObjectWriter(Writer):
 
 
 class _CopyingWriter(ObjectWriter):
-    """What a line had stays as it was typed, the digits of its numbers too."""
+    """Writes JSON Lines back. What a line had stays as it was typed, the digits of its numbers too."""
 
     def render(self, chunk: TextsChunk, results: list[Lemmatized]) -> str:
         chunk.rows.is_strict = False
@@ -148,7 +151,7 @@ class _CopyingWriter(ObjectWriter):
 
 
 class TokenWriter(Writer):
-    """A line for each sentence, or for each expression."""
+    """Writes a line of JSON for each sentence, or for each expression."""
 
     needs_confidence = True
 

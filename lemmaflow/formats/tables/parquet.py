@@ -59,7 +59,10 @@ def _open(file: InputFile, unit: str) -> Any:
 
 
 def _int96_unit(file: InputFile) -> str:
-    """Spark's old timestamps hold any year to the nanosecond. Today's hold nanoseconds only from 1677 to 2262."""
+    """Chooses the unit, `ns` or `us`, in which the file's INT96 timestamps are read without loss.
+
+    These old timestamps of Spark hold any year to the nanosecond. Today's hold nanoseconds only from 1677 to 2262.
+    """
 
     def ticks(unit: str, path: str) -> Iterator[Any]:
         for batch in _open(file, unit).iter_batches(columns=[path], use_threads=False):
@@ -71,7 +74,7 @@ def _int96_unit(file: InputFile) -> str:
     fine = far = ""
     for path in (column.path for column in _open(file, "us").schema if column.physical_type == "INT96"):
         for micro, nano in zip(ticks("us", path), ticks("ns", path), strict=True):
-            fine = path if (micro * 1000 != nano).any() else fine  # both overflow alike
+            fine = path if (micro * 1000 != nano).any() else fine  # both sides overflow alike for far years
             far = path if (abs(micro) > 2**63 // 1000).any() else far
     if fine and far:
         cause = f"column {fine!r} has nanoseconds, and {far!r} a year beyond 1677 to 2262, which cannot both be kept."
@@ -120,7 +123,7 @@ class _CopyingWriter(Writer):
         self._filling = text_filling(document, options)
 
     def _item_type(self, column: int) -> str:
-        """Arrow and Spark have the same names for these."""
+        """Names the type of the items in one of our columns. Arrow and Spark have the same names for these."""
         is_ours_alone = column != self._filling.columns[0]
         return "double" if is_ours_alone and self._filling.names[column].startswith("confidences") else "string"
 
@@ -141,7 +144,7 @@ class _CopyingWriter(Writer):
         return batch.replace_schema_metadata(self._metadata(dict(chunk.rows.batch.schema.metadata or {})))
 
     def _metadata(self, metadata: dict[bytes, Any]) -> dict[bytes, Any]:
-        """Spark and pandas keep schemas of their own in the file, and believe those."""
+        """Fits the file's metadata to our columns. Spark and pandas keep their own schemas there, and trust those."""
         ours = {self._filling.names[column]: column for column in self._filling.columns}
         if _SPARK_SCHEMA in metadata:
             schema = json.loads(metadata[_SPARK_SCHEMA])
@@ -162,7 +165,7 @@ class _CopyingWriter(Writer):
 
 
 def _is_same(value: Any, stored: Any) -> bool:
-    """Whether Arrow has kept a value. An object gains the keys of the others in its column, as nulls."""
+    """Says whether Arrow has kept a value. An object gains the keys of the others in its column, as nulls."""
     if isinstance(value, dict) and isinstance(stored, dict):
         return all(_is_same(value.get(key), stored.get(key)) for key in value.keys() | stored.keys())
     if isinstance(value, list) and isinstance(stored, list):
@@ -186,7 +189,10 @@ def _as_array(kind: Any, values: list[Any]) -> Any:
 
 
 class NewParquetWriter(_CopyingWriter):
-    """A column's type must fit all of its rows, so they wait in a temporary file until the last has been seen."""
+    """Writes Parquet from a table of another format.
+
+    A column's type must fit all of its rows, so they wait in a temporary file until the last has been seen.
+    """
 
     def render(self, chunk: TextsChunk, results: list[Lemmatized]) -> list[Row]:
         padding = [None] * len(self._filling.names)
@@ -194,7 +200,7 @@ class NewParquetWriter(_CopyingWriter):
         return [replace(row, values=with_ours(row.values, ours, None) + padding, typed="") for row, ours in rows]
 
     def _applied(self, step: Callable[[Any, list[Any]], Any], kind: Any, rows: list[Row], column: int) -> Any:
-        """Takes a step for a whole column, and if that fails, finds the first cell at fault."""
+        """Applies `step` to a whole column, and if that fails, finds the first cell at fault."""
         try:
             return step(kind, [row.values[column] for row in rows])
         except (_arrow().ArrowException, ValueError, TypeError, OverflowError) as error:

@@ -47,7 +47,7 @@ class Columns:
 
 @dataclass
 class RowChunk(Chunk):
-    """A sentence's `places` are indexes into `rows`."""
+    """A run of a table's rows. A sentence's `places` are indexes into `rows`."""
 
     name: str
     rows: list[Row]
@@ -92,7 +92,7 @@ class RowChunk(Chunk):
         return records.sentence(sentence.forms, lemmas, [row.line for row in rows], tags)
 
     def _correction(self, form: str, row: Row) -> Record | None:
-        """In a review sheet, the column of lemmas holds mere proposals."""
+        """Gives the record of a review sheet's row, if it has a correction. The lemma column holds mere proposals."""
         if not (correction := cell(row.cells, self.columns.correction)):
             return None
         if cell(row.cells, self.columns.only_here).casefold() not in ("", "no", "n", "false", "0"):
@@ -119,7 +119,10 @@ class RowChunk(Chunk):
 
 
 def _spread_tags(record: Record, tags: list[str]) -> tuple[str, ...]:
-    """A column has a tag for each word, or for each space-separated token. Any other number gives none."""
+    """Gives a tag for each word, from a cell that has one for each word or for each space-separated token.
+
+    Any other number of tags gives none.
+    """
     if len(tags) == len(record.words):
         return tuple(tags)
     if len(tags) != len(record.text.split()):
@@ -129,13 +132,13 @@ def _spread_tags(record: Record, tags: list[str]) -> tuple[str, ...]:
 
 
 def _filled_runs(rows: Sequence[Row]) -> list[list[int]]:
-    """The stretches between empty rows, as indexes."""
+    """Gives the stretches between empty rows, as indexes."""
     runs = itertools.groupby(range(len(rows)), lambda place: rows[place].is_filled)
     return [list(run) for is_filled, run in runs if is_filled]
 
 
 def _are_sentences(rows: Sequence[Row], form: int) -> bool:
-    """Single words, with an empty row after every few of them."""
+    """Says whether the rows look like sentences: single words, with an empty row after every few of them."""
     runs = _filled_runs(rows)
     count = sum(map(len, runs))
     spaced = sum(" " in cell(row.cells, form) for row in rows)
@@ -162,7 +165,7 @@ def _columns(file: InputFile, table: Table) -> Columns:
 
 
 def _layout(file: InputFile, table: Table, first: Sequence[Row]) -> str:
-    """A list's rows are expressions."""
+    """Tells whether the rows are sentences, running text or a list. A list's rows are expressions."""
     forms = [cell(row.cells, table.form) for row in first if row.is_filled]
     if sum(len(form.split()) > _LONGEST_EXPRESSION for form in forms) > 0.2 * len(forms):
         log.warning(
@@ -221,12 +224,12 @@ def read_delimited(file: InputFile, table: Table) -> Document:
 
 
 def read(file: InputFile) -> Document:
-    """CSV, or tab-separated text, with a header."""
+    """Reads CSV, or tab-separated text, with a header."""
     return read_delimited(file, delimited.open_table(file))
 
 
 def read_entries(file: InputFile, entries: Iterator[Record]) -> Document:
-    """For formats whose entries cannot be written back in place: they become a tab-separated table."""
+    """Makes a tab-separated table of the entries, for formats that cannot be written back in place."""
     file.options = replace(file.options, expressions=True)
     rows = (Row.of(entry.line, [entry.text, entry.lemma or "", entry.pos, str(entry.line)]) for entry in entries)
     header = Row.of(0, ["form", "lemma", "pos", "line"])

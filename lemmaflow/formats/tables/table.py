@@ -31,7 +31,10 @@ class Row:
 
 @dataclass
 class Table:
-    """Rows are read once: `above` (titles, then the header, if there is one), and then `rows`."""
+    """A table's rows, and its columns of forms and lemmas.
+
+    Rows are read once: `above` (titles, then the header, if there is one), and then `rows`.
+    """
 
     above: list[Row]
     form: int  # the column to read, counted from 0
@@ -48,7 +51,7 @@ class Table:
 
     @property
     def names(self) -> list[str]:
-        """A name for each column, also where the header has none, or has one twice."""
+        """Gives a name for each column, also where the header has none, or has one twice."""
         names: list[str] = []
         for column in range(self.width):
             name = self.header[column] if cell(self.header, column) else f"column_{column + 1}"
@@ -60,7 +63,10 @@ class Table:
 
     @property
     def correction(self) -> int | None:
-        """Beside lemmas and under another heading than a review sheet's `form`, such a column holds mere notes."""
+        """Gives the column of corrections, if there is one.
+
+        Beside lemmas, and where the forms are not headed `form` as in a review sheet, such a column holds mere notes.
+        """
         return self.column("correction") if self.lemma is None or self.column("form") == self.form else None
 
 
@@ -69,7 +75,7 @@ def cell(row: Sequence[str], column: int | None) -> str:
 
 
 def find_column(header: Sequence[str], names: Sequence[str]) -> int | None:
-    """The column with the first of these names, in any case and spacing. A number counts the columns from 1."""
+    """Finds the column with the first of these names, in any case and spacing. A number counts the columns from 1."""
 
     def plain(name: str) -> str:
         return nfc(" ".join(name.replace("_", " ").split()).casefold())
@@ -90,14 +96,14 @@ def no_such_column(file: object, name: str, header: Sequence[str], remedy: str =
 
 
 def free_name(name: str, taken: Iterable[str]) -> str:
-    """The name itself, or else the first of `name_2`, `name_3` and so on that is not taken in any case."""
+    """Gives the name itself, or else the first of `name_2`, `name_3` and so on that is not taken in any case."""
     folded = {other.strip().casefold() for other in taken}
     names = itertools.chain([name], (f"{name}_{number}" for number in itertools.count(2)))
     return next(other for other in names if other.casefold() not in folded)
 
 
 def as_json(value: object, allow_nan: bool = False) -> str:
-    """Dates and exact decimals become strings. It raises ValueError for what JSON cannot hold."""
+    """Gives a value as JSON, with dates and exact decimals as strings. Raises ValueError for what JSON cannot hold."""
 
     def as_string(other: object) -> str:
         if isinstance(other, bytes):
@@ -108,7 +114,7 @@ def as_json(value: object, allow_nan: bool = False) -> str:
 
 
 def as_text(value: object) -> str:
-    """A value as a spreadsheet's cell shows it. Lists and objects become JSON."""
+    """Gives a value as a spreadsheet's cell shows it. Lists and objects become JSON."""
     if value is None or isinstance(value, str):
         return value or ""
     if isinstance(value, bool):

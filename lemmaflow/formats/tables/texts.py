@@ -20,7 +20,7 @@ Item = TypeVar("Item")
 
 @dataclass
 class TextsChunk(Chunk):
-    """A sentence's `places` all are the index of its row."""
+    """A run of rows with a text in each. A sentence's `places` all are the index of its row."""
 
     rows: Any  # it gives a `Row` for each text; a format with typed values makes them only if they are converted
     texts: Sequence[str | None]  # None is a missing value
@@ -47,7 +47,7 @@ class TextsChunk(Chunk):
 
 
 def table_of_names(file: InputFile, names: list[str], kind: str) -> Table:
-    """For a format that always names its columns."""
+    """Makes the table of a format that always names its columns, and finds its column of texts."""
     wanted, lemmas = file.options.text_column, file.options.lemma_column
     if wanted is None:
         found = ", ".join(map(repr, names[:30])) or "none"
@@ -60,7 +60,7 @@ def table_of_names(file: InputFile, names: list[str], kind: str) -> Table:
 
 
 def runs_of_rows(file: InputFile, rows: Iterable[Item], size: Callable[[Item], int]) -> Iterator[list[Item]]:
-    """Of a bounded number of rows and characters."""
+    """Groups the rows into runs of a bounded number of rows and characters."""
     run: list[Item] = []
     characters = 0
     for row in rows:
@@ -74,7 +74,7 @@ def runs_of_rows(file: InputFile, rows: Iterable[Item], size: Callable[[Item], i
 
 
 def chunks_of_texts(file: InputFile, table: Table) -> Iterator[TextsChunk]:
-    """Of CSV or a workbook."""
+    """Gives the chunks of texts of a CSV file or a workbook. Refuses a column of mere numbers or dates."""
 
     def chunk(rows: list[Row]) -> TextsChunk:
         texts = [

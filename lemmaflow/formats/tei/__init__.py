@@ -22,7 +22,10 @@ _SIGN_OF_TEI = re.compile(r"www\.tei-c\.org/ns|<(app|choice|hi|l|lb|note|pb|w)(\
 
 
 def recognises(file: InputFile) -> bool:
-    """Any whole document of markup, so that `read` can refuse what is not TEI. Prose with a few tags is none."""
+    """Says whether the file is any whole document of markup, so that `read` can refuse what is not TEI.
+
+    Prose with a few tags is no such document.
+    """
     if file.extension == ".tsv":  # its first word may be a tag
         return False
     start = "".join(file.text.head[:200])[:100_000].lstrip()
@@ -44,7 +47,7 @@ def read(file: InputFile) -> Document:
 
 
 def _attribute_for_tags(file: InputFile, tree: Any) -> str | None:
-    """A free attribute for our tags, if the edition has its own in `pos` or `msd`."""
+    """Chooses a free attribute for our tags, if the edition has its own in `pos` or `msd`."""
     taken = {name for word in tree.iter("{*}w", "{*}pc") for name in word.attrib}
     if taken.isdisjoint(("pos", "msd")):
         return None
@@ -71,11 +74,11 @@ class TeiWriter(Writer):
     shows_confidence = False
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """The edition stays in the main process."""
+        """Pickles the writer without the edition, which stays in the main process."""
         return TeiWriter, (self.tag_attribute,)
 
     def render(self, chunk: TeiChunk, results: list[Lemmatized]) -> dict[int, list[Mark]]:
-        """By the number of their passage."""
+        """Gives the marks to write, by the number of their passage."""
         marks: dict[int, list[Mark]] = {}
         for result in results:
             marks.setdefault(chunk.first + result.sentence.places[0], []).extend(marks_of(result, self.tag_attribute))

@@ -35,7 +35,7 @@ class Content:
 
 @dataclass
 class TeiChunk(Chunk):
-    """A sentence's `places` all are the index of its passage."""
+    """A run of an edition's passages. A sentence's `places` all are the index of its passage."""
 
     first: int  # the number of its first passage
     contents: list[Content]
@@ -66,7 +66,7 @@ class TeiChunk(Chunk):
 
 
 def _around_marked_words(content: Content, segment: Segment) -> Iterator[CutSentence]:
-    """The edition's own words stay as they are, and only the text between them is cut."""
+    """Cuts a passage into sentences. The edition's own words stay as they are; only the text between them is cut."""
     text, whole, place = content.text, CutSentence(content.text, [], [], []), 0
     contractions: dict[int, Contraction] = {}  # by their first word in `whole`
     for start, word in [*content.words.items(), (len(text), None)]:
@@ -100,7 +100,10 @@ class Mark(NamedTuple):
 
 
 def marks_of(result: Lemmatized, tag_attribute: str | None) -> Iterator[Mark]:
-    """The tags go into `pos` and `msd`, or else all into `tag_attribute`, as in UPosTag=NOUN|Number=Plur."""
+    """Gives a mark for each token of a sentence, with its lemma and tags.
+
+    The tags go into `pos` and `msd`, or else all into `tag_attribute`, as in UPosTag=NOUN|Number=Plur.
+    """
     cut = result.sentence.cut
     assert cut is not None
     for (start, end), group in itertools.groupby(range(len(cut.words)), lambda n: (cut.starts[n], cut.ends[n])):

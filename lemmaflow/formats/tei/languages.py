@@ -16,12 +16,12 @@ _CLEAR_LEAD = 1.5
 
 
 def _primary(language: str) -> str:
-    """`la` of `la-Latn`."""
+    """Gives the first part of a language's code, as `la` of `la-Latn`."""
     return language.partition("-")[0].lower()
 
 
 def language_in(element: Any, around: str) -> str:
-    """TEI P4 has `lang` for `xml:lang`."""
+    """Gives the language that an element names, or else the one `around` it. TEI P4 has `lang` for `xml:lang`."""
     named = element.get(_LANGUAGE, element.get("lang"))
     return around if named is None else _primary(named)
 
@@ -39,13 +39,16 @@ def _collect(element: Any, language: str, texts: dict[str, list[str]]) -> None:
 
 
 def _known_share(text: str, knows: Callable[[str], bool]) -> float:
-    """Two unknown words are added, so that a word or two prove little."""
+    """Gives the share of a text's words that the model knows.
+
+    Two unknown words are added to the count, so that a word or two prove little.
+    """
     words = _WORD.findall(text[:_CHARS_SAMPLED])
     return sum(map(knows, words)) / (len(words) + 2)
 
 
 def languages_to_read(roots: list[Any], file: InputFile) -> set[str]:
-    """The one that the user named; or else the commonest, unless the model clearly knows another one better.
+    """Chooses the language that the user named, or else the commonest, unless the model clearly knows another better.
 
     Text without a language is read too, unless it is what the model knows less well.
     """

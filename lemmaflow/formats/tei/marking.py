@@ -14,7 +14,7 @@ def mark_up(passage: Passage, marks: list[Mark]) -> None:
     starts = [piece.start for piece in passage.pieces]
 
     def new_in(mark: Mark) -> range:
-        """The pieces of a word that is to be wrapped."""
+        """Gives the indexes of a word's pieces, if the word is to be wrapped in a new element."""
         if mark.start in passage.elements or not passage.may_wrap:
             return range(0)
         return range(bisect.bisect(starts, mark.start) - 1, bisect.bisect_left(starts, mark.end))
@@ -54,7 +54,10 @@ def _is_within(passage: Passage, element: Any, mark: Mark) -> bool:
 
 
 def _wrap_within(passage: Passage, piece: Piece, marks: list[Mark]) -> list[Any]:
-    """The words of one piece, in one pass: cutting a long paragraph anew for each word would take quadratic time."""
+    """Wraps the words of one piece in new elements, and gives those.
+
+    It takes one pass, since cutting a long paragraph anew for each word would take quadratic time.
+    """
     first, words = max(marks[0].start, piece.start), [_new_word(passage, mark) for mark in marks]
     text = _take_from(piece, first)
     last = piece.start + len(piece.text)
@@ -69,7 +72,10 @@ def _wrap_within(passage: Passage, piece: Piece, marks: list[Mark]) -> list[Any]
 
 
 def _wrap_across(passage: Passage, pieces: list[Piece], mark: Mark) -> list[Any]:
-    """One element around the word; or, if TEI does not allow that, one for each part; or else none."""
+    """Wraps a word that markup runs through, and gives the new elements.
+
+    That is one around the word; or, if TEI does not allow that, one for each part; or else none.
+    """
     if ends := _ends_of(passage, pieces[0], pieces[-1], mark):
         return [_wrap_between(pieces[0], pieces[-1], *ends, mark, _new_word(passage, mark))]
     visible = [p for p in pieces if p.text[max(mark.start - p.start, 0) : mark.end - p.start].strip()]
@@ -89,7 +95,10 @@ def _wrap_across(passage: Passage, pieces: list[Piece], mark: Mark) -> list[Any]
 
 
 def _ends_of(passage: Passage, first: Piece, last: Piece, mark: Mark) -> tuple[Any, Any] | None:
-    """The elements with which the word opens and closes, each None if text does; or None if nothing may enclose it."""
+    """Gives the elements with which a word opens and closes, each None if text does.
+
+    Gives None in place of the pair if nothing may enclose the word.
+    """
     above_last = [last.parent, *last.parent.iterancestors()]
     common = (element for element in [first.parent, *first.parent.iterancestors()] if element in above_last)
     parent = next(element for element in common if local_name(element) not in WITHOUT_WORDS)
@@ -105,7 +114,7 @@ def _ends_of(passage: Passage, first: Piece, last: Piece, mark: Mark) -> tuple[A
 
 
 def _child_with(parent: Any, piece: Piece) -> Any:
-    """The child of `parent` that holds the piece; None if `parent` holds it directly."""
+    """Gives the child of `parent` that holds the piece, or None if `parent` holds it directly."""
     if piece.parent is parent:
         return None
     return next(element for element in [piece.parent, *piece.parent.iterancestors()] if element.getparent() is parent)
@@ -120,7 +129,7 @@ def _take_from(piece: Piece, place: int) -> str:
 
 
 def _insert(word: Any, parent: Any, previous: Any) -> None:
-    """After `previous` and the text that follows it; without one, after the parent's first text."""
+    """Inserts a word after `previous` and the text that follows it; without one, after the parent's first text."""
     if previous is None:
         parent.insert(0, word)
     else:
@@ -130,7 +139,10 @@ def _insert(word: Any, parent: Any, previous: Any) -> None:
 
 
 def _wrap_between(first: Piece, last: Piece, opening: Any, closing: Any, mark: Mark, word: Any) -> Any:
-    """The word starts in the text `first`, or with the whole element `opening`; and likewise it ends."""
+    """Moves a word's text and markup into the new element `word`, and gives that.
+
+    The word starts in the text `first`, or with the whole element `opening`. It ends likewise, by `last` or `closing`.
+    """
     if closing is None:
         following, final = _take_from(last, mark.end), last.node
     else:

@@ -29,7 +29,7 @@ _EXPLANATIONS = {
 
 
 def local_name(element: Any) -> str:
-    """Empty for a comment or a processing instruction."""
+    """Gives an element's name without its namespace. It is empty for a comment or a processing instruction."""
     return element.tag.rpartition("}")[2] if isinstance(element.tag, str) else ""
 
 

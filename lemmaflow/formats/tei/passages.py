@@ -102,12 +102,12 @@ class _Reader:
             passage.joins_next = False
 
     def _space(self) -> None:
-        """One that the file does not have."""
+        """Adds a space that the file does not have, unless the word goes on after a break."""
         if not self.current.joins_next:
             self.current.length += 1
 
     def _join(self) -> None:
-        """The word goes on after a break, so the spaces and the hyphen before it are not read."""
+        """Lets the last word go on after a break, so the spaces and the hyphen before the break are not read."""
         passage = self.current
         while passage.pieces:
             last = passage.pieces[-1]
@@ -182,7 +182,10 @@ class _Reader:
         self.current, self._in_word = outer, was_in_word
 
     def _read_marked_words_apart(self, element: Any, language: str) -> None:
-        """A rejected reading is no context. Words that the edition has marked in it still get their lemmas."""
+        """Reads the words that the edition has marked in an unread element, as a passage of their own.
+
+        A rejected variant is no context for the text around it, but its marked words still get their lemmas.
+        """
         if local_name(element) != "teiHeader" and any(local_name(inner) == "w" for inner in element.iter()):
             outer, first = self.current, len(self.passages)
             self.current = self._new()
@@ -234,7 +237,7 @@ def _has_text(element: Any) -> bool:
 
 
 def _without_blank_lines(text: str) -> str:
-    """In XML they are mere spaces, but a segmenter would end a sentence there."""
+    """Turns blank lines into spaces. In XML they are no more than that, but a segmenter would end a sentence there."""
     return re.sub(r"\s{2,}", lambda gap: "\n".ljust(len(gap[0])) if "\n" in gap[0] else " " * len(gap[0]), text)
 
 

@@ -31,7 +31,7 @@ _ENTITIES = {"&quot;": '"', "&apos;": "'"}
 
 
 def _is_markup(line: str) -> bool:
-    """Tags and nothing else. A line with a word between two tags is XML."""
+    """Says whether a line has tags and nothing else. A line with a word between two tags is XML."""
     return "<" in line and bool(_MARKUP.fullmatch(line))
 
 
@@ -40,7 +40,10 @@ class VerticalChunk(LineChunk):
     columns: Columns
 
     def sentences(self, malformed: Malformed, segment: Segment) -> list[Sentence]:
-        """Within `<s>` only its end ends a sentence. Elsewhere any markup but glue does, and so does a final mark."""
+        """Finds the chunk's sentences. Within `<s>`, only its end ends a sentence.
+
+        Elsewhere any markup but the glue tag `<g/>` does, and so does a final mark.
+        """
         found: list[Sentence] = []
         forms: list[str] = []
         places: list[int] = []
@@ -98,7 +101,10 @@ def _has_columns(rows: list[list[str]]) -> bool:
 
 
 def is_named_as_xml(file: InputFile) -> bool:
-    """CWB corpora often are. Read as TEI, their tags and lemmas would be taken for words."""
+    """Says whether a file that is named as XML is a vertical file, as CWB corpora often are.
+
+    If it were read as TEI, its tags and lemmas would be taken for words.
+    """
     try:
         return recognises(file) and _has_columns(_word_rows(file))
     except LemmaflowError:  # XML in an encoding that only its declaration names

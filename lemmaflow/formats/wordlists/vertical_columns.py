@@ -50,7 +50,7 @@ def _named(file: InputFile, names: list[str], asked: str | None, usual: Sequence
 
 
 def _guess_lemma(rows: Rows, form: int) -> int:
-    """The column that looks like lemmas; or else an empty one, by custom the third; or else a new one."""
+    """Chooses the column that looks like lemmas; or else an empty one, by custom the third; or else a new one."""
 
     def cells(column: int) -> list[str]:
         return [cell(row, column).casefold() for row in rows]
@@ -66,7 +66,7 @@ def _guess_lemma(rows: Rows, form: int) -> int:
 
 
 def find_columns(file: InputFile, rows: Rows) -> Columns:
-    """`rows` are the first lines that are no markup."""
+    """Finds the columns of words, tags and lemmas. `rows` are the first lines that are no markup."""
     header = _header(file)
     names = header or next((found[1].lower().split() for found in map(_DECLARATION.match, file.text.head) if found), [])
     rows = rows[bool(header) :]

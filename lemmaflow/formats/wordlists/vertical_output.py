@@ -24,7 +24,7 @@ def _tag(element: str, attributes: Iterable[tuple[str, str]]) -> str:
 
 
 class NewVerticalWriter(Writer):
-    """Word, part of speech and lemma, and then any other columns. Each file, or each row of texts, is a `<doc>`."""
+    """Writes word, part of speech and lemma, and then any other columns. Each file, or row of texts, is a `<doc>`."""
 
     blank_answer = "<s>\n</s>\n"
 

@@ -37,7 +37,7 @@ def _reading(file: InputFile) -> Iterator[None]:
 
 
 def _value(source: Any) -> object:
-    """Dates become ISO text, and so does a number that is shown with leading zeros."""
+    """Gives a cell's value. Dates become ISO text, and a number that is shown with leading zeros becomes text too."""
     value = source.value
     if isinstance(value, str):
         return _ESCAPED_CONTROL.sub(lambda found: chr(int(found[1], 16)), value)
@@ -50,7 +50,7 @@ def _value(source: Any) -> object:
 
 
 def _choose_sheet(file: InputFile, book: Any) -> Any:
-    """The named sheet, or else the first that has the header, or the first that has pairs to learn from."""
+    """Chooses the named sheet, or else the first that has the header, or the first that has pairs to learn from."""
     sheets = [sheet for sheet in book.worksheets if file.options.sheet in (None, sheet.title)]
     if not sheets:
         cause = f"{file.name} has no sheet {file.options.sheet!r}"
@@ -71,7 +71,7 @@ def _choose_sheet(file: InputFile, book: Any) -> Any:
 
 
 def open_table(file: InputFile) -> tuple[Table, str]:
-    """The table, and the name of its sheet's part in the ZIP archive."""
+    """Opens the workbook, and gives the table and the name of its sheet's part in the ZIP archive."""
     from openpyxl.reader.excel import ExcelReader  # openpyxl would slow every start
 
     from lemmaflow.formats.tables.xlsx.sheet_xml import measure

@@ -15,7 +15,7 @@ _SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 
 @dataclass
 class Extent:
-    """Rows and columns count from 1. A cell that has only a style is no data."""
+    """How far a sheet's data reach. Rows and columns count from 1. A cell that has only a style is no data."""
 
     rows: int = 0
     columns: int = 0
@@ -24,7 +24,7 @@ class Extent:
 
 
 def _cells(row: Any) -> Iterator[tuple[int, Any]]:
-    """Each with its column. A cell need not state its place."""
+    """Gives each cell of a row with its column. A cell need not state its place."""
     column = 0
     for cell in row.iterchildren("{*}c"):
         column = coordinate_to_tuple(cell.get("r"))[1] if cell.get("r") else column + 1
@@ -48,7 +48,7 @@ def measure(sheet: IO[bytes]) -> Extent:
 
 
 def _set_value(cell: Any, value: object) -> None:
-    """The cell keeps its style. Text stands in the cell itself, so it is never a formula."""
+    """Puts a value into a cell, which keeps its style. Text stands in the cell itself, so it is never a formula."""
     namespace = cell.tag.removesuffix("c")
     del cell[:]
     cell.attrib.pop("t", None)
@@ -73,7 +73,7 @@ def _fill_row(name: str, row: Any, number: int, values: dict[int, object]) -> No
 
 
 def with_cells(name: str, sheet: IO[bytes], values: dict[int, dict[int, object]]) -> bytes:
-    """The sheet with these values in it, which are given by row and column."""
+    """Gives the sheet's XML with these values in it, which are keyed by row and column."""
     root: Any = etree.parse(sheet, etree.XMLParser(resolve_entities=False)).getroot()
     number = 0
     for row in root.iterfind("{*}sheetData/{*}row"):

@@ -22,7 +22,7 @@ _ROWS_MEASURED = 200
 
 
 def _made_cell(value: object, row: int) -> Any:
-    """For a cell that we make, in which a character that XML forbids is replaced."""
+    """Prepares a cell that we make: it refuses too long a text, and replaces the characters that XML forbids."""
     if isinstance(value, str) and len(value) > MAX_CELL_CHARS:
         cause = f"Row {row} needs more than the {MAX_CELL_CHARS:,} characters of an XLSX cell."
         raise LemmaflowError(f"{cause} Write CSV instead.")
@@ -32,7 +32,7 @@ def _made_cell(value: object, row: int) -> Any:
 
 
 def _passed_cell(value: object) -> object:
-    """For a value from another format. A number that Excel would round becomes text."""
+    """Converts a value from another format for a cell. A number that Excel would round becomes text."""
     if isinstance(value, int) and abs(value) < 10**15 or isinstance(value, float) and math.isfinite(value):
         return value
     text = as_text(value)
@@ -59,7 +59,7 @@ def write_workbook(file: IO[bytes], rows: Iterable[Sequence[object]]) -> None:
         target = WriteOnlyCell(sheet, repr(value) if isinstance(value, float) else _made_cell(value, row) or value)
         if isinstance(value, float):  # openpyxl would drop its last digit
             target.data_type = "n"
-        elif isinstance(value, str):  # also an empty cell, for what a person types into it
+        elif isinstance(value, str):  # an empty cell is text too, for what a person types into it
             target.value, target.number_format, target.data_type = target.value or None, "@", "s" if value else "n"
         return target
 
@@ -105,7 +105,7 @@ class NewWorkbookWriter(Writer):
 
 
 class CopyingWriter(Writer):
-    """Every part of the input is copied, and only the XML of one sheet gains cells."""
+    """Writes a workbook back. Every part of the input is copied, and only the XML of one sheet gains cells."""
 
     def __init__(self, document: Document, options: WriteOptions, part: str) -> None:
         self._filling, self._part = filling_for(document, options), part
