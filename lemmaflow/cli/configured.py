@@ -30,7 +30,7 @@ def _check_ddp_sweep(config: JobConfig) -> None:
 
 
 def run_job(name: str, composed: Any) -> float | None:
-    """One job of a sweep, or the only one. Returns the dev score, for sweepers."""
+    """Runs one job of a sweep, or the only one. Returns the dev score, for sweepers."""
     config = resolve(composed, TrainConfig if name == "train" else EvaluateConfig)
     _check_ddp_sweep(config)
     from lemmaflow.cli.closing_table import print_results
@@ -45,7 +45,7 @@ def run_job(name: str, composed: Any) -> float | None:
 
 
 def _main(name: str, skipped: int) -> None:
-    """`skipped` counts the leading arguments that are not Hydra's."""
+    """Runs `train` or `evaluate` under Hydra. `skipped` counts the leading arguments that are not Hydra's."""
     gc.set_threshold(50_000)  # or the collector would walk torch's modules and the corpus again and again
     import hydra
 

@@ -18,11 +18,14 @@ _SECONDS_TO_CLEAN_UP = 2
 
 @contextmanager
 def _signals_as_exceptions() -> Iterator[None]:
-    """Not KeyboardInterrupt, which Lightning would turn into exit code 1. A launcher's own handlers stay."""
+    """Turns the signals that stop a command into `Terminated`. A launcher's own handlers stay.
+
+    KeyboardInterrupt would not do, since Lightning would turn it into exit code 1.
+    """
     stopped_at: list[float] = []
 
     def terminate(signal_number: int, _: object) -> None:
-        """A second signal must not cut the cleaning up short, unless that takes long."""
+        """Raises `Terminated`. A second signal must not cut the cleaning up short, unless that takes long."""
         if not stopped_at or time.monotonic() > stopped_at[-1] + _SECONDS_TO_CLEAN_UP:
             stopped_at.append(time.monotonic())
             raise Terminated(signal_number)
@@ -38,12 +41,15 @@ def _signals_as_exceptions() -> Iterator[None]:
 
 
 def _is_program() -> bool:
-    """Whether the process ends with the command. A program that calls it captures its messages."""
+    """Says whether the process ends with the command. A program that calls the command captures its messages."""
     return sys.stderr is sys.__stderr__
 
 
 def _drop_standard_output() -> None:
-    """Python flushes it at exit, which would fail again, or wait for a reader that has stopped."""
+    """Points standard output at the null device, if the process ends with the command.
+
+    Python flushes it at exit, which would fail again, or wait for a reader that has stopped.
+    """
     if _is_program():
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
 

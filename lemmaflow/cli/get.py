@@ -16,7 +16,7 @@ _SHOWN["text_lemma_f1"] = TEXT_LABELS["text_lemma_f1"]
 
 def run(arguments: Namespace) -> None:
     gc.set_threshold(50_000)  # or the collector would walk torch's modules and the corpus again and again
-    os.environ.setdefault("GOMP_SPINCOUNT", "3000")  # as for `train`
+    os.environ.setdefault("GOMP_SPINCOUNT", "3000")  # as in `train`: torch's idle threads then spin less
     options = {"name": arguments.name, "commercial": arguments.commercial, "force": arguments.force}
     headwords = [f"data.headwords={require_file(arguments.headwords).resolve()}"] if arguments.headwords else []
     path = get_model(arguments.language, [*arguments.overrides, *headwords], **options)

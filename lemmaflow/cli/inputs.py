@@ -28,13 +28,16 @@ def each_model(arguments: Namespace) -> dict[str, Namespace]:
 
 
 def _is_checkpoint(arguments: Namespace) -> bool:
-    """Also a run's folder without a model file, as where a part could not be exported."""
+    """Says whether the model is a checkpoint, or a run's folder that has one and no model file.
+
+    Such a folder is left where a part of the model could not be exported.
+    """
     path = arguments.model
     return path.suffix.lower() == ".ckpt" or (path / "best.ckpt").is_file() and not (path / MODEL_FILE_NAME).exists()
 
 
 def processes(arguments: Namespace) -> int:
-    """A checkpoint runs in one, on torch's threads."""
+    """Gives the number of processes to work in. A checkpoint runs in one, on torch's threads."""
     return 1 if _is_checkpoint(arguments) else arguments.threads or available_cores()
 
 
@@ -50,7 +53,7 @@ def _loader(arguments: Namespace, threads: int | None) -> Callable[[dict[str, st
 
 
 def load_model(arguments: Namespace, threads: int | None) -> tuple[Lemmatizer, dict[str, str]]:
-    """The model with the user's dictionaries, and their entries."""
+    """Loads the model with the user's dictionaries, and returns it with their entries."""
     load, entries = _loader(arguments, threads), dict[str, str]()
     if arguments.dictionary:
         options = ReadOptions(encoding=arguments.dictionary_encoding, skip_malformed=arguments.skip_malformed)

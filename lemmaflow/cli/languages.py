@@ -13,7 +13,7 @@ _KINDS = {"narrow": "narrow", "apart": "not mixed with others", "variety": "anot
 
 def run(arguments: Namespace) -> None:
     if arguments.language:
-        catalogue.choose(arguments.language, arguments.commercial)  # for its message
+        catalogue.choose(arguments.language, arguments.commercial)  # it refuses an unknown language
     by_language: dict[str, list[Treebank]] = {}
     for treebank in catalogue.named(arguments.language) if arguments.language else catalogue.treebanks():
         by_language.setdefault(treebank.language, []).append(treebank)

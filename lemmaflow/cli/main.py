@@ -14,7 +14,7 @@ _FAMILIES = (texts, terms, uses, models)
 
 
 def build_parsers() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentParser]]:
-    """The parser of `lemmaflow` itself, and those of its commands by name."""
+    """Builds the parser of `lemmaflow` itself, and those of its commands by name."""
     parser = argparse.ArgumentParser(
         prog="lemmaflow", description="A trainable lemmatizer for words and multiword expressions."
     )

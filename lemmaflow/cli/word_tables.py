@@ -16,7 +16,7 @@ from lemmaflow.tasks.word_tables.reading import Reading
 
 
 def output_path(arguments: Namespace) -> Path | None:
-    """Gives None for standard output."""
+    """Gives the path to write to, or None for standard output."""
     return None if arguments.output == STANDARD_INPUT else arguments.output
 
 
@@ -31,7 +31,7 @@ def corpus_files(arguments: Namespace, word_lists: Sequence[Path]) -> list[Found
 
 @contextmanager
 def reading_corpus(arguments: Namespace, files: Sequence[FoundFile]) -> Iterator[Reading]:
-    """Call it once the model is loaded."""
+    """Gives the `Reading` of these files, with a progress bar. Call it once the model is loaded."""
     gc.freeze()  # or the collector would walk the model again and again
     gc.set_threshold(50_000)
     with word_counter() as count_words:
