@@ -39,7 +39,7 @@ class Rendered:
 
 
 def open_for(lemmatizer: Lemmatizer, path: Path, options: ReadOptions) -> Document:
-    """To a model that learned from expressions alone, each line of a plain file is one."""
+    """Opens a file for a model. If that learned from expressions alone, each line of a plain file is an expression."""
     are_expressions = not lemmatizer.knows_sentences
     return open_document(path, options, plain_lines_are_expressions=are_expressions, knows=lemmatizer.knows)
 
@@ -47,7 +47,7 @@ def open_for(lemmatizer: Lemmatizer, path: Path, options: ReadOptions) -> Docume
 def lemmatize_sentences(
     lemmatizer: Lemmatizer, sentences: list[Sentence], are_expressions: bool, n_best: int, tags: bool = False
 ) -> list[Lemmatized]:
-    """With `n_best=0` there are no probabilities, which is quicker."""
+    """Lemmatizes sentences or expressions. With `n_best=0` there are no probabilities, which is quicker."""
     forms = [sentence.forms for sentence in sentences]
     if tags:
         return [

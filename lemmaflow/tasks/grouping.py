@@ -22,7 +22,10 @@ class Group(NamedTuple):
 def group_variants(
     lemmatizer: Lemmatizer, files: Sequence[FoundFile], options: ReadOptions, skipped: Skipped
 ) -> list[Group]:
-    """The largest first. Lemmas that differ only in capitals or in the kind of hyphen are one, in the commonest way."""
+    """Groups the terms of the files by their lemma, the largest group first.
+
+    Lemmas that differ only in capitals or in the kind of hyphen are one, spelled as that of the commonest variant.
+    """
     counts: Counter[str] = Counter()
     for file in files:
         try:

@@ -27,7 +27,7 @@ class FoundFile:
 
 
 def find_files(paths: Sequence[Path], output: Path | None = None) -> list[FoundFile]:
-    """An `output` within one of the folders is passed over."""
+    """Gives the named files, and those below the named folders. An `output` within a folder is passed over."""
     found = []
     for path in paths:
         if path.is_dir():
@@ -38,7 +38,10 @@ def find_files(paths: Sequence[Path], output: Path | None = None) -> list[FoundF
 
 
 def _walk(folder: Path, above: tuple[Path, ...]) -> Iterator[Path]:
-    """Links are followed, except one that leads back to a folder above it."""
+    """Gives all files below a folder, but no hidden or system files.
+
+    Links are followed, except one that leads back to a folder above it.
+    """
     above = (*above, folder.resolve())
     for path in folder.iterdir():
         if _SYSTEM_FILE.match(path.name):
@@ -67,7 +70,10 @@ def _files_below(folder: Path, output: Path | None) -> list[FoundFile]:
 
 
 class Skipped:
-    """One bad file among several does not stop the others. Each is named at once, and `report` fails at the end."""
+    """Keeps count of the files that failed, so that one bad file among several does not stop the others.
+
+    Each is named at once, and `report` fails at the end.
+    """
 
     def __init__(self, files: Sequence[FoundFile]) -> None:
         self._count = len(files)

@@ -64,7 +64,7 @@ def _sample(text: str) -> str:
 
 @dataclass
 class LanguageCounts:
-    """Of texts, which are files or the rows of a table."""
+    """How many texts each language has. A text is a file, or a row of a table."""
 
     by_language: Counter[str] = field(default_factory=Counter)
     foreign: int = 0  # they look like none of the models' languages

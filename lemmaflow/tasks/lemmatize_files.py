@@ -55,7 +55,7 @@ def targets_in_folder(folder: Path, files: Sequence[FoundFile], to: str | None, 
 
 
 def _new_suffix(name: Path, to: str | None, drops_words: bool) -> str:
-    """Gives an empty one for a file that keeps its name."""
+    """Gives the extension of a file's output, or an empty string for a file that keeps its name."""
     if to not in (None, "same"):
         return f".{to}"
     if extension(name) in DOCUMENT_EXTENSIONS:
@@ -70,7 +70,10 @@ def check_targets(targets: Sequence[Path], inputs: Sequence[Path]) -> None:
 
 
 def lemmatize_files(models: Models, files: Sequence[FoundFile], targets: Sequence[Path], request: Request) -> None:
-    """Without `targets`, all go to standard output. With the same target for each, they are joined there."""
+    """Lemmatizes each file into its target.
+
+    Without `targets`, all go to standard output. With the same target for each, they are joined there.
+    """
     if request.writing.tags and not all(model.lemmatizer.has_tags for model in models.members):
         raise LemmaflowError(
             "This model has learnt no tags. Leave --tags out, or train model=ranker with this lemmaflow on a corpus "
@@ -105,13 +108,13 @@ def _job(models: Models, document: Document, target: Path | None, request: Reque
     if file.path != STANDARD_INPUT and file.path.is_file() and not request.writing.drops_words:
         writer.check_ahead(lambda: open_for(lemmatizer, file.path, request.reading), lemmatizer.segment)
     model = _model_of_file(models, document)
-    if models.are_several and model is not None and not writer.shows_confidence:  # nor has it a place for the language
+    if models.are_several and model is not None and not writer.shows_confidence:  # the output cannot show the language
         log.info("%s is read as %s.", file.name, models.members[model].language)
     return Job(file.name, writer, request.writing, document.shape, request.reading.skip_malformed, model)
 
 
 def _model_of_file(models: Models, document: Document) -> int | None:
-    """Chooses by the first chunk. It gives None where each row, line or request has a language of its own."""
+    """Chooses a file's model by its first chunk. Gives None where each row, line or request has its own language."""
     if not models.are_several:
         return 0
     if document.shape is Shape.TEXTS or (first := next(document.chunks, None)) is None:

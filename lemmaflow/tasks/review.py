@@ -38,12 +38,15 @@ class _Form:
 
     @property
     def rightly_varied(self) -> float:
-        """How many right lemmas one lemma for all of its occurrences is expected to spoil."""
+        """Estimates how many right lemmas would be spoilt if all of the form's occurrences got one lemma."""
         return max(self.right - max(self.lemmas.values()), 0)
 
     @property
     def fixable(self) -> float:
-        """A correction gives the form one lemma everywhere. Where the model is sure of several, that does harm."""
+        """Estimates how many errors a correction of the form would mend, less the harm that it would do.
+
+        A correction gives the form one lemma everywhere. Where the model is sure of several, that does harm.
+        """
         return self.count - self.right - 2 * self.rightly_varied
 
 
@@ -88,7 +91,10 @@ class Review:
         return heapq.nlargest(count, open_forms, key=lambda item: item[1].fixable)
 
     def rows(self, count: int, skipped: Collection[str] = ()) -> list[list[object]]:
-        """In the order of `review_sheet.COLUMNS`. `skipped` has forms, and the contexts of single occurrences."""
+        """Gives the `count` rows most worth correcting, with their cells in the order of `review_sheet.COLUMNS`.
+
+        `skipped` has the forms to leave out, and the contexts of single occurrences.
+        """
         rows: list[tuple[float, list[object]]] = []
         for name, form in self._most_fixable(count, skipped):
             lemmas = [lemma for lemma, _ in form.lemmas.most_common(N_BEST)]

@@ -29,7 +29,7 @@ class FilledRows:
 
 
 def _read_sheet(path: Path, encoding: str) -> FilledRows | None:
-    """None if it is no review sheet."""
+    """Reads the rows that a person has typed into. Gives None if the file is no review sheet."""
     table = open_sheet(path, encoding)
     if table is None or (correction := table.column("correction")) is None:
         return None
@@ -42,7 +42,7 @@ def _read_sheet(path: Path, encoding: str) -> FilledRows | None:
 
 
 def filled_rows(path: Path, encoding: str) -> FilledRows:
-    """Of the sheet that `review` is about to replace."""
+    """Gives the filled rows of the sheet that `review` is about to replace. Refuses any other kind of file."""
     if path.suffix.lower() not in (".xlsx", ".csv"):
         raise LemmaflowError(f"{path}: a review sheet's name ends in .xlsx or .csv.")
     if not path.exists():
@@ -66,7 +66,10 @@ def refuse_to_replace_corrections(path: Path) -> None:
 
 
 def _keep_copy(sheet: Path) -> None:
-    """A person may have typed anywhere in it: over a proposal, in a comment, on another sheet."""
+    """Copies the sheet to a free name such as review.old1.xlsx.
+
+    A person may have typed anywhere in it: over a proposal, in a comment, on another sheet.
+    """
     names = (sheet.with_stem(f"{sheet.stem}.old{number}") for number in itertools.count(1))
     copy = next(name for name in names if not name.exists())
     with atomic_write(copy) as file:
@@ -75,7 +78,7 @@ def _keep_copy(sheet: Path) -> None:
 
 
 def write_sheet(path: Path, review: Review, count: int, settled: Collection[str], encoding: str) -> None:
-    """The `count` forms most worth correcting, but for the `settled` ones; below them, the rows filled in before."""
+    """Writes the `count` forms most worth correcting, except the `settled` ones, then the rows filled in before."""
     kept = filled_rows(path, encoding)
     if path.exists():
         _keep_copy(path)

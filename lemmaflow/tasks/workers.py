@@ -38,7 +38,7 @@ def _end_with_parent() -> None:
 
 
 def _serve(pipe: Connection, lemmatizer: Lemmatizer | Models, work: Work) -> None:
-    """A worker's whole life. It answers each chunk with its result, or with the error that it raised."""
+    """Runs a worker for its whole life. It answers each chunk with its result, or with the error that it raised."""
     logging.getLogger("lemmaflow").setLevel(logging.ERROR)  # or each worker would repeat a warning
     for number in STOP_SIGNALS:  # the main process answers Ctrl-C and a closed terminal
         signal.signal(number, signal.SIG_DFL if number == signal.SIGTERM else signal.SIG_IGN)
@@ -59,7 +59,7 @@ def _serve(pipe: Connection, lemmatizer: Lemmatizer | Models, work: Work) -> Non
 
 @contextmanager
 def _signals_held() -> Iterator[None]:
-    """A new worker must not get a signal before it has set its own handlers."""
+    """Holds the stop signals back, since a new worker must not get one before it has set its own handlers."""
     earlier = signal.pthread_sigmask(signal.SIG_BLOCK, STOP_SIGNALS) if sys.platform != "win32" else None
     try:
         yield
@@ -86,7 +86,7 @@ class Workers:
         self._sent = self._given = 0
 
     def close(self) -> None:
-        """Workers write no file, so they are simply killed. One may be waiting for a lock that a dead one held."""
+        """Kills the workers, which is safe since they write no file. One may be waiting for a dead one's lock."""
         for worker in self._processes.values():
             worker.kill()
         for pipe, worker in self._processes.items():
@@ -94,8 +94,11 @@ class Workers:
             pipe.close()
 
     def map(self, job: Any, document: Document) -> Iterator[Any]:
-        """All that has been read is answered before a waiting input is read on."""
-        while self._busy:  # with the chunks of a file that failed
+        """Gives the work's result for each chunk of a document, in order.
+
+        When the input pauses, all that has been read is answered before any more is read.
+        """
+        while self._busy:  # workers may still have the chunks of a file that failed
             self._receive()
         self._answers, self._given = {}, self._sent
         held: list[Chunk] = []  # too few yet to be worth other processes
@@ -118,7 +121,7 @@ class Workers:
             yield self._work(self._lemmatizer, job, held.pop(0))
 
     def _send(self, job: Any, chunk: Chunk) -> None:
-        """Only to a worker that is idle. One that was sending its answer would wait for us, and we for it."""
+        """Sends a chunk to an idle worker. One that was sending its answer would wait for us, and we for it."""
         if not self._processes:
             self._start()
         while len(self._busy) == self._count:
@@ -130,7 +133,7 @@ class Workers:
         self._sent += 1
 
     def _receive(self) -> None:
-        """Waits for any worker. The pipe of one that has died is ready too, and reading it fails."""
+        """Waits for any worker, and stores its answer. A dead worker's pipe is ready too, and reading it fails."""
         ready: list[Any] = wait(list(self._processes))
         for pipe in ready:
             with _deaths_as_errors():

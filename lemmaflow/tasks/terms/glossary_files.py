@@ -48,7 +48,10 @@ class GlossaryFile:
 
 
 def read_glossary(path: Path, options: ReadOptions, lemmatizer: Lemmatizer) -> GlossaryFile:
-    """Of a termbase it takes the terms in `options.language`, which by default is the model's."""
+    """Reads a list, a table or a termbase.
+
+    Of a termbase it takes the terms in `options.language`, which by default is the model's.
+    """
     is_termbase = extension(path) in tbx.EXTENSIONS
     glossary = GlossaryFile(list((_termbase_rows if is_termbase else _table_rows)(path, options, lemmatizer)))
     terms = glossary.terms

@@ -17,7 +17,10 @@ _CONTEXT_CHARS = 80  # on each side
 
 
 class Hit(NamedTuple):
-    """Offsets count characters in a file of raw text, or in a cell. Other formats have none."""
+    """An occurrence of a term.
+
+    Offsets count characters in a file of raw text, or in a cell; other formats have none.
+    """
 
     term: str
     text: str
@@ -30,7 +33,7 @@ class Hit(NamedTuple):
 
 
 class TermSearch:
-    """It pickles without its index, which a worker that was not forked builds again."""
+    """Searches files for terms. It pickles without its index, which a worker that was not forked builds again."""
 
     def __init__(self, terms: list[str], overlapping: bool) -> None:
         self.terms, self._overlapping = list(dict.fromkeys(terms)), overlapping
@@ -83,6 +86,6 @@ def table_of_hits(glossary: GlossaryFile, hits: Iterable[Hit]) -> tuple[list[str
 
 
 def counts(terms: Sequence[str], hits: Iterable[Hit]) -> list[tuple[str, int]]:
-    """For every term, the commonest first."""
+    """Counts the hits of every term, the commonest first."""
     counted = Counter(hit.term for hit in hits)
     return sorted(((term, counted[term]) for term in terms), key=lambda row: -row[1])

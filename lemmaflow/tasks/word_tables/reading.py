@@ -46,7 +46,7 @@ class Passage(Chunk):
     shape: Shape
 
     def sentences(self, malformed: Malformed, segment: Segment) -> list[Sentence]:
-        """An expression is cut into words, like any text."""
+        """Gives the chunk's sentences. An expression is cut into words, like any text."""
         sentences = self.chunk.sentences(malformed, segment)
         if self.shape is not Shape.ENTRIES:
             return sentences
@@ -70,7 +70,7 @@ class Counts(Protocol):
 
 
 SomeCounts = TypeVar("SomeCounts", bound=Counts)
-# It must pickle.
+# Counts the words of one passage. It goes to worker processes, so it must pickle.
 Count = Callable[[Lemmatizer, Passage, list[Sentence]], SomeCounts]
 
 

@@ -22,8 +22,9 @@ _LINES: dict[str, Callable[[str, str], str]] = {
 
 
 def write_keys(target: Path | None, engine: str, keys: Mapping[str, str]) -> None:
-    """Writes to standard output if there is no target. A form that is its own key gets a line too, or a stemmer
-    further on in the engine would part it from its other forms.
+    """Writes a line for each form and its key, to the target or else to standard output.
+
+    A form that is its own key gets a line too, or a later stemmer in the engine would part it from its other forms.
     """
     line = _LINES[engine]
     with atomic_write(target) if target else nullcontext(sys.stdout.buffer) as file:

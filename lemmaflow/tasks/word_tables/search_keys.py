@@ -91,7 +91,7 @@ def _known_pairs(lemmatizer: Lemmatizer, lemmas: list[str]) -> Iterator[tuple[st
 
 
 def _hyphenated_parts(form: str, lemma: str) -> list[tuple[str, str]]:
-    """Engines also index each part of `arcs-en-ciel`."""
+    """Pairs the parts of a hyphenated form and its lemma, since engines also index each part of `arcs-en-ciel`."""
     if "-" not in form or form.count("-") != lemma.count("-"):
         return []
     return list(zip(form.split("-"), lemma.split("-"), strict=True))

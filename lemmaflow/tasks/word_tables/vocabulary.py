@@ -30,7 +30,10 @@ class Row(NamedTuple):
 
 @dataclass
 class _Counts:
-    """All keys start with a lemma and its part of speech. Flat tables pickle and add up much faster than objects."""
+    """The counts and examples of a passage, a file or the corpus.
+
+    All keys start with a lemma and its part of speech. Flat tables pickle and add up much faster than objects.
+    """
 
     forms: Counter[tuple[str, str, str]] = field(default_factory=Counter)
     documents: Counter[tuple[str, str]] = field(default_factory=Counter)  # in a passage, only the rows of a table
