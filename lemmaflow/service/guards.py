@@ -66,7 +66,10 @@ async def wrong_setting(request: Request, error: Exception) -> JSONResponse:
 
 
 async def wrong_body(request: Request, error: Exception) -> JSONResponse:
-    """FastAPI's own answer would hold the input, which JSON cannot always spell."""
+    """Answers an invalid body with status 422 and its first faults.
+
+    FastAPI's own answer would hold the input, which JSON cannot always spell.
+    """
     assert isinstance(error, RequestValidationError)
     if "json" not in request.headers.get("content-type", ""):
         return failure(422, "The body must be JSON, with the header Content-Type: application/json.")
