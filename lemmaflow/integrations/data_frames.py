@@ -18,7 +18,7 @@ _loading: dict[int, threading.Lock] = {}  # by process, as a fork may copy a loc
 
 
 def shared_lemmatizer(model: str | os.PathLike[str]) -> Lemmatizer:
-    """Loaded once in each process, and again if its file changes. It uses one thread, as a worker should."""
+    """Loads a model once in each process, and again if its file changes. It uses one thread, as a worker should."""
     path = model_path(Path(model).expanduser())
     with _loading.setdefault(os.getpid(), threading.Lock()):  # a worker's threads all start at once
         return _load(path.resolve(), path.stat().st_mtime_ns if path.exists() else 0)
@@ -38,8 +38,9 @@ def lemmatize_batch(
     lower: bool = False,
     stop_words: Collection[str] = (),
 ) -> Any:
-    """`batch` is a pandas, Polars or Arrow table, a mapping of columns, or an iterator of those. It stays unchanged.
+    """Gives a copy of the batch with a column that has the lemmas of each text.
 
+    `batch` is a pandas, Polars or Arrow table, a mapping of columns, or an iterator of those. It stays unchanged.
     The lemmas replace the `lemma_column`. Without one they get a new column, `lemmas` if that name is free.
     `keep`, `lower` and `stop_words` are those of `Lemmatizer.lemmatize_documents`.
     """

@@ -16,13 +16,13 @@ from lemmaflow.text.arrays import Array, objects
 
 # With pandas output set globally, scikit-learn would wrap the texts in a table, whose header a vectorizer would read.
 class LemmaTransformer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  # type: ignore[call-arg]
-    """Each text becomes its lemmas with spaces between them, which is what a vectorizer takes. It learns nothing.
+    """Turns each text into its lemmas with spaces between them, which is what a vectorizer takes. It learns nothing.
 
     `model` is a path or a stored name. A pickled pipeline holds that, and not the model. The other arguments are
     those of `Lemmatizer.lemmatize_documents`.
     """
 
-    # For a pipeline that was pickled without them.
+    # Defaults for a pipeline that was pickled without these attributes.
     keep: Keep | None = None
     lower: bool = False
     stop_words: Collection[str] = ()
@@ -40,7 +40,7 @@ class LemmaTransformer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=No
         return self
 
     def set_output(self, *, transform: str | None = None) -> "LemmaTransformer":
-        """With "pandas" or "polars", `transform` gives a table with the one column `lemmas`."""
+        """Sets what `transform` gives. With "pandas" or "polars", that is a table with the one column `lemmas`."""
         if transform not in (None, "default", "pandas", "polars"):
             raise ValueError(f'transform must be "default", "pandas" or "polars", not {transform!r}')
         if transform is not None:
@@ -48,7 +48,7 @@ class LemmaTransformer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=No
         return self
 
     def transform(self, X: Any) -> Any:
-        """A missing text gives an empty one."""
+        """Gives each text's lemmas, with spaces between them. A missing text gives an empty one."""
         texts = X.to_pylist() if hasattr(X, "to_pylist") and not hasattr(X, "column_names") else X
         if len(getattr(texts, "shape", ())) == 2:
             table = np.asarray(texts, object)

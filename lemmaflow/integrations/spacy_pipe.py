@@ -21,7 +21,7 @@ _MARKUP = frozenset("<>&*_~.`")
 
 
 def _words_of_tokens(span: Span, lemmatizer: Lemmatizer) -> list[tuple[Token, list[str]]]:
-    """Each token's words as the model knows them. A token that is mere markup, as the `b` of `<b>` is, has none.
+    """Gives each token's words as the model knows them. A token that is mere markup, as the `b` of `<b>` is, has none.
 
     spaCy keeps French `aux` as one token, which is the words `à les`, and leaves markup on words, as in `prices</b`.
     """
@@ -46,7 +46,10 @@ def _words_of_tokens(span: Span, lemmatizer: Lemmatizer) -> list[tuple[Token, li
 
 
 class LemmaflowPipe:
-    """The model is read on first use: after `spacy.load` it comes from the pipeline's folder, not from `model`."""
+    """A spaCy pipe that sets each token's lemma, and its tags if they are asked for.
+
+    The model is read on first use: after `spacy.load` it comes from the pipeline's folder, not from `model`.
+    """
 
     def __init__(self, model: str, threads: int, overwrite: bool, tags: bool = False) -> None:
         self._model, self._threads, self._overwrite, self._tags = model, threads, overwrite, tags
