@@ -118,7 +118,7 @@ def _outdated(plan: Plan, request: Request, folder: Path, is_named: bool) -> Pat
     if plan.is_language and not is_named and not stored_models.is_stored(folder.name):
         names = (stored_models.chosen_for(plan.default.code), plan.default.name)
         folders = [stored_models.folder_for(name) for name in names if name]
-    overrides = [detail for detail in request.details if detail != "--commercial"]  # it has no word lists
+    overrides = [detail for detail in request.details if detail != "--commercial"]  # such a model has no word lists
     for candidate in folders:
         stored = Request.stored_in(candidate)
         if stored and stored.is_outdated and plan.covers(stored.source) and overrides in ([], stored.details):

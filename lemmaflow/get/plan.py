@@ -23,20 +23,20 @@ class Plan:
 
     @property
     def name(self) -> str:
-        """The name that its model is stored under, unless the user gives one."""
+        """Gives the name that its model is stored under, unless the user gives one."""
         if not self.further:
             return self.default.name
         return f"{self.default.name.partition('-')[0]}-{'commercial' if self.commercial else 'all'}"
 
     @property
     def word_lists(self) -> str | None:
-        """The value for data.word_lists: a language's code, or None where no list covers it."""
+        """Gives the value for data.word_lists: a language's code, or None where no list covers it."""
         code = self.default.word_list_code
         return code if code and sources_for(code, self.commercial) else None
 
     @property
     def leaves_out_word_lists(self) -> bool:
-        """Whether some of the language's word lists are left out for their licence."""
+        """Says whether some of the language's word lists are left out for their licence."""
         code = self.default.word_list_code
         return bool(self.commercial and code and has_non_commercial_source(code))
 

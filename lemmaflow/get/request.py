@@ -19,7 +19,7 @@ _ITEM = re.compile(r"""'[^']*'|"[^"]*"|(\w+://|[^\[\]{},:'"]|:(?=\\))+""")  # of
 
 @dataclass(frozen=True)
 class Request:
-    """Others may see the cache, so it holds no folder's path and no URL's query."""
+    """What a model is made from. Others may see the cache, so it holds no folder's path and no URL's query."""
 
     source: str  # a language, a treebank, or a URL
     details: list[str] = field(default_factory=list)  # the overrides, or the hash of a URL that has a query

@@ -114,7 +114,10 @@ def _first_sentences(path: Path) -> list[Record]:
 
 
 def _lemma_share(records: Sequence[Record]) -> float:
-    """Counts only words with a letter, since some treebanks give lemmas to punctuation alone."""
+    """Gives the share of words that have a lemma.
+
+    It counts only words with a letter, since some treebanks give lemmas to punctuation alone.
+    """
     words = sum(any(map(str.isalpha, word)) for record in records for word in record.words)
     labelled = sum(any(map(str.isalpha, form)) for record in records for form, _ in record.pairs())
     return labelled / max(words, 1)

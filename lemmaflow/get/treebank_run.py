@@ -134,7 +134,7 @@ def _only_warnings() -> Iterator[None]:
 
 
 class _Progress(lightning.Callback):
-    """One bar for all epochs."""
+    """Shows one progress bar for all epochs."""
 
     def on_train_start(self, trainer: lightning.Trainer, module: Any) -> None:
         self._bar = tqdm(
