@@ -19,7 +19,10 @@ _COLUMNS = ("vector", "settled", "is_settled", "may_be_foreign")
 
 
 class BriefCache:
-    """It takes a form from the model's `stored` ones if it can, and has the predictor work it out otherwise."""
+    """A cache of brief rows, one for each form.
+
+    It takes a form from the model's `stored` ones if it can, and has the predictor work it out otherwise.
+    """
 
     def __init__(self, predictor: Predictor, stored: SettledForms) -> None:
         self._predictor, self._stored = predictor, stored

@@ -1,4 +1,4 @@
-"""Platt scaling, which makes a lemma's probability the share of such lemmas that are right."""
+"""Platt scaling, which adjusts probabilities so that, of the lemmas that get 0.9, nine in ten are right."""
 
 import numpy as np
 
@@ -13,7 +13,7 @@ def logit(probabilities: Array) -> Array:
 
 
 def calibrate(probabilities: Array, slope: float, offset: float) -> Array:
-    """Platt scaling of the best lemma's probability. The others share what is left, and stay below it."""
+    """Applies Platt scaling to the best lemma's probability. The others share what is left, and stay below it."""
     best = 1 / (1 + np.exp(-slope * logit(probabilities[:, :1]) - offset))
     rest = np.maximum(1 - probabilities[:, :1], probabilities[:, 1:].sum(axis=1, keepdims=True))
     return np.hstack([best, np.minimum(probabilities[:, 1:] * (1 - best) / np.maximum(rest, 1e-12), best)])

@@ -27,7 +27,7 @@ class Familiarity:
         counts = codec.lexicon.counts.as_form.sum(axis=1)
         self._counts = counts * np.array([text[:1].isalpha() for text in codec.lexicon.strings])
         self._total = max(int(self._counts.sum()), 1)
-        # Good-Turing: new words are as common in a new text as those that the corpus has only once.
+        # Good-Turing: a new text's share of unknown words is about the corpus's share of words that occur only once.
         known_in_corpus = 1 - np.count_nonzero(self._counts == 1) / self._total
         self._least_known = _LEAST_KNOWN if self._lists else _LEAST_OF_USUAL * float(known_in_corpus)
         self._zipf: dict[str, float] = {}
@@ -35,7 +35,7 @@ class Familiarity:
 
     @classmethod
     def of(cls, codec: Codec) -> "Familiarity | None":
-        """Gives None for a head that keeps no words."""
+        """Builds one from a ranker's codec. Gives None for any other head, which keeps no words."""
         return cls(codec) if isinstance(codec, RankerCodec) else None
 
     def scores(self, texts: Sequence[Sequence[str]]) -> list[float]:

@@ -10,7 +10,10 @@ _forking = threading.Lock()
 
 
 class ForkSafeLock:
-    """A fork waits until no thread holds it. Only the forking thread lives on in a child, so no other could free it."""
+    """A lock that makes a fork wait until no thread holds it.
+
+    Only the forking thread lives on in a child, so no other could free it there.
+    """
 
     def __init__(self) -> None:
         self.lock = threading.Lock()
@@ -18,7 +21,7 @@ class ForkSafeLock:
             _locks.add(self)
 
     def __enter__(self) -> None:
-        with _forking:  # or a busy thread could take its lock again and again before the fork gets it
+        with _forking:  # lets a waiting fork go first, or a busy thread could retake the lock again and again
             pass
         self.lock.acquire()
 

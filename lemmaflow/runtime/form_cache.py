@@ -13,7 +13,7 @@ _BYTES_PER_OBJECT = 64
 _BYTES_PER_KEY = 128
 _FEWEST_ROWS = 1000
 _EVICTED_SHARE = 0.125
-_FADING = 0.95  # of the counts of use at each eviction, so that the words of an earlier topic give way
+_FADING = 0.95  # each eviction multiplies the counts of use by this, so that an earlier topic's words give way
 
 
 class FormCache:
@@ -23,7 +23,7 @@ class FormCache:
     """
 
     def __init__(self, sample: Arrays, size_in_bytes: int) -> None:
-        """`sample` is one form's row, which shows the columns."""
+        """Makes an empty table of about that size. `sample` is one form's row, which shows the columns."""
         row_size = sum(v.size * _BYTES_PER_OBJECT if v.dtype == object else v.nbytes for v in sample.values())
         self.capacity = max(size_in_bytes // (row_size + _BYTES_PER_KEY), _FEWEST_ROWS)
         self.table = {name: np.zeros((1 + self.capacity, *v.shape[1:]), v.dtype) for name, v in sample.items()}
@@ -50,7 +50,7 @@ class FormCache:
         return rows
 
     def add(self, forms: list[str], columns: Arrays) -> None:
-        """Takes distinct forms that were worked out elsewhere."""
+        """Stores distinct forms that were worked out elsewhere, unless the table has them already."""
         new = np.flatnonzero(ids_of(forms, self._rows) == 0)[: self.capacity]
         self._make_room(len(new), needed=new[:0])
         self._store(*some_of((forms, columns), new))

@@ -19,7 +19,7 @@ _FORMS_IN_BATCH = 128  # so that the network works within the processor's cache,
 class FormEncoder:
     preprocessor: Preprocessor
     run: RunStage
-    # It keeps the codec's work for later encoders, which then differ only in their weights.
+    # If given, it keeps what the codec has prepared, for reuse by later encoders that differ only in their weights.
     prepared: dict[tuple[str, ...], PreparedForms] | None = None
 
     def batches(self, forms: list[str]) -> Iterator[FormBatch]:

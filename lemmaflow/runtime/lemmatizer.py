@@ -49,7 +49,10 @@ _MOST_LIKELY_LEMMAS = 6
 
 
 class Lemmatizer:
-    """Made by `Lemmatizer.load`. Threads may share one, and it can be pickled for worker processes."""
+    """A trained model, ready to lemmatize. `Lemmatizer.load` makes one.
+
+    Threads may share one, and it can be pickled for worker processes.
+    """
 
     def __init__(
         self,
@@ -58,7 +61,7 @@ class Lemmatizer:
         dictionary: Mapping[str, str] | None = None,
         convention: str | None = None,
     ) -> None:
-        """`run` computes the network's stages, with onnxruntime or with a checkpoint's torch module."""
+        """Wraps a parsed model. `run` computes its stages, with onnxruntime or with a checkpoint's torch module."""
         self._source: tuple[Any, ...] | None = None  # the arguments of `from_bytes`, which is how it pickles
         dictionary = tidy_entries(dictionary or {})
         preprocessor = model.preprocessor.following(convention) if convention else model.preprocessor
@@ -76,7 +79,7 @@ class Lemmatizer:
         dictionary: Mapping[str, str] | FilePath | None = None,
         convention: str | None = None,
     ) -> "Lemmatizer":
-        """`path` is a model file, a run's folder, or a name that `lemmaflow get` has stored. It never downloads.
+        """Loads a model from a file, a run's folder, or a name that `lemmaflow get` has stored. It never downloads.
 
         `threads=None` uses all cores. `dictionary`, a mapping or a file of forms and lemmas, overrules the model.
         Of a model that has learnt from several corpora, `convention` names the one whose lemmas are wanted.
@@ -99,7 +102,7 @@ class Lemmatizer:
         dictionary: Mapping[str, str] | None = None,
         convention: str | None = None,
     ) -> "Lemmatizer":
-        """Like `load`, from the content of a model file. Messages call it by `name`."""
+        """Loads a model from the content of a model file, as `load` does from a path. Messages call it by `name`."""
         dictionary = tidy_entries(dictionary or {})
         model = ModelFile.parse(content, name)
         with reading_model(name):
@@ -114,39 +117,39 @@ class Lemmatizer:
 
     @property
     def info(self) -> Json:
-        """The model's training data, scores and lemmaflow version."""
+        """Describes the model's training data, scores and lemmaflow version."""
         return self._info
 
     @property
     def knows_sentences(self) -> bool:
-        """False for a model that learned from expressions alone, and so reads no sentence context."""
+        """Says whether the model learned from sentences. One that learned from expressions alone reads no context."""
         return self._predictor.preprocessor.knows_sentences
 
     @property
     def knows_expressions(self) -> bool:
-        """False for a model that learned from sentences alone. It warns when it is given an expression."""
+        """Says whether the model learned from expressions. If not, it warns when it is given one."""
         return self._predictor.preprocessor.knows_expressions
 
     def lemmatize(self, sentences: Iterable[Sequence[str]]) -> list[list[str]]:
-        """A lemma for each word of each sentence."""
+        """Gives a lemma for each word of each sentence."""
         lemmas: list[list[str]] = []
         for chunk in chunks_of(many(sentences, SENTENCES_CALL)):
             lemmas += self._lemmas(chunk)
         return lemmas
 
     def stream(self, sentences: Iterable[Sequence[str]]) -> Iterator[list[str]]:
-        """Like `lemmatize`, but lazy: memory stays flat however many sentences come."""
+        """Yields each sentence's lemmas, as `lemmatize` gives them. Memory stays flat however many sentences come."""
         return itertools.chain.from_iterable(map(self._lemmas, chunks_of(many(sentences, SENTENCES_CALL))))
 
     def rank(self, sentences: Iterable[Sequence[str]], n_best: int = 5) -> list[list[list[ScoredLemma]]]:
-        """For each word, up to `n_best` distinct lemmas with calibrated probabilities, the best first."""
+        """Gives for each word up to `n_best` distinct lemmas with calibrated probabilities, the best first."""
         chunks = chunks_of(many(sentences, SENTENCES_CALL))
         return [words for chunk in chunks for words in by_sentence(scored_lemmas(self._rank(chunk, n_best)), chunk)]
 
     def rank_tagged(
         self, sentences: Iterable[Sequence[str]], n_best: int = 5
     ) -> Iterator[tuple[list[list[ScoredLemma]], list[Tags]]]:
-        """For each sentence, what `rank` gives and its words' tags. The model must have learnt tags."""
+        """Yields for each sentence what `rank` gives, and its words' tags. The model must have learnt tags."""
         for chunk in chunks_of(many(sentences, SENTENCES_CALL)):
             ranked = self._rank(chunk, n_best, tags=True)
             if ranked.tags is None:
@@ -157,13 +160,16 @@ class Lemmatizer:
     def lemmatize_expressions(
         self, expressions: Iterable[str], word_tags: Iterable[Sequence[str]] | None = None
     ) -> list[str]:
-        """A lemma for each multiword expression. Only an attention model trained with word tags reads `word_tags`."""
+        """Gives a lemma for each multiword expression.
+
+        Only an attention model trained with word tags reads `word_tags`.
+        """
         return [choices[0].lemma for choices in self.rank_expressions(expressions, 1, word_tags)]
 
     def rank_expressions(
         self, expressions: Iterable[str], n_best: int = 5, word_tags: Iterable[Sequence[str]] | None = None
     ) -> list[list[ScoredLemma]]:
-        """For each expression, up to `n_best` distinct lemmas with calibrated probabilities, the best first."""
+        """Gives for each expression up to `n_best` distinct lemmas with calibrated probabilities, the best first."""
         texts = list(many(expressions, EXPRESSIONS_CALL))
         if not all(isinstance(text, str) for text in texts):
             raise TypeError(f"Expected {EXPRESSIONS_CALL}.")
@@ -221,7 +227,7 @@ class Lemmatizer:
     def find_terms(
         self, texts: Iterable[str | None], terms: Iterable[str], overlapping: bool = False
     ) -> list[list[TermMatch]]:
-        """Where each text has one of the terms, in any inflected form. A missing value has none.
+        """Finds where each text has one of the terms, in any inflected form. A missing value has none.
 
         Of matches that overlap the longest wins, unless `overlapping` asks for all.
         """
@@ -250,7 +256,7 @@ class Lemmatizer:
         `top` or `all_candidates` moves the end of the list. The `known` terms refit the scores to their field, and
         `reference` texts stand for the general language.
         """
-        from lemmaflow.terms.discovery import Wishes, terms_of_texts  # it would slow every start
+        from lemmaflow.terms.discovery import Wishes, terms_of_texts  # imported here to keep the start quick
 
         def present(given: Iterable[str | None]) -> Iterable[str]:
             return (str(text) for text in many(given, TERMS_CALL) if not is_missing(text))
@@ -259,7 +265,7 @@ class Lemmatizer:
         return terms_of_texts(self, present(texts), wishes, None if reference is None else present(reference))
 
     def analyze(self, sentences: Iterable[Sequence[str]]) -> list[list[Word]]:
-        """Each word with its lemma, part of speech and features."""
+        """Gives each word with its lemma, part of speech and features."""
         analyzed = []
         for chunk in chunks_of(many(sentences, SENTENCES_CALL.replace("lemmatize", "analyze"))):
             for forms, best in zip(chunk, self._best(chunk, tags=True), strict=True):
@@ -267,21 +273,24 @@ class Lemmatizer:
         return analyzed
 
     def analyze_text(self, text: str) -> list[list[Word]]:
-        """Like `analyze`, from raw text. French `du` is the two words `de` and `le`, which share a span."""
+        """Cuts raw text into sentences and words, and gives what `analyze` does for them.
+
+        French `du` is the two words `de` and `le`, which share a span.
+        """
         return self._analyze_cuts(self.segment(one_text(text, "analyze_text")))
 
     @property
     def has_tags(self) -> bool:
-        """Whether the model has learnt parts of speech or features."""
+        """Says whether the model has learnt parts of speech or features."""
         return self._predictor.preprocessor.tag_set is not None
 
     @cached_property
     def familiarity(self) -> Familiarity | None:
-        """Judges whether texts are in the model's language. A model whose head keeps no words has none."""
+        """Gives the judge of whether texts are in the model's language, or None if the head keeps no words."""
         return Familiarity.of(self._predictor.preprocessor.codec)
 
     def knows(self, word: str) -> bool:
-        """Whether the training corpus had this word, as a form or as a lemma."""
+        """Says whether the training corpus had this word, as a form or as a lemma."""
         preprocessor = self._predictor.preprocessor
         return preprocessor.codec.knows(preprocessor.spelling.read(nfc(word)))
 
@@ -305,7 +314,7 @@ class Lemmatizer:
         return self._predictor.preprocessor.segment(one_text(text, "segment"), markup)
 
     def glossary(self, terms: Iterable[str]) -> Glossary:
-        """An index of the terms, which finds them in the sentences of `segment`."""
+        """Builds an index of the terms, which finds them in the sentences of `segment`."""
         return Glossary(terms, self._predictor.preprocessor, self._likely_lemmas)
 
     def word_filter(self, keep: Keep | None = None, lower: bool = False, stop_words: Iterable[str] = ()) -> WordFilter:
@@ -316,7 +325,7 @@ class Lemmatizer:
         return WordFilter.build(keep, lower, stop_words, classes, preprocessor.codec.casing)
 
     def lemmas_alone(self, forms: list[str]) -> list[str]:
-        """The lemmas of words or terms that have no context."""
+        """Gives the lemmas of words or terms that have no context."""
         if self.knows_expressions:
             return self.lemmatize_expressions(forms)
         return [" ".join(lemmas) for lemmas in self.stream(form.split() for form in forms)]
@@ -326,7 +335,7 @@ class Lemmatizer:
     ) -> Iterator[tuple[list[list[Any]], list[CutSentence]]]:
         """Cuts the texts, and adds an empty list to `results` for each, or None for a missing value.
 
-        A batch has sentences, and for each of them the list of its text, which the caller fills.
+        It yields the sentences in batches, each sentence with its text's list in `results`, which the caller fills.
         """
         owners: list[list[Any]] = []
         cuts: list[CutSentence] = []
@@ -378,7 +387,7 @@ class Lemmatizer:
 
 
 def _dictionary_in(path: Path, lemmatizer: Lemmatizer) -> dict[str, str]:
-    from lemmaflow.corpus.reading import read_dictionary  # the formats would be a fifth of every start
+    from lemmaflow.corpus.reading import read_dictionary  # imported here: it would be a fifth of every start-up
     from lemmaflow.formats.input_file import ReadOptions
 
     return read_dictionary(path, ReadOptions(), lemmatizer.lemmas_alone)

@@ -32,7 +32,10 @@ class OnnxStages:
             self._stages[stage] = session, inputs, [name.removeprefix("out:") for name in outputs]
 
     def _abandon_if_forked(self) -> bool:
-        """A forked child has none of the sessions' threads, and closing those sessions would wait for them forever."""
+        """Says whether this is a forked child that needs new sessions, and if so keeps the old ones from being closed.
+
+        A child has none of the sessions' threads, and closing those sessions would wait for them forever.
+        """
         if is_forked := self._threads != 1 and self._process != os.getpid():
             ctypes.pythonapi.Py_IncRef(ctypes.py_object(self._stages))
         return is_forked

@@ -22,7 +22,7 @@ _CACHE_BYTES = 62_000_000
 
 
 class Predictor:
-    """Not for two threads at once."""
+    """Ranks the lemmas of words and expressions with a codec and a network. It is not for two threads at once."""
 
     def __init__(
         self,
@@ -44,7 +44,10 @@ class Predictor:
         return self.cache.rows(words, self.encoder.batches)
 
     def sentences(self, sentences: Sequence[Sequence[str]], n_best: int = 1, tags: bool = False) -> Ranked:
-        """A row for each word, sentence after sentence. With `tags`, a model that has a tagger runs it too."""
+        """Ranks each word's lemmas, in one row per word, sentence after sentence.
+
+        With `tags`, a model that has a tagger runs it too.
+        """
         words = list(itertools.chain.from_iterable(sentences))
         lengths, follows = lengths_of(sentences), self._in_sentence
         if not self.preprocessor.knows_sentences:  # it learned from expressions, so each word is one
@@ -132,7 +135,7 @@ class Predictor:
                 yield _Batch(windows.lengths[batch], places, rows[places - first], kept)
 
     def with_own_letters(self, lemma: str, form: str) -> str:
-        """A word whose lemma is not recognised gets back the letters that were folded away."""
+        """Gives the lemma with the form's own letters, which reading replaced, unless the model knows that lemma."""
         return lemma if self._codec.knows(lemma) else self.preprocessor.spelling.with_own_letters(lemma, form)
 
     def _keep_own_letters(self, ranked: Ranked, word: int, form: str) -> None:
@@ -146,7 +149,7 @@ class Predictor:
 
 @dataclass
 class _Batch:
-    """All but `counts` are [windows, words]."""
+    """Windows that the network reads together. All fields but `counts` are [windows, words]."""
 
     counts: Array
     places: Array  # in the flat list of words
@@ -155,7 +158,7 @@ class _Batch:
 
 
 def predict(predictor: Predictor, records: Sequence[Record], tags: bool = False) -> list[Prediction]:
-    """The best lemmas of sentences and expressions in any mix."""
+    """Gives the best lemmas of sentences and expressions in any mix."""
     sentences = predictor.sentences([record.words for record in records if record.is_sentence], tags=tags)
     expressions = predictor.expressions([record for record in records if not record.is_sentence])
     predictions, word, expression = [], 0, 0

@@ -97,7 +97,7 @@ class QuickPath:
         return self._context_from_sentences(rows, lengths, places)
 
     def _context_from_neighbours(self, rows: Array, lengths: Array, places: Array) -> Array:
-        """Serves an encoder that sees a few words to each side."""
+        """Gives the context of the words at `places`, for an encoder that sees a few words to each side."""
         reach, ends = self._preprocessor.context_reach, lengths.cumsum()
         sentences = ends.searchsorted(places, side="right")[:, None]
         around = places[:, None] + np.arange(-reach, reach + 1)
@@ -106,7 +106,10 @@ class QuickPath:
         return self._context("context_of_middle", rows_around, is_word=is_word)
 
     def _context_from_sentences(self, rows: Array, lengths: Array, places: Array) -> Array:
-        """Serves an encoder that reads whole sentences. It reads only those that have an open word."""
+        """Gives the context of the words at `places`, for an encoder that reads whole sentences.
+
+        It reads only the sentences that have an open word.
+        """
         if len(lengths) == 1 and lengths[0] <= WINDOW_WORDS:
             return self._context("context", rows[None], counts=lengths)[0, places]
         windows, is_open = Windows.over(lengths), np.zeros(len(rows), bool)

@@ -10,7 +10,10 @@ from lemmaflow.text.records import join_words, nfc, plain_separator, split_expre
 
 
 class UserLemmas:
-    """An entry matches a form that is read the same, as `l’eau` and `l'eau` are. An exact entry comes first."""
+    """The user lemmas, by form and by single occurrence.
+
+    An entry matches a form that is read the same, as `l’eau` and `l'eau` are. An exact entry comes first.
+    """
 
     def __init__(self, preprocessor: Preprocessor, dictionary: Mapping[str, str]) -> None:
         self._preprocessor = preprocessor
@@ -44,7 +47,7 @@ class UserLemmas:
                 ranked.settle(item, lemma)
 
     def apply_in_context(self, ranked: Ranked, sentences: Sequence[Sequence[str]]) -> None:
-        """Corrections of single occurrences. They come last, and so win over those of a whole form."""
+        """Applies the corrections of single occurrences. They come last, and so win over those of a whole form."""
         if not self._occurrences:
             return
         places = ((words, place) for words in sentences for place in range(len(words)))

@@ -32,7 +32,7 @@ class Windows:
         return cls(begin + first, last - first, keep_from - first, keep_to - first)
 
     def chunks(self, words: int) -> Iterator[Array]:
-        """Neighbouring windows, with fewer than `words` words in all."""
+        """Yields the indexes of neighbouring windows, in groups with fewer than `words` words in all."""
         chunk = np.cumsum(self.lengths) // (words - WINDOW_WORDS)
         yield from filter(len, np.split(np.arange(len(chunk)), np.flatnonzero(np.diff(chunk)) + 1))
 

@@ -19,7 +19,10 @@ _UNIVERSAL_CLASSES = "ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PU
 
 @dataclass(frozen=True)
 class WordFilter:
-    """`Lemmatizer.word_filter` makes one. The default keeps every word as it is."""
+    """A choice of which words to keep, and of how to spell their lemmas.
+
+    `Lemmatizer.word_filter` makes one. The default keeps every word as it is.
+    """
 
     classes: frozenset[str] = frozenset()  # the parts of speech to keep
     keeps_content: bool = False
@@ -31,7 +34,7 @@ class WordFilter:
     def build(
         cls, keep: Keep | None, lower: bool, stop_words: Iterable[str], model_classes: Collection[str], casing: Casing
     ) -> "WordFilter":
-        """Checks a user's choices against the parts of speech that the model gives."""
+        """Builds a filter from a user's choices, which it checks against the parts of speech that the model gives."""
         if isinstance(stop_words, str):
             raise TypeError('Expected a list of stop words, as in stop_words=["be", "have"].')
         classes = set() if keep is None else _named_classes(keep, model_classes)

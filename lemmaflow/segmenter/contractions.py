@@ -18,7 +18,10 @@ _SURE_ODDS = 3
 
 
 class Rule(NamedTuple):
-    """It keeps a token's stem and rewrites what stands around that, so it also fits tokens that training lacked."""
+    """A way to expand a token into words.
+
+    It keeps the token's stem and rewrites what stands around that, so it also fits tokens that training lacked.
+    """
 
     old_start: str
     new_start: str
@@ -27,7 +30,10 @@ class Rule(NamedTuple):
 
     @classmethod
     def between(cls, token: str, words: Sequence[str], stem_word: int) -> "Rule | None":
-        """The stem is what the token has of the word with that number. All strings are plain."""
+        """Gives the rule that expands the token into these words, or None if the stem is too short.
+
+        The stem is the longest stretch that the token shares with `words[stem_word]`. All strings are plain.
+        """
         word = words[stem_word]
         stem = SequenceMatcher(None, token, word, autojunk=False).find_longest_match()
         if stem.size < _SHORTEST_STEM:
@@ -66,7 +72,7 @@ class Expander:
         self._ends = (*{end for _, end in self._by_affixes if end}, *self._enclitics.endings)
 
     def endings(self) -> list[str]:
-        """Gives strings one of which ends each token that `may_expand`."""
+        """Gives a list of endings, such that every token that `may_expand` has one of them."""
         return [""] if self._starts else [*self.rules.known, *self._ends]
 
     def may_expand(self, text: str) -> bool:
@@ -76,7 +82,7 @@ class Expander:
         return (text.endswith(self._ends) or text.startswith(self._starts)) and text not in self._vocabulary
 
     def expansions(self, token: str) -> Sequence[str]:
-        """What it may expand to, in plain form; nothing, if it is one word. `choose` settles several."""
+        """Gives the token's possible expansions in plain form, or none if it is one word. `choose` picks among them."""
         text = plain(token)
         if text in self.rules.known:
             return self.rules.known[text]
@@ -120,7 +126,7 @@ class Expander:
         return max(expansions, key=lambda found: score(self.context_features(found, tokens, place)))
 
     def context_features(self, expansion: str, tokens: Sequence[str], place: int) -> tuple[str, ...]:
-        """Staying whole has none, and so scores 0."""
+        """Describes an expansion and the tokens around it. A token that stays whole has no features, so it scores 0."""
         if SEPARATOR not in expansion:
             return ()
         left, right, far_right = (
@@ -142,7 +148,10 @@ class Expander:
 
 
 def cased_like(token: str, expansion: str) -> list[str]:
-    """The words of a plain expansion. What they share with the token's beginning is spelled as it is there."""
+    """Gives the words of a plain expansion in the token's case.
+
+    What they share with the token's beginning is spelled as it is there.
+    """
     if plain(token) == expansion.replace(SEPARATOR, ""):
         words, start = [], 0
         for word in expansion.split(SEPARATOR):

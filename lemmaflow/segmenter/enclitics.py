@@ -12,7 +12,7 @@ _MOST_FALSE_CUTS = 1
 
 
 class Enclitics:
-    """Finds them in words that the corpus lacks. The corpus's own words show where that would go wrong."""
+    """Finds enclitics in words that the corpus lacks. The corpus's own words show where that would go wrong."""
 
     def __init__(self, enclitics: Sequence[str], vocabulary: Vocabulary, loose_keys: LooseKeys) -> None:
         self._vocabulary, self._loose_keys = vocabulary, loose_keys
@@ -33,7 +33,7 @@ class Enclitics:
 
     @cached_property
     def _stems(self) -> dict[str, list[str]]:
-        """For each enclitic, what would be left of the corpus's words that merely end like it."""
+        """Gives for each enclitic what would be left of the corpus's words that merely end like it."""
         return {
             enclitic: [word.removesuffix(enclitic) for word in self._words - {enclitic} if word.endswith(enclitic)]
             for enclitic in self._enclitics
@@ -41,18 +41,21 @@ class Enclitics:
 
     @cached_property
     def _distinctive(self) -> set[str]:
-        """The enclitics that end no inflected words. Beside `locum` stands `loco`, but nothing beside `atque`."""
+        """Gives the enclitics that are not also the endings of inflected words.
+
+        An inflected word has siblings: beside `locum` stands `loco`, but nothing stands beside `atque`.
+        """
         return {enclitic for enclitic in self._enclitics if len(enclitic) > 2 and not self._is_inflection(enclitic)}
 
     def _is_inflection(self, enclitic: str) -> bool:
         others = {word[:-size] for word in self._words if not word.endswith(enclitic) for size in (1, 2)}
         stems = self._stems[enclitic]
         inflected = sum(stem + enclitic[0] in others for stem in stems)
-        return (inflected + 1) / (len(stems) + 2) > _INFLECTED_SHARE  # so it is one until the corpus shows otherwise
+        return (inflected + 1) / (len(stems) + 2) > _INFLECTED_SHARE  # with few stems, it counts as an inflection
 
     @cached_property
     def _misleading(self) -> set[str]:
-        """Endings such as -one, where a known stem proves nothing: `ratione` is not `ratio` with -ne."""
+        """Gives endings such as -one, where a known stem proves nothing: `ratione` is not `ratio` with -ne."""
         false_cuts = Counter(
             stem[-1] + enclitic
             for enclitic, stems in self._stems.items()

@@ -50,13 +50,13 @@ def learn_segmenter(sentences: Sequence[Record]) -> Segmenter:
 
 
 def _sample(records: Sequence[Record], words: int) -> Sequence[Record]:
-    """Runs of a hundred sentences, from all over the corpus."""
+    """Picks about that many words at most, in blocks of a hundred sentences from all over the corpus."""
     step = -(-sum(len(record.words) for record in records) // words)
     return [record for number, record in enumerate(records) if number // 100 % step == 0]
 
 
 def _abbreviations(sentences: Sequence[Record]) -> Iterator[str]:
-    """Words that the corpus more often has with a full stop of their own than without."""
+    """Yields the words that the corpus has with a full stop of their own at least as often as without."""
     counts: Counter[str] = Counter()
     for word, count in Counter(word for record in sentences for word in record.words).items():
         counts[plain(word)] += count
@@ -81,7 +81,7 @@ def _capital_words(sentences: Sequence[Record]) -> str:
 
 
 def _runs(surface: Surface) -> Iterator[tuple[str, frozenset[int]]]:
-    """Each run of the sentence, with the places within it where a token ends."""
+    """Yields each run of the sentence, with the places within it where a token ends."""
     run = ""
     cuts: list[int] = []
     for token, is_spaced in zip(surface.tokens, surface.spaces, strict=True):
@@ -142,7 +142,7 @@ def _spaced_tokens(surfaces: Sequence[Surface]) -> list[str]:
 
 
 def _expansions(record: Record) -> Iterator[str]:
-    """Of each token, in plain form."""
+    """Yields each token's words in plain form, joined by `SEPARATOR`."""
     assert record.surface is not None
     words = iter(record.words)
     for size in record.surface.sizes:
@@ -174,7 +174,7 @@ def _learn_contractions(records: Sequence[Record], vocabulary: Vocabulary) -> Co
     ]
     expander = Expander(ContractionRules(rules=[rule for rule in rules if rule.old_start + rule.old_end]), vocabulary)
 
-    # Rare tokens stand in for the new ones.
+    # The corpus's rare tokens serve as examples of tokens that it lacks.
     for_new_tokens = Examples()
     for token, expansion in pairs:
         if seen[text := plain(token)].total() <= 5:

@@ -20,7 +20,10 @@ Examples = Counter[tuple[tuple[str, ...], bool]]
 
 @dataclass
 class Classifier:
-    """A score above 0 says yes. One that has learnt nothing, or knows none of the features, says no."""
+    """A linear classifier, whose answer is yes if the score is above 0.
+
+    One that has learnt nothing, or knows none of the features, says no.
+    """
 
     names: str = ""  # one on each line, which loads faster than a list
     weights: Array = field(default_factory=lambda: np.zeros(0, np.float16))
@@ -34,7 +37,7 @@ class Classifier:
 
     @classmethod
     def learn(cls, examples: Examples, cost: float) -> "Classifier":
-        """A support vector machine. A higher `cost` fits the examples more closely."""
+        """Trains a linear support vector machine. A higher `cost` fits the examples more closely."""
         from scipy.sparse import csr_array
         from sklearn.exceptions import ConvergenceWarning
         from sklearn.svm import LinearSVC

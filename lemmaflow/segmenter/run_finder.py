@@ -11,7 +11,7 @@ from lemmaflow.segmenter.tokens import Tokenizer
 from lemmaflow.segmenter.vocabulary import plain
 from lemmaflow.text.arrays import Array, code_points
 
-# The kinds of characters. That of a letter is also the flag of a word that it begins.
+# The kinds of characters. A letter's kind is STARTS_SMALL or STARTS_OTHERWISE, the flag of a word that it begins.
 _SPACE, _NO_LETTER = 0, 4
 _LETTERS_END = 0x590
 _TABLE_SIZE = 0x3002  # its last item stands for all later characters, none of which is a space
@@ -20,7 +20,7 @@ _LONGEST_WORD = 60
 
 
 class Runs(NamedTuple):
-    """Each field has an item for each run."""
+    """The runs of a text. Each field has an item for each run."""
 
     texts: list[str]
     starts: Array
@@ -29,7 +29,7 @@ class Runs(NamedTuple):
 
 
 class RunFinder:
-    """It takes a word and its last mark for two runs, where the tokenizer would always cut them.
+    """Finds a text's runs. It takes a word and its last mark for two, where the tokenizer would always cut them.
 
     A word with one of the `watched_endings` gets no flags. Those are plain, and an empty one stands for all words.
     """
@@ -37,7 +37,7 @@ class RunFinder:
     def __init__(self, tokenizer: Tokenizer, watched_endings: Iterable[str]) -> None:
         self._kinds = np.full(_TABLE_SIZE, _NO_LETTER, np.uint8)
         self._kinds[_SPACES] = _SPACE
-        self._bytes = np.zeros(_TABLE_SIZE, np.uint8)  # of each letter in its plain form
+        self._bytes = np.zeros(_TABLE_SIZE, np.uint8)  # the last byte of each letter's plain form
         for letter in filter(tokenizer.is_one_token, map(chr, range(_LETTERS_END))):
             if letter != "Σ":  # its lower case depends on its place
                 self._kinds[ord(letter)] = STARTS_SMALL if letter.islower() else STARTS_OTHERWISE
@@ -48,7 +48,8 @@ class RunFinder:
             last_two = tuple(map(_byte, ending[-2:]))
             self._is_watched[(..., *last_two)] = True
 
-        self._shortest_word = np.full(_TABLE_SIZE, _LONGEST_WORD + 1, np.uint8)  # that each mark is cut off
+        # For each mark, the length of the shortest word that it is always cut off.
+        self._shortest_word = np.full(_TABLE_SIZE, _LONGEST_WORD + 1, np.uint8)
         for marks, length in tokenizer.shortest_words_before_marks().items():
             self._shortest_word[code_points(marks)] = min(length, _LONGEST_WORD + 1)
 

@@ -31,7 +31,7 @@ class CleanRun:
 
 
 def clean(run: str, vocabulary: Vocabulary) -> CleanRun:
-    """In NFC, without invisible characters, and with a broken word made whole."""
+    """Gives the run in NFC, without invisible characters, and with a broken word made whole."""
     if not _UNCLEAN.search(run) and unicodedata.is_normalized("NFC", run):
         return CleanRun(run, None)
     text, edges = "", []
@@ -52,7 +52,7 @@ def _visible_pieces(run: str, vocabulary: Vocabulary) -> Iterator[tuple[str, int
 
 
 def _keeps_hyphen(before: str, after: str, vocabulary: Vocabulary) -> bool:
-    """Whether the hyphen at a line's end belongs to the word, as in arc-en-ciel."""
+    """Says whether the hyphen at a line's end belongs to the word, as in arc-en-ciel."""
     left, right = (found[0] if found else "" for found in (_WORD_AT_END.search(before), _WORD_AT_START.match(after)))
     begins_name = right[:1].isupper() and not left.isupper()
     left, right = plain(left), plain(right).rstrip("-")

@@ -90,13 +90,16 @@ class Segmenter:
         return replace(self, tokens=tokens, contractions=contractions, titles=sorted(titles.union(self.titles)))
 
     def _spellings(self, abbreviation: str) -> set[str]:
-        """Gives it in each case, but `M.` not in lower case where `m` is a word."""
+        """Gives the abbreviation in each case, but `M.` not in lower case where `m` is a word."""
         spellings = {abbreviation, abbreviation.capitalize(), abbreviation.upper()}
         is_other_word = abbreviation.isupper() or self.vocabulary.describe(plain(abbreviation))[1] == "l"
         return spellings if is_other_word else spellings | {abbreviation.lower()}
 
     def _corpus_cuts_stop_off(self, abbreviation: str) -> bool:
-        """Polish treebanks have `prof` and its full stop as two words, so the model knows no `prof.`."""
+        """Says whether the corpus has the abbreviation only without its full stop.
+
+        Polish treebanks have `prof` and its full stop as two words, so the model knows no `prof.`.
+        """
         word = plain(abbreviation)
         return bool(self.tokens.classifier.names) and word in self.vocabulary and f"{word}." not in self.vocabulary
 
@@ -126,7 +129,10 @@ class Segmenter:
         return sentences
 
     def _sentence_ends(self, text: str, tokens: Tokens) -> Iterator[int]:
-        """A blank line always ends a sentence, and a single line break never does."""
+        """Yields the place after each sentence's last token.
+
+        A blank line always ends a sentence, and a single line break never does.
+        """
         breaks = [bisect.bisect_left(tokens.starts, found.start()) for found in runs.PARAGRAPH_BREAK.finditer(text)]
         for first, last in itertools.pairwise(sorted({0, *breaks, len(tokens.forms)})):
             facts = LazyFacts(tokens.cleans[first:last], self._cutter.facts)

@@ -20,19 +20,19 @@ _FINAL = regex.compile(r"[\p{Sentence_Terminal}…\u037e]+")
 _CLOSING = regex.compile(r"[\p{Pe}\p{Pf}\p{Pi}\"']+")
 _WITHIN_SENTENCE = regex.compile(r"[,;:\p{Sentence_Terminal}\p{Pe}»]")
 _MOST_CLOSING_MARKS = 10  # after a final mark; the limit keeps the time linear
-_LENGTHS = (1, 2, 3, 4, 6, 6, 9, 9, 9, 14, 14, 14, 14, 14, 20)  # of a sentence so far, in steps
+_LENGTHS = (1, 2, 3, 4, 6, 6, 9, 9, 9, 14, 14, 14, 14, 14, 20)  # a sentence's length so far, rounded up to a step
 
 
 @dataclass
 class SentenceRules:
     classifier: Classifier = field(default_factory=Classifier)
-    final_marks: list[str] = field(default_factory=list)  # that it has learnt about; the default rule has the others
-    has_unmarked_ends: bool = False  # such as headings
+    final_marks: list[str] = field(default_factory=list)  # those that the classifier decides; others go by the default
+    has_unmarked_ends: bool = False  # whether sentences may end without a mark, as headings do
 
 
 @dataclass(slots=True)
 class TokenFacts:
-    """What is worked out once for each distinct token."""
+    """What the sentence splitter needs to know of a token. It is worked out once for each distinct token."""
 
     plain: str
     shape: str
@@ -67,7 +67,7 @@ _EDGE = TokenFacts("", "", "", "", False, False, False, False)
 
 
 class SentenceSplitter:
-    """Place n lies before token n. `spaced[n]` says whether a space stands there."""
+    """Finds where sentences end. Place n lies before token n. `spaced[n]` says whether a space stands there."""
 
     def __init__(self, rules: SentenceRules) -> None:
         self.rules = rules
@@ -110,7 +110,10 @@ def _open_after(flag: int, flags: bytes | bytearray, spaced: Sequence[bool]) -> 
 
 
 def default_end(tokens: Sequence[TokenFacts], spaced: Sequence[bool], place: int) -> bool:
-    """After a final mark and the quotes that it carries, unless what follows cannot begin a sentence."""
+    """Says whether the default rule ends a sentence at this place.
+
+    It does after a final mark and the quotes that it carries, unless what follows cannot begin a sentence.
+    """
     right, mark = tokens[place], place - 1
     first = max(mark - _MOST_CLOSING_MARKS, 0)
     while mark > first and tokens[mark].is_closing and (not spaced[mark] or tokens[mark].plain == "»"):
@@ -129,7 +132,7 @@ def default_end(tokens: Sequence[TokenFacts], spaced: Sequence[bool], place: int
 def features(
     tokens: Sequence[TokenFacts], spaced: Sequence[bool], start: int, place: int, default: bool
 ) -> tuple[str, ...]:
-    """`start` is where the sentence began."""
+    """Describes a place where a sentence may end, for the classifier. `start` is where the sentence began."""
     left, right = tokens[place - 1], tokens[place]
     far_left = tokens[place - 2] if place > 1 else _EDGE
     far_right = tokens[place + 1] if place + 1 < len(tokens) else _EDGE

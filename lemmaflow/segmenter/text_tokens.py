@@ -26,7 +26,7 @@ _JOINING_SPACES = (" ", "\u00a0", "\u202f", "\u2009")
 
 @dataclass(slots=True)
 class Tokens:
-    """Each field has an item for each token of a text."""
+    """The tokens of a text. Each field has an item for each token."""
 
     forms: list[str]  # as typed, but on one line
     cleans: list[str]  # see `runs.clean`
@@ -44,7 +44,7 @@ class _Token(NamedTuple):
 
 
 class LazyFacts(Sequence[TokenFacts]):
-    """The facts of some tokens. Few are ever asked for."""
+    """The facts of some tokens, worked out only when they are asked for, which few ever are."""
 
     def __init__(self, cleans: list[str], facts: Memo[TokenFacts]) -> None:
         self._cleans, self._facts = cleans, facts
@@ -57,7 +57,10 @@ class LazyFacts(Sequence[TokenFacts]):
 
 
 class TextCutter:
-    """`spaced_tokens` has the `join_key` of each pair of tokens that the corpus writes as one."""
+    """Cuts a text into tokens, and gives each its flags.
+
+    `spaced_tokens` has the `join_key` of each pair of tokens that the corpus writes as one.
+    """
 
     def __init__(
         self, tokenizer: Tokenizer, expander: Expander, vocabulary: Vocabulary, spaced_tokens: Collection[str]

@@ -16,12 +16,12 @@ from lemmaflow.segmenter.vocabulary import Vocabulary, kind_of, plain, shape_of
 
 _LETTERS = "Aax"
 _FIRST_MODIFIER = "\u02b0"  # a text of earlier characters is in NFC, and each of them stands for itself
-_LONGEST_WORD = 6  # that is looked up on either side of a place, in a script without spaces
+_LONGEST_WORD = 6  # the most characters that are looked up on either side of a place, in a script without spaces
 # The default rules keep these whole.
 _INITIALS = regex.compile(r"(?<![\w.])(?:(?:\p{L}\.-?){2,}|\p{Lu}\.(?!\.))")
 _WITH_FULL_STOP = regex.compile(r"(?<![\w.])[\w.]*\w\.(?!\.)")
 _KEPT_WHOLE = regex.compile(r"\.{2,}|-{2,}|[!?]{2,}|\d[\d.,]*[%°§]-\p{L}+|\p{L}+(?:\(\p{L}+\)\p{L}*)+|\(\p{L}+\)\p{L}+")
-# So do those of revision 2: a repeated mark, a date or fraction, a degree, and abbreviations such as Mr. and Kft.
+# Revision 2 also keeps these: a repeated mark, a date or fraction, a degree, and abbreviations such as Mr. and Kft.
 _ALSO_KEPT_WHOLE = regex.compile(
     r"([*=<>$+#~^|])\1+|\d+(?:/\d+)+|°[CF](?!\w)|(?<![\w.])[B-DF-HJ-NP-TV-XZ][b-df-hj-np-tv-xz]{1,2}\.(?!\.)"
 )
@@ -38,11 +38,11 @@ _HYPHEN = re.compile(r"(?:-\w(?=-))?(?=(?P<clitic>-.{1,30})$)")
 _INNER_HYPHEN = re.compile(r"(?<=\w)-(?=\w)")
 _CLITIC_IN_LINES = re.compile(r"^-[^\W\d_]", re.MULTILINE)
 _NO_LETTER = re.compile(r"[\W_]")
-_BESIDE_NO_LETTER = re.compile(f"(?<=.)[^{_LETTERS}]|(?<=[^{_LETTERS}]).", re.DOTALL)  # among kinds
+_BESIDE_NO_LETTER = re.compile(f"(?<=.)[^{_LETTERS}]|(?<=[^{_LETTERS}]).", re.DOTALL)  # reads a run's `kind_of`s
 _ELISION = re.compile(r"[b-df-hj-np-tv-xz]'[aeiouyhàâéèêëíîïóòôúùûœ]")
 _MARKS_AFTER_WORDS = ",;:!?)"
-_LONGEST_WITH_OWN_STOP = 4  # with that stop, unless it is a known abbreviation
-_MOST_PARTS = 3  # of a word of the corpus that is kept whole
+_LONGEST_WITH_OWN_STOP = 4  # characters, with the stop; a longer word keeps its stop only as a known abbreviation
+_MOST_PARTS = 3  # a word of the corpus is kept whole if the default cuts would give it no more parts than this
 _MOST_CLITICS = 2  # on one word, as in donne-le-moi
 
 
@@ -53,7 +53,7 @@ class TokenRules:
     letter_pairs: list[str] = field(default_factory=list)  # between which the corpus has had a cut
     is_unspaced: bool = False  # as Chinese or Thai: a cut may come between any letters
     abbreviations: list[str] = field(default_factory=list)  # with their full stops; plain, or as they must be typed
-    capital_words: str = ""  # that are no initials, such as English I
+    capital_words: str = ""  # single capitals that are words and no initials, such as English I
     clitics: list[str] = field(default_factory=list)  # from the config; plain, with the hyphen that joins them
     revision: int = 1  # of the default rules that the classifier has learnt to correct
 
@@ -79,7 +79,7 @@ class Tokenizer:
         return word in self._abbreviations or plain(word) in self._abbreviations
 
     def is_one_token(self, run: str) -> bool:
-        """Is a quick test, which most words of an alphabet pass."""
+        """Says whether the run is surely one token. It is a quick test, which most words of an alphabet pass."""
         if self._letter_pairs or not run.isalpha():
             return False
         if run.isascii() or max(run) < _FIRST_MODIFIER:
@@ -94,7 +94,7 @@ class Tokenizer:
         return {_MARKS_AFTER_WORDS: 2, ".": max(longest_kept, _LONGEST_WITH_OWN_STOP)}
 
     def cuts(self, run: str, following: str) -> list[int]:
-        """The places where its tokens end. `following` is the kind of the next run's first character."""
+        """Gives the places where a run's tokens end. `following` is the kind of the next run's first character."""
         cuts = self.default_cuts(run)
         if self.rules.classifier.names:
             for place, features in self.open_places(run, following, cuts):
@@ -107,7 +107,10 @@ class Tokenizer:
         return [*sorted(cuts), len(run)]
 
     def default_cuts(self, run: str) -> set[int]:
-        """Unicode's word boundaries, but for initials, abbreviations, and the corpus's elisions and clitics."""
+        """Cuts at Unicode's word boundaries, with exceptions for initials, abbreviations, elisions and clitics.
+
+        The corpus's words show which elisions and clitics are cut off.
+        """
         if _is_one_word(run):
             return set()
         if self._is_word_and_mark(run):
@@ -159,7 +162,7 @@ class Tokenizer:
         return clitic in self._hyphenated or clitic in self._vocabulary or hyphen[0] + clitic in self._vocabulary
 
     def _elisions(self, word: str) -> Iterator[int]:
-        """After l' and before n't, where the corpus has these as words."""
+        """Cuts after l' and before n't, where the corpus has these as words."""
         if word in self._vocabulary:
             return
         first, last = word.index("'") + 1, word.rindex("'")
@@ -169,7 +172,7 @@ class Tokenizer:
             yield from itertools.islice((at for at in (last - 1, last) if at and word[at:] in self._vocabulary), 1)
 
     def open_places(self, run: str, following: str, default: set[int]) -> Iterator[tuple[int, tuple[str, ...]]]:
-        """The places about which the corpus may have taught something, with their features."""
+        """Yields the places about which the corpus may have taught something, with their features."""
         text, kinds = plain(run), "".join(map(kind_of, run))
         if self._letter_pairs or self.rules.is_unspaced:
             candidates: Iterable[int] = range(1, len(run))
@@ -194,7 +197,7 @@ class Tokenizer:
         return left in self._known_kinds and right in self._known_kinds and (left, right) != ("0", "0")
 
     def _features(self, text: str, kinds: str, start: int, place: int, end: int, following: str) -> list[str]:
-        """`start` and `end` are the default cuts on either side."""
+        """Describes a place in a run, for the classifier. `start` and `end` are the default cuts on either side."""
         before, after = "^" + text[max(place - 5, 0) : place], text[place : place + 5] + "$"
         pair = kinds[place - 1 : place + 1]
         left, right = text[start:place], text[place:end]
@@ -231,7 +234,7 @@ class Tokenizer:
         return features
 
     def _word_features(self, text: str, place: int) -> list[str]:
-        """The longest common words that end at the place, begin there, and cross it."""
+        """Describes a place by the lengths of the longest common words that end there, begin there, and cross it."""
         is_word, lengths = self._vocabulary.is_common, range(1, _LONGEST_WORD + 1)
         ending = max((n for n in lengths if n <= place and is_word(text[place - n : place])), default=0)
         beginning = max((n for n in lengths if place + n <= len(text) and is_word(text[place : place + n])), default=0)
@@ -245,7 +248,10 @@ _CONTEXTS = ((1, 1), (2, 1), (1, 2), (2, 2), (1, 0), (0, 1), (2, 0), (0, 2), (3,
 
 
 def _is_one_word(run: str) -> bool:
-    """The alphabets before Hebrew have no boundary between letters. The one exception is an apostrophe."""
+    """Says whether the run has only letters between which Unicode sees no word boundary.
+
+    That holds for the alphabets before Hebrew in Unicode's order. The one exception is an apostrophe.
+    """
     return run.isalpha() and (run.isascii() or max(run) < "\u0590" and "\u02bc" not in run)
 
 

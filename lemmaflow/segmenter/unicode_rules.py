@@ -28,7 +28,7 @@ _PARAGRAPH = re.compile(r"\S(?:[^\n]|\n(?![^\S\n]*\n))*")
 
 
 def _masked(text: str) -> str:
-    """Text of the same length, in which ICU finds no boundary in an address, at a hyphen or at a line wrap."""
+    """Gives text of the same length, in which ICU finds no boundary in an address, at a hyphen or at a line wrap."""
 
     def hide_addresses(run: re.Match[str]) -> str:
         return _ADDRESS.sub(lambda address: "X" * len(address[0]), run[0])
@@ -75,7 +75,7 @@ def _sentence_of(ends: list[int], word: Span) -> int:
 
 
 def segment(text: str) -> list[CutSentence]:
-    """A blank line always ends a sentence."""
+    """Cuts raw text into sentences and words at Unicode's boundaries. A blank line always ends a sentence."""
     from icu4py.breakers import SentenceBreaker
 
     sentences = []

@@ -17,13 +17,13 @@ _REPEATS = re.compile(r"(.)\1+")
 
 
 def plain(text: str) -> str:
-    """Lower case, with plain apostrophes, hyphens and quotes."""
+    """Gives the text's plain form: in lower case, with plain apostrophes, hyphens and quotes."""
     return text.lower() if text.isascii() else text.translate(_PLAIN).lower()
 
 
 @functools.cache
 def kind_of(character: str) -> str:
-    """`A` for a capital, `a` for a small letter, `x` for any other letter, `0` for a digit, or the mark itself."""
+    """Gives `A` for a capital, `a` for a small letter, `x` for any other letter, `0` for a digit, or else the mark."""
     category = unicodedata.category(character)
     if category[0] in "LM" and character != "\u02bc":
         return {"Lu": "A", "Lt": "A", "Ll": "a"}.get(category, "x")
@@ -32,7 +32,7 @@ def kind_of(character: str) -> str:
 
 @functools.lru_cache(maxsize=10_000)
 def shape_of(text: str) -> str:
-    """`Aa` for Paris, `0.0` for 3.14."""
+    """Gives the kinds of the text's characters, without repeats: `Aa` for Paris, `0.0` for 3.14."""
     return _REPEATS.sub(r"\1", "".join(map(kind_of, text[:40])))[:8]
 
 
@@ -53,12 +53,15 @@ class Vocabulary:
         return word in self._places
 
     def describe(self, word: str) -> tuple[str, str]:
-        """Its class and its capitals. A rare word counts as unknown, since in training it would always be known."""
+        """Gives the word's characters in `classes` and `capitals`, or ? for an unknown word.
+
+        A rare word counts as unknown, since in training it would always be known.
+        """
         place = self._places.get(word)
         return ("?", "?") if place is None else (self.classes[place], self.capitals[place])
 
     def ending_in(self, ending: str) -> list[str]:
-        """Lists the words that have more before that ending."""
+        """Lists the words that have that ending and are longer than it."""
         return [word for word in self._places if word.endswith(ending) and word != ending]
 
     def is_common(self, word: str) -> bool:

@@ -15,7 +15,7 @@ _WORD_AT_END, _WORD_AT_START = re.compile(r"(?<![^\W_])[^\W_]*+\Z"), re.compile(
 
 
 class Edit(NamedTuple):
-    """`text[start:end]` is to be read as `replacement`."""
+    """One change to a text: `text[start:end]` is to be read as `replacement`."""
 
     start: int
     end: int

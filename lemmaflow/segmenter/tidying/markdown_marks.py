@@ -27,7 +27,7 @@ _LONGEST_MARK = 3
 
 
 def link_edits(text: str, known: KnownWords) -> Iterator[Edit]:
-    """Leaves the label of each link or image."""
+    """Removes the marks and the target of each link or image, and leaves its label."""
     if "](" not in text:
         return
     for link in _LINK.finditer(text):
@@ -89,7 +89,10 @@ def _may_close(mark: str, before: str, after: str) -> bool:
 
 
 def _is_of_spaced_word(character: str) -> bool:
-    """Scripts without capitals may lack spaces too, so that a mark has to stand between their letters."""
+    """Says whether the character is a digit, or a letter of a script with capitals.
+
+    Scripts without capitals may lack spaces too, so that a mark has to stand between their letters.
+    """
     return character.isdigit() or character.islower() or character.isupper()
 
 
