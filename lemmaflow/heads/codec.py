@@ -74,7 +74,7 @@ class WordBatch:
 
 
 def summed(choices: Sequence[tuple[str, float]]) -> list[tuple[str, float]]:
-    """Distinct lemmas, best first, each with the probability of all the ways to spell it."""
+    """Gives the distinct lemmas, best first, each with the probability of all the ways to spell it."""
     totals: dict[str, float] = {}
     for lemma, probability in choices:
         totals[lemma] = totals.get(lemma, 0.0) + probability
@@ -82,7 +82,10 @@ def summed(choices: Sequence[tuple[str, float]]) -> list[tuple[str, float]]:
 
 
 def distinct_choices(choices: Sequence[tuple[str, float]]) -> list[tuple[str, float]]:
-    """Best first, without the repeats. Unlike a sum, the best cannot depend on how many were asked for."""
+    """Gives the choices best first, without the repeats.
+
+    Their probabilities are not summed, so that the best cannot depend on how many were asked for.
+    """
     distinct: dict[str, float] = {}
     for lemma, probability in sorted(choices, key=lambda choice: -choice[1]):
         distinct.setdefault(lemma, probability)
@@ -128,7 +131,7 @@ class Codec(ABC, Generic[Data]):
         self.alphabet = Alphabet(data.alphabet)
 
     def with_options(self, **changes: Any) -> "Codec[Data]":
-        """The same tables, decoded in another way."""
+        """Gives a codec with the same tables and these options changed, which decodes in another way."""
         return type(self)(replace(self.data, options=replace(self.options, **changes)))
 
     def decodings(self) -> dict[str, "Codec[Data]"]:
@@ -136,7 +139,10 @@ class Codec(ABC, Generic[Data]):
         return {}
 
     def following(self, convention: int) -> "Codec[Data]":
-        """For the lemmas of one of several corpora. Without a lexicon, only the network tells them apart."""
+        """Gives the codec that follows the convention with this number.
+
+        A codec without a lexicon gives itself, since only the network tells the conventions apart.
+        """
         return self
 
     @property
@@ -145,33 +151,33 @@ class Codec(ABC, Generic[Data]):
 
     @property
     def word_classes(self) -> Sequence[str]:
-        """The columns of `Ranked.word_classes`."""
+        """Names the columns of `Ranked.word_classes`."""
         return ()
 
     @property
     def settling_cost(self) -> float:
-        """The points of accuracy that may go by lowering `settles_at` after training."""
+        """Gives the points of accuracy that may be lost by lowering `settles_at` after training."""
         return 0.0
 
     @property
     def stores_further_forms(self) -> bool:
-        """Whether its model file holds likely forms ready, beyond those of the corpus."""
+        """Says whether its model file holds likely forms ready, beyond those of the corpus."""
         return False
 
     def words(self) -> Sequence[str]:
-        """Strings that show which letters the corpus uses."""
+        """Gives strings that show which letters the corpus uses."""
         return self.data.alphabet
 
     def knows(self, word: str) -> bool:
-        """Whether the corpus had it as a form or a lemma. A head without a lexicon knows none."""
+        """Says whether the corpus had the word as a form or a lemma. A head without a lexicon knows none."""
         return False
 
     def is_listed(self, word: str) -> bool:
-        """Whether the model's dictionaries have it as a form."""
+        """Says whether the model's dictionaries have the word as a form."""
         return False
 
     def frequency(self, word: str) -> float:
-        """How common it is in the language, on the Zipf scale. It is 0 if the model's word lists do not say."""
+        """Says how common the word is in the language, on the Zipf scale. It is 0 if the word lists do not say."""
         return 0.0
 
     def known_forms(self, lemmas: Sequence[str]) -> list[list[str]]:
@@ -179,40 +185,40 @@ class Codec(ABC, Generic[Data]):
         return [[] for _ in lemmas]
 
     def describe(self) -> dict[str, str]:
-        """What it adds to a model's `info`."""
+        """Gives what the codec adds to a model's `info`."""
         return {}
 
     @abstractmethod
     def prepare(self, forms: Sequence[str]) -> PreparedForms: ...
 
     def columns_to_cache(self, prepared: PreparedForms, encoded: Arrays) -> Arrays:
-        """What to keep of each form, once the network has encoded it. It comes back as `WordBatch.table`.
+        """Gives what to keep of each form, once the network has encoded it. It comes back as `WordBatch.table`.
 
         A codec that `settles_words` adds the columns `certainty`, `is_settled` and `settled`, which has the lemma.
         """
         return prepared.for_decoding | encoded
 
     def choices_for_word(self, n_best: int) -> int:
-        """How many lemmas `assemble` wants for each word."""
+        """Says how many lemmas `assemble` wants for each word."""
         return n_best
 
     def peel(self, word: str) -> tuple[str, str, str]:
-        """A word of an expression as what stands before it, what is to be lemmatized, and what stands after it."""
+        """Splits a word of an expression into what stands before it, what is to be lemmatized, and what follows."""
         return "", word, ""
 
     def word_inputs(self, lengths: Array, records: Sequence[Record] | None) -> Arrays:
-        """Inputs for each word of sequences with these lengths. There are no records for plain sentences."""
+        """Gives the inputs for each word of sequences with these lengths. `records` is None for plain sentences."""
         return {}
 
     @abstractmethod
     def decode(self, run: RunStage, words: WordBatch, n_best: int) -> Ranked: ...
 
     def best_lemmas(self, run: RunStage, words: WordBatch) -> Array:
-        """The first lemmas of `decode`, for words of sentences that are not settled."""
+        """Gives the first lemmas of `decode`, for words of sentences that are not settled."""
         return self.decode(run, words, 1).lemmas[:, 0]
 
     def assemble(self, record: Record, words: Ranked, n_best: int) -> list[tuple[str, float]]:
-        """An expression's lemmas, from those of its words."""
+        """Builds an expression's lemmas from those of its words."""
         beam: list[tuple[tuple[str, ...], float]] = [((), 1.0)]
         for word in range(len(record.words)):
             beam = [
@@ -222,5 +228,5 @@ class Codec(ABC, Generic[Data]):
         return distinct_choices([(join_words(lemmas, record.separators), share) for lemmas, share in beam])
 
     def reaches(self, forms: Sequence[str], lemmas: Sequence[str]) -> Array:
-        """Whether the head could give each lemma at all."""
+        """Says for each form whether the head could give its lemma at all."""
         return np.ones(len(forms), bool)

@@ -29,7 +29,10 @@ class TagSet:
 
     @classmethod
     def learn(cls, records: Sequence[Record], older: "TagSet | None") -> "TagSet | None":
-        """None if the corpus has no tags. New ones go last, so that fine-tuning keeps the older ones' weights."""
+        """Learns the tags of a corpus. If it has none, the result is `older`, which may be None.
+
+        New tags go last, so that fine-tuning keeps the older ones' weights.
+        """
         tagged = [record for record in records if record.is_sentence and record.gold_tags]
         words = Counter(word for r in tagged for word in zip(r.words, r.lemmas, r.gold_tags, strict=True))
         counts: Counter[tuple[str, str]] = Counter()
@@ -50,7 +53,7 @@ class TagSet:
         return cls(known, list(dict.fromkeys([*older.labels, *labels])), _as_lines(of_forms), _as_lines(of_lemmas))
 
     def label_matrix(self) -> Array:
-        """[tags, labels], 1 where the tag has the label."""
+        """Gives a matrix [tags, labels], with 1 where the tag has the label."""
         columns = {label: column for column, label in enumerate(self.labels)}
         matrix = np.zeros((len(self.tags), len(self.labels)), np.float32)
         for row, tags in enumerate(self._objects):
@@ -58,7 +61,7 @@ class TagSet:
         return matrix
 
     def numbers(self, records: Iterable[Record], missing: int) -> list[int]:
-        """Of each word's gold tag."""
+        """Gives the number of each word's gold tag, or `missing` for a word that has none of this set."""
         found: list[int] = []
         for record in records:
             tags = record.gold_tags if record.is_sentence else ()
@@ -78,7 +81,7 @@ class TagSet:
         return np.pad(log_probabilities, [(0, 0), (0, 1)]).clip(_LEAST_AGREEMENT)[:, of_tags]
 
     def decode(self, log_probabilities: Array, forms: Array, lemmas: Array) -> list[Tags]:
-        """The likeliest part of speech over all of its tags, and then the likeliest tag that has it."""
+        """Picks each word's tag: first the likeliest part of speech over all its tags, then the best tag with it."""
         lemma_classes = np.zeros((len(forms), self._classes.max() + 1), np.float32)
         scores = log_probabilities.copy()
         for word, (form, lemma) in enumerate(zip(forms, lemmas, strict=True)):
@@ -92,7 +95,10 @@ class TagSet:
         return [self._objects[number] for number in best.tolist()]
 
     def _is_no_content_word(self, form: str) -> bool:
-        """A mark that training had keeps its tags, since some treebanks take % for a noun."""
+        """Says whether the form cannot be a content word, as an address, a handle, an emoji or a new mark cannot.
+
+        A mark that training had keeps its tags, since some treebanks take % for a noun.
+        """
         return literals.is_no_word(form) or (literals.is_mark(form) and form not in self._of_forms)
 
     @cached_property
@@ -101,7 +107,10 @@ class TagSet:
 
     @cached_property
     def _is_content(self) -> Array:
-        """By tag. A handle or an emoji gets none of those, unless the corpus has no others."""
+        """Says of each tag whether it is a content word's.
+
+        A handle or an emoji gets none of those, unless the corpus has no others.
+        """
         is_content = np.array([upos in CONTENT_CLASSES for upos, _ in self.tags])
         return is_content & ~is_content.all()
 
@@ -111,7 +120,7 @@ class TagSet:
 
     @cached_property
     def _classes(self) -> Array:
-        """Each tag's part of speech, as a number."""
+        """Gives each tag's part of speech, as a number."""
         return np.unique([labels_of(tags)[:1] or ("",) for tags in self._objects], return_inverse=True)[1].ravel()
 
     @cached_property

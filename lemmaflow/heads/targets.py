@@ -57,7 +57,10 @@ ALONE = Team(0, 1, lambda own: [own])
 
 
 def extended(old: Sequence[Any], found: Iterable[Any]) -> list[Any]:
-    """New items go last, so that the weights of the old ones keep their places."""
+    """Gives the old items and then the new ones, without repeats.
+
+    New items go last, so that the weights of the old ones keep their places.
+    """
     return list(dict.fromkeys([*old, *found]))
 
 
@@ -72,7 +75,10 @@ class TargetBuilder(ABC):
     word_pool_epochs: ClassVar[int] = 3
 
     def __init__(self, records: Sequence[Record], seed: int, unsampled: Sequence[Record] = ()) -> None:
-        """The network does not train on the `unsampled` records, but a head with a lexicon may count them."""
+        """Turns the records into examples.
+
+        The network does not train on the `unsampled` records, but a head with a lexicon may count them.
+        """
         self.seed = seed
         self.unsampled = [example for record in unsampled if (example := self._example(record))]
         self.pair_counts: list[Any] = []  # checkpoints keep them, so that fine-tuning can add to them
@@ -100,7 +106,7 @@ class TargetBuilder(ABC):
         return options
 
     def align(self, record: Record) -> Example | None:
-        """An expression with a lemma for each of its words."""
+        """Gives an expression as an example with a lemma for each of its words, or None if they do not align."""
         lemmas = word_by_word(record)
         return Example(record, record.words, lemmas) if lemmas else None
 
@@ -124,11 +130,11 @@ class TargetBuilder(ABC):
     def fit(self, options: Any, resources: Resources, start: WarmStart | None) -> Codec[Any]: ...
 
     def prepare(self, epochs: range, team: Team) -> None:  # noqa: B027
-        """Work that the batches of these epochs need, and that the processes can share. All call it together."""
+        """Does the work that these epochs' batches need, and that the processes can share. All call it together."""
 
     def release(self) -> None:  # noqa: B027
         """Frees what it can work out again."""
 
     @abstractmethod
     def batch(self, numbers: Sequence[int], epoch: int, rng: np.random.Generator) -> HeadBatch:
-        """For the examples with these numbers. `fit` comes first."""
+        """Builds the batch of the examples with these numbers. `fit` must be called first."""

@@ -7,7 +7,10 @@ from lemmaflow.errors import LemmaflowError
 
 
 class Dropout(nn.Module):
-    """On a CPU, each 64-bit random number decides eight values, so the rate is rounded to a multiple of 1/256."""
+    """Dropout that draws few random numbers on a CPU.
+
+    There each 64-bit random number decides eight values, so the rate is rounded to a multiple of 1/256.
+    """
 
     def __init__(self, rate: float) -> None:
         super().__init__()

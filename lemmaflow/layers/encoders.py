@@ -11,13 +11,19 @@ WINDOW_REACH = 2
 
 
 def pick(states: Tensor, places: Tensor) -> Tensor:
-    """states [batch, time, width] at places [batch, n] -> [batch, n, width]. Rows copy faster than `gather`."""
+    """Picks from states [batch, time, width] those at places [batch, n], and gives [batch, n, width].
+
+    It copies whole rows, which is faster than `gather`.
+    """
     offsets = torch.arange(states.shape[0], device=states.device)[:, None] * states.shape[1]
     return nn.functional.embedding(places + offsets, states.flatten(0, 1))
 
 
 class Recurrent(nn.Module):
-    """Two one-way RNNs, the second on the input reversed within each length: exact as packing, and faster."""
+    """A two-way RNN made of two one-way ones, the second of which reads each input reversed within its length.
+
+    That is as exact as packing the sequences, and faster.
+    """
 
     def __init__(self, cell: str, input_width: int, forward_width: int, backward_width: int) -> None:
         super().__init__()
@@ -28,7 +34,7 @@ class Recurrent(nn.Module):
         self.width = forward_width + backward_width
 
     def forward(self, inputs: Tensor, lengths: Tensor) -> Tensor:
-        """inputs [batch, time, width] -> [batch, time, self.width]; what stands past a length means nothing."""
+        """Maps inputs [batch, time, width] to states [batch, time, self.width]. Those past a length mean nothing."""
         if inputs.device.type == "cpu" and torch.is_autocast_enabled("cpu"):
             with torch.autocast("cpu", enabled=False):  # oneDNN's bf16 LSTM crashes on processors without AVX-512
                 return self.forward(inputs.float(), lengths)
@@ -40,7 +46,7 @@ class Recurrent(nn.Module):
 
 
 class Window(nn.Module):
-    """In the place of an RNN: one layer over a word and its neighbours, so that it can run for any word alone."""
+    """One layer over a word and its neighbours, which stands in for an RNN and can run for any word alone."""
 
     def __init__(self, input_width: int, width: int, sees_ahead: bool) -> None:
         super().__init__()
@@ -49,16 +55,17 @@ class Window(nn.Module):
         self.width = width
 
     def forward(self, inputs: Tensor, lengths: Tensor) -> Tensor:
-        """inputs [batch, time, width] -> [batch, time, self.width]."""
+        """Maps inputs [batch, time, width] to states [batch, time, self.width]."""
         time = inputs.shape[1]
         is_word = torch.arange(time, device=inputs.device) < lengths[:, None]
         padded = nn.functional.pad(inputs * is_word[:, :, None], (0, 0, WINDOW_REACH, WINDOW_REACH))
         return self.linear(torch.cat([padded[:, step : step + time] for step in range(self.seen)], dim=2)).relu()
 
     def of_middle(self, parts: list[Tensor]) -> Tensor:
-        """Parts of the inputs, each [words, 2 * WINDOW_REACH + 1, width] and 0 beyond the sentence.
+        """Gives the state of each window's middle word, as [words, self.width].
 
-        Each meets its own weights, since joining them would take longer than the layer does.
+        The inputs come in `parts`, each [words, 2 * WINDOW_REACH + 1, width] and 0 beyond the sentence. Each part is
+        multiplied by its own weights, since joining the parts would take longer than the layer does.
         """
         unseen = 2 * WINDOW_REACH + 1 - self.seen
         weights = nn.functional.pad(self.linear.weight.view(self.width, self.seen, -1), (0, 0, 0, unseen))
@@ -69,7 +76,7 @@ class Window(nn.Module):
 
 
 class RecurrentCharEncoder(nn.Module):
-    """`backward_size=0` reads left to right only."""
+    """Encodes a form's characters with an RNN. `backward_size=0` reads left to right only."""
 
     def __init__(
         self,
@@ -87,7 +94,7 @@ class RecurrentCharEncoder(nn.Module):
         self.state_width = self.output_width = self.rnn.width
 
     def forward(self, characters: Tensor, lengths: Tensor) -> tuple[Tensor, Tensor]:
-        """characters [forms, time] -> states [forms, time, state_width] and vectors [forms, output_width]."""
+        """Maps characters [forms, time] to states [forms, time, state_width] and vectors [forms, output_width]."""
         inputs = self.embedding(characters)
         in_groups = self.training and inputs.device.type == "cpu"
         states = self._in_two_groups(inputs, lengths) if in_groups else self.rnn(inputs, lengths)
@@ -95,7 +102,7 @@ class RecurrentCharEncoder(nn.Module):
         return states, torch.cat([last, states[:, 0, self.hidden_size :]], dim=1)
 
     def _in_two_groups(self, inputs: Tensor, lengths: Tensor) -> Tensor:
-        """Most of a batch is padding for its few long words, so the shorter words run apart."""
+        """Runs the RNN on the short and on the long words apart, since most of a batch is padding for its long ones."""
         sorted_lengths, order = lengths.sort(stable=True)
         count, time = inputs.shape[:2]
         saved = (time - sorted_lengths) * torch.arange(1, count + 1, device=lengths.device)
@@ -122,7 +129,7 @@ class NoCharEncoder(nn.Module):
 
 
 class RecurrentContextEncoder(nn.Module):
-    """With `cell="window"` it is not recurrent, and sees only two words to each side."""
+    """Encodes each word in its context. With `cell="window"` it is no RNN, and sees only two words to each side."""
 
     def __init__(self, *, input_width: int, cell: str, hidden_size: int, bidirectional: bool = True) -> None:
         super().__init__()
@@ -135,7 +142,7 @@ class RecurrentContextEncoder(nn.Module):
         self.output_width = self.rnn.width
 
     def forward(self, vectors: Tensor, lengths: Tensor) -> Tensor:
-        """vectors [sequences, words, input_width] -> [sequences, words, output_width]."""
+        """Maps vectors [sequences, words, input_width] to [sequences, words, output_width]."""
         return self.rnn(vectors, lengths)
 
 

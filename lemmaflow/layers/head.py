@@ -20,7 +20,10 @@ class Sizes:
 
 
 class Head(nn.Module):
-    """Built with `codec=`, `sizes=` and its config. Each stage that its codec runs is a method on `Tensors`."""
+    """The base class of a head's torch layers.
+
+    A head is built with `codec=`, `sizes=` and its config. Each stage that its codec runs is a method on `Tensors`.
+    """
 
     codec_class: ClassVar[Any]
     reads_previous_context: ClassVar[bool] = False
@@ -34,15 +37,18 @@ class Head(nn.Module):
         self.register_load_state_dict_pre_hook(_rename_stored_layers)
 
     def inherit(self, older: "Head") -> None:
-        """For fine-tuning: takes over the weights of the same head with smaller tables."""
+        """Takes over the weights of the same head with smaller tables, for fine-tuning."""
         copy_weights(older, self)
 
     def encode_forms(self, inputs: Tensors, states: Tensor, vectors: Tensor) -> Tensors:
-        """What depends on the form alone. `vector` [forms, sizes.word] goes on to the context encoder."""
+        """Computes what depends on the form alone. `vector` [forms, sizes.word] goes on to the context encoder."""
         return {"vector": vectors}
 
     def loss(self, words: Tensors) -> Tensor:
-        """`words` has a row for each word: its form's encoding, its `context`, its other inputs and its targets."""
+        """Gives the loss of a batch.
+
+        `words` has a row for each word: its form's encoding, its `context`, its other inputs and its targets.
+        """
         raise NotImplementedError
 
 
@@ -53,7 +59,10 @@ def _rename_stored_layers(head: Head, weights: Tensors, prefix: str, *_: object)
 
 
 def copy_weights(older: nn.Module, newer: nn.Module) -> None:
-    """Tables grow at their ends, so the rows that both have come first. New rows stay as initialised."""
+    """Copies the older module's weights into the newer one, whose tables may be larger.
+
+    Tables grow at their ends, so the rows that both have come first. New rows stay as initialised.
+    """
     weights = older.state_dict()
     for name, values in newer.state_dict().items():
         if name in weights:

@@ -26,12 +26,12 @@ class Batch:
     tags: Tensor | None = None  # each word's, for the tagger
 
     def pin_memory(self) -> "Batch":
-        """A DataLoader calls this, since it does not look into dataclasses."""
+        """Gives the batch in pinned memory. A DataLoader calls this, since it does not look into dataclasses."""
         return apply_to_collection(self, Tensor, Tensor.pin_memory)
 
 
 class Network(nn.Module):
-    """Each part comes as a constructor that still lacks its input sizes.
+    """A model's whole network. Each part comes as a constructor that still lacks its input sizes.
 
     `word_size` projects a form's vector to that width. `separator_size` shows the context encoder what follows
     each word. The published models have neither.
@@ -76,13 +76,13 @@ class Network(nn.Module):
         self.word_encoder = word_encoder(self.sizes.word, self.sizes.context) if word_encoder else None
 
     def stage(self, name: str, inputs: Tensors) -> Tensors:
-        """One of the steps that the predictor runs, and that export turns into a graph each."""
+        """Runs the stage with this name. The predictor runs the stages, and export turns each into a graph."""
         if name == subwords.STAGE:
             return {"encoded": self._fine_tuned(inputs)}
         return getattr(self if name in ("forms", "context", "context_of_middle", "tags") else self.head, name)(inputs)
 
     def time_axes(self, stage: str) -> tuple[str, ...]:
-        """The inputs of a stage whose second axis is time."""
+        """Names the inputs of a stage whose second axis is time."""
         own: dict[str, tuple[str, ...]] = {
             "forms": ("characters",),
             "context": ("vectors", "follows", "encoded"),
@@ -123,7 +123,7 @@ class Network(nn.Module):
         return {"context": self.dropout(context)}
 
     def context_of_middle(self, inputs: Tensors) -> Tensors:
-        """Of a window encoder, for words that come with their neighbours."""
+        """Gives the context of words that each come with their neighbours. It needs a window encoder."""
         parts, window = [inputs["vectors"]], self.context_encoder.rnn
         assert isinstance(window, Window)
         if self.separators is not None:
@@ -140,7 +140,7 @@ class Network(nn.Module):
         return {"log_probabilities": scores.log_softmax(dim=2)}
 
     def forward(self, batch: Batch) -> Tensor:
-        """The loss."""
+        """Gives the batch's loss: the head's, plus the tagger's if there is one."""
         forms, rows = self.forms(batch.forms), batch.sequences["rows"]
         vectors = nn.functional.embedding(rows, forms["vector"])
         sequences = batch.sequences | {"vectors": vectors}

@@ -9,7 +9,10 @@ from lemmaflow.layers.head import IGNORED
 
 
 class Tagger(nn.Module):
-    """`labels` [tags, labels] says which features each tag has. Rare tags borrow their weights from those."""
+    """Scores each tag for each word.
+
+    `labels` [tags, labels] says which features each tag has. Rare tags borrow their weights from those.
+    """
 
     labels: Tensor
 
@@ -25,7 +28,7 @@ class Tagger(nn.Module):
         self.dropout, self.weight = Dropout(dropout), weight
 
     def forward(self, words: Tensor, counts: Tensor) -> Tensor:
-        """words [sequences, words, input_width] -> scores [sequences, words, tags]."""
+        """Maps words [sequences, words, input_width] to scores [sequences, words, tags]."""
         if self.rnn is not None:
             words = torch.cat([words, self.dropout(self.rnn(words, counts))], dim=2)
         hidden = self.dropout(self.hidden(words).relu())

@@ -48,14 +48,17 @@ class Transformer(nn.Module):
         return cls(model, subwords.layers)
 
     def forward(self, pieces: Tensor, pooling: Tensor, is_piece: Tensor | None = None) -> Tensor:
-        """pieces [windows, pieces] and pooling [windows, words, pieces] -> [windows, words, width]."""
+        """Maps pieces [windows, pieces] and pooling [windows, words, pieces] to vectors [windows, words, width]."""
         states = self.model(input_ids=pieces, attention_mask=is_piece, output_hidden_states=True).hidden_states
         used = states[self.layers[0] : self.layers[1] + 1]
         return torch.bmm(pooling, (sum(used[1:], used[0]) / len(used)).float())
 
 
 class WordEncoder(nn.Module):
-    """It holds the transformer only if that is fine-tuned. A frozen one's vectors come with each batch."""
+    """Projects a transformer's word vectors for the context encoder.
+
+    It holds the transformer only if that is fine-tuned. A frozen one's vectors come with each batch.
+    """
 
     mean: Tensor
     deviation: Tensor
@@ -69,6 +72,6 @@ class WordEncoder(nn.Module):
         self.widths, self.dropout, self.gain = [input_width, output_width], Dropout(dropout), gain
 
     def forward(self, encoded: Tensor) -> list[Tensor]:
-        """What to add to the context encoder's input, and to its output."""
+        """Gives what to add to the context encoder's input, and to its output."""
         standardised = self.dropout((encoded - self.mean) / self.deviation)
         return list((self.projection(standardised) * self.gain).split(self.widths, dim=2))

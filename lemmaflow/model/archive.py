@@ -15,12 +15,12 @@ from lemmaflow.text.arrays import Array
 _MEMBER = "$member"
 _DENSE_TYPES = (np.float32, np.uint64)
 _MOST_COPIED_BYTES = 1_000_000
-_HEADER_BYTES = 30  # of a member, before its name and its extra field, whose sizes end it
+_HEADER_BYTES = 30  # of a member's fixed header. Its last four give the sizes of the name and extra field that follow
 _PADDING_FIELD = 0xD935
 
 
 def write_archive(file: IO[bytes], parts: Json) -> None:
-    """Each part becomes a JSON member, so that it can be read without the others."""
+    """Writes the parts as a ZIP archive. Each becomes a JSON member, so that it can be read without the others."""
     with zipfile.ZipFile(file, "w") as archive:
 
         def add(name: str, content: bytes, is_dense: bool = False) -> None:
@@ -42,7 +42,7 @@ def write_archive(file: IO[bytes], parts: Json) -> None:
 
 
 def _padding(offset: int) -> bytes:
-    """Gives a ZIP extra field that ends on a multiple of 8, if it starts at `offset`. A view needs that."""
+    """Gives a ZIP extra field that ends on a multiple of 8 if it starts at `offset`, so that arrays are aligned."""
     size = -(offset + 4) % 8
     return struct.pack("<HH", _PADDING_FIELD, size) + bytes(size)
 
@@ -62,7 +62,10 @@ class Archive:
         return json.loads(self._zip.read(f"{part}.json"), object_hook=restore)
 
     def _array(self, name: str) -> Array:
-        """Hashes and vectors are most of a model. They stay where they are, or they would be in memory twice."""
+        """Reads an array. A large one that is not compressed becomes a view of the archive's bytes.
+
+        Hashes and vectors are most of a model, and a copy would put them in memory twice.
+        """
         with self._zip.open(name) as file:
             array = np.lib.format.read_array(file, allow_pickle=False)  # this also checks them for damage
         member = self._zip.getinfo(name)

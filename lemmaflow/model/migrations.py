@@ -21,7 +21,7 @@ def upgrade_preprocessor(stored: Json, format: int) -> Json:
 
 
 def _ranker_from_1(old: Json) -> Json:
-    """Format 1 kept the ranker's tables flat, and named no recipe."""
+    """Converts a ranker's stored data from format 1, which kept its tables flat and named no recipe."""
     return {
         "options": old["options"],
         "alphabet": old["alphabet"],

@@ -62,7 +62,7 @@ class Preprocessor:
         self.spelling = Spelling(self.codec.words, self.codec.knows, self.codec.data.same_letters)
 
     def following(self, convention: str) -> "Preprocessor":
-        """The same model, giving the lemmas of that corpus."""
+        """Gives a copy that follows this convention, and so gives the lemmas of that corpus."""
         if convention not in self.conventions:
             known = f"Choose from: {', '.join(self.conventions)}" if self.conventions else "It has learnt only one"
             raise LemmaflowError(f"This model has no convention {convention!r}. {known}.")
@@ -83,7 +83,7 @@ class Preprocessor:
         return self.segmenter and self.segmenter.within_model(self._knows, self.loose_keys)
 
     def _knows(self, word: str) -> bool:
-        """Says whether the corpus or the word lists have it."""
+        """Says whether the corpus or the word lists have the word."""
         return self.codec.knows(word) or self.codec.is_listed(word) or self.codec.frequency(word) >= _COMMON
 
     def to_stored(self) -> Json:

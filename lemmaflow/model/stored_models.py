@@ -24,14 +24,17 @@ def is_stored(name: str) -> bool:
 
 
 def _choice_file(language: str) -> Path:
-    """A code that the catalogue no longer has may still have its file."""
+    """Gives the file that names a language's chosen model.
+
+    A code that the catalogue no longer has may still have its file.
+    """
     treebanks = catalogue.named(language)
     return cache_root() / "models" / f"{treebanks[0].code if treebanks else language.casefold()}.choice"
 
 
 def stand_for_language(language: str, name: str) -> None:
     """Makes all of the language's names mean this stored model from now on."""
-    if chosen_for(language) != name:  # a cache that is read-only still answers
+    if chosen_for(language) != name:  # it writes only a change, so that a read-only cache still works
         write_text(_choice_file(language), name)
 
 
@@ -49,7 +52,10 @@ def stored_names() -> list[str]:
 
 
 def stored_path(name: str) -> Path | None:
-    """A language means the model that `get` last gave for it, or else that of its best stored treebank."""
+    """Gives the model file that a name stands for, or None if none is stored.
+
+    A language means the model that `get` last gave for it, or else that of its best stored treebank.
+    """
     names = [chosen_for(name), name, *(treebank.name for treebank in catalogue.named(name))]
     prefix = f"ud_{name.casefold().replace(' ', '_')}-"  # also of a treebank that UD has since renamed or withdrawn
     names += [stored for stored in stored_names() if stored.startswith(prefix)]
@@ -57,13 +63,13 @@ def stored_path(name: str) -> Path | None:
 
 
 def run_folder(path: Path) -> Path:
-    """`get` keeps its whole run, so a stored model's name also stands for that. Any other path stays as it is."""
+    """Gives the run's folder for a stored model's name, since `get` keeps its whole run. Any other path is kept."""
     stored = stored_path(str(path)) if _NAME.fullmatch(str(path)) and not path.exists() else None
     return stored.parent if stored else path
 
 
 def model_path(model: Path) -> Path:
-    """A model file, a run's folder, or else the name of a stored model."""
+    """Gives the model file's path, from that path itself, a run's folder, or else the name of a stored model."""
     name = str(model)
     if (model / MODEL_FILE_NAME).is_file():
         return model / MODEL_FILE_NAME

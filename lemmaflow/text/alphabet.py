@@ -28,7 +28,7 @@ class Alphabet:
         return [] if self._known.issuperset(text) else [c for c in text if c not in self._known]
 
     def encode(self, strings: Sequence[str]) -> tuple[Array, Array]:
-        """Padded ids [strings, characters], and lengths."""
+        """Gives the strings' padded ids [strings, characters], and their lengths."""
         lengths = lengths_of(strings)
         ids = np.zeros((len(strings), lengths.max(initial=1)), np.int64)
         ids[np.arange(ids.shape[1]) < lengths[:, None]] = np.maximum(self._ids[code_points("".join(strings))], UNKNOWN)

@@ -25,7 +25,7 @@ def code_points(text: str) -> Array:
 
 
 def ids_of(strings: Sequence[str], ids: Mapping[str, int]) -> Array:
-    """0 for a string that has no id."""
+    """Gives each string's id, or 0 for a string that has no id."""
     return np.fromiter(map(ids.get, strings, repeat(0)), np.int64, len(strings))
 
 
@@ -39,12 +39,12 @@ def places_in(keys: Array, wanted: Array) -> Array:
 
 
 def find(keys: Array, wanted: Array) -> tuple[Array, Array]:
-    """Where each wanted key is in the sorted `keys`, and whether it is there at all."""
+    """Says where each wanted key is in the sorted `keys`, and whether it is there at all."""
     at = np.minimum(places_in(keys, wanted), len(keys) - 1)
     return at, keys[at] == wanted
 
 
 def rank_in_group(groups: Array) -> Array:
-    """0, 1, 2... within each run of equal, sorted values."""
+    """Numbers the items 0, 1, 2... within each stretch of equal values. The values must be sorted."""
     places = np.arange(len(groups))
     return places - np.maximum.accumulate(np.where(np.diff(groups, prepend=groups[:1]) != 0, places, 0))

@@ -25,7 +25,10 @@ def shape(form: str) -> int:
 
 @dataclass(frozen=True)
 class Casing:
-    """`dotless` pairs I with ı and İ with i, as Turkish and Azerbaijani do."""
+    """A language's rules for upper and lower case.
+
+    `dotless` pairs I with ı and İ with i, as Turkish and Azerbaijani do.
+    """
 
     dotless: bool = False
 
@@ -35,7 +38,7 @@ class Casing:
         return cls(dotless=text.count("ı") > 0.05 * text.count("i"))
 
     def lower(self, text: str) -> str:
-        """Keeps the length: str.lower() would turn İ into two characters."""
+        """Gives the text in lower case, at the same length. Python's str.lower() would turn İ into two characters."""
         return (text.replace("I", "ı") if self.dotless else text).replace("İ", "i").lower()
 
     def upper(self, text: str) -> str:
@@ -45,7 +48,7 @@ class Casing:
         return ("İ" if self.dotless and text[:1] == "i" else text[:1].title()) + text[1:]
 
     def fold(self, text: str) -> str:
-        """Lower case and decomposed, so that one edit moves an accent on any vowel."""
+        """Gives the text in lower case and decomposed, so that one edit moves an accent on any vowel."""
         return unicodedata.normalize("NFD", self.lower(text))
 
     def fold_all(self, words: Sequence[str]) -> list[str]:

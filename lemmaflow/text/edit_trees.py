@@ -22,7 +22,7 @@ _FORMS_AT_ONCE = 512
 
 
 def _longest_common_substring(form: str, lemma: str) -> tuple[int, int, int]:
-    """Its start in each string, and its length. The leftmost wins a tie."""
+    """Gives the longest common substring's start in each string, and its length. The leftmost wins a tie."""
     best = length = 0
     for start in range(len(form)):
         while start + length < len(form) and form[start : start + length + 1] in lemma:
@@ -31,7 +31,10 @@ def _longest_common_substring(form: str, lemma: str) -> tuple[int, int, int]:
 
 
 def build_tree(form: str, lemma: str, min_ending_match: int = 1) -> Tree:
-    """Within an ending, a shared run shorter than `min_ending_match` counts as chance, and is spelled out."""
+    """Builds the edit tree that turns the form into the lemma.
+
+    Within an ending, a shared stretch shorter than `min_ending_match` counts as chance, and is spelled out.
+    """
 
     def build(form: str, lemma: str, shortest: int) -> Tree:
         start, lemma_start, length = _longest_common_substring(form, lemma)
@@ -45,7 +48,7 @@ def build_tree(form: str, lemma: str, min_ending_match: int = 1) -> Tree:
 
 
 def apply_tree(tree: Tree, form: str) -> str | None:
-    """None where the tree does not fit the form."""
+    """Gives the lemma that the tree makes of the form, or None where the tree does not fit."""
     if len(tree) == 2:
         return tree[1] if form == tree[0] else None
     before, after, left, right = tree
@@ -57,7 +60,7 @@ def apply_tree(tree: Tree, form: str) -> str | None:
 
 
 def tree_from_lists(value: Sequence[Any]) -> Tree:
-    """A tree that went through JSON."""
+    """Rebuilds a tree from the nested lists that JSON made of it."""
     if len(value) == 2:
         return str(value[0]), str(value[1])
     before, after, left, right = value
@@ -72,13 +75,19 @@ def _pattern(tree: Tree, length: int) -> Pattern:
 
 
 def _needs(tree: Tree) -> list[tuple[int, str | None]]:
-    """What a tree needs in each slot. Slot 2n is a form's character n from the start, and 2n + 1 from the end."""
+    """Lists the character that a tree needs in each slot.
+
+    Slot 2n is a form's character n from the start, and 2n + 1 from the end.
+    """
     start, end = (list(tree[0]), []) if len(tree) == 2 else (_pattern(tree[2], tree[0]), _pattern(tree[3], tree[1]))
     return [*zip(itertools.count(0, 2), start), *zip(itertools.count(1, 2), reversed(end))]
 
 
 class TreeIndex:
-    """A bitmap index. A form's trees are those that allow its length, and each of its characters where it stands."""
+    """A bitmap index that finds the trees that fit a form.
+
+    A form's trees are those that allow its length, and each of its characters where it stands.
+    """
 
     def __init__(self, trees: Sequence[Tree]) -> None:
         self._count = len(trees)
@@ -104,7 +113,7 @@ class TreeIndex:
         return np.where(is_needed[:, None], self._allowing[at], self._free[np.minimum(slots, len(self._free) - 1)])
 
     def bits(self, forms: Sequence[str]) -> Array:
-        """A row for each form, with a bit for each tree that fits it; see `unpack`."""
+        """Gives a row for each form, with a bit for each tree that fits it; see `unpack`."""
         lengths = lengths_of(forms)
         bits = self._by_length[np.minimum(lengths, len(self._by_length) - 1)]
         filled = np.flatnonzero(lengths)
@@ -119,11 +128,11 @@ class TreeIndex:
         return bits.view(np.uint8)
 
     def unpack(self, bits: Array) -> Array:
-        """[forms, trees], 1 where the tree fits."""
+        """Unpacks the rows of `bits` into [forms, trees], with 1 where the tree fits."""
         return np.unpackbits(bits, axis=1, count=self._count)
 
     def applicable(self, forms: Sequence[str]) -> tuple[Array, Array]:
-        """The form's and the tree's number, for each pair that fits."""
+        """Gives the form's and the tree's number, for each pair that fits."""
         bits = self.bits(forms)
         rows, columns = np.nonzero(bits)
         found, places = np.nonzero(np.unpackbits(bits[rows, columns][:, None], axis=1))

@@ -71,7 +71,7 @@ def is_no_word(form: str) -> bool:
 
 
 def is_mark(form: str) -> bool:
-    """Punctuation or a symbol. A longer mix of symbols may be a word, as in Braille."""
+    """Says whether the form is punctuation or a symbol. A longer mix of symbols may be a word, as in Braille."""
     return not form.isalpha() and len(set(form)) <= 2 and all(unicodedata.category(c)[0] in "PS" for c in form)
 
 

@@ -18,7 +18,10 @@ def without_accents(text: str) -> str:
 
 
 class LooseKeys:
-    """Each group of `same_letters` stands for one letter, such as (u, v) or (e, ae, oe). The first is a single one."""
+    """Makes the loose keys of one language.
+
+    Each group of `same_letters` stands for one letter, such as (u, v) or (e, ae, oe). The first is a single one.
+    """
 
     def __init__(self, same_letters: Sequence[Sequence[str]] = ()) -> None:
         self.same_letters = same_letters
@@ -35,7 +38,7 @@ class LooseKeys:
         return text
 
     def key(self, folded: str) -> str:
-        """Of a text in lower case and NFD."""
+        """Gives the loose key of a folded text, which is in lower case and NFD."""
         text = self.same_convention(folded)
         if text.isascii():
             return text
@@ -44,11 +47,11 @@ class LooseKeys:
         return _MARKS.sub("", text)
 
     def units(self, folded: str) -> list[str]:
-        """The text, cut so that each piece gives one character of its key."""
+        """Cuts the text so that each piece gives one character of its key."""
         return self._unit.findall(folded)
 
     def condensed(self, folded: str) -> str:
-        """With one character for each of its `units`, so that it can be cut wherever its key can."""
+        """Gives the text with one character for each of its `units`, so that it can be cut wherever its key can."""
         return self._long_unit.sub(self._stand_in, folded)
 
     def expanded(self, condensed: str) -> str:

@@ -9,9 +9,10 @@ _LONGEST_KEY = 64
 
 
 class Memo(dict[str, Value]):
-    """`memo[text]` is `compute(text)`. Unlike `lru_cache`, a hit costs only a dict's lookup, and long texts pass by.
+    """A bounded cache of a function: `memo[text]` is `compute(text)`.
 
-    It keeps two generations of up to `size` texts. Those that the newer one has not asked for go with the older one.
+    Unlike in `lru_cache`, a hit costs only a dict's lookup, and long texts are not kept. It keeps two generations of up
+    to `size` texts. Those that the newer one has not asked for go with the older one.
     """
 
     def __init__(self, compute: Callable[[str], Value], size: int) -> None:

@@ -36,20 +36,23 @@ class Occurrence:
         return f"{self.before} [{self.form}] {self.after}".strip()
 
     def covers(self, other: "Occurrence") -> bool:
-        """A person may shorten a context. It then holds wherever the words that are left stand around the form."""
+        """Says whether the other occurrence has the same form, with this one's context around it.
+
+        A person may shorten a context. It then holds wherever the words that are left stand around the form.
+        """
         before, after = _PIECE.findall(self.before), _PIECE.findall(self.after)
         fits_before = not before or _PIECE.findall(other.before)[-len(before) :] == before
         return self.form == other.form and fits_before and _PIECE.findall(other.after)[: len(after)] == after
 
     def as_record(self, lemma: str, line: int) -> Record:
-        """A sentence in which only this word is labelled."""
+        """Gives the occurrence as a sentence in which only this word is labelled."""
         before, after = self.before.split(), self.after.split()
         lemmas = (*[None] * len(before), nfc(lemma), *[None] * len(after))
         return Record((*before, self.form, *after), lemmas=lemmas, corrected=True, line=line)
 
 
 def entries_of(record: Record) -> list[tuple[str, str]]:
-    """A record as dictionary entries. The key for one occurrence is its form, a tab, and its context."""
+    """Gives a record as dictionary entries. The key for one occurrence is its form, a tab, and its context."""
     if not (record.corrected and record.is_sentence):
         return record.pairs()
     labelled = [(place, lemma) for place, lemma in enumerate(record.lemmas) if lemma]
@@ -61,6 +64,6 @@ def entries_of(record: Record) -> list[tuple[str, str]]:
 
 
 def occurrence_of(key: str) -> Occurrence | None:
-    """None for the key of a plain entry."""
+    """Gives the occurrence that a dictionary key names, or None for the key of a plain entry."""
     form, _, context = key.partition("\t")
     return Occurrence.parse(form, context) if context else None

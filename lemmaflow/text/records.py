@@ -46,7 +46,10 @@ class Dependencies:
 
 @dataclass(frozen=True, slots=True)
 class Record:
-    """A sentence has a gold lemma for each word; an expression or a simple word has one for the whole."""
+    """A sentence, an expression or a simple word, with whatever lemmas and tags its file gives it.
+
+    A sentence has a gold lemma for each word; an expression or a simple word has one for the whole.
+    """
 
     words: tuple[str, ...]
     kind: Kind = "sentence"
@@ -76,11 +79,11 @@ class Record:
 
     @property
     def shown(self) -> Surface:
-        """Its surface, or else its words with spaces between them."""
+        """Gives its surface, or else its words with spaces between them."""
         return self.surface or Surface(self.words, [1] * len(self.words), [1] * len(self.words))
 
     def pairs(self) -> list[tuple[str, str]]:
-        """The labelled (form, lemma) pairs that are scored: each word, or the whole expression."""
+        """Gives the labelled (form, lemma) pairs that are scored: each word, or the whole expression."""
         if self.is_sentence:
             return [(word, lemma) for word, lemma in zip(self.words, self.lemmas, strict=False) if lemma]
         return [(self.text, self.lemma)] if self.lemma else []
@@ -102,7 +105,7 @@ class Record:
 
 @dataclass(frozen=True, slots=True)
 class Prediction:
-    """For a record: a lemma and its probability for each word of a sentence, or one for an expression."""
+    """A record's predicted lemmas and probabilities: one for each word of a sentence, or one for an expression."""
 
     lemmas: list[str]
     probabilities: list[float]
@@ -114,12 +117,12 @@ def nfc(text: str) -> str:
 
 
 def tidy(text: str) -> str:
-    """NFC, with stray and unusual spaces made single plain ones."""
+    """Gives the text in NFC, with stray and unusual spaces made single plain ones."""
     return nfc(" ".join(text.split()))
 
 
 def split_expression(text: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    """The words of an expression, cut at spaces, hyphens and apostrophes, and what stood between them."""
+    """Gives the words of an expression, cut at spaces, hyphens and apostrophes, and what stood between them."""
     parts = _SEPARATOR.split(text) if (text := tidy(text)) else []
     return tuple(parts[::2]), tuple(parts[1::2])
 
@@ -129,7 +132,7 @@ def join_words(words: Sequence[str], separators: Sequence[str]) -> str:
 
 
 def word_by_word(record: Record) -> tuple[str, ...] | None:
-    """The words of an expression's lemma, where they are as many as the form's."""
+    """Gives the words of an expression's lemma, or None if they are not as many as the form's."""
     if len(record.words) == 1:
         return (record.lemma or "",)
     parts, _ = split_expression(record.lemma or "")
@@ -137,7 +140,7 @@ def word_by_word(record: Record) -> tuple[str, ...] | None:
 
 
 def plain_separator(separator: str) -> str:
-    """Typographic hyphens and apostrophes count as the plain ones."""
+    """Replaces typographic hyphens and apostrophes by the plain ones."""
     return separator.translate(_PLAIN_SEPARATORS)
 
 
@@ -149,14 +152,14 @@ def expression(form: str, lemma: str | None = None, pos: str = "", line: int = 0
 def sentence(
     forms: Sequence[str], cells: Iterable[str], lines: Sequence[int], gold_tags: tuple[Tags, ...] = ()
 ) -> Record:
-    """`cells` are the lemmas as the file has them."""
+    """Builds the record of a sentence. `cells` are the lemmas as the file has them."""
     words = tuple(sys.intern(nfc(form)) for form in forms)
     lemmas = tuple(map(gold_lemma, forms, cells))
     return Record(words, lemmas=lemmas, gold_tags=gold_tags, line=lines[0], word_lines=array("L", lines))
 
 
 def gold_lemma(form: str, cell: str) -> str | None:
-    """An empty cell or `_` leaves a word unlabelled, unless the word is `_` itself."""
+    """Gives the lemma in a file's cell. An empty cell gives None, and so does `_` unless the word is `_` itself."""
     return None if not cell or (cell == "_" and form != "_") else sys.intern(nfc(cell))
 
 

@@ -35,9 +35,10 @@ _LETTER = re.compile(r".[\u0300-\u036f]*", re.DOTALL)
 
 
 class Spelling:
-    """Folds what the corpus never uses. `words` gives the corpus's distinct words, and `is_known` tests for one.
+    """Replaces the letters and marks that the corpus never uses.
 
-    In each group of `same_letters`, a letter that the corpus hardly has is read as its usual one.
+    `words` gives the corpus's distinct words, and `is_known` tests for one. In each group of `same_letters`, a letter
+    that the corpus hardly has is read as its usual one.
     """
 
     def __init__(
@@ -68,7 +69,10 @@ class Spelling:
         return replacements | unused | self._other_conventions
 
     def _is_letter(self, character: str) -> bool:
-        """Some languages write a sound with one kind of apostrophe, and elide with another."""
+        """Says whether the corpus uses this unusual apostrophe or hyphen, which then counts as a letter.
+
+        Some languages write a sound with one kind of apostrophe, and elide with another.
+        """
         return character not in "'\u2019-" and character in self._used
 
     @cached_property
@@ -83,7 +87,7 @@ class Spelling:
         return conventions
 
     def read(self, form: str) -> str:
-        """`form` is in NFC."""
+        """Gives the form as the corpus would have spelled it. `form` must be in NFC."""
         if form.isascii() and form.isalpha():
             if not self._other_conventions or self._other_conventions.keys().isdisjoint(form.lower()):
                 return form
@@ -103,7 +107,10 @@ class Spelling:
         return nfc(folded) if folded and (is_word or self._is_known(folded)) else form
 
     def _letters(self, form: str) -> list[str]:
-        """Each with its marks. An editor's brackets within a word are no letters, but a corpus may spell élu(e)."""
+        """Cuts the form into its letters, each with its marks.
+
+        An editor's brackets within a word are no letters, but a corpus may spell élu(e).
+        """
         brackets = _EDITORS_BRACKETS if "(" in self._used else _ANY_BRACKETS
         without_brackets = brackets.sub(r"\1", form)
         is_within_word = without_brackets != form and not brackets.fullmatch(form)
@@ -136,11 +143,14 @@ class Spelling:
         return kept
 
     def _has_script_of(self, mark: str) -> bool:
-        """Only the optional points of Hebrew and Arabic script are left out; elsewhere such marks are vowels."""
+        """Says whether the mark is a point of Hebrew or Arabic script, and the corpus has letters of either.
+
+        Only those optional points are left out; elsewhere such marks are vowels.
+        """
         return "\u0591" <= mark <= "\u06ed" and any("\u05d0" <= letter <= "\u06d3" for letter in self._used)
 
     def has_own_letters(self, form: str) -> bool:
-        """Whether `read` may have taken from it what belongs to a foreign word, and not to the typesetting."""
+        """Says whether `read` may have replaced letters that belong to a foreign word, and not to the typesetting."""
         return any(self._is_own(letter, form) for letter in self._letters(form))
 
     def _is_own(self, letter: str, form: str) -> bool:
@@ -156,7 +166,7 @@ class Spelling:
         return not is_convention or (form.istitle() and not self._same_letters)
 
     def with_own_letters(self, lemma: str, form: str) -> str:
-        """The lemma of `read(form)`, with the form's own letters as far as the two agree."""
+        """Gives the lemma of `read(form)`, with the form's own letters as far as the two agree."""
         restored, place = "", 0
         for letter in self._letters(form):
             folded = self._fold(letter, form)

@@ -54,14 +54,14 @@ class Subwords:
 
     @cached_property
     def _frame(self) -> tuple[list[int], list[int]]:
-        """The special pieces before and after a text."""
+        """Gives the special pieces before and after a text."""
         encoded = self._tokenizer.encode("a")
         own = [place for place, sequence in enumerate(encoded.sequence_ids) if sequence is not None]
         return (encoded.ids[: own[0]], encoded.ids[own[-1] + 1 :]) if own else (encoded.ids, [])
 
     def windows(self, words: Sequence[str]) -> Iterator[PieceWindow]:
         by_word: list[list[int]] = [[] for _ in words]
-        text = [word.encode("utf-8", "replace").decode() for word in words]  # half a surrogate pair is no text to it
+        text = [word.encode("utf-8", "replace").decode() for word in words]  # the tokenizer refuses lone surrogates
         encoded = self._tokenizer.encode(text, is_pretokenized=True, add_special_tokens=False)
         for piece, word in zip(encoded.ids, encoded.word_ids, strict=True):
             by_word[word].append(piece)
@@ -83,7 +83,10 @@ class Subwords:
             done = kept
 
     def encode(self, run: Callable[[str, Arrays], Arrays], sentences: Sequence[Sequence[str]]) -> Array:
-        """[sentences, words, width]. Each window runs alone, since a quantised graph's output depends on its batch."""
+        """Gives the words' vectors, as [sentences, words, width].
+
+        Each window runs alone, since a quantised graph's output depends on its batch.
+        """
         vectors = np.zeros((len(sentences), max(map(len, sentences)), len(self.mean)), np.float32)
         for row, words in zip(vectors, sentences, strict=True):
             parts = [run(STAGE, window.inputs())["encoded"][0] for window in self.windows(words)]
@@ -91,7 +94,10 @@ class Subwords:
         return vectors
 
     def training_inputs(self, sentences: Sequence[Sequence[str]]) -> Arrays:
-        """All windows as one batch. `encoded_places` [sentences, words] finds each word in the flattened output."""
+        """Gives all windows as one batch.
+
+        `encoded_places` [sentences, words] finds each word in the flattened output.
+        """
         windows = [window for words in sentences for window in self.windows(words)]
         sizes = np.array([window.pooling.shape for window in windows])
         most_words, most_pieces = sizes.max(axis=0)

@@ -25,7 +25,10 @@ class Token(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Word:
-    """`upos` and `feats` are None where the model has learnt none, and `start` and `end` where it was given words."""
+    """A word with its lemma, its tags and its offsets.
+
+    `upos` and `feats` are None where the model has learnt none, and `start` and `end` where it was given words.
+    """
 
     form: str
     lemma: str
@@ -38,7 +41,7 @@ class Word:
 
 @dataclass(frozen=True, slots=True)
 class TermMatch:
-    """`text[start:end]` is a form of the glossary's `term`."""
+    """A place where a text has a term: `text[start:end]` is a form of the glossary's `term`."""
 
     term: str
     start: int
@@ -55,13 +58,13 @@ class Tags(NamedTuple):
 
 @functools.lru_cache(maxsize=50_000)
 def tags_of(upos: str, xpos: str, feats: str) -> Tags:
-    """From a file's cells. Equal tags share one object, which keeps a large corpus small."""
+    """Gives the tags in a file's cells. Equal tags share one object, which keeps a large corpus small."""
     return Tags(*("" if cell == "_" else cell for cell in (upos, xpos, feats)))
 
 
 @functools.lru_cache(maxsize=50_000)
 def labels_of(tags: Tags) -> tuple[str, ...]:
-    """Each fact on its own, as in `NOUN`, `x:subst`, `Number=Plur`. The first is the word's class."""
+    """Splits the tags into single labels, as in `NOUN`, `x:subst`, `Number=Plur`. The first is the word's class."""
     xpos_parts = [f"x:{part}" for part in re.split(r"[:|]", tags.xpos) if part not in ("", "_")]
     labels = [tags.upos, *xpos_parts, *re.split(r"[|;]", tags.feats)]
     return tuple(label for label in labels if label not in ("", "_"))
@@ -111,7 +114,7 @@ class CutSentence:
         return whole
 
     def tokens(self) -> Iterator[Contraction]:
-        """Every token; most have a size of 1."""
+        """Yields every token as a `Contraction`; most have a size of 1."""
         contractions, word = {contraction.first: contraction for contraction in self.contractions}, 0
         while word < len(self.words):
             token = contractions.get(word) or Contraction(word, 1, self.words[word])
@@ -119,7 +122,7 @@ class CutSentence:
             word += token.size
 
     def typed_forms(self) -> list[str]:
-        """`text[start:end]` for each word, but for those that share a span."""
+        """Gives `text[start:end]` for each word. The words of a contraction may share a span, so they come as cut."""
         forms = [self.text[start:end] for start, end in zip(self.starts, self.ends, strict=True)]
         for first, size, _ in self.contractions:
             forms[first : first + size] = self.words[first : first + size]
@@ -142,13 +145,13 @@ class CutSentence:
 
     @classmethod
     def of_words(cls, words: list[str]) -> "CutSentence":
-        """As if they had been typed with spaces between them."""
+        """Builds a sentence from words, as if they had been typed with spaces between them."""
         starts = list(itertools.accumulate((len(word) + 1 for word in words), initial=0))
         return cls(" ".join(words), words, starts[:-1], [start - 1 for start in starts[1:]])
 
     @classmethod
     def joined(cls, text: str, offset: int, parts: Sequence["CutSentence"]) -> "CutSentence":
-        """One sentence from several that were cut from the stretch of `text` that begins at `offset`."""
+        """Builds one sentence from several that were cut from the stretch of `text` that begins at `offset`."""
         whole = cls(text, [], [], [])
         for part in parts:
             whole.contractions += [found._replace(first=found.first + len(whole.words)) for found in part.contractions]

@@ -92,7 +92,10 @@ class AttentionCodec(Codec[AttentionData]):
         return choices
 
     def _spell(self, form: str, ids: list[int]) -> str | None:
-        """Unknown characters are copied in order. What loses or invents one, or never ends, is no lemma."""
+        """Gives the lemma that the character ids spell, with the form's unknown characters copied in order.
+
+        A spelling that loses or invents an unknown character, or never ends, gives None.
+        """
         if BOUNDARY not in ids:
             return None
         ids = ids[: ids.index(BOUNDARY)]
@@ -105,7 +108,7 @@ class AttentionCodec(Codec[AttentionData]):
 
 
 def _search(run: RunStage, start: Arrays, beam: int) -> tuple[Array, Array]:
-    """Character ids [words, beam, steps] and log probabilities [words, beam]."""
+    """Runs a beam search, and gives character ids [words, beam, steps] and log probabilities [words, beam]."""
     count, limits = len(start["lengths"]), start["lengths"] + MAX_GROWTH
     hidden = np.repeat(start["hidden"][:, None], beam, axis=1)
     scores = np.full((count, beam), -np.inf)

@@ -68,7 +68,7 @@ class AttentionHead(Head):
     def _advance(
         self, previous: Tensor, hidden: Tensor, states: Tensor, keys: Tensor, padding: Tensor
     ) -> tuple[Tensor, Tensor]:
-        """The next hidden state, and what the output layer reads."""
+        """Takes one step of decoding, and gives the next hidden state and what the output layer reads."""
         hidden = self.first_cell(previous, hidden)
         energies = self.energy((keys + self.query(hidden)[:, None]).tanh())[:, :, 0]
         weights = energies.masked_fill(padding, torch.finfo(energies.dtype).min).softmax(dim=1)
@@ -88,7 +88,10 @@ class AttentionHead(Head):
         return self._unpadded_loss(words) if words["spelling"].device.type == "cpu" else self._padded_loss(words)
 
     def _padded_loss(self, words: Tensors) -> Tensor:
-        """All words take all steps, since counting those that are left would make the host wait for a GPU."""
+        """Gives the loss with all words taking all steps, which suits a GPU.
+
+        Counting the words that are left would make the host wait for it.
+        """
         targets, start, padding = words["spelling"], self.start(words), _padding(words)
         hidden, reads = start["hidden"], []
         for previous in self.embedding(nn.functional.pad(targets, (1, -1), value=BOUNDARY).T):
@@ -99,7 +102,10 @@ class AttentionHead(Head):
         return total / len(targets)
 
     def _unpadded_loss(self, words: Tensors) -> Tensor:
-        """The longest lemmas come first, so that each step works on the words that are still being spelled."""
+        """Gives the loss with each step working only on the words that are still being spelled, which suits a CPU.
+
+        For that, the longest lemmas come first.
+        """
         order = (words["spelling"] != PADDING).sum(dim=1).argsort(descending=True, stable=True)
         words = {name: values.index_select(0, order) for name, values in words.items()}
         targets, start, padding = words["spelling"], self.start(words), _padding(words)

@@ -15,7 +15,7 @@ _EXPRESSIONS_WITHOUT_TAGS = 0.15
 
 
 def _target(word: str, lemma: str | None) -> str:
-    """What the decoder should spell; nothing, if it cannot."""
+    """Gives the part of the lemma that the decoder should spell, or an empty string if it cannot."""
     kept = word[:-MAX_CHARACTERS]
     return lemma[len(kept) :] if lemma and lemma.startswith(kept) and len(lemma) < len(word) + MAX_GROWTH else ""
 
@@ -53,7 +53,7 @@ class AttentionTargets(TargetBuilder):
 
 
 def _teach_copying(characters: Array, lengths: Array, spelling: Array, rows: Array, rng: np.random.Generator) -> None:
-    """In a few forms and their lemmas, one character becomes the unknown one."""
+    """Makes one character the unknown one in a few forms and their lemmas, so that the decoder learns to copy it."""
     hidden = characters[np.arange(len(lengths)), rng.integers(lengths)]
     hidden[(rng.random(len(lengths)) > _FORMS_WITH_UNKNOWN) | (hidden < FIRST_CHARACTER)] = -1
     in_form, in_lemma = characters == hidden[:, None], spelling == hidden[rows, None]

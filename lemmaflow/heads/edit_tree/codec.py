@@ -65,7 +65,10 @@ class EditTreeCodec(Codec[EditTreeData]):
         return Ranked.from_lists(choices, n_best)
 
     def _spell(self, form: str, shares: Array, n_best: int) -> list[tuple[str, float]]:
-        """The best tree decides, as in the paper. A tree that does not fit leaves the form as it is."""
+        """Gives a form's `n_best` lemmas, from the probabilities of the trees.
+
+        The best tree decides, as in the paper. A tree that does not fit leaves the form as it is.
+        """
         likely = np.flatnonzero(shares > shares.max() * 1e-7)
         likely = likely[np.argsort(-shares[likely], kind="stable")[:_TREES_SUMMED]].tolist()
         spelled = [(apply_tree(self.trees[tree], form) or form, float(shares[tree])) for tree in likely]

@@ -11,7 +11,10 @@ _DIAGONAL_START = 4.0
 
 
 class EditTreeHead(Head):
-    """`rank` is that of La: "full" as published, or a number, for a diagonal plus a product of that rank."""
+    """Scores each edit tree for each word.
+
+    `rank` is that of La: "full" as published, or a number, for a diagonal plus a product of that rank.
+    """
 
     codec_class = EditTreeCodec
 
@@ -42,7 +45,7 @@ class EditTreeHead(Head):
                 self.mixing.weight.diagonal().add_(_DIAGONAL_START)
 
     def score(self, words: Tensors) -> Tensors:
-        """context [words, width], applicable [words, trees] -> scores [words, trees]."""
+        """Maps context [words, width] and applicable [words, trees] to scores [words, trees]."""
         scores, applicable = self.output(words["context"]), words["applicable"].float()
         if self.mixing is not None:
             scores = scores + self.mixing(applicable)

@@ -50,7 +50,7 @@ class RankerData(CodecData):
     lexicon: Lexicon
     evidence: Evidence
     expressions: ExpressionTables
-    tag_labels: list[str]  # of the side task
+    tag_labels: list[str]  # what the network also learns to predict in training, as a side task
     recipe: Recipe = V1
     word_lists: WordLists | None = None
     word_classes: list[str] = field(default_factory=list)  # that the network chooses together with the lemma
@@ -149,7 +149,7 @@ class RankerCodec(Codec[RankerData]):
         if self.data.corrected_lemmas:
             columns["priors"] = self._favouring_corrections(columns["lemmas"], columns["priors"])
         scores, is_mark = columns["priors"].reshape(len(columns["form"]), -1), columns["is_new_mark"]
-        columns["forced"] = forced = scores.argmax(axis=1)  # its finalist and casing as one number
+        columns["forced"] = forced = scores.argmax(axis=1)  # the best finalist and casing, as one number
         lemmas = self._spell(columns, np.arange(len(forced)), *np.divmod(forced, len(CASINGS)))
         columns["settled"] = np.where(is_mark, columns["form"], lemmas)
         columns["certainty"] = _certainty(scores, np.where(columns.pop("is_ambiguous"), self._ambiguity_factor, 1))
@@ -230,13 +230,16 @@ class RankerCodec(Codec[RankerData]):
 
 
 def _certainty(scores: Array, factors: Array) -> Array:
-    """The probability of each form's best choice, with the odds against it multiplied by its factor."""
+    """Gives the probability of each form's best choice, with the odds against it multiplied by its factor."""
     odds_against = np.exp(scores - scores.max(axis=1, keepdims=True)).sum(axis=1) - 1
     return 1 / (1 + odds_against * factors)
 
 
 def _put_first(shares: Array, forced: Array, is_settled: Array) -> None:
-    """Where the context would choose otherwise, which is rare, the forced choice trades places with the best."""
+    """Makes each settled word's forced choice its likeliest, in place.
+
+    Where the context would choose otherwise, which is rare, the forced choice trades places with the best.
+    """
     best = shares.argmax(axis=1)
     words = np.flatnonzero(is_settled & (forced != best))
     forced, best = forced[words], best[words]

@@ -11,7 +11,7 @@ from lemmaflow.layers.encoders import pick
 from lemmaflow.layers.head import IGNORED, Head, Sizes, Tensors
 from lemmaflow.text.casing import CASINGS, SHAPES
 
-# Counts are few, and must hold their own against a network that can learn forms by heart.
+# It scales up the features' direct scores: they are few, and compete with a network that can learn forms by heart.
 _FEATURE_GAIN = 4.0
 _PRIOR_LOSS_WEIGHT = 0.3
 # Training starts by trusting a form's own lemmas, and then known ones.
@@ -89,7 +89,10 @@ class RankerHead(Head):
                 self.tags.bias.fill_(-3.0)
 
     def inherit(self, older: Head) -> None:
-        """A feature's weights follow its name, since the recipes may differ. A new feature starts without effect."""
+        """Takes over an older ranker's weights, for fine-tuning.
+
+        A feature's weights follow its name, since the recipes may differ. A new feature starts without effect.
+        """
         super().inherit(older)
         assert isinstance(older, RankerHead)
         if older.feature_names == self.feature_names:
@@ -164,7 +167,7 @@ class RankerHead(Head):
         return output
 
     def _agreement(self, words: Tensors, states: Tensor) -> Tensor:
-        """What the right lemmas of the earlier words add to each score."""
+        """Gives what the right lemmas of the earlier words add to each score."""
         assert self.agreement_key is not None and self.agreement_query is not None
         right, position = words["right"].any(dim=2).to(states.dtype), words["position"]
         keys = self.agreement_key(torch.bmm(right[:, None], states)[:, 0]).tanh() * right.amax(dim=1, keepdim=True)
@@ -198,5 +201,5 @@ class RankerHead(Head):
 
 
 def _marginal_nll(scores: Tensor, right: Tensor) -> Tensor:
-    """Minus the log of the summed probability of all right answers."""
+    """Gives minus the log of the summed probability of all right answers."""
     return -((scores.softmax(dim=1) * right).sum(dim=1) + 1e-12).log()

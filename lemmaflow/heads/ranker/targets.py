@@ -42,7 +42,10 @@ class RankerTargets(TargetBuilder):
 
     @classmethod
     def options_for_run(cls, options: RankerOptions, config: Json, resumed: RankerCodec | None) -> RankerOptions:
-        """The recipe is the one option that fine-tuning takes from the config, and not from the checkpoint."""
+        """Gives the options with the recipe of the resumed run, or else that of the config.
+
+        The recipe is the one option that fine-tuning takes from the config, and not from the checkpoint.
+        """
         return replace(options, recipe=resumed.data.recipe.name if resumed else config.get("recipe"))
 
     def fit(self, options: RankerOptions, resources: Resources, start: WarmStart | None) -> RankerCodec:
@@ -119,7 +122,7 @@ class RankerTargets(TargetBuilder):
         )
 
     def _fit_tags(self, old_labels: list[str]) -> list[str]:
-        """The labels of the side task, and a table of which ones each distinct tag has."""
+        """Gives the labels of the side task, and notes in a table which ones each distinct tag has."""
         tag_counts = Counter(labels for example in self.examples for labels in _tag_labels(example.record))
         label_counts = Counter(label for labels in tag_counts.elements() for label in labels)
         known = extended(old_labels, (label for label, _ in label_counts.most_common(_MAX_TAG_LABELS)))
@@ -198,7 +201,7 @@ def _counted(examples: Sequence[Example], start: WarmStart | None) -> Counter[Ob
 
 
 def _tag_labels(record: Record) -> list[tuple[str, ...]]:
-    """For each word. An expression without word tags lends them its own."""
+    """Gives each word's tag labels. In an expression without word tags, each word gets the expression's own."""
     if record.gold_tags:
         return [labels_of(tags) for tags in record.gold_tags]
     return [tuple(f"whole:{record.pos}".split()) if record.pos else ()] * len(record.words)

@@ -48,12 +48,12 @@ class Facts:
 
     @cached_property
     def listed(self) -> ListedFacts:
-        """Only a model with word lists has these."""
+        """Gives what the word lists say of the candidates. Only a model with word lists may ask."""
         return ListedFacts(self.forms, self.rows, self.lemmas, self.ending_edits, self.origin.rule_share)
 
 
 def _floats(counts: Array) -> Array:
-    """From a row for each candidate to a row for each column."""
+    """Turns counts with a row for each candidate into floats with a row for each column."""
     return np.ascontiguousarray(counts.T, np.float32)
 
 
@@ -74,7 +74,10 @@ _POSITIONS = ("on_its_own", "first_in_expression", "later_in_expression")
 
 
 def feature_group(*columns: str, needs_evidence: bool = False) -> Callable[[Callable[[Facts], Columns]], FeatureGroup]:
-    """Makes a function a group under its own name. One that `needs_evidence` is all 0 in a model that has none."""
+    """Registers a function as a feature group under its own name.
+
+    One that `needs_evidence` is all 0 in a model that has none.
+    """
 
     def register(compute: Callable[[Facts], Columns]) -> FeatureGroup:
         return FEATURE_GROUPS.setdefault(compute.__name__, FeatureGroup(columns, compute, needs_evidence))
@@ -88,13 +91,13 @@ def hashed_id(compute: Callable[[Facts], HashedId]) -> Callable[[Facts], HashedI
 
 @feature_group("is_own")
 def own_lemma(facts: Facts) -> Columns:
-    """The form had this lemma in training."""
+    """Says whether the form had this lemma in training."""
     return [facts.is_own]
 
 
 @feature_group("is_known", *_POSITIONS, "distinct_forms")
 def known_lemma(facts: Facts) -> Columns:
-    """Whether training had the candidate as a lemma, how often, and for how many forms."""
+    """Says whether training had the candidate as a lemma, how often, and for how many forms."""
     counts = facts.lexicon.counts
     times = _floats(counts.as_lemma.take(facts.lemma_ids, axis=0))
     return [facts.is_known, *np.log1p(times) / 2, np.log1p(_floats(counts.distinct_forms[facts.lemma_ids]))]
@@ -102,7 +105,7 @@ def known_lemma(facts: Facts) -> Columns:
 
 @feature_group("count", "own_lemma_share")
 def lemma_as_form(facts: Facts) -> Columns:
-    """How often the candidate itself stood in the text, and how often it then was its own lemma."""
+    """Says how often the candidate itself stood in the text, and how often it then was its own lemma."""
     counts = facts.lexicon.counts
     times = _floats(counts.as_form.take(facts.lemma_ids, axis=0)).sum(axis=0)
     return [np.log1p(times) / 2, _floats(counts.own_lemma[facts.lemma_ids]) / np.maximum(times, 1)]
@@ -110,69 +113,72 @@ def lemma_as_form(facts: Facts) -> Columns:
 
 @feature_group("none", "first", "other")
 def lemma_capitals(facts: Facts) -> Columns:
-    """The shares of the ways in which the corpus capitalised this lemma."""
+    """Gives the shares of the ways in which the corpus capitalised this lemma."""
     times = _floats(facts.lexicon.counts.capitals.take(facts.lemma_ids, axis=0))
     return times / (times.sum(axis=0) + 0.5)
 
 
 @feature_group(*_POSITIONS)
 def pair_count(facts: Facts) -> Columns:
-    """How often the form had this lemma."""
+    """Says how often the form had this lemma."""
     return np.log1p(facts.pair_counts) / 2
 
 
 @feature_group(*_POSITIONS)
 def pair_share(facts: Facts) -> Columns:
-    """The share of the form's occurrences that had this lemma."""
+    """Gives the share of the form's occurrences that had this lemma."""
     return facts.pair_counts / (_floats(facts.lexicon.counts.as_form.take(facts.form_ids, axis=0)) + 0.5)
 
 
 @feature_group(*_POSITIONS)
 def form_count(facts: Facts) -> Columns:
-    """How often training had the form."""
+    """Says how often training had the form."""
     return np.log1p(_floats(facts.lexicon.counts.as_form.take(facts.form_ids, axis=0))) / 2
 
 
 @feature_group(*"2345678")
 def lemmas_ending_alike(facts: Facts) -> Columns:
-    """How many known lemmas share the candidate's last 2 to 8 characters."""
+    """Says how many known lemmas share the candidate's last 2 to 8 characters."""
     return facts.lexicon.lemma_endings.log_counts(facts.packed.tails).T[1:] / 3
 
 
 @feature_group(*"23456")
 def lemmas_beginning_alike(facts: Facts) -> Columns:
-    """How many known lemmas share its first 2 to 6 characters."""
+    """Says how many known lemmas share the candidate's first 2 to 6 characters."""
     return facts.lexicon.lemma_beginnings.log_counts(facts.packed.heads).T[1:6] / 3
 
 
 @feature_group("share", "log_share")
 def ending_rule(facts: Facts) -> Columns:
-    """Among the forms with this form's ending, the share that take the rule that gave the candidate."""
+    """Gives the share of the forms with this form's ending that take the rule that gave the candidate."""
     return [facts.origin.rule_share, np.log1p(facts.origin.rule_share * 1000) / 4]
 
 
 @feature_group("length", "count")
 def form_ending(facts: Facts) -> Columns:
-    """How far that share can be trusted: the length of the form's longest known ending, and how many pairs have it."""
+    """Gives the length of the form's longest known ending, and how many pairs have it.
+
+    They show how far the share of `ending_rule` can be trusted.
+    """
     sizes = facts.lexicon.endings.sizes[facts.forms.ending_rows]
     return [facts.forms.ending_lengths[facts.rows] / 4, np.log1p(sizes)[facts.rows] / 4]
 
 
 @feature_group("is_known", "count")
 def known_edit(facts: Facts) -> Columns:
-    """How many training pairs have the same edit."""
+    """Says how many training pairs have the same edit."""
     return [facts.edit_counts > 0, np.log1p(facts.edit_counts) / 3]
 
 
 @feature_group("found", "share")
 def edit_tree(facts: Facts) -> Columns:
-    """Whether an edit tree gave the candidate, and how often that tree is right where it fits."""
+    """Says whether an edit tree gave the candidate, and how often that tree is right where it fits."""
     return [facts.by_tree, np.log1p(facts.origin.tree_share * 100) / 3]
 
 
 @feature_group("found", "shared", "form_rest", "neighbour_rest", "form_is_its_start", "is_start_of_form")
 def neighbour(facts: Facts) -> Columns:
-    """Whether a known word that begins like the form has this lemma, and how alike the two are."""
+    """Says whether a known word that begins like the form has this lemma, and how alike the two are."""
     origin = facts.origin
     return [
         facts.by_neighbour,
@@ -186,7 +192,7 @@ def neighbour(facts: Facts) -> Columns:
 
 @feature_group("removed", "added", "shared", "is_form", "lemma_length")
 def edit_size(facts: Facts) -> Columns:
-    """How much of the form changes."""
+    """Says how much of the form changes."""
     return [
         np.minimum(facts.removed, 8) / 4,
         np.minimum(facts.added, 8) / 4,
@@ -198,7 +204,7 @@ def edit_size(facts: Facts) -> Columns:
 
 @feature_group("has_form", "has_pair", "shares_a_lemma", "is_headword", "has_lemma_as_form", needs_evidence=True)
 def dictionary(facts: Facts) -> Columns:
-    """What the user's dictionary and headwords say of the form and of the candidate."""
+    """Gives what the user's dictionary and headwords say of the form and of the candidate."""
     evidence, candidate = facts.evidence, facts.lemma_evidence_ids
     of_form, of_candidate = evidence.lemmas[facts.form_evidence_ids], evidence.lemmas[candidate]
     listed = of_form > 0
@@ -213,7 +219,7 @@ def dictionary(facts: Facts) -> Columns:
 
 @feature_group("lemma_count", "form_count", "support", needs_evidence=True)
 def raw_text(facts: Facts) -> Columns:
-    """How often the user's raw text has the candidate and the form, and how many other words the candidate explains."""
+    """Says how often the user's raw text has the candidate and the form, and how many other words it explains."""
     evidence = facts.evidence
     form_counts = evidence.raw_counts[facts.form_evidence_ids]
     support = evidence.raw_support[facts.lemma_evidence_ids] - facts.origin.rule_share * (form_counts > 0)
@@ -226,7 +232,7 @@ def raw_text(facts: Facts) -> Columns:
 
 @feature_group("is_respelled", "has_respelling", "typed_count")
 def respelling(facts: Facts) -> Columns:
-    """Whether the candidate comes from another spelling of the form, and how often training had the form as typed."""
+    """Says whether the candidate comes from a respelling of the form, and how often training had the form as typed."""
     forms = facts.forms
     typed = forms.typed_rows[facts.rows]
     times = facts.lexicon.counts.as_form.take(forms.ids[typed], axis=0).sum(axis=1)
@@ -235,7 +241,10 @@ def respelling(facts: Facts) -> Columns:
 
 @feature_group("share", "log_share", "by_length")
 def lemma_stays(facts: Facts) -> Columns:
-    """How often a form that ends like the candidate is its own lemma. If rarely, the candidate still has a suffix."""
+    """Says how often a form that ends like the candidate is its own lemma.
+
+    If rarely, the candidate still has a suffix.
+    """
     endings = facts.lexicon.endings
     rows, lengths = endings.longest_known(facts.packed.tails)
     stays = (endings.shares[rows].astype(np.float32) * (endings.rules[rows] == 0)).sum(axis=1)
@@ -248,7 +257,10 @@ def lemma_stays(facts: Facts) -> Columns:
     *("share_1", "share_2", "share_in_stem_1", "share_in_stem_2"),
 )
 def suffix_boundary(facts: Facts) -> Columns:
-    """How often an ending begins at a place like the candidate's cut, by each context; and at most within its stem."""
+    """Says how often an ending begins at a place like the candidate's cut, for each context of characters.
+
+    It also gives the highest such share of any place within the candidate's stem.
+    """
     assert facts.lexicon.boundaries is not None
     shares, counts = facts.lexicon.boundaries.of(facts.forms.packed)
     cut = np.minimum(facts.removed, PLACES - 1)
@@ -262,7 +274,10 @@ def suffix_boundary(facts: Facts) -> Columns:
 
 @feature_group("pair_count", "pair_share", "form_count", "is_known", "lemma_count")
 def own_convention(facts: Facts) -> Columns:
-    """Where a model has learnt from several corpora: what the one whose lemmas are wanted has seen."""
+    """Says how often the corpus of the wanted convention had the pair, the form and the lemma.
+
+    Only a model that has learnt from several corpora uses it.
+    """
     counts, own = facts.lexicon.by_convention, facts.convention
     assert counts is not None
     pair = counts.pairs.of(pair_keys(facts.form_ids, facts.lemma_ids))[:, own]
@@ -320,7 +335,7 @@ class FeatureSet:
         self.column_names = [f"{name}.{column}" for name, group in self._groups.items() for column in group.columns]
 
     def features(self, facts: Facts) -> Array:
-        """[candidates, columns]"""
+        """Computes the features of all groups, as [candidates, columns]."""
         values = np.zeros((len(self.column_names), len(facts.rows)), np.float32)
         start = 0
         for name, group in self._groups.items():
@@ -333,7 +348,7 @@ class FeatureSet:
         return values.T
 
     def hashed_ids(self, facts: Facts) -> Array:
-        """[candidates, ids]. 0 stands for none."""
+        """Computes the hashed ids, as [candidates, ids]. 0 stands for none."""
         found = [compute(facts) for compute in self._hashed_ids]
         keys = np.stack([key.astype(np.uint64) for key, _ in found])
         ids = bucket(mix(keys, np.arange(len(found))[:, None]), self._buckets)

@@ -30,7 +30,10 @@ _WORD = re.compile(r"(?:[^\W\d_]|[\u0300-\u036f'-])+")
 
 @dataclass
 class CandidateBatch:
-    """A row for each form. A place without a candidate has no lemma and allows no casing."""
+    """The described candidates of some forms, with a row for each form.
+
+    A place without a candidate has no lemma and allows no casing.
+    """
 
     lemmas: Array  # [forms, candidates], folded
     features: Array  # [forms, candidates, columns]
@@ -44,7 +47,7 @@ class CandidateBatch:
     is_listed_exception: Array  # [forms, candidates]; see `_listed_exceptions`
 
     def inputs(self) -> Arrays:
-        """Under the names that heads and stored graphs know them by."""
+        """Gives the network's inputs, under the names that heads and stored graphs know them by."""
         return {
             "characters": self.characters,
             "lengths": self.lengths,
@@ -69,7 +72,11 @@ class CandidateGenerator:
     convention: int = 0
 
     def build(self, typed: Sequence[str], draws: Array | None = None) -> CandidateBatch:
-        """Training gives a random number for each form in `draws`, which hides some, as real dictionaries have gaps."""
+        """Proposes and describes the candidates of each form.
+
+        Training gives a random number for each form in `draws`. It hides some forms from the dictionaries, as real ones
+        have gaps.
+        """
         folded = self.casing.fold_all(typed)
         odd = self._odd_rows(folded)
         forms = Forms(folded, self.lexicon, self.evidence, self.word_lists, self._respellings(folded, odd))
@@ -111,7 +118,7 @@ class CandidateGenerator:
         return is_listed & is_unseen & ~may_be_name & (facts.edit_counts < _RARE_EDIT)
 
     def _lemma_counts(self, facts: Facts) -> Array:
-        """For each form as typed, how many lemmas training or the word lists show for it."""
+        """Counts for each form as typed how many lemmas training or the word lists show for it."""
         forms = facts.forms
         counts = np.bincount(forms.typed_rows, (self.lexicon.own_lemmas[forms.ids] > 0).sum(axis=1))
         if self.word_lists:
@@ -132,14 +139,14 @@ class CandidateGenerator:
         return bool(_WORD.fullmatch(form)) and not self.alphabet.unknown_in(form)
 
     def _odd_rows(self, folded: Sequence[str]) -> set[int]:
-        """Of the few forms that have anything but known letters."""
+        """Gives the rows of the few forms that have anything but known letters."""
         odd = {row for row, form in enumerate(folded) if not form.isalpha()}
         if self.alphabet.unknown_in("".join(folded)):
             odd |= {row for row, form in enumerate(folded) if self.alphabet.unknown_in(form)}
         return odd
 
     def spell(self, form: str, lemma: str, way: int) -> str:
-        """A folded lemma in one of the `CASINGS`."""
+        """Spells a folded lemma in one of the `CASINGS`."""
         return self.casing.spell(lemma, way, form, self.lexicon.spelling_of.get(lemma))
 
     def _must_survive(self, text: str) -> tuple[list[str], list[str]]:
@@ -149,7 +156,7 @@ class CandidateGenerator:
         return literals.DIGITS.findall(text), foreign
 
     def _propose(self, typed: Sequence[str], forms: Forms, odd: set[int]) -> tuple[Candidates, dict[int, str]]:
-        """The candidates; and, by row, the lemma of each number or address, for which nothing is guessed."""
+        """Gives the candidates and, by row, the lemma of each number or address, for which nothing is guessed."""
         fallback, literal_lemmas, protected = list(forms.strings), {}, {}
         for row in odd:
             if kind := literals.literal_kind(typed[row]):
@@ -173,7 +180,7 @@ class CandidateGenerator:
         return merged if self.recipe.invents_lemmas else without_invented(merged, forms), literal_lemmas
 
     def _casings(self, typed: Sequence[str], shapes: Array, found: Candidates, literal_lemmas: dict[int, str]) -> Array:
-        """Which casings each candidate may have, [candidates, casings]. No two of them spell the same."""
+        """Says which casings each candidate may have, as [candidates, casings]. No two of them spell the same."""
         allowed = np.zeros((len(found.rows), len(CASINGS)), bool)
         allowed[:, casing.IN_LOWER] = True
         allowed[:, casing.IN_TITLE] = shapes[found.rows] != casing.UNCASED

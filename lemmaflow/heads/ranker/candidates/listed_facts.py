@@ -11,7 +11,10 @@ _LIKELY_RULE = 0.02
 
 
 class ListedFacts:
-    """Each array has an item for each candidate. Frequencies are on the Zipf scale."""
+    """What the word lists say of some candidates, with an item for each in every array.
+
+    Frequencies are on the Zipf scale.
+    """
 
     def __init__(self, forms: Forms, rows: Array, lemmas: list[str], edit_keys: Array, rule_shares: Array) -> None:
         assert forms.word_lists is not None

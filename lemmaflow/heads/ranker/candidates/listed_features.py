@@ -17,7 +17,7 @@ _FLAGS = [str(flag.name).lower() for flag in Listed]
 
 @feature_group(*_FLAGS, "is_own_headword", "has_other_headword", "is_counted", "frequency")
 def listed_form(facts: Facts) -> Columns:
-    """Whether and how the dictionaries list the form, and how common it is in the language."""
+    """Says whether and how the dictionaries list the form, and how common it is in the language."""
     form = facts.listed.of_form
     flags = np.bitwise_or.reduce(form.listed, axis=1)
     is_own = (form.headwords == facts.listed.form_as_headword[:, None]) & (form.headwords > 0)
@@ -32,7 +32,7 @@ def listed_form(facts: Facts) -> Columns:
 
 @feature_group(*_FLAGS, "is_inflected", "is_irregular", "shares_a_headword")
 def listed_pair(facts: Facts) -> Columns:
-    """Whether they list the candidate as the form's lemma, or both as forms of one headword."""
+    """Says whether the dictionaries list the candidate as the form's lemma, or both as forms of one headword."""
     listed = facts.listed
     of_form, of_lemma = listed.of_form.headwords, listed.of_lemma.headwords
     return [
@@ -45,7 +45,7 @@ def listed_pair(facts: Facts) -> Columns:
 
 @feature_group(*_FLAGS, "form_count", "is_form_of_another")
 def listed_headword(facts: Facts) -> Columns:
-    """Whether the candidate is a headword, how it is written, and how many forms it has."""
+    """Says whether the candidate is a headword, how it is written, and how many forms it has."""
     listed = facts.listed
     headwords, of_lemma = listed.lists.headwords, listed.of_lemma.headwords
     return [
@@ -57,7 +57,10 @@ def listed_headword(facts: Facts) -> Columns:
 
 @feature_group("is_counted", "own", "own_over_form", "has_other_forms", "other_forms", "other_forms_over_form", "lead")
 def lemma_frequency(facts: Facts) -> Columns:
-    """How common the candidate and its other forms are. A dictionary's `loave` is outvoted by never being written."""
+    """Says how common the candidate and its other forms are.
+
+    So a dictionary's `loave` loses, because nobody ever writes it.
+    """
     listed = facts.listed
     own, others, form = listed.lemma_frequency, listed.other_forms_frequency, listed.form_frequency
     highest = np.zeros(len(facts.forms.strings), np.float32)
@@ -75,7 +78,7 @@ def lemma_frequency(facts: Facts) -> Columns:
 
 @feature_group(*(f"direction_{n}" for n in range(PARADIGM_SIZE)), "edit_count", "edit_fits", "is_likely", "has_rival")
 def paradigm(facts: Facts) -> Columns:
-    """How the headword inflects, which tells its word class, and whether such headwords have a form like this one."""
+    """Says how the headword inflects, which tells its word class, and whether such headwords have a form like this."""
     listed = facts.listed
     readings = np.bincount(facts.rows, listed.is_likely)[facts.rows]
     return [
@@ -89,14 +92,14 @@ def paradigm(facts: Facts) -> Columns:
 
 @feature_group("by_end", "end_length", "by_start", "start_rest")
 def listed_part(facts: Facts) -> Columns:
-    """Whether the candidate comes from a listed word that the form ends or starts with, and how long that is."""
+    """Says whether the candidate comes from a listed word that the form ends or starts with, and how long that is."""
     end, rest = facts.origin.listed_end, facts.origin.after_listed_start
     return [end > 0, np.minimum(end, 12) / 6, rest > 0, np.minimum(rest, 8) / 4]
 
 
 @feature_group("is_listed", "frequency", "over_respelling")
 def listed_as_typed(facts: Facts) -> Columns:
-    """For a candidate from another spelling of the form: whether the form is a common word just as it was typed."""
+    """Says of a candidate from a respelling whether the form is a common word just as it was typed."""
     forms, lists = facts.forms, facts.listed.lists
     typed, is_respelled = forms.typed_rows[facts.rows], forms.is_respelled[facts.rows]
     frequency = lists.frequency(forms.hashes)[typed] * is_respelled

@@ -11,7 +11,7 @@ _PARTS_TRIED = 2  # the longest ones
 
 
 def listed_lemmas(forms: Forms, limit: int) -> Candidates:
-    """The lemmas that the dictionaries list for this very form."""
+    """Proposes the lemmas that the dictionaries list for this very form."""
     assert forms.word_lists is not None
     rows, places = np.nonzero(forms.readings.headwords)
     lemmas = forms.word_lists.headwords.spell(forms.readings.headwords[rows, places])
@@ -19,7 +19,7 @@ def listed_lemmas(forms: Forms, limit: int) -> Candidates:
 
 
 def listed_ends(forms: Forms, limit: int) -> Candidates:
-    """An unlisted compound inflects like the listed word that it ends with."""
+    """Proposes lemmas for an unlisted form as a compound, which inflects like the listed word that it ends with."""
     rows, cuts = _cuts(forms, _SHORTEST_END)
     found, headwords = _listed_parts(forms, rows, [forms.strings[row][cut:] for row, cut in _pairs(rows, cuts)])
     rows, cuts = rows[found], cuts[found]
@@ -29,7 +29,7 @@ def listed_ends(forms: Forms, limit: int) -> Candidates:
 
 
 def listed_starts(forms: Forms, limit: int) -> Candidates:
-    """An unlisted form may be a listed one with a further suffix."""
+    """Proposes the lemmas of listed words that an unlisted form starts with, since it may only add a suffix."""
     rows, cuts = _cuts(forms, _SHORTEST_START)
     found, headwords = _listed_parts(forms, rows, [forms.strings[row][:-cut] for row, cut in _pairs(rows, cuts)])
     rows, cuts = rows[found], cuts[found]
@@ -37,7 +37,7 @@ def listed_starts(forms: Forms, limit: int) -> Candidates:
 
 
 def without_invented(candidates: Candidates, forms: Forms) -> Candidates:
-    """Gives the candidates but for the guesses at a listed form's lemma that neither training nor the lists know."""
+    """Drops the guesses at a listed form's lemma that neither training nor the lists know."""
     assert forms.word_lists is not None
     is_listed = forms.readings.headwords[forms.typed_rows[candidates.rows], 0] > 0
     is_guess = candidates.priority < CERTAIN - 1

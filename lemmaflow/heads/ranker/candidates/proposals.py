@@ -76,7 +76,7 @@ class Origin:
 
 @dataclass
 class Candidates:
-    """A flat list, for many forms at once."""
+    """The candidates of many forms, in one flat list."""
 
     rows: Array  # whose candidate each one is
     lemmas: Array  # folded strings
@@ -90,7 +90,7 @@ class Candidates:
 
 
 def merge(proposals: Sequence[Candidates], forms: Forms, limit: int) -> Candidates:
-    """At most `limit` distinct lemmas for each form as typed, in order of form and then of priority."""
+    """Merges the proposals into at most `limit` distinct lemmas for each form as typed, by form and then priority."""
     readings = np.concatenate([part.rows for part in proposals])
     rows = forms.typed_rows[readings]
     lemmas = np.concatenate([part.lemmas for part in proposals])

@@ -22,7 +22,10 @@ class Recipe:
     has_expression_priors: bool = False  # derived pairs leave a form's prior in running text alone
 
     def without(self, names: Collection[str]) -> "Recipe":
-        """For ablations."""
+        """Gives the recipe without these sources, features and hashed ids, for ablations.
+
+        It refuses an unknown name.
+        """
         parts = {"sources": self.sources, "features": self.features, "hashed_ids": self.hashed_ids}
         known = [name for part in parts.values() for name in part]
         if unknown := set(names) - {*known, "respelling"}:
@@ -32,11 +35,14 @@ class Recipe:
         return replace(self, sources=sources, features=features, hashed_ids=hashed_ids, respells=respells)
 
     def lacking(self, names: Collection[str]) -> "Recipe":
-        """Without those of the names that it has."""
+        """Gives the recipe without these names, and ignores those that it does not have."""
         return self.without({*names} & {*self.sources, *self.features, *self.hashed_ids})
 
     def with_word_lists(self) -> "Recipe":
-        """What reads the word lists goes last, so that fine-tuning can add them to any model."""
+        """Gives the recipe with the sources, features and hashed ids that read the word lists.
+
+        They go last, so that fine-tuning can add them to any model.
+        """
         if {*_LISTED_SOURCES, *_LISTED_FEATURES} & {*self.sources, *self.features}:
             return self
         return replace(
@@ -65,7 +71,7 @@ _LISTED_FEATURES = (
 )
 _LISTED_IDS = ("after_listed_start", "listed_class")
 
-# Of every file that names no recipe. Never change it.
+# The recipe of every file that names none. Never change it.
 V1 = Recipe(
     "v1",
     sources=("own_lemmas", "dictionary", "endings", "edit_trees", "neighbours"),
@@ -115,7 +121,7 @@ V2 = Recipe(
     respells=True,
 )
 
-# Of new models. It counts as released once tests/stored_formats has a released model with its name.
+# The recipe of new models. It counts as released once tests/stored_formats has a released model with its name.
 NEWEST = replace(
     V2,
     name="v3",

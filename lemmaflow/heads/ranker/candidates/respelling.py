@@ -13,7 +13,10 @@ _SHORTEST_ENDING = 3
 
 
 def _each(change: Callable[[str], str], words: Sequence[str]) -> list[str]:
-    """One call for all words is several times as fast as one for each. None of them has a line break."""
+    """Applies `change` to each word. No word may have a line break.
+
+    It makes one call for all of them, which is several times as fast as one for each.
+    """
     return change("\n".join(words)).split("\n") if words else []
 
 
@@ -22,7 +25,7 @@ def _reversed(words: Sequence[str]) -> list[str]:
 
 
 class Respeller:
-    """All strings are folded."""
+    """Finds how the corpus may have spelled a form. All strings are folded."""
 
     def __init__(self, lexicon: Lexicon, loose: LooseKeys) -> None:
         self._loose, self._ids = loose, lexicon.ids
@@ -40,7 +43,10 @@ class Respeller:
                 self._rarer.setdefault(key, []).append(word)
 
     def readings(self, forms: Sequence[str]) -> list[tuple[int, str]]:
-        """By a form's place: known words with its loose key, or else a guess by analogy. Never the form itself."""
+        """Gives each respelling with its form's place. A form itself is never among them.
+
+        They are the known words with the form's loose key, or else a guess by analogy.
+        """
         if not self._has_variants:
             return []
         keys, with_accents = _each(self._loose.key, forms), _each(self._loose.same_convention, forms)
@@ -62,18 +68,24 @@ class Respeller:
         return others[:_MOST_TWINS]
 
     def _drops_accent(self, form: str, twin: str) -> bool:
-        """People leave accents out, but an accent that they do type is meant."""
+        """Says whether the twin lacks or changes an accent that the form has.
+
+        People leave accents out, but an accent that they do type is meant.
+        """
         pairs = zip(self._loose.units(form), self._loose.units(twin), strict=False)
         return any(own != other and self._loose.key(own) != self._loose.same_convention(own) for own, other in pairs)
 
     @cached_property
     def _analogues(self) -> tuple[SortedStrings, SortedStrings, list[str]]:
-        """The known words' keys by their beginnings and by their endings, and the words condensed."""
+        """Gives the known words' keys, sorted by their beginnings and by their endings, and the words condensed."""
         condensed = _each(self._loose.condensed, self._words)
         return SortedStrings(self._keys), SortedStrings(_reversed(self._keys)), condensed
 
     def _by_analogy(self, forms: list[str], keys: list[str]) -> list[tuple[int, str]]:
-        """A form's end is spelled as in the known word that ends most like it, and likewise its beginning."""
+        """Guesses respellings, and gives each with its form's place.
+
+        A form's end is spelled as in the known word that ends most like it, and likewise its beginning.
+        """
         if not forms:
             return []
         by_beginning, by_ending, known = self._analogues

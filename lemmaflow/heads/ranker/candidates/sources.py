@@ -21,12 +21,12 @@ _ENDING_PRIORITIES = np.append(6 - 0.4 * np.arange(RULES_FOR_ENDING), 2.5 - 0.1 
 
 
 def own_lemmas(forms: Forms, limit: int) -> Candidates:
-    """The lemmas that this very form had in training."""
+    """Proposes the lemmas that this very form had in training."""
     return _listed(forms, forms.lexicon.own_lemmas[forms.ids], forms.lexicon.string_array)
 
 
 def dictionary(forms: Forms, limit: int) -> Candidates:
-    """The lemmas that the user's dictionary lists for it."""
+    """Proposes the lemmas that the user's dictionary lists for the form."""
     return _listed(forms, forms.evidence.lemmas[forms.evidence_ids], forms.evidence.string_array)
 
 
@@ -37,15 +37,16 @@ def _listed(forms: Forms, table: Array, strings: Array) -> Candidates:
 
 
 def fallback(forms: Forms, lemmas: list[str]) -> Candidates:
-    """One candidate that each form always has: as a rule, itself."""
+    """Proposes the one candidate that each form always has, which as a rule is the form itself."""
     count = len(lemmas)
     return Candidates(np.arange(count), objects(lemmas), ids_of(lemmas, forms.lexicon.ids), np.full(count, CERTAIN))
 
 
 def endings(forms: Forms, limit: int) -> Candidates:
-    """The rules of the form's ending and, since suffixes stack in ways never seen, the usual ending at any cut.
+    """Proposes what the rules of the form's ending give, and the usual ending at any cut.
 
-    Only about `limit` are spelled out: those that may be known lemmas, and then the likeliest.
+    The cuts help because suffixes stack in ways never seen. Only about `limit` are spelled out: those that may be known
+    lemmas, and then the likeliest.
     """
     lexicon = forms.lexicon
     # These arrays are [forms, edits]: first the ending's rules, and then the cuts.
@@ -75,7 +76,7 @@ def endings(forms: Forms, limit: int) -> Candidates:
 
 
 def edit_trees(forms: Forms, limit: int) -> Candidates:
-    """Edits of a word's beginning or middle."""
+    """Proposes the lemmas that edit trees give. These edit a word's beginning or middle."""
     lexicon = forms.lexicon
     rows, trees = lexicon.tree_index.applicable(forms.strings)
     fitting = zip(rows.tolist(), trees.tolist(), strict=True)
@@ -85,7 +86,7 @@ def edit_trees(forms: Forms, limit: int) -> Candidates:
 
 
 def _edited(forms: Forms, rows: Array, lemmas: list[str], priority: Array, origin: Origin) -> Candidates:
-    """Known lemmas get a place first."""
+    """Builds candidates from edited forms. It raises the priority of known lemmas, so that they get a place first."""
     ids = ids_of(lemmas, forms.lexicon.ids)
     known = forms.lexicon.is_lemma[ids] | (forms.evidence.find(lemmas) > 0)
     if forms.word_lists:
@@ -95,7 +96,7 @@ def _edited(forms: Forms, rows: Array, lemmas: list[str], priority: Array, origi
 
 
 def neighbours(forms: Forms, limit: int) -> Candidates:
-    """The lemmas of known words that begin like the form."""
+    """Proposes the lemmas of known words that begin like the form."""
     found = forms.lexicon.neighbours.find(forms.strings)
     priority = np.maximum(7 - 0.6 * found.form_rest - 0.3 * found.neighbour_rest + 0.1 * found.shared, 0)
     origin = Origin(
@@ -108,7 +109,7 @@ def neighbours(forms: Forms, limit: int) -> Candidates:
 
 
 def related_neighbours(forms: Forms, limit: int) -> Candidates:
-    """Those `neighbours` that begin like the form, or whose word shares a whole stem with it, as in tule-runt."""
+    """Proposes those `neighbours` that begin like the form, or whose word shares a stem with it, as in tule-runt."""
     found = neighbours(forms, limit)
     pairs = zip(found.rows.tolist(), found.lemmas.tolist(), strict=True)
     begins_alike = np.array([forms.strings[row][0] == lemma[0] for row, lemma in pairs], bool)

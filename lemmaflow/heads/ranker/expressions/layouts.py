@@ -24,7 +24,7 @@ def _likeness(word: str, part: str) -> float:
 
 
 def _best_order(words: Sequence[str], parts: Sequence[str]) -> Sequence[int]:
-    """For each part of the lemma, its word."""
+    """Gives for each part of the lemma the place of the word that it belongs to."""
     straight = range(len(words))
     if len(words) > _MAX_REORDERED_WORDS or all(word[:2] == part[:2] for word, part in zip(words, parts, strict=True)):
         return straight
@@ -37,7 +37,7 @@ def _best_order(words: Sequence[str], parts: Sequence[str]) -> Sequence[int]:
 
 
 def _cut_lemma(words: Sequence[str], lemma: str) -> list[tuple[int, int, int]]:
-    """The best (word, start, end) pieces that cover the lemma in order; words without a piece are dropped."""
+    """Finds the best (word, start, end) pieces that cover the lemma in order. Words without a piece are dropped."""
     parts, separators = split_expression(lemma)
     edges = list(itertools.accumulate(map(len, itertools.chain(*zip(parts, (*separators, ""), strict=True)))))
     next_start = dict(zip(edges[::2], edges[1::2], strict=True))
@@ -64,7 +64,7 @@ def _typed_separator(record: Record, order: Sequence[int], place: int) -> str:
 
 
 def align(record: Record) -> tuple[tuple[str | None, ...], Layout] | None:
-    """A lemma for each word (None if it is dropped), and the layout that makes the whole lemma of them."""
+    """Gives a lemma for each word (None if it is dropped), and the layout that makes the whole lemma of them."""
     lemma = record.lemma or ""
     if parts := word_by_word(record):
         order, separators = _best_order(record.words, parts), split_expression(lemma)[1]

@@ -50,7 +50,7 @@ class ExpressionSearch:
         return self._favour_remembered(record, self._favour_attested(distinct_choices(choices)))
 
     def _favour_attested(self, choices: Choices) -> Choices:
-        """In a corpus the same lemmas come up again and again."""
+        """Raises the odds of lemmas that a corpus of expressions had, since the same ones come up again and again."""
         if not self._attested:
             return choices
         gains = [share * (_ATTESTED_ODDS - 1) * (lemma.lower() in self._attested) for lemma, share in choices]
@@ -92,7 +92,10 @@ class ExpressionSearch:
 
 
 def _agreeing_lemmas(words: Ranked, kept: Sequence[bool]) -> list[tuple[list[str], float]]:
-    """A beam search from left to right. A lemma's score depends on those chosen for the first and the previous word."""
+    """Finds the likeliest lemmas for the words together, by a beam search from left to right.
+
+    A lemma's score depends on those chosen for the first and the previous word.
+    """
     # Stored graphs give the agreement keys and queries under these names.
     keys, queries = words.expression_scores.get("offers"), words.expression_scores.get("demands")
     paths, shares = np.zeros((1, 0), np.int64), np.ones(1)

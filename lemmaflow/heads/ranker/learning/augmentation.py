@@ -16,12 +16,12 @@ _WITHOUT_ACCENTS, _IN_OTHER_CONVENTION, _REVERSED = 0.08, 0.25, 0.1
 @dataclass(slots=True)
 class Variant:
     words: Sequence[str]
-    # In an expression our capitals look just like those of a name, so they must not teach it to drop them.
+    # Capitals that `vary` adds to an expression look just like a name's, so the network must not learn to drop them.
     any_casing_is_right: bool = False
 
 
 def vary(example: Example, generator: CandidateGenerator, rng: np.random.Generator) -> Variant:
-    """In another spelling; in capitals, as a heading, or as a spreadsheet's cell."""
+    """Gives the example's words, at times in another spelling, in capitals, or cased as a heading or a table's cell."""
     words, is_expression = example.words, not example.record.is_sentence
     casing, chance = generator.casing, rng.random()
     if generator.recipe.respells:
@@ -36,7 +36,7 @@ def vary(example: Example, generator: CandidateGenerator, rng: np.random.Generat
 
 
 def _respelled(words: tuple[str, ...], loose_keys: LooseKeys, rng: np.random.Generator) -> tuple[str, ...]:
-    """Perhaps without accents, and perhaps with a group of same letters written in one way throughout."""
+    """Gives the words, at times without accents, and at times with a group of same letters all written in one way."""
     if rng.random() < _WITHOUT_ACCENTS:
         words = tuple(without_accents(word) or word for word in words)
     for first, *others in loose_keys.same_letters:

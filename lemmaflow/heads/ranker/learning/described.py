@@ -11,7 +11,7 @@ from lemmaflow.text.arrays import Array, Arrays
 
 
 class Compressed:
-    """Candidates' features are most of a run's memory, and they shrink to a sixth."""
+    """An array that is kept compressed. Candidates' features are most of a run's memory, and they shrink to a sixth."""
 
     def __init__(self, array: Array) -> None:
         self.shape, self.dtype = array.shape, array.dtype
@@ -33,10 +33,10 @@ class DescribedPart:
 
 
 class DescribedCorpus:
-    """All parts of one cut. An entry is a form as one part's lexicon describes it."""
+    """All parts of one cut of the corpus. An entry is a form as one part's lexicon describes it."""
 
     def __init__(self, parts: Sequence[DescribedPart], lengths: Array, labelled: Array) -> None:
-        """`lengths` are by example, and `labelled` is by word."""
+        """Joins the parts into one set of arrays. `lengths` are by example, and `labelled` is by word."""
         self._starts, self._lengths, self._labelled = np.cumsum(lengths) - lengths, lengths, labelled
         self.forms = [form for part in parts for form in part.forms]
         pieces = [piece for part in parts for piece in part.inputs]
@@ -60,7 +60,7 @@ class DescribedCorpus:
 
 
 def _joined(pieces: Sequence[Compressed]) -> Array:
-    """Unlike `np.concatenate`, this never holds them twice."""
+    """Unpacks the pieces into one array. Unlike `np.concatenate`, it never holds them twice."""
     whole = np.empty((sum(piece.shape[0] for piece in pieces), *pieces[0].shape[1:]), pieces[0].dtype)
     start = 0
     for piece in pieces:

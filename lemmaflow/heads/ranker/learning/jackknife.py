@@ -45,7 +45,10 @@ def observe(examples: Iterable[Example]) -> Counter[Observation]:
 
 @functools.lru_cache(maxsize=50_000)
 def _word_class(tags: Tags) -> str:
-    """A noun's gender belongs to it, so that its modifiers can agree with a form that does not show it."""
+    """Gives a word's class, which is its part of speech and, for a noun, its lexical features.
+
+    A noun's gender belongs to it, so that its modifiers can agree with a form that does not show it.
+    """
     part_of_speech, *features = labels_of(tags) or ("",)
     own = [feature for feature in features if feature.startswith(LEXICAL)] if part_of_speech in NOUNS else []
     return " ".join([part_of_speech, *own])
@@ -62,7 +65,7 @@ class Jackknife:
     ) -> None:
         self._examples, self._observations = examples, observations
         self._builder, self._generator, self._seed = builder, generator, seed
-        self.holds_out = True  # False is an ablation
+        self.holds_out = True  # False, for an ablation, leaves each part in the lexicon that describes it
         self._homographs = Homographs(examples) if generator.word_lists else None
         self._conventions = np.array([example.convention for example in examples])
         self._lengths = lengths_of([example.words for example in examples])
@@ -71,7 +74,10 @@ class Jackknife:
         self._current: tuple[int, DescribedCorpus] | None = None
 
     def describe(self, epoch: int, team: Team = ALONE) -> None:
-        """Each process of the team works out some of the parts. The result does not depend on how many there are."""
+        """Works out the candidates for this epoch's cut of the corpus, unless that is done already.
+
+        Each process of the team works out some of the parts. The result does not depend on how many there are.
+        """
         if (turn := epoch % len(PARTS)) in self._parts:
             return
         part_of_example = self._cut(PARTS[turn], np.random.default_rng([self._seed, turn]))
@@ -96,9 +102,10 @@ class Jackknife:
         self._builder.forget()
 
     def _cut(self, parts: int, rng: np.random.Generator) -> Array:
-        """Sentences in long runs, as a new text would be; expressions by lemma, as a new term would be.
+        """Gives each example the number of its part.
 
-        A derived pair follows its sentence, and so stays in that sentence's part.
+        Sentences go together in long stretches, as a new text would come, and expressions by lemma, as a new term
+        would. A derived pair follows its sentence, and so stays in that sentence's part.
         """
         salt = int(rng.integers(1 << 30))
         part = np.array([_part_of(example.record.lemma or "", salt, parts) for example in self._examples])
@@ -112,7 +119,7 @@ class Jackknife:
         return [self._examples[place] for place in np.flatnonzero(chosen).tolist()]
 
     def _describe_part(self, in_part: Array, rng: np.random.Generator) -> list[DescribedPart]:
-        """The part's examples of each convention, by a lexicon that has seen none of them."""
+        """Describes the part's examples of each convention, with a lexicon that has seen none of them."""
         observations = self._observations - observe(self._those(in_part & self.holds_out))
         if self._generator.word_lists and self.holds_out:
             observations = _partly_forgotten(observations, rng)
@@ -167,13 +174,16 @@ def _partly_forgotten(observations: Counter[Observation], rng: np.random.Generat
 
 
 def _allowed_choices(right: Array, allowed: Array) -> Array:
-    """Where no allowed casing spells the lemma, the letters at least can be right."""
+    """Gives the right choices that are allowed. If there is none, any allowed casing of the right letters counts."""
     exact = right & allowed
     return np.where(exact.any(axis=(1, 2), keepdims=True), exact, right.any(axis=2, keepdims=True) & allowed)
 
 
 def _right_choices(generator: CandidateGenerator, form: str, gold: str | None, candidates: list[str]) -> Array:
-    """[candidates, casings]"""
+    """Says which candidate and casings spell the gold lemma, as [candidates, casings].
+
+    If the letters are right but no casing spells it, all casings count.
+    """
     right = np.zeros((len(candidates), len(CASINGS)), bool)
     if gold and (folded := generator.casing.fold(gold)) in candidates:
         spelled = [generator.spell(form, folded, way) == gold for way in CASINGS]
@@ -186,7 +196,7 @@ def _part_of(lemma: str, salt: int, parts: int) -> int:
 
 
 def _compact(batch: CandidateBatch) -> dict[str, Compressed]:
-    """Of one width, so that batches can be joined, and in small types."""
+    """Compresses a batch's inputs, in small types and padded to one width, so that batches can be joined."""
     characters = np.pad(batch.characters, [(0, 0), (0, MAX_CHARACTERS - batch.characters.shape[1])])
     small = replace(batch, characters=characters.astype(np.int32), features=batch.features.astype(np.float16))
     return {name: Compressed(values) for name, values in small.inputs().items()}

@@ -22,7 +22,7 @@ _FORMS_AT_ONCE = 5000
 
 
 def gather_word_lists(resources: Resources, casing: Casing, older: WordLists | None) -> WordLists | None:
-    """From the open word lists and the user's dictionary. Gives None if the run has neither."""
+    """Builds the word lists from the open ones and the user's dictionary. Gives `older` if the run has neither."""
     if not (resources.word_lists or resources.dictionary_files):
         return older
     builder = WordListBuilder(casing, resources.same_letters, older)
@@ -47,7 +47,7 @@ def lemmas_are_words(observations: Iterable[Observation], casing: Casing, word_l
 
 
 def gather_evidence(resources: Resources, casing: Casing, lexicon: Lexicon) -> Evidence:
-    """From the simple words that are mixed with expressions, and from the user's headwords and raw text."""
+    """Builds the evidence from the user's headwords and raw text, and the simple words mixed with expressions."""
     entries = [
         (casing.fold(form), casing.fold(lemma), record.pos)
         for record in resources.simple_words
@@ -68,7 +68,7 @@ def gather_evidence(resources: Resources, casing: Casing, lexicon: Lexicon) -> E
 
 
 def _support(words: list[str], lexicon: Lexicon) -> dict[str, float]:
-    """For each lemma that the ending rules suggest, the expected number of raw words that it explains."""
+    """Gives for each lemma that the ending rules suggest the expected number of raw words that it explains."""
     support: dict[str, float] = defaultdict(float)
     for start in range(0, len(words), _FORMS_AT_ONCE):
         forms = Forms(words[start : start + _FORMS_AT_ONCE], lexicon, Evidence.build())

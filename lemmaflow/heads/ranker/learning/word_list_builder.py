@@ -32,7 +32,7 @@ _WORDS_ON_ZIPF_SCALE = 1e9
 
 @dataclass
 class _Entries:
-    """Each array has an item for each entry."""
+    """Entries of the dictionaries, as numbers. Each array has an item for each entry."""
 
     forms: Array  # hashes
     spellings: Array  # the number of the lemma as its dictionary spells it
@@ -42,7 +42,10 @@ class _Entries:
 
 class WordListBuilder:
     def __init__(self, casing: Casing, same_letters: Sequence[Sequence[str]], older: WordLists | None = None) -> None:
-        """Fine-tuning adds to the `older` lists, whose headwords keep what the network has learnt to read in them."""
+        """Starts empty lists, or in fine-tuning adds to the `older` ones.
+
+        Their headwords keep what the network has learnt to read in them.
+        """
         self._casing, self._older = casing, older
         variants = {other: first for first, *others in same_letters for other in others if len(other) == 1}
         self._same_letters = older.same_letters if older else variants
@@ -52,7 +55,7 @@ class WordListBuilder:
         self._frequencies = older.frequencies if older else HashedWords.build(*np.zeros((2, 0), np.uint64))
 
     def add_entries(self, entries: Iterable[tuple[str, str, str]], source: Listed) -> None:
-        """Takes (form, lemma, part of speech). The last may be empty."""
+        """Adds a dictionary's entries, each a (form, lemma, part of speech). The last may be empty."""
         waiting = iter(entries)
         while batch := list(itertools.islice(waiting, _ENTRIES_AT_ONCE)):
             if batch := [entry for entry in batch if len(entry[0]) <= MAX_WORD_CHARS >= len(entry[1])]:
@@ -71,7 +74,7 @@ class WordListBuilder:
         self._batches.append(_Entries(self._hashes(folded), np.array(spellings, np.int32), listed, edits))
 
     def set_frequencies(self, shares: Mapping[str, float]) -> None:
-        """Takes each word's share of running text."""
+        """Sets the word frequencies, from each word's share of running text."""
         zipf = np.log10(np.fromiter(shares.values(), float, len(shares)) * _WORDS_ON_ZIPF_SCALE)
         steps = np.rint(zipf * ZIPF_STEPS).clip(1)
         self._frequencies = HashedWords.build(self._hashes(self._casing.fold_all(list(shares))), steps)
@@ -138,7 +141,10 @@ class WordListBuilder:
         return hashes
 
     def _forms(self, entries: Array, listed: Array) -> tuple[HashedWords, Array]:
-        """A pair that is listed several times becomes one entry, with all of their flags."""
+        """Gives the table of forms, and each entry's flags.
+
+        A pair that is listed several times becomes one entry, with all of their flags.
+        """
         older_entries = self._older.forms.entries if self._older else np.zeros(1, np.uint64)
         older_listed = self._older.listed if self._older else np.zeros(1, np.uint8)
         distinct, which = np.unique(np.append(older_entries, entries), return_inverse=True)
@@ -175,7 +181,7 @@ class _Uses:
     headword_count: int
 
     def common_edits(self) -> ListedEdits:
-        """Their vectors are the principal directions of the table of headwords and edits."""
+        """Gives the commonest edits. Their vectors are the principal directions of the table of headwords and edits."""
         keys, counts = np.unique(np.append(self.edits, np.uint64(0)), return_counts=True)
         commonest = np.argsort(-counts, kind="stable")
         kept, in_paradigms = np.sort(commonest[:_MOST_EDITS]), np.sort(commonest[:_EDITS_IN_PARADIGMS])
@@ -190,7 +196,10 @@ class _Uses:
         return self._table(edits.keys[used]) @ edits.vectors[used].astype(np.float32)
 
     def _table(self, keys: Array) -> sparse.csr_array:
-        """[headwords, keys], with rows of length 1. A form that is common in text weighs up to three times as much."""
+        """Builds the table [headwords, keys] of which headword has which edit, with rows of length 1.
+
+        A form that is common in text weighs up to three times as much.
+        """
         columns, is_there = find(keys, self.edits)
         rows, weights = self.headwords[is_there], 1 + 2 * np.sqrt(self.shares[is_there])
         weights /= np.sqrt(np.bincount(rows, weights**2))[rows]

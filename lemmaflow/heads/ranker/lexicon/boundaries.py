@@ -15,20 +15,20 @@ _CONTEXTS = ((0, 2), (0, 3), (0, 4), (1, 2), (3, 1))
 
 
 def _buckets(forms: Packed) -> Array:
-    """[contexts, forms, PLACES]"""
+    """Hashes the characters around each of the forms' last places into a bucket, as [contexts, forms, PLACES]."""
     return np.stack([bucket(forms.around_last_places(PLACES, *context), _BUCKETS) for context in _CONTEXTS])
 
 
 @dataclass
 class BoundaryTable:
-    """Each is [contexts, buckets]."""
+    """How often an ending begins at a place, by the characters around it. Each array is [contexts, buckets]."""
 
     shares: Array  # of the places with that context, those where the form's ending begins
     log_counts: Array  # of the places
 
     @classmethod
     def build(cls, forms: Sequence[str], removed: Array) -> "BoundaryTable":
-        """`removed` is the length of each form's ending."""
+        """Counts where the forms' endings begin. `removed` is the length of each form's ending."""
         packed = Packed(forms)
         exists = np.arange(PLACES) < packed.lengths[:, None]
         is_cut = exists & (np.arange(PLACES) == removed[:, None])
@@ -38,6 +38,6 @@ class BoundaryTable:
         return cls(((cuts + 0.05) / (places + 1)).astype(np.float16), np.log1p(places).astype(np.float16))
 
     def of(self, forms: Packed) -> tuple[Array, Array]:
-        """The shares and the log counts, each [contexts, forms, PLACES]."""
+        """Gives the forms' shares and log counts, each [contexts, forms, PLACES]."""
         at = np.arange(len(_CONTEXTS))[:, None, None], _buckets(forms)
         return self.shares[at].astype(np.float32), self.log_counts[at].astype(np.float32)

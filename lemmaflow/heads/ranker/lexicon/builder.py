@@ -88,7 +88,7 @@ class LexiconBuilder:
         return self._pairs.setdefault((form, lemma), pair)
 
     def stacks_suffixes(self, observations: Mapping[Observation, int]) -> bool:
-        """Whether lemmas mostly come from taking long suffixes off, as in Hungarian and unlike in Latin or English."""
+        """Says whether lemmas mostly come from taking long suffixes off, as in Hungarian but not Latin or English."""
         pairs = {self._pairs.get(word[:2]) or self._analyse(word.form, word.lemma) for word in observations}
         stripped = sum(len(pair.rule[0]) for pair in pairs if pair.rule and not pair.rule[1])
         return stripped > _STRIPPED_WHERE_STACKED * len(pairs)
@@ -178,7 +178,7 @@ def _tally(shape: tuple[int, ...], places: tuple[Array, ...], counts: Array | in
 
 
 def _commonest(groups: Array, values: Array, weights: Array, size: int, places: int = 1) -> Array:
-    """For each group, the values of its heaviest items; 0 fills the rest."""
+    """Gives for each group the values of its heaviest items; 0 fills the rest."""
     order = np.lexsort((-weights, groups))
     rank = rank_in_group(groups[order])
     kept = order[rank < places]
@@ -225,7 +225,7 @@ class _Edits:
         return rules, EndingTable.build(tails, rule_of_pair, removed[rule_of_pair])
 
     def trees(self) -> TreeTable:
-        """Those that are right for a fair share of the forms that they fit."""
+        """Gives the edit trees that are right for a fair share of the forms that they fit."""
         all_trees = (self._pairs[place].tree for place in self._usable)
         counts = Counter(tree for tree in all_trees if tree and len(tree) > 2)
         # Where such edits are rare, one that was seen once is an irregular word and no pattern.

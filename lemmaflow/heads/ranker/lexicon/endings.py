@@ -14,7 +14,10 @@ _BACK_OFF = 2.0  # a shorter ending weighs as much as this many pairs
 
 @dataclass
 class Rules:
-    """Rule n removes `removed[n]` characters and appends `added[n]`. Rule 0 keeps the form as it is."""
+    """The ending rules.
+
+    Rule n removes `removed[n]` characters and appends `added[n]`. Rule 0 keeps the form as it is.
+    """
 
     removed: Array
     added: list[str]
@@ -23,7 +26,7 @@ class Rules:
 
 @dataclass
 class EndingTable:
-    """A row for each ending. Rule 0 fills unused places, with a share of 0."""
+    """The likeliest rules of each known ending, with a row for each. Rule 0 fills unused places, with a share of 0."""
 
     keys: Array  # sorted tails
     rules: Array  # [endings, RULES_FOR_ENDING], the likeliest first
@@ -32,7 +35,10 @@ class EndingTable:
 
     @classmethod
     def build(cls, tails: Array, rules: Array, removed: Array) -> "EndingTable":
-        """The inputs have an item for each (form, lemma) pair: the form's tail, the rule, and how much it removes."""
+        """Counts which rules go with each ending.
+
+        The inputs have an item for each (form, lemma) pair: the form's tail, the rule, and how much it removes.
+        """
         rule_count = int(rules.max(initial=0)) + 1
         levels = []
         top_rules, top_shares = np.zeros((1, RULES_FOR_ENDING), np.int64), np.eye(1, RULES_FOR_ENDING)
@@ -58,7 +64,7 @@ class EndingTable:
         return cls(keys[order], small_rules, top_shares[order].astype(np.float16), sizes[order].astype(np.int32))
 
     def longest_known(self, tails: Array) -> tuple[Array, Array]:
-        """The row of each form's longest known ending, and that ending's length."""
+        """Gives the row of each form's longest known ending, and that ending's length."""
         at, known = find(self.keys, last(tails[:, None], np.arange(LONGEST_ENDING + 1)))
         lengths = LONGEST_ENDING - known[:, ::-1].argmax(axis=1)
         return at[np.arange(len(tails)), lengths], lengths
@@ -67,7 +73,7 @@ class EndingTable:
 def _likeliest(
     endings: Array, rules: Array, parent_rules: Array, parent_shares: Array, rule_count: int
 ) -> tuple[Array, Array]:
-    """Each ending's best rules and their shares: its own pairs' votes, smoothed towards the next shorter ending."""
+    """Gives each ending's best rules and their shares: its pairs' votes, smoothed towards the next shorter ending."""
     inherited = parent_shares > 0
     endings = np.concatenate([endings, np.nonzero(inherited)[0]])
     votes = np.concatenate([np.ones(len(rules)), _BACK_OFF * parent_shares[inherited]])

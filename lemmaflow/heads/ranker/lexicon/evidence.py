@@ -38,7 +38,10 @@ class Evidence:
         raw_counts: Mapping[str, int] | None = None,
         raw_support: Mapping[str, float] | None = None,
     ) -> "Evidence":
-        """`entries` are (form, lemma, part of speech), and `headwords` are (word, inflection class)."""
+        """Builds the tables.
+
+        `entries` are (form, lemma, part of speech), and `headwords` are (word, inflection class).
+        """
         lemmas: dict[str, Counter[str]] = defaultdict(Counter)
         classes: dict[str, set[str]] = defaultdict(set)
         heads = set()
@@ -68,7 +71,7 @@ class Evidence:
         )
 
     def updated(self, newer: "Evidence") -> "Evidence":
-        """All that both know; where both know something of a string, `newer` wins."""
+        """Gives the tables merged with newer ones. Where both know something of a string, `newer` wins."""
         strings = ["", *sorted({*self.ids, *newer.ids})]
         ids = {text: number for number, text in enumerate(strings)}
         tables: dict[str, Array] = {}

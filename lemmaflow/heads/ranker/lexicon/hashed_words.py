@@ -34,7 +34,10 @@ def hashes_of(words: Sequence[str], same_letters: Mapping[str, str]) -> Array:
 
 @dataclass
 class HashedWords:
-    """Each entry is a word's hash and a value from 1 in one number. A word may have several."""
+    """A table from words to numbers, in which a word may have several.
+
+    Each entry packs a word's hash and one of its values, which count from 1, into one number.
+    """
 
     entries: Array  # sorted, and never empty
 

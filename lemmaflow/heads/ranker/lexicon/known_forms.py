@@ -39,7 +39,10 @@ def known_forms(
 
 
 def _stored_pairs(lexicon: Lexicon, evidence: Evidence) -> Iterator[tuple[str, str]]:
-    """Within an expression a word may have another lemma, so only words on their own count."""
+    """Yields the (form, lemma) pairs of the lexicon and the evidence.
+
+    Within an expression a word may have another lemma, so only words on their own count.
+    """
     forms, lemmas = split_pair_keys(lexicon.pairs.keys[lexicon.pairs.counts[:, Position.ON_ITS_OWN] > 0])
     yield from zip(lexicon.string_array[forms], lexicon.string_array[lemmas], strict=True)
     forms, places = np.nonzero(evidence.lemmas)

@@ -46,7 +46,7 @@ class NeighbourTable:
         return cls(codes[order], lengths[order].astype(np.int16), tails[order], lemmas[order].astype(np.int32))
 
     def find(self, forms: Sequence[str]) -> Neighbours:
-        """The words around each form's place in the alphabet that share enough of its beginning."""
+        """Finds the words around each form's place in the alphabet that share enough of its beginning."""
         codes, lengths = byte_rows(_skeletons(forms))
         at = np.searchsorted(sort_keys(self.codes), sort_keys(codes))
         at = np.clip(at[:, None] + _WINDOW, 0, len(self.codes) - 1)

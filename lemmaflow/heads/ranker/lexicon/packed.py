@@ -20,12 +20,12 @@ _MIX = np.uint64(0x9E3779B97F4A7C15)
 
 
 def last(tails: Array, length: Array | int) -> Array:
-    """The tails of the strings' last `length` characters."""
+    """Gives the tails of the strings' last `length` characters."""
     return tails & _LAST[np.minimum(length, TAIL)]
 
 
 def shared_ending(tails: Array, others: Array) -> Array:
-    """How many last characters two tails share."""
+    """Counts how many last characters two tails share."""
     return _equal_low_bytes((tails ^ others).byteswap())
 
 
@@ -34,12 +34,12 @@ def _equal_low_bytes(differing: Array) -> Array:
 
 
 def byte_codes(text: str) -> Array:
-    """A byte for each character, and never 0."""
+    """Gives a byte for each character, which is never 0."""
     return (code_points(text) % np.uint32(255) + np.uint32(1)).astype(np.uint8)
 
 
 def byte_rows(strings: Sequence[str]) -> tuple[Array, Array]:
-    """The start of each string, padded with 0, and how long that is."""
+    """Gives the start of each string as a row of bytes, padded with 0, and how long that start is."""
     rows = np.array(strings, f"U{_ROW}").view(np.uint32).reshape(-1, _ROW)  # NumPy cuts and pads them
     lengths = np.minimum(lengths_of(strings), _ROW)
     return (rows % np.uint32(255) + (np.arange(_ROW) < lengths[:, None])).astype(np.uint8), lengths
@@ -50,7 +50,7 @@ def sort_keys(rows: Array) -> Array:
 
 
 def mix(first: Array, second: Array | int) -> Array:
-    """A hash of two numbers that is the same in every process."""
+    """Hashes two numbers in a way that is the same in every process."""
     mixed = (first.astype(np.uint64) ^ (first.astype(np.uint64) >> np.uint64(32))) * _MIX
     mixed += np.asarray(second).astype(np.uint64)
     mixed = (mixed ^ (mixed >> np.uint64(32))) * _MIX
@@ -62,7 +62,7 @@ def bucket(hashes: Array, buckets: int) -> Array:
 
 
 def pair_keys(firsts: Array, seconds: Array) -> Array:
-    """One sortable number for each pair of ids."""
+    """Gives one sortable number for each pair of ids."""
     return firsts << 32 | seconds
 
 
@@ -71,7 +71,10 @@ def split_pair_keys(keys: Array) -> tuple[Array, Array]:
 
 
 class Packed:
-    """Many strings. A mark stands before each, so the tail of a short string also tells where it starts."""
+    """Many strings as packed bytes.
+
+    A mark stands before each, so the tail of a short string also tells where it starts.
+    """
 
     def __init__(self, strings: Sequence[str]) -> None:
         self.lengths = lengths_of(strings)
@@ -82,14 +85,17 @@ class Packed:
 
     @property
     def heads(self) -> Array:
-        """Like `tails`, for the first eight characters: the first is highest."""
+        """Gives each string's first eight characters as one number, as `tails` has its last. The first is highest."""
         return self._eights[self._starts].byteswap() & _LAST[np.minimum(self.lengths + 1, TAIL)]
 
     def ending(self, length: Array | int, rows: Array | slice = slice(None)) -> Array:
         return last(self.tails[rows], length)
 
     def around_last_places(self, places: int, before: int, after: int) -> Array:
-        """[strings, places]: a hash of the characters on both sides of the place that n characters follow."""
+        """Hashes the characters on both sides of each string's last places, as [strings, places].
+
+        Column n is for the place that n characters follow.
+        """
         following = np.arange(places)
         preceding = np.maximum(self.lengths[:, None] - following, 0)
         at = self._starts[:, None] + preceding
@@ -101,13 +107,16 @@ class Packed:
         return Outline(self.tails, self.heads, self.lengths)
 
     def outline_after_edit(self, cuts: Array, endings: "Packed", which: Array) -> "Outline":
-        """Of `string[:cut] + ending`, without spelling it. `cuts` and `which` ending are [strings, edits]."""
+        """Gives the outline of each `string[:cut] + ending`, without spelling it.
+
+        `cuts` and `which`, the number of the ending, are [strings, edits].
+        """
         stems = self._eights[self._starts[:, None] + cuts - TAIL] & _LAST[np.minimum(cuts + 1, TAIL)]
         tails = stems >> (8 * endings.lengths).astype(np.uint64)[which] | endings.ending(endings.lengths)[which]
         return Outline(tails, self.heads[:, None], cuts + endings.lengths[which])
 
     def shared_start(self, other: "Packed", rows: Array) -> Array:
-        """How many first characters each string shares with string `rows[i]` of `other`."""
+        """Counts how many first characters each string shares with string `rows[i]` of `other`."""
         limit = np.minimum(self.lengths, other.lengths[rows])
         shared = np.zeros(len(rows), np.int64)
         active = np.arange(len(rows))
@@ -127,7 +136,7 @@ class SortedStrings:
         self._rows = rows[self._order]
 
     def nearest(self, wanted: Sequence[str]) -> tuple[list[int], list[int]]:
-        """For each, the place among `strings` of one that begins most like it, and how many characters they share."""
+        """Finds for each wanted string the place of one that begins most like it, and the length of what they share."""
         rows, lengths = byte_rows(wanted)
         after = np.searchsorted(sort_keys(self._rows), sort_keys(rows))
         around = np.clip(after[:, None] + np.arange(-1, 1), 0, len(self._rows) - 1)
@@ -181,7 +190,7 @@ class AffixCounts:
         return cls(keys, counts)
 
     def log_counts(self, wanted: Array) -> Array:
-        """[wanted, TAIL]: log(1 + how many of the set share 1, 2... 8 characters with each)."""
+        """Gives log(1 + how many of the set share 1, 2... 8 characters with each), as [wanted, TAIL]."""
         after = np.minimum(places_in(self.keys, wanted), len(self.keys) - 1)
         before = np.maximum(after - 1, 0)
         nearest = np.where(self.keys[after] ^ wanted < self.keys[before] ^ wanted, after, before)

@@ -16,7 +16,10 @@ from lemmaflow.text.edit_trees import Tree, TreeIndex, tree_from_lists
 
 
 class Position(IntEnum):
-    """A form is counted apart in each: `bleues` is `bleu` on its own, and often `bleue` after a noun."""
+    """Where a word stands.
+
+    A form is counted apart in each position: `bleues` is `bleu` on its own, and often `bleue` after a noun.
+    """
 
     ON_ITS_OWN = 0
     FIRST_IN_EXPRESSION = 1
@@ -42,7 +45,7 @@ def ending_edit_keys(forms: Packed, rows: Array, lemmas: Packed, shared: Array) 
 
 @dataclass
 class StringCounts:
-    """By string id."""
+    """How often the corpus had each string. Each array has a row for each string's id."""
 
     as_form: Array  # [strings, Position]
     as_lemma: Array  # [strings, Position]
@@ -57,14 +60,14 @@ class KeyCounts:
     counts: Array
 
     def of(self, wanted: Array) -> Array:
-        """0 for a key that is not there."""
+        """Gives each key's counts, or 0 for a key that is not there."""
         at, is_there = find(self.keys, wanted)
         return (self.counts.take(at, axis=0).T * is_there).T
 
 
 @dataclass
 class ConventionCounts:
-    """Each table has a column for each corpus."""
+    """The counts by convention. Each table has a column for each corpus."""
 
     pairs: KeyCounts
     as_form: Array
@@ -82,7 +85,10 @@ class TreeTable:
 
 @dataclass
 class Lexicon:
-    """A string's id is its place in `strings`. Id 0 stands for any unknown string."""
+    """The ranker's tables of what training has seen: forms, lemmas, edits and their counts.
+
+    A string's id is its place in `strings`. Id 0 stands for any unknown string.
+    """
 
     strings: list[str]
     counts: StringCounts
@@ -116,6 +122,6 @@ class Lexicon:
         self.tree_index = TreeIndex(self.tree_list)
 
     def lemmas_of(self, form: str) -> list[str]:
-        """The commonest first."""
+        """Gives the lemmas that a folded form had in training, the commonest first."""
         own = self.own_lemmas[self.ids.get(form, 0)]
         return self.string_array[own[np.nonzero(own)]].tolist()

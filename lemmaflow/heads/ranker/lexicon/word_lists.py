@@ -82,7 +82,7 @@ class WordLists:
         return Readings(headwords, self.listed[places] * (headwords > 0))
 
     def frequency(self, hashes: Array) -> Array:
-        """On the Zipf scale, and 0 for a word that is too rare to be counted."""
+        """Gives each word's frequency on the Zipf scale, or 0 for a word that is too rare to be counted."""
         return self.frequencies.first(hashes).astype(np.float32) / ZIPF_STEPS
 
     def are_words(self, words: Sequence[str]) -> Array:
