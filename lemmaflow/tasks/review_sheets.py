@@ -10,7 +10,7 @@ from lemmaflow.corpus.reading import open_sheet
 from lemmaflow.errors import LemmaflowError
 from lemmaflow.files import atomic_write
 from lemmaflow.formats.tables.delimited import format_rows
-from lemmaflow.formats.tables.review_sheet import COLUMNS
+from lemmaflow.formats.tables.review_sheet import COLUMNS, is_ticked
 from lemmaflow.formats.tables.table import cell
 from lemmaflow.formats.tables.xlsx.writing import write_workbook
 from lemmaflow.formats.text_file import extension
@@ -77,14 +77,14 @@ def _keep_copy(sheet: Path) -> None:
     log.info("The earlier sheet is kept as %s.", copy)
 
 
-def write_sheet(path: Path, review: Review, count: int, settled: Collection[str], encoding: str) -> None:
-    """Writes the `count` forms most worth correcting, except the `settled` ones, then the rows filled in before."""
+def write_sheet(path: Path, review: Review, count: int, answered: Collection[str], encoding: str) -> None:
+    """Writes the `count` forms most worth correcting, except the `answered` ones, then the rows filled in before."""
     kept = filled_rows(path, encoding)
     if path.exists():
         _keep_copy(path)
     context, only_here = COLUMNS.index("context"), COLUMNS.index("only_here")
-    typed_into = {tidy(row[context] if row[only_here] else row[0]) for row in kept.rows}
-    rows = review.rows(count, {key.rpartition("\t")[2] for key in settled} | typed_into)
+    typed_into = {tidy(row[context] if is_ticked(row[only_here]) else row[0]) for row in kept.rows}
+    rows = review.rows(count, {key.rpartition("\t")[2] for key in answered} | typed_into)
     with atomic_write(path) as file:
         if path.suffix.lower() == ".xlsx":
             write_workbook(file, [kept.header, *rows, *kept.rows])

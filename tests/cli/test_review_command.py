@@ -36,6 +36,14 @@ def test_the_review_loop(english, tmp_path, suffix):
     assert metrics(run)["dev"]["accuracy"] >= metrics(english)["dev"]["accuracy"] - 0.5
 
 
+def test_a_form_that_is_corrected_everywhere_is_not_proposed_again(english, tmp_path):
+    corpus, sheet = write(tmp_path / "c.txt", "The oxen ran. " * 30), tmp_path / "review.csv"
+    succeed("review", english, corpus, "-o", sheet)
+    save_sheet(sheet, [sheet_rows(sheet)[0], ["oxen", "", "", "A [oxen] ran .", "ox", "", "", "no"]])
+    succeed("review", english, corpus, "-o", sheet)
+    assert [row[4] for row in sheet_rows(sheet) if row[0] == "oxen"] == ["ox"]
+
+
 def test_review_does_not_replace_another_file(english, tmp_path):
     other = write(tmp_path / "terms.csv", "form,lemma\na,a\n")
     assert "no review sheet" in fail("review", english, write(tmp_path / "c.txt", "Some text."), "-o", other)

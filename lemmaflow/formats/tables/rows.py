@@ -14,6 +14,7 @@ from lemmaflow.formats.sniffing import RUNNING_TEXT, annotation_columns
 from lemmaflow.formats.tables import delimited
 from lemmaflow.formats.tables.delimited_output import DelimitedWriter
 from lemmaflow.formats.tables.header import LEMMA_NAMES
+from lemmaflow.formats.tables.review_sheet import is_ticked
 from lemmaflow.formats.tables.table import Row, Table, cell, no_such_column
 from lemmaflow.formats.tables.texts import chunks_of_texts
 from lemmaflow.formats.text_file import blocks_of_sentences
@@ -95,7 +96,7 @@ class RowChunk(Chunk):
         """Gives the record of a review sheet's row, if it has a correction. The lemma column holds mere proposals."""
         if not (correction := cell(row.cells, self.columns.correction)):
             return None
-        if cell(row.cells, self.columns.only_here).casefold() not in ("", "no", "n", "false", "0"):
+        if is_ticked(cell(row.cells, self.columns.only_here)):
             occurrence = Occurrence.parse(form, cell(row.cells, self.columns.context))
             if occurrence is None:
                 remedy = f"Its context must show the word in brackets, as in: words before [{form}] words after."
