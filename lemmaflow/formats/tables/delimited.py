@@ -41,7 +41,7 @@ def typed_cells(row: Row, delimiter: str, is_quoted: bool) -> list[str]:
     text = row.typed.rstrip("\r\n")
     if not is_quoted or '"' not in text:
         return text.split(delimiter)
-    return re.findall(f'((?:"[^"]*+")++|[^{delimiter}]*+){delimiter}', text + delimiter)
+    return re.findall(f'((?>(?:"[^"]*+")+)|[^{delimiter}]*+){delimiter}', text + delimiter)
 
 
 def _widths(rows: Iterable[Row]) -> set[int]:

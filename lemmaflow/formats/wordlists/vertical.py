@@ -23,9 +23,9 @@ from lemmaflow.text.words import tags_of
 # Corpora do not always escape the values of their attributes, so a quoted one may hold < and >.
 _TAG = re.compile(
     r"""<[?!][^\t]*>|<(?P<closes>/)?(?P<name>[A-Za-z][\w:.\-]*+)(?=[\s/>])"""
-    r"""(?:="[^"\t]*"|='[^'\t]*'|\t(?=[\w:.\-]+=)|[^<>\t])*+>"""
+    r"""(?>(?:="[^"\t]*"|='[^'\t]*'|\t(?=[\w:.\-]+=)|[^<>\t])*)>"""
 )
-_MARKUP = re.compile(rf"\s*(?:(?:{_TAG.pattern}) *)++\s*")
+_MARKUP = re.compile(rf"\s*(?>(?:(?:{_TAG.pattern}) *)+)\s*")
 _SENTENCES = ("s", "sentence")
 _ENTITIES = {"&quot;": '"', "&apos;": "'"}
 

@@ -29,12 +29,12 @@ _TAG = re.compile(
     r"<(?:!--(?:(?!<!--).)*?-->"
     r"|(?P<code>script|style)\b(?:(?!<(?P=code)\b).)*?</(?P=code)\s*>"
     r"|(?:!doctype|\?xml|!\[(?:end)?if)[^<>]*+>"
-    r"|(?P<slash>/?)(?P<name>[a-z][a-z0-9]*+(?:[:-][a-z0-9]++)*+)"
-    r"""(?P<rest>/?|\s(?:="[^"<]*+"|='[^'<]*+'|[^<>])*+)>)""",
+    r"|(?P<slash>/?)(?P<name>[a-z][a-z0-9]*+(?>(?:[:-][a-z0-9]++)*))"
+    r"""(?P<rest>/?|\s(?>(?:="[^"<]*+"|='[^'<]*+'|[^<>])*))>)""",
     re.IGNORECASE | re.DOTALL | re.ASCII,
 )
-_QUOTED_ATTRIBUTE = re.compile(r"""(?:\s++[\w:.@-]++(?:=[^\s"'\\]++)?+){1,20}+\s*+=\s*+\\?["']""")
-_UNQUOTED_ATTRIBUTES = re.compile(r"(?:\s++[\w:-]++=\S++)++\s*+/?")
+_QUOTED_ATTRIBUTE = re.compile(r"""(?>(?:\s++[\w:.@-]++(?>(?:=[^\s"'\\]++)?)){1,20})\s*+=\s*+\\?["']""")
+_UNQUOTED_ATTRIBUTES = re.compile(r"(?>(?:\s++[\w:-]++=\S++)+)\s*+/?")
 _REST_OF_LINE = re.compile(r"(?:[ \t]*+(?:\r\n?|\n))?")
 _ENTITY = re.compile(r"&(?:#\d{1,7};|#[xX][\da-fA-F]{1,6};|(?P<name>[a-zA-Z][a-zA-Z\d]{1,31};)|nbsp)", re.ASCII)
 _AFTER_ESCAPED_BRACKET = re.compile(r"([a-zA-Z]{1,10})&gt;")

@@ -10,7 +10,7 @@ from lemmaflow.segmenter.tidying.edits import PARAGRAPH_END, Edit, KnownWords, w
 # The target must look like an address, since an edition may have `[a](b)`.
 _LINK = re.compile(
     r"!?\[(?P<label>[^\[\]]{0,500}+)\]"
-    r"""\((?=[^\s()\[]*?[/.#:])(?:[^\s()\[]|\([^\s()\[]*+\))++(?: "[^"\n\[]*+")?\)"""
+    r"""\((?=[^\s()\[]*?[/.#:])(?>(?:[^\s()\[]|\([^\s()\[]*+\))+)(?: "[^"\n\[]*+")?\)"""
 )
 _LINE_WITH_MARKS = re.compile(
     r"[\r\n](?= {0,3}[>#`~])"
