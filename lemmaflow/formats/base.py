@@ -87,6 +87,10 @@ class Chunk(ABC):
         """Gives a word's cells in the document's `other_columns`."""
         return []
 
+    def has_other_cells(self) -> bool:
+        """Says whether any word may have `other_cells`. A pipe can bring columns that its document does not name."""
+        return False
+
     def count_rows(self, segment: Segment) -> int:
         """Counts the rows that it gives in a table."""
         return sum(len(sentence.forms) + 1 for sentence in self.sentences(Malformed("", skip=True), segment))

@@ -1,6 +1,7 @@
 """What depends on a form alone is computed once, and kept in a table of bounded size."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 
 import numpy as np
 
@@ -27,10 +28,22 @@ class FormCache:
         row_size = sum(v.size * _BYTES_PER_OBJECT if v.dtype == object else v.nbytes for v in sample.values())
         self.capacity = max(size_in_bytes // (row_size + _BYTES_PER_KEY), _FEWEST_ROWS)
         self.table = {name: np.zeros((1 + self.capacity, *v.shape[1:]), v.dtype) for name, v in sample.items()}
+        self._clear()
+
+    def _clear(self) -> None:
         self._rows: dict[str, int] = {}
         self._forms = np.empty(1 + self.capacity, object)  # by row
         self._uses = np.zeros(1 + self.capacity, np.float32)  # by row: in how many calls it was asked for
         self._free = np.arange(1, 1 + self.capacity)
+
+    @contextmanager
+    def _changing(self) -> Iterator[None]:
+        """Empties the cache if a change is cut short, as by Ctrl-C in a notebook, since its parts may then disagree."""
+        try:
+            yield
+        except BaseException:
+            self._clear()
+            raise
 
     def rows(self, words: Sequence[str], work_out: Callable[[list[str]], Iterable[FormBatch]]) -> Array:
         """Gives the table's row for each word. There may be no more words than `capacity`.
@@ -43,17 +56,19 @@ class FormCache:
         if len(unknown):
             missing = [words[place] for place in unknown.tolist()]
             forms = list(dict.fromkeys(missing))
-            self._make_room(len(forms), needed=rows)
-            for batch in work_out(forms):
-                self._store(*batch)
+            with self._changing():
+                self._make_room(len(forms), needed=rows)
+                for batch in work_out(forms):
+                    self._store(*batch)
             rows[unknown] = ids_of(missing, self._rows)
         return rows
 
     def add(self, forms: list[str], columns: Arrays) -> None:
         """Stores distinct forms that were worked out elsewhere, unless the table has them already."""
         new = np.flatnonzero(ids_of(forms, self._rows) == 0)[: self.capacity]
-        self._make_room(len(new), needed=new[:0])
-        self._store(*some_of((forms, columns), new))
+        with self._changing():
+            self._make_room(len(new), needed=[])
+            self._store(*some_of((forms, columns), new))
 
     def _store(self, forms: list[str], columns: Arrays) -> None:
         rows, self._free = self._free[: len(forms)], self._free[len(forms) :]
@@ -62,7 +77,7 @@ class FormCache:
         self._forms[rows], self._uses[rows] = objects(forms), 1
         self._rows.update(zip(forms, rows.tolist(), strict=True))
 
-    def _make_room(self, count: int, needed: Array) -> None:
+    def _make_room(self, count: int, needed: Array | list[int]) -> None:
         """Frees rows for that many forms, and leaves the `needed` rows alone."""
         if count <= len(self._free):
             return

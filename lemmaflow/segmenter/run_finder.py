@@ -1,11 +1,12 @@
 """Finding a text's runs with NumPy, and the flags of those that are plainly one word."""
 
-from collections.abc import Iterable
+import itertools
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 import numpy as np
 
-from lemmaflow.segmenter.runs import BREAK_IN_WORD
+from lemmaflow.segmenter.runs import BREAK_IN_WORD, RUN
 from lemmaflow.segmenter.token_flags import STARTS_OTHERWISE, STARTS_SMALL
 from lemmaflow.segmenter.tokens import Tokenizer
 from lemmaflow.segmenter.vocabulary import plain
@@ -17,29 +18,32 @@ _LETTERS_END = 0x590
 _TABLE_SIZE = 0x3002  # its last item stands for all later characters, none of which is a space
 _SPACES = [code for code in range(_TABLE_SIZE) if chr(code).isspace()]
 _LONGEST_WORD = 60
+_FEWEST_CHARS_FOR_NUMPY = 500  # on a shorter text, its calls would take longer than they save
 
 
 class Runs(NamedTuple):
     """The runs of a text. Each field has an item for each run."""
 
     texts: list[str]
-    starts: Array
-    ends: Array
-    flags: Array  # 0 for a run that needs a closer look
+    starts: list[int]
+    ends: list[int]
+    flags: bytearray
 
 
 class RunFinder:
     """Finds a text's runs. It takes a word and its last mark for two, where the tokenizer would always cut them.
 
-    A word with one of the `watched_endings` gets no flags. Those are plain, and an empty one stands for all words.
+    A plain word's flags follow from its first letter. `flags_of` gives those of any other run, and of a word with one
+    of the `watched_endings`. Those are plain, and an empty one stands for all words.
     """
 
-    def __init__(self, tokenizer: Tokenizer, watched_endings: Iterable[str]) -> None:
+    def __init__(self, tokenizer: Tokenizer, watched_endings: Iterable[str], flags_of: Callable[[str], int]) -> None:
+        self._flags_of = flags_of
         self._kinds = np.full(_TABLE_SIZE, _NO_LETTER, np.uint8)
         self._kinds[_SPACES] = _SPACE
         self._bytes = np.zeros(_TABLE_SIZE, np.uint8)  # the last byte of each letter's plain form
         for letter in filter(tokenizer.is_one_token, map(chr, range(_LETTERS_END))):
-            if letter != "Σ":  # its lower case depends on its place
+            if (letter.islower() or letter.isupper()) and letter != "Σ":  # whose lower case depends on its place
                 self._kinds[ord(letter)] = STARTS_SMALL if letter.islower() else STARTS_OTHERWISE
                 self._bytes[ord(letter)] = _byte(plain(letter))
 
@@ -54,36 +58,44 @@ class RunFinder:
             self._shortest_word[code_points(marks)] = min(length, _LONGEST_WORD + 1)
 
     def find(self, text: str) -> Runs:
-        codes = code_points(f" {text} ").copy()  # so all places are one too high
+        if len(text) < _FEWEST_CHARS_FOR_NUMPY or text.isspace():
+            return self._find_by_pattern(text)
+        codes = code_points(f"{text} ").copy()
         breaks = [found.span(1) for found in BREAK_IN_WORD.finditer(text)]
         for start, end in breaks:
-            codes[start + 1 : end + 1] = ord("_")
+            codes[start:end] = ord("_")  # so that no space parts the broken word
         kinds = self._kinds.take(codes, mode="clip")
-        is_space = kinds == _SPACE
-        edges = np.flatnonzero(is_space[1:] != is_space[:-1]) + 1
+        edges = np.flatnonzero(np.diff(kinds == _SPACE, prepend=True))
         starts, ends = edges[::2], edges[1::2]
-        if not len(starts):
-            return Runs([], starts, ends, kinds[:0])
-        no_letters = np.add.reduceat(kinds == _NO_LETTER, starts, dtype=np.int32)
 
-        before_last = ends - starts - 1
-        is_long_enough = before_last >= self._shortest_word.take(codes[ends - 1], mode="clip")
-        is_pair = (no_letters == 1) & is_long_enough & (before_last <= _LONGEST_WORD)
-        is_word = is_pair | (no_letters == 0) & (before_last < _LONGEST_WORD)
+        is_word, is_pair = self._words_and_pairs(codes, kinds, starts, ends)
         word_ends = ends - is_pair
         last_but_one, last = (self._bytes.take(codes[word_ends - back], mode="clip") for back in (2, 1))
-        flags = kinds[starts] * (is_word & ~self._is_watched[last_but_one, last])
+        flags = kinds[starts] * ((is_word | is_pair) & ~self._is_watched[last_but_one, last])
 
-        if len(marks := word_ends[is_pair]):
-            codes = np.insert(codes, marks, ord(" "))
-            behind = np.flatnonzero(is_pair) + 1
-            starts, ends = np.insert(starts, behind, marks), np.insert(word_ends, behind, marks + 1)
-            flags = np.insert(flags, behind, 0)
-        texts = codes.tobytes().decode("utf-32-le", "surrogatepass").split()
-        starts, ends = starts - 1, ends - 1
-        for run in set(ends.searchsorted([start for start, _ in breaks]).tolist()) if breaks else ():
+        marks, after_pairs = word_ends[is_pair], np.flatnonzero(is_pair) + 1
+        starts, ends = np.insert(starts, after_pairs, marks), np.insert(word_ends, after_pairs, marks + 1)
+        flags = np.insert(flags, after_pairs, 0)
+        texts = np.insert(codes, marks, ord(" ")).tobytes().decode("utf-32-le", "surrogatepass").split()
+        for run in {int(ends.searchsorted(start)) for start, _ in breaks}:
             texts[run] = text[starts[run] : ends[run]]
-        return Runs(texts, starts, ends, flags)
+
+        unflagged = np.flatnonzero(flags == 0)
+        flags[unflagged] = [self._flags_of(texts[run]) for run in unflagged.tolist()]
+        return Runs(texts, starts.tolist(), ends.tolist(), bytearray(flags))
+
+    def _words_and_pairs(self, codes: Array, kinds: Array, starts: Array, ends: Array) -> tuple[Array, Array]:
+        """Says of each run whether it is a plain word, and whether it is one with a mark that is always cut off."""
+        lengths = ends - starts
+        no_letters = np.add.reduceat(kinds == _NO_LETTER, starts, dtype=np.int32)
+        is_short = lengths <= _LONGEST_WORD
+        ends_in_mark_to_cut = lengths > self._shortest_word.take(codes[ends - 1], mode="clip")
+        return is_short & (no_letters == 0), is_short & (no_letters == 1) & ends_in_mark_to_cut
+
+    def _find_by_pattern(self, text: str) -> Runs:
+        pieces = RUN.split(text)  # spaces and runs, by turns
+        texts, edges = pieces[1::2], list(itertools.accumulate(map(len, pieces)))
+        return Runs(texts, edges[:-1:2], edges[1::2], bytearray(map(self._flags_of, texts)))
 
 
 def _byte(character: str) -> int:

@@ -13,9 +13,10 @@ from lemmaflow.text.spelling import HYPHENS, INVISIBLE
 
 _LINE_BREAK = r"(?:\r\n|\r(?!\n)|[\n\f\v\x85\u2028])"
 # It starts with a set of characters, which lets the search skip ahead.
-PARAGRAPH_BREAK = re.compile(r"[\r\n\u2029](?:(?<=\u2029)|(?:(?<=\r)\n)?+[^\S\r\n]*+[\r\n])")
+PARAGRAPH_BREAK = re.compile(r"[\r\n\u2029](?:(?<=\u2029)|(?:(?<=\r)\n|(?<!\r)|(?!\n))[^\S\r\n]*+[\r\n])")
 # A word that is broken at a line's end is one run.
 BREAK_IN_WORD = re.compile(rf"[{HYPHENS}\u00ad](?<=[^\W\d_].)([ \t]*+{_LINE_BREAK}[ \t\f]*+)(?=[^\W\d_])")
+RUN = re.compile(rf"(\S+(?:(?<=[^\W\d_][{HYPHENS}\u00ad])[ \t]*{_LINE_BREAK}[ \t\f]*(?=[^\W\d_])\S+)*)")
 _PIECE = regex.compile(rf"(?P<line_end>[{HYPHENS}\u00ad]\s+)|(?P<invisible>[{INVISIBLE}]+)|.\p{{M}}*", regex.DOTALL)
 _UNCLEAN = re.compile(rf"[\s{INVISIBLE}]")
 _WORD_AT_END, _WORD_AT_START = re.compile(r"[\w\-]*$"), re.compile(r"[\w\-]*")

@@ -5,8 +5,6 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from lemmaflow.segmenter import runs, token_flags
 from lemmaflow.segmenter.contractions import Expander
 from lemmaflow.segmenter.run_cutting import LONGEST_RUN, cut_run
@@ -20,6 +18,7 @@ from lemmaflow.text.memo import Memo
 _FLAGS_REMEMBERED = 50_000
 _CUTS_REMEMBERED = 20_000
 _FACTS_REMEMBERED = 10_000
+_CAPITAL = kind_of("A")  # what is taken to follow a run, where nothing does or it does not matter
 _LINE_END = re.compile(r"[\r\n]")
 _JOINING_SPACES = (" ", "\u00a0", "\u202f", "\u2009")
 
@@ -68,18 +67,17 @@ class TextCutter:
         self._tokenizer, self._expander, self._vocabulary = tokenizer, expander, vocabulary
         self._spaced_tokens = set(spaced_tokens)
         self._first_parts = {key.partition(" ")[0] for key in spaced_tokens}
-        self._finder = RunFinder(tokenizer, [*expander.endings(), *self._first_parts])
         # A classifier may cut a full stop off or not, depending on what follows it.
         self._looks_ahead = bool(tokenizer.rules.classifier.names)
         self._flags = Memo(self._flags_of_run, _FLAGS_REMEMBERED)
+        # A key is the kind of the next run's first character, and then the run.
         self._cuts = Memo(lambda key: self._cut(key[1:], following=key[0]), _CUTS_REMEMBERED)
         self.facts = Memo(lambda clean: TokenFacts.of(clean, vocabulary), _FACTS_REMEMBERED)
+        self._finder = RunFinder(tokenizer, [*expander.endings(), *self._first_parts], self._flags.__getitem__)
 
     def tokens(self, text: str) -> Tokens:
-        found, starts, ends, flags = self._finder.find(text)
-        unflagged = np.flatnonzero(flags == 0)
-        flags[unflagged] = [self._flags[found[place]] for place in unflagged.tolist()]
-        tokens = Tokens(found, found, starts.tolist(), ends.tolist(), bytearray(flags))
+        found = self._finder.find(text)
+        tokens = Tokens(found.texts, found.texts, found.starts, found.ends, found.flags)  # most runs are clean tokens
         if places := places_with(tokens.flags, MUST_BE_CUT):
             tokens = self._with_runs_cut(text, tokens, places)
         if self._spaced_tokens and (places := places_with(tokens.flags[:-1], MAY_BE_JOINED)):
@@ -88,11 +86,11 @@ class TextCutter:
 
     def _flags_of_run(self, run: str) -> int:
         if len(run) <= LONGEST_RUN and self._tokenizer.is_one_token(run):
-            case = token_flags.STARTS_SMALL if run[0].islower() else token_flags.STARTS_OTHERWISE
+            case = token_flags.STARTS_SMALL if run.islower() or run[0].islower() else token_flags.STARTS_OTHERWISE
             return case | self._flags_of_words(plain(run))
         if self._looks_ahead and "." in run:
             return MUST_BE_CUT
-        tokens = self._cuts["A" + run]
+        tokens = self._cuts[_CAPITAL + run]
         return tokens[0].flags if len(tokens) == 1 and tokens[0].clean == run else MUST_BE_CUT
 
     def _flags_of_words(self, word: str) -> int:
@@ -115,7 +113,7 @@ class TextCutter:
         for place in places:
             _copy(whole, done, place, tokens)
             run, offset, done = whole.forms[place], whole.starts[place], place + 1
-            following = _following(text, whole, place) if self._looks_ahead and "." in run else "A"
+            following = _following(text, whole, place) if self._looks_ahead and "." in run else _CAPITAL
             for form, clean, start, end, flags in self._cuts[following + run]:
                 _append(tokens, form, clean, offset + start, offset + end, flags)
         _copy(whole, done, len(whole.forms), tokens)
@@ -151,7 +149,7 @@ def join_key(left: str, right: str) -> str:
 def _following(text: str, whole: Tokens, place: int) -> str:
     """Gives the kind of the next run's first character. A paragraph's end counts as a capital."""
     if place + 1 == len(whole.forms) or runs.PARAGRAPH_BREAK.search(text, whole.ends[place], whole.starts[place + 1]):
-        return "A"
+        return _CAPITAL
     return kind_of(whole.forms[place + 1][0])
 
 

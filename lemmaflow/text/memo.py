@@ -12,7 +12,8 @@ class Memo(dict[str, Value]):
     """A bounded cache of a function: `memo[text]` is `compute(text)`.
 
     Unlike in `lru_cache`, a hit costs only a dict's lookup, and long texts are not kept. It keeps two generations of up
-    to `size` texts. Those that the newer one has not asked for go with the older one.
+    to `size` texts. Those that the newer one has not asked for go with the older one. Threads may share
+    it, since a race can only compute a value twice.
     """
 
     def __init__(self, compute: Callable[[str], Value], size: int) -> None:

@@ -1,6 +1,9 @@
 """The bounded table of forms, and the bounded memo of the segmenter."""
 
+from unittest import mock
+
 import numpy as np
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -41,6 +44,20 @@ def test_each_form_gets_its_own_row_however_full_the_table_is(calls):
             numbers.cache.add(list(map(str, wanted)), {"value": np.array(wanted)})
         assert numbers.look_up(wanted) == wanted
     assert numbers.cache.table["value"][0] == 0
+
+
+def test_a_cache_still_works_after_an_interrupt_in_the_middle_of_a_change():
+    def interrupted(forms):
+        columns = mock.MagicMock()
+        columns.__getitem__.side_effect = KeyboardInterrupt
+        yield forms, columns
+
+    numbers = Numbers()
+    numbers.look_up(range(1000))
+    with pytest.raises(KeyboardInterrupt):
+        numbers.cache.rows(["1000", "1001"], interrupted)
+    for start in (2000, 3000):
+        assert numbers.look_up(range(start, start + 1000)) == list(range(start, start + 1000))
 
 
 def test_a_memo_keeps_what_keeps_coming_and_no_long_text():

@@ -12,7 +12,23 @@ from lemmaflow.segmenter.text_tokens import TextCutter
 from lemmaflow.segmenter.token_flags import MAY_EXPAND
 from lemmaflow.text.records import Record
 
-PIECES = ["arma", "Coss", "virumque", "QUE", "a", "мир", "ΟΔΟΣ", "é", "e\u0301", "字", "7", "\u00ad", "\ud800"]
+PIECES = [
+    "arma",
+    "Coss",
+    "virumque",
+    "QUE",
+    "a",
+    "мир",
+    "ΟΔΟΣ",
+    "é",
+    "ʻ",
+    "ǃ",
+    "e\u0301",
+    "字",
+    "7",
+    "\u00ad",
+    "\ud800",
+]
 TEXTS = st.lists(st.sampled_from([*PIECES, *'.,;!)"-', " ", " ", " ", "\u00a0", "\n\n"]), max_size=30).map("".join)
 
 
@@ -26,8 +42,10 @@ def cutter(segmenter):
     return TextCutter(segmenter.tokenizer, segmenter.expander, segmenter.vocabulary, [])
 
 
-@given(TEXTS)
-def test_a_text_has_the_tokens_and_flags_of_its_runs(segmenter, cutter, text):
+@pytest.mark.parametrize("padding", ["", " " * 500], ids=["short", "long"])
+@given(text=TEXTS)
+def test_a_text_has_the_tokens_and_flags_of_its_runs(segmenter, cutter, padding, text):
+    text += padding
     expected = [
         (form, clean, run.start() + start, run.start() + end)
         for run in re.finditer(r"\S+", text)
@@ -38,3 +56,8 @@ def test_a_text_has_the_tokens_and_flags_of_its_runs(segmenter, cutter, text):
     for clean, flags in zip(tokens.cleans, tokens.flags, strict=True):
         assert flags & ~MAY_EXPAND == cutter.facts[clean].flags()
         assert flags & MAY_EXPAND or not segmenter.expander.expansions(clean)
+
+
+@given(st.lists(st.sampled_from(["arma", "que", "-", "\u00ad", "\n", "\r", " ", ".", "7"]), max_size=20).map("".join))
+def test_broken_words_are_found_alike_in_short_and_long_texts(cutter, text):
+    assert cutter.tokens(text) == cutter.tokens(text + " " * 500)

@@ -8,7 +8,7 @@ from typing import Any
 
 from lemmaflow.formats.base import Chunk, Document, Lemmatized, Output, WriteOptions, Writer
 from lemmaflow.formats.passed_cells import PassedCells
-from lemmaflow.text.words import ScoredLemma, Tags
+from lemmaflow.text.words import CutSentence, ScoredLemma, Tags
 
 _NO_TAGS = Tags()
 _NO_SPACE = "SpaceAfter=No"
@@ -86,17 +86,23 @@ def _format(result: Lemmatized, notes: list[str]) -> str:
         # A spreadsheet's cell may hold a tab or a line break, which would break the columns.
         forms, lemmas = ([_BREAK.sub(" ", text) for text in texts] for texts in (forms, result.lemmas))
         return "".join(map(_line, range(1, len(forms) + 1), forms, lemmas, tags, notes)) + "\n"
-    spaces = cut.spaces_after()
-    tokens, token_spaces, ranges = list(forms), list(spaces), []
+    spaces, range_lines = cut.spaces_after(), {}
+    text = _text_of(cut, spaces)
     for first, size, token in cut.contractions:
-        last = first + size - 1
-        tokens[first : last + 1], token_spaces[first:last] = [*[""] * (size - 1), token], [False] * (size - 1)
-        ranges.append((first, _line(f"{first + 1}-{last + 1}", token, note="" if spaces[last] else _NO_SPACE)))
-        spaces[first : last + 1] = [True] * size  # the range line has the note
+        note = "" if spaces[first + size - 1] else _NO_SPACE
+        range_lines[first] = _line(f"{first + 1}-{first + size}", token, note=note)
+        spaces[first : first + size] = [True] * size  # the range line has the note
     for word in itertools.compress(itertools.count(), map(operator.not_, spaces)):
         notes[word] = f"{notes[word]}|{_NO_SPACE}".lstrip("|")
     lines = list(map(_line, itertools.count(1), forms, result.lemmas, tags, notes))
-    for first, line in ranges:
+    for first, line in range_lines.items():
         lines[first] = line + lines[first]
-    text = "".join([token + " " if is_spaced else token for token, is_spaced in zip(tokens, token_spaces, strict=True)])
-    return f"# text = {text.rstrip(' ')}\n{''.join(lines)}\n"
+    return f"# text = {text}\n{''.join(lines)}\n"
+
+
+def _text_of(cut: CutSentence, spaces: list[bool]) -> str:
+    """Gives the sentence as a reader sees it. `spaces` says for each word whether one follows."""
+    pieces = [word + " " if is_spaced else word for word, is_spaced in zip(cut.words, spaces, strict=True)]
+    for first, size, token in reversed(cut.contractions):
+        pieces[first : first + size] = [token + " " * spaces[first + size - 1]]
+    return "".join(pieces).rstrip(" ")

@@ -60,7 +60,7 @@ class DelimitedWriter(Writer):
         return self._delimiter.join(cells) + (self._copies and _line_end(row.typed) or self._line_end)
 
     def render(self, chunk: Chunk, results: list[Lemmatized]) -> str:
-        if self._filling.has_only_lemmas:
+        if self._filling.has_only_lemmas and not chunk.has_other_cells():
             return self._form_and_lemma_lines(results)
         return "".join(map(self._line, self._filling.flat_rows(chunk, results)))
 

@@ -74,6 +74,9 @@ class RowChunk(Chunk):
         values = self.rows[place].values
         return [values[column] if column < len(values) else None for column in self.columns.others]
 
+    def has_other_cells(self) -> bool:
+        return bool(self.columns.others)
+
     def count_rows(self, segment: Segment) -> int:
         return len(self.rows)
 

@@ -49,6 +49,9 @@ class WordChunk(LineChunk):
     def other_cells(self, place: int) -> list[str]:
         return [text for column, text in enumerate(self.cells(place)) if column != self.form_column]
 
+    def has_other_cells(self) -> bool:
+        return any("\t" in line for line in self.lines)
+
 
 def recognises(file: InputFile) -> bool:
     if sniffing.has_columns(file):

@@ -16,8 +16,8 @@ _PLACE_WEIGHTS = mix(np.arange(1, 257), 1) | np.uint64(1)
 def hashes_of(words: Sequence[str], same_letters: Mapping[str, str]) -> Array:
     """Gives 40 bits for each word, above `VALUE_BITS` zeros. Stored tables depend on them, so never change this.
 
-    Each key of `same_letters` counts as its value. In a table of four million words, one other word in 270,000 is
-    taken for one of them.
+    Each letter of `same_letters` counts as the letter that it maps to. In a table of four million words, one other word
+    in 270,000 is taken for one of them.
     """
     if not len(words):
         return np.zeros(0, np.uint64)
