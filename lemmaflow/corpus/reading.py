@@ -68,7 +68,7 @@ def _reading_of(document: Document, records: list[Record]) -> Reading:
         reading.is_review_sheet = table.correction is not None
         reading.lacks_lemma_column = bool(table.header) and table.lemma is None
     if reading.is_review_sheet and records:
-        message = "%s is a review sheet: only its %d rows with a `correction` are read."
+        message = "%s is a review sheet: only its rows with a `correction` are read (%d)."
         log.info(message, document.file.name, len(records))
     return reading
 
