@@ -70,7 +70,7 @@ class Archive:
             array = np.lib.format.read_array(file, allow_pickle=False)  # this also checks them for damage
         member = self._zip.getinfo(name)
         is_stored_as_it_is = member.compress_type == zipfile.ZIP_STORED and array.flags.c_contiguous
-        if array.nbytes <= _MOST_COPIED_BYTES or not is_stored_as_it_is:
+        if not is_stored_as_it_is or (array.dtype != np.uint64 and array.nbytes <= _MOST_COPIED_BYTES):
             return array
         name_size, extra_size = struct.unpack_from("<HH", self._content, member.header_offset + _HEADER_BYTES - 4)
         end = member.header_offset + _HEADER_BYTES + name_size + extra_size + member.file_size
