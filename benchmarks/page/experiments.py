@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 LANGUAGES = {"french": "fr", "english": "en", "polish": "pl", "hungarian": "hu", "latin": "la"}
-SHARED_TASKS = ("sigmorphon_hungarian", "sigmorphon_latin", "sigmorphon_polish")
 CORPORA_OF_2017 = ("bengali", "hindi", "latin", "spanish")
 EXPRESSION_SETS = ("fr_dict", "it_dict", "pt_dict", "br_dict", "pl_dict", "pl_corpus")
 
@@ -48,7 +47,7 @@ class Plan:
             self._on_corpus("ranker_fast", "latin"),
             *(self._on_corpus(model, corpus) for model in ("blstm_blstm", "bgru_bgru") for corpus in CORPORA_OF_2017),
             *(self._on_corpus("mwe_attention", name, "model.udpipe_baseline=false") for name in EXPRESSION_SETS),
-            *(self._on_corpus("ranker", corpus) for corpus in (*EXPRESSION_SETS, "latin", *SHARED_TASKS)),
+            *(self._on_corpus("ranker", corpus) for corpus in (*EXPRESSION_SETS, "latin")),
         ]
 
     def _model(self, name: str) -> Path:

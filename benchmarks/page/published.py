@@ -17,8 +17,6 @@ OF_2017 = {
 }
 # Schmitt & Constant (2019), Table 2: all expressions of the test set.
 OF_2019 = {"fr_dict": 87.5, "it_dict": 91.7, "pt_dict": 88.2, "br_dict": 81.6, "pl_dict": 58.6, "pl_corpus": 88.9}
-# The best system of SIGMORPHON 2019, task 2.
-SHARED_TASK_WINNERS = {"sigmorphon_hungarian": 97.47, "sigmorphon_latin": 93.49, "sigmorphon_polish": 97.43}
 # F1 on ACTER's heart failure texts, with names.
 TERM_DISCOVERY = {
     "The winner of TermEval 2020, with BERT": {"en": 46.7, "fr": 48.1},

@@ -8,7 +8,7 @@ from typing import Any
 
 from lemmaflow.files import write_text
 from page import published
-from page.experiments import CORPORA_OF_2017, EXPRESSION_SETS, LANGUAGES, SHARED_TASKS
+from page.experiments import CORPORA_OF_2017, EXPRESSION_SETS, LANGUAGES
 
 Rows = list[list[str]]  # the first is the header
 Read = Callable[[str], Any]  # from a path within the work folder to that file's JSON
@@ -95,12 +95,8 @@ def ready_cut(read: Read) -> Rows:
 
 
 def closed(read: Read) -> Rows:
-    rows = [["`data=`", "`model=`", "Lookup", "lemmaflow", "The shared task's winner"]]
-    for model, corpus in [*(("ranker", name) for name in (*SHARED_TASKS, "latin")), ("ranker_fast", "latin")]:
-        run, winner = f"{model}_{corpus}", published.SHARED_TASK_WINNERS.get(corpus)
-        scores = _test_pair(read, run, "lookup_"), _test_pair(read, run)
-        rows.append([f"`{corpus}`", f"`{model}`", *scores, f"{winner:.1f}" if winner else ""])
-    return rows
+    rows = [[f"`{model}`", _test_pair(read, f"{model}_latin")] for model in ("ranker", "ranker_fast")]
+    return [["Model", "Latin"], *rows, ["a lookup", _test_pair(read, "ranker_latin", "lookup_")]]
 
 
 def paper_of_2017(read: Read) -> Rows:
