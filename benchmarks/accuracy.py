@@ -26,13 +26,13 @@ _SCORED = ("NOUN", "VERB", "ADJ")
 _SAME_LETTERS = {"la": str.maketrans("vj", "ui")}
 
 
-def at_home(gold: Sequence[Record], lemmatize: measure.Lemmatize) -> float:
+def at_home(gold: Sequence[Record], lemmatize: measure.Lemmatize) -> float | None:
     found = [Prediction(lemmas, [1.0] * len(lemmas)) for lemmas in lemmatize([list(r.words) for r in gold])]
     right = [outcome.right for outcome in outcomes(gold, found, False)]
     return percentage(sum(right), len(right))
 
 
-def elsewhere(gold: Sequence[Record], lemmatize: measure.Lemmatize, language: str) -> float:
+def elsewhere(gold: Sequence[Record], lemmatize: measure.Lemmatize, language: str) -> float | None:
     def key(lemma: str) -> str:
         return lemma.lower().translate(_SAME_LETTERS.get(language, {}))
 

@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Callable, Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -49,8 +49,8 @@ class RunFinder:
 
         self._is_watched = np.zeros((256, 256), bool)  # by a word's last two letters
         for ending in watched_endings:
-            last_two = tuple(map(_byte, ending[-2:]))
-            self._is_watched[(..., *last_two)] = True
+            cells: tuple[Any, ...] = (..., *map(_byte, ending[-2:]))  # a shorter ending takes a column, or all
+            self._is_watched[cells] = True
 
         # For each mark, the length of the shortest word that it is always cut off.
         self._shortest_word = np.full(_TABLE_SIZE, _LONGEST_WORD + 1, np.uint8)
