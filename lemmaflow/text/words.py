@@ -136,7 +136,7 @@ class CutSentence:
         return not following or following.isspace()
 
     def spaces_after(self) -> list[bool]:
-        """Gives `has_space_after` for all words, in a third of the time."""
+        """Gives `has_space_after` for all words, without a call for each."""
         text = self.text
         spaces = [end >= len(text) or text[end].isspace() for end in self.ends]
         for word, is_spaced in self.spacing.items():

@@ -65,7 +65,7 @@ class DelimitedWriter(Writer):
         return "".join(map(self._line, self._filling.flat_rows(chunk, results)))
 
     def _form_and_lemma_lines(self, results: list[Lemmatized]) -> str:
-        """Gives what `_line` would for each word, in a tenth of the time."""
+        """Gives what `_line` would for each word, without a call for each cell."""
         by_sentence = [(result.sentence.forms, result.lemmas) for result in results]
         changed = self._changed_cells(list(itertools.chain.from_iterable(by_sentence)))
         lines: list[str] = []
