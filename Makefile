@@ -23,7 +23,7 @@ test: setup
 	$(BIN)/pytest -n 2 --dist loadscope
 
 quick: setup
-	$(BIN)/pytest -n 2 --dist loadscope -m 'not trains'
+	$(BIN)/pytest -n 2 --dist loadscope -m 'not slow'
 
 lint: setup
 	$(BIN)/ruff check .

@@ -9,9 +9,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from lemmaflow import Lemmatizer
+from lemmaflow.runtime.loaded_model import LoadedModel
 from lemmaflow.terms.collection import Collection
-from lemmaflow.terms.discovery import tag_texts
+from lemmaflow.terms.discovery import collect_texts
 
 TUNING, TEST = ("corp", "equi", "wind"), "htfl"
 KNOWN_TERMS = 200
@@ -21,7 +21,7 @@ KNOWN_TERMS = 200
 class Domain:
     language: str
     name: str
-    lemmatizer: Lemmatizer
+    model: LoadedModel
     texts: list[str]
     collection: Collection
     gold: set[str]  # terms and names, in lower case and not lemmatized
@@ -45,8 +45,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def read_domains(arguments: argparse.Namespace, names: Iterable[str]) -> list[Domain]:
     domains = []
-    for language, model in (pair.split("=") for pair in arguments.models):
-        lemmatizer = Lemmatizer.load(model, threads=1)
+    for language, path in (pair.split("=") for pair in arguments.models):
+        model = LoadedModel.load(Path(path), threads=1)
         for name in names:
             folder = arguments.acter / language / name
             with gzip.open(folder / "texts.jsonl.gz", "rt", encoding="utf-8") as file:
@@ -54,18 +54,16 @@ def read_domains(arguments: argparse.Namespace, names: Iterable[str]) -> list[Do
             with gzip.open(folder / "terms.tsv.gz", "rt", encoding="utf-8") as file:
                 labels = dict(line.rstrip("\n").lower().split("\t") for line in file)
             named = {term for term, label in labels.items() if label == "named_entity"}
-            cached = arguments.cache and arguments.cache / f"{name}-{zlib.crc32(repr(lemmatizer.info).encode())}.pickle"
-            domains.append(
-                Domain(language, name, lemmatizer, texts, _tagged(lemmatizer, texts, cached), set(labels), named)
-            )
+            cached = arguments.cache and arguments.cache / f"{name}-{zlib.crc32(repr(model.info).encode())}.pickle"
+            domains.append(Domain(language, name, model, texts, _tagged(model, texts, cached), set(labels), named))
     return domains
 
 
-def _tagged(lemmatizer: Lemmatizer, texts: list[str], cached: Path | None) -> Collection:
+def _tagged(model: LoadedModel, texts: list[str], cached: Path | None) -> Collection:
     if cached and cached.exists():
-        return Collection(pickle.loads(cached.read_bytes()))
-    passages = list(tag_texts(lemmatizer, texts))
+        return pickle.loads(cached.read_bytes())
+    collection = collect_texts(model, texts)
     if cached:
         cached.parent.mkdir(parents=True, exist_ok=True)
-        cached.write_bytes(pickle.dumps(passages))
-    return Collection(passages)
+        cached.write_bytes(pickle.dumps(collection))
+    return collection

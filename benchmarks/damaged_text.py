@@ -17,6 +17,7 @@ from lemmaflow.corpus.reading import read_labelled
 from lemmaflow.evaluation.raw_text import running_text, text_scores
 from lemmaflow.formats.input_file import ReadOptions
 from lemmaflow.model.model_file import ModelFile, read_model_bytes
+from lemmaflow.runtime.loaded_model import LoadedModel
 from lemmaflow.runtime.onnx_stages import OnnxStages
 from lemmaflow.segmenter.learning import learn_segmenter
 from lemmaflow.segmenter.tidying.edits import Edit, EditedText
@@ -107,7 +108,7 @@ def main() -> None:
     if arguments.segmenter_from:
         sample = first_words(read_labelled(arguments.segmenter_from, ReadOptions()), arguments.words)
         model = replace(model, preprocessor=replace(model.preprocessor, segmenter=learn_segmenter(sample)))
-    lemmatizer = Lemmatizer(model, OnnxStages(model.graphs, 1))
+    lemmatizer = Lemmatizer(LoadedModel(model, OnnxStages(model.graphs, 1)))
     gold = read_labelled(arguments.treebank, ReadOptions())
     rows = [[damage.__name__.replace("_", " "), *scores(lemmatizer, gold, damage)] for damage in DAMAGES]
     print(tabulate(rows, ["Damage", "Lemma F1", "Word F1", "Sentence F1"], "pipe", floatfmt=".2f"))

@@ -1,7 +1,7 @@
-"""Fits the weights and the cut of term discovery on ACTER's tuning domains, and writes them into the package.
+"""Fits the weights and the threshold of term discovery on ACTER's tuning domains, and writes them into the package.
 
-It prints the F1 of each domain's candidates under weights that were fitted on the other domains. The cut is the best
-for those scores, and the weights for known terms are fitted on them too.
+It prints the F1 of each domain's candidates under weights that were fitted on the other domains. The threshold is
+the best for those scores, and the weights for known terms are fitted on them too.
 """
 
 import argparse
@@ -22,7 +22,7 @@ from lemmaflow.terms.scoring.scorer import WEIGHTS_FILE, Scorer, weighted_sum
 from lemmaflow.terms.scoring.scores import Scores, probability
 from lemmaflow.text.arrays import Array
 
-CUTS = np.arange(0.15, 0.51, 0.01).round(2)
+THRESHOLDS = np.arange(0.15, 0.51, 0.01).round(2)
 # A name counts for less than a term. Otherwise the list begins with people who are cited once.
 NAME_WEIGHT = 0.4
 GLOSSARY_SIZES = (KNOWN_TERMS, KNOWN_TERMS, 60)
@@ -51,7 +51,7 @@ def label(domain: Domain) -> Labelled:
     terms, names, others = np.zeros((3, len(candidates)))
     for owner, form in {(owner, spell(domain.collection.span(*span)).lower()) for owner, *span in occurrences}:
         (names if form in domain.names else terms if form in domain.gold else others)[owner] += 1
-    return Labelled(domain, Features(candidates, domain.lemmatizer, None), terms, names, others)
+    return Labelled(domain, Features(candidates, domain.model, None), terms, names, others)
 
 
 def regression(examples: list[tuple[Labelled, Columns, Array]], name_weight: float = NAME_WEIGHT) -> dict[str, float]:
@@ -77,28 +77,32 @@ def held_out_scores(sets: list[Labelled]) -> list[Scores]:
     return [scorers[own.domain.name].score(own.features) for own in sets]
 
 
-def best_cut(sets: list[Labelled], scores: list[Scores]) -> float:
+def best_threshold(sets: list[Labelled], scores: list[Scores]) -> float:
     curves = np.array(
-        [[own.f1(probability(its.log_odds) >= cut) for cut in CUTS] for own, its in zip(sets, scores, strict=True)]
+        [
+            [own.f1(probability(its.log_odds) >= threshold) for threshold in THRESHOLDS]
+            for own, its in zip(sets, scores, strict=True)
+        ]
     )
     best = curves.mean(axis=0).argmax()
     for own, curve in zip(sets, curves, strict=True):
-        print(f"{own.domain}: F1 {curve[best]:.1f}, and {curve.max():.1f} at its own best cut")
-    print(f"mean F1 {curves[:, best].mean():.1f} at the cut {CUTS[best]}")
-    return float(CUTS[best])
+        print(f"{own.domain}: F1 {curve[best]:.1f}, and {curve.max():.1f} at its own best threshold")
+    print(f"mean F1 {curves[:, best].mean():.1f} at the threshold {THRESHOLDS[best]}")
+    return float(THRESHOLDS[best])
 
 
-def fit_for_known_terms(sets: list[Labelled], scores: list[Scores], cut: float) -> dict[str, float]:
+def fit_for_known_terms(sets: list[Labelled], scores: list[Scores], threshold: float) -> dict[str, float]:
     rng, examples = random.Random(0), []
     for size in GLOSSARY_SIZES:
         for own, its in zip(sets, scores, strict=True):
             glossary = rng.sample(sorted(own.domain.gold), size)
-            is_known = known_candidates(own.domain.lemmatizer, own.features.candidates, glossary)
+            is_known = known_candidates(own.domain.model, own.features.candidates, glossary)
             examples.append((own, evidence(own.features.candidates, its, is_known), ~is_known))
     weights = regression(examples)
     for own, columns, is_new in examples[: len(sets)]:
         before, after = (
-            own.f1(probability(odds) >= cut, ~is_new) for odds in (columns["log odds"], weighted_sum(columns, weights))
+            own.f1(probability(odds) >= threshold, ~is_new)
+            for odds in (columns["log odds"], weighted_sum(columns, weights))
         )
         print(f"{own.domain}: {KNOWN_TERMS} known terms take F1 on the others from {before:.1f} to {after:.1f}")
     return weights
@@ -109,8 +113,8 @@ def main() -> None:
     add_arguments(parser)
     sets = [label(domain) for domain in read_domains(parser.parse_args(), TUNING)]
     scores = held_out_scores(sets)
-    cut = best_cut(sets, scores)
-    scorer = replace(fit(sets), with_known_terms=fit_for_known_terms(sets, scores, cut), cut=cut)
+    threshold = best_threshold(sets, scores)
+    scorer = replace(fit(sets), with_known_terms=fit_for_known_terms(sets, scores, threshold), threshold=threshold)
     WEIGHTS_FILE.write_text(json.dumps(asdict(scorer), indent=2) + "\n", "utf-8")
 
 

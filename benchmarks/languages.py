@@ -7,10 +7,10 @@ from pathlib import Path
 
 from reporting import parser_for, report
 
-from lemmaflow import Lemmatizer
 from lemmaflow.corpus.reading import read_labelled
 from lemmaflow.formats.input_file import ReadOptions
-from lemmaflow.tasks.languages import Model, Models
+from lemmaflow.runtime.loaded_model import LoadedModel
+from lemmaflow.tasks.routing import Language, Router
 
 FEWEST_WORDS = 5
 
@@ -25,9 +25,9 @@ def main() -> None:
     parser.add_argument("pairs", nargs="+", metavar="MODEL=DEV")
     arguments = parser.parse_args()
     pairs = [pair.split("=") for pair in arguments.pairs]
-    models = Models([Model(Lemmatizer.load(model, threads=1), model) for model, _ in pairs])
+    router = Router([Language(model, LoadedModel.load(Path(model), threads=1)) for model, _ in pairs])
     texts = [sentences(Path(dev)) for _, dev in pairs]
-    right = sum(models.choose(own).count(number) for number, own in enumerate(texts))
+    right = sum(router.choose(own).count(name) for name, own in zip(router.languages, texts, strict=True))
     count = sum(map(len, texts))
     report({"sentences": count, "routed_rightly": 100 * right / count}, arguments.metrics)
 

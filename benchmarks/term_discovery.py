@@ -10,14 +10,14 @@ import yake  # type: ignore  # it has no annotations, and may not be installed
 from acter import KNOWN_TERMS, TEST, Domain, add_arguments, read_domains
 from reporting import parser_for, report
 
-from lemmaflow.terms.discovery import Wishes, discover
+from lemmaflow.terms.discovery import TermOptions, discover
 from lemmaflow.terms.term import Term
 
 GLOSSARIES = 3
 
 
 def terms_of(domain: Domain, known: frozenset[str] = frozenset()) -> list[Term]:
-    return [entry.term for entry in discover(domain.lemmatizer, domain.collection, Wishes(known=sorted(known)))]
+    return [entry.term for entry in discover(domain.model, domain.collection, TermOptions(known=sorted(known)))]
 
 
 def forms_of(terms: list[Term]) -> set[str]:

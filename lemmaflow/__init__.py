@@ -8,7 +8,7 @@ from lemmaflow.errors import LemmaflowError
 
 if TYPE_CHECKING:
     from lemmaflow.get.models import get_model
-    from lemmaflow.runtime.lemmatizer import Lemmatizer
+    from lemmaflow.lemmatizer import Lemmatizer
     from lemmaflow.terms.term import Term
     from lemmaflow.text.words import ScoredLemma, TermMatch, Token, Word
 
@@ -25,7 +25,7 @@ __all__ = [
     "get_model",
 ]
 _MODULES = {
-    "Lemmatizer": "runtime.lemmatizer",
+    "Lemmatizer": "lemmatizer",
     "ScoredLemma": "text.words",
     "Term": "terms.term",
     "TermMatch": "text.words",

@@ -1,9 +1,7 @@
 import functools
 import gc
 import http.server
-import inspect
 import os
-import re
 import tempfile
 import threading
 import zlib
@@ -11,15 +9,12 @@ import zlib
 import pytest
 import treebanks
 from filelock import FileLock
-from helpers import SEED_VARIABLE, SHARED, train, word_lines, write
+from helpers import SEED_VARIABLE, SHARED, STORED, train, write
 from hypothesis import settings
 
 # Before any test imports torch: with its threads, parallel tests would fight for the cores.
 os.environ["OMP_NUM_THREADS"] = "1"
 os.environ["HF_HUB_OFFLINE"] = "1"
-
-# In a test's own code: a helper or a command that trains.
-_TRAINS = re.compile(r"""\b(train|model_of|killed|run_forked|get_model|Trainer)\(|["'](train|get|evaluate)["'],""")
 
 settings.register_profile("quick", derandomize=True, max_examples=150, deadline=None, database=None)
 settings.load_profile("quick")
@@ -36,8 +31,16 @@ def pytest_configure(config):
 
 def pytest_collection_modifyitems(items):
     for item in items:
-        if "trained" in item.fixturenames or _TRAINS.search(inspect.getsource(item.function)):
-            item.add_marker("trains")
+        if "trained" in item.fixturenames and not item.get_closest_marker("slow"):
+            raise pytest.UsageError(f"{item.nodeid} trains a model. Mark it as slow, or use a stored model.")
+
+
+def stored_model(name):
+    return pytest.fixture(lambda: STORED / f"4/{name}.lemmaflow", scope="session", name=f"{name}_model")
+
+
+# Tiny models for the tests of files and commands; stored_formats/make.py says what they have learnt.
+english_model, terms_model, treebank_model, latin_model = map(stored_model, ["english", "terms", "treebank", "latin"])
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -51,9 +54,10 @@ def private_folders():
 
 
 @pytest.fixture(scope="module", autouse=True)
-def collected_garbage():
+def collected_garbage(request):
     """The commands make the collector run seldom, so the runs of earlier tests would pile up."""
-    gc.collect()
+    if any(item.module is request.module and item.get_closest_marker("slow") for item in request.session.items):
+        gc.collect()
 
 
 @pytest.fixture
@@ -111,13 +115,6 @@ def treebank_run(trained, common_folder):
     parts = {"train": treebanks.french(), "test": treebanks.french(40, seed=1)}
     files = [f"data.{part}={written_once(common_folder / f'{part}.conllu', text)}" for part, text in parts.items()]
     return trained("data=files", *files, "trainer.max_epochs=10")
-
-
-@pytest.fixture(scope="session")
-def latin_run(trained, common_folder):
-    """On bare words without punctuation."""
-    path = written_once(common_folder / "latin.tsv", word_lines(*treebanks.LATIN * 20))
-    return trained("data=latin_files", f"data.train={path}", "trainer.max_epochs=8")
 
 
 @pytest.fixture

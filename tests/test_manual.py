@@ -35,7 +35,8 @@ def test_each_environment_variable_of_the_source_is_listed():
     source = "".join(path.read_text("utf-8") for path in ROOT.glob("lemmaflow/**/*.py"))
     used = set(re.findall(r"""environ(?:\.get\(|\.setdefault\(|\[)"(\w+)""", source)) - NOT_FOR_USERS
     listed = set(re.findall(r"`([A-Z_]+)`", (ROOT / "docs/environment.md").read_text("utf-8")))
-    assert "LEMMAFLOW_CACHE" in used and used <= listed
+    assert "LEMMAFLOW_CACHE" in used
+    assert used <= listed
 
 
 def test_the_results_have_each_table_and_the_readme_repeats_some():
@@ -43,8 +44,10 @@ def test_the_results_have_each_table_and_the_readme_repeats_some():
         return dict(re.findall(r"(?s)<!-- table: (\w+) -->(.*?)<!-- end -->", (ROOT / name).read_text("utf-8")))
 
     in_results, in_readme = tables_of("docs/results.md"), tables_of("README.md")
-    assert in_results.keys() == tables.TABLES.keys() and all("|" in table for table in in_results.values())
-    assert in_readme and in_readme.items() <= in_results.items()
+    assert in_results.keys() == tables.TABLES.keys()
+    assert all("|" in table for table in in_results.values())
+    assert in_readme
+    assert in_readme.items() <= in_results.items()
 
 
 def test_a_table_is_written_from_its_metrics_and_the_text_around_it_stays(tmp_path):

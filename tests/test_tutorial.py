@@ -8,8 +8,11 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
 from helpers import ROOT, succeed
 from lxml import etree
+
+pytestmark = pytest.mark.slow
 
 QUICK_TRAINING = ["logger=none", "trainer.max_epochs=2"]
 
@@ -41,11 +44,14 @@ def test_an_edition_is_lemmatized_reviewed_corrected_and_learnt(tmp_path, monkey
     monkeypatch.chdir(tmp_path)
     run_section("A TEI edition")
     draft = etree.parse("draft.xml")
-    assert len(list(draft.iter("{*}w"))) > 200 and all(word.get("lemma") for word in draft.iter("{*}w"))
-    assert lemmas("draft.xml", "appellantur") and lemmas("draft.xml", "Garumna")[0] == "Garumna"
+    assert len(list(draft.iter("{*}w"))) > 200
+    assert all(word.get("lemma") for word in draft.iter("{*}w"))
+    assert lemmas("draft.xml", "appellantur")
+    assert lemmas("draft.xml", "Garumna")[0] == "Garumna"
     assert not any(lemmas("draft.xml", form) for form in ("Κελτοί", "Greeks", "diferunt", "Lavinaque", "Three"))
     assert lemmas("draft.xml", "quod") == ["quod"] * 3
     for name in ("corrected.xml", "final.xml"):
-        assert lemmas(name, "oris") == ["ora"] and lemmas(name, "quod") == ["quod", "quod", "qui"]
+        assert lemmas(name, "oris") == ["ora"]
+        assert lemmas(name, "quod") == ["quod", "quod", "qui"]
         assert without_words(name) == without_words("edition.xml")
     assert "read as tei" in succeed("check", "final.xml")

@@ -7,10 +7,10 @@ from pathlib import Path
 
 from lemmaflow.cli.inputs import read_options
 from lemmaflow.corpus import checks
-from lemmaflow.corpus.reading import Reading, check_labelled, read_records
+from lemmaflow.corpus.reading import CorpusFile, check_labelled, read_records
 from lemmaflow.errors import LemmaflowError
 from lemmaflow.formats.base import Segment
-from lemmaflow.runtime.lemmatizer import Lemmatizer
+from lemmaflow.lemmatizer import Lemmatizer
 from lemmaflow.segmenter.segmenter import DEFAULT_SEGMENT
 from lemmaflow.tasks.inputs import find_files
 from lemmaflow.text.records import Record
@@ -22,7 +22,7 @@ _LAYOUTS = {
 }
 
 
-def _describe(path: Path, reading: Reading) -> None:
+def _describe(path: Path, reading: CorpusFile) -> None:
     sentences = [record for record in reading.records if record.is_sentence]
     pairs = [pair for record in reading.records for pair in record.pairs()]
     units = f"{len(sentences):,} sentences" if sentences else f"{len(reading.records):,} expressions"

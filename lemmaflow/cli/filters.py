@@ -5,17 +5,19 @@ from argparse import Namespace
 from pathlib import Path
 
 from lemmaflow.formats.text_file import TextFile
-from lemmaflow.runtime.lemmatizer import Lemmatizer
+from lemmaflow.runtime.loaded_model import LoadedModel
 from lemmaflow.runtime.word_filter import WordFilter
 
 _COMMENT = re.compile(r"^\s*#(?!\w).*|\|.*")  # as the lists of Solr and of Snowball have them
 _BETWEEN_WORDS = re.compile(r"[\s,;\"]+")
 
 
-def word_filter(arguments: Namespace, lemmatizer: Lemmatizer) -> WordFilter:
-    """Gives the filter that --keep, --lower and --stop-words ask for."""
+def word_filter(arguments: Namespace, model: LoadedModel) -> WordFilter:
+    """Builds the filter that --keep, --lower and --stop-words ask for. Not every command has them."""
+    if "keep" not in arguments:
+        return model.word_filter()
     stop_words = [word for path in arguments.stop_words for word in _stop_words(path, arguments.dictionary_encoding)]
-    return lemmatizer.word_filter(arguments.keep, arguments.lower, stop_words)
+    return model.word_filter(arguments.keep, arguments.lower, stop_words)
 
 
 def _stop_words(path: Path, encoding: str) -> list[str]:

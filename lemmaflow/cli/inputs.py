@@ -1,16 +1,29 @@
-"""From a command's arguments to its model and its options for reading."""
+"""From a command's arguments to the driver that reads its files."""
 
+import gc
+import logging
+import os
+import sys
 from argparse import Namespace
-from collections.abc import Callable
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import fields
+from pathlib import Path
 
-from lemmaflow.cli.parsers.options import user_path
-from lemmaflow.corpus.reading import read_dictionary
+from lemmaflow.cli.models import is_checkpoint, load_languages, named_models
+from lemmaflow.cli.progress import word_counter
 from lemmaflow.formats.input_file import ReadOptions
-from lemmaflow.model.model_file import ModelFile
-from lemmaflow.model.stored_models import MODEL_FILE_NAME, short_name
-from lemmaflow.runtime.lemmatizer import Lemmatizer
+from lemmaflow.formats.text_file import STANDARD_INPUT
+from lemmaflow.model.stored_models import model_path
+from lemmaflow.tasks.driver import Driver
+from lemmaflow.tasks.inputs import FoundFile, find_files
+from lemmaflow.tasks.outputs import check_outputs
+from lemmaflow.tasks.routing import Router
 from lemmaflow.tasks.workers import available_cores
+
+log = logging.getLogger(__name__)
+
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 50_000
 
 
 def read_options(arguments: Namespace) -> ReadOptions:
@@ -18,46 +31,50 @@ def read_options(arguments: Namespace) -> ReadOptions:
     return ReadOptions(**{name: getattr(arguments, name) for name in given})
 
 
-def each_model(arguments: Namespace) -> dict[str, Namespace]:
-    """Gives the arguments once for each model of a list such as `fr,nl,en`, by its name in the output."""
-    typed = [arguments.model] if arguments.model.exists() else str(arguments.model).split(",")
-    paths = list(dict.fromkeys(user_path(name) for part in typed if (name := str(part).strip()))) or [arguments.model]
-    names = [short_name(path) for path in paths]
-    names = names if len(set(names)) == len(names) else list(map(str, paths))
-    return {name: Namespace(**vars(arguments) | {"model": path}) for name, path in zip(names, paths, strict=True)}
+def output_path(arguments: Namespace) -> Path | None:
+    """Returns the path of -o, or None for standard output."""
+    return None if str(arguments.output or "-") == "-" else Path(arguments.output).expanduser()
 
 
-def _is_checkpoint(arguments: Namespace) -> bool:
-    """Says whether the model is a checkpoint, or a run's folder that has one and no model file.
+def input_files(arguments: Namespace, side_files: Sequence[Path] = ()) -> list[FoundFile]:
+    """Finds the texts. The `side_files`, such as a glossary, are none of a folder's texts."""
+    paths = arguments.inputs or [STANDARD_INPUT]
+    return find_files(paths, output_path(arguments), passed_over=[*side_files, *_word_files(arguments)])
 
-    Such a folder is left where a part of the model could not be exported.
+
+def _word_files(arguments: Namespace) -> list[Path]:
+    return [*arguments.dictionary, *getattr(arguments, "stop_words", ())]
+
+
+@contextmanager
+def driving(
+    arguments: Namespace,
+    files: Sequence[FoundFile],
+    outputs: Sequence[Path | None],
+    side_files: Sequence[Path] = (),
+    keeps_corrections: bool = False,
+) -> Iterator[Driver]:
+    """Checks the outputs, loads the models and yields the driver. The command writes its outputs within the block.
+
+    An output of None is standard output. A command that `keeps_corrections` may write the sheet that it reads.
     """
-    path = arguments.model
-    return path.suffix.lower() == ".ckpt" or (path / "best.ckpt").is_file() and not (path / MODEL_FILE_NAME).exists()
+    models = named_models(arguments.model)
+    inputs = [*map(model_path, models.values()), *(file.path for file in files), *side_files]
+    if not keeps_corrections:
+        inputs += _word_files(arguments)
+    check_outputs(list(filter(None, outputs)), inputs, keeps_corrections)
 
+    router = Router(load_languages(models, arguments))
+    gc.freeze()  # or the garbage collector would walk the models again and again
+    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
+    has_checkpoint = any(map(is_checkpoint, models.values()))  # it runs in one process, on torch's threads
+    processes = 1 if has_checkpoint else arguments.threads or available_cores()
 
-def processes(arguments: Namespace) -> int:
-    """Gives the number of processes to work in. A checkpoint runs in one, on torch's threads."""
-    return 1 if _is_checkpoint(arguments) else arguments.threads or available_cores()
-
-
-def _loader(arguments: Namespace, threads: int | None) -> Callable[[dict[str, str]], Lemmatizer]:
-    if not _is_checkpoint(arguments):
-        return lambda dictionary: Lemmatizer.load(arguments.model, threads, dictionary, arguments.convention)
-    from lemmaflow.training.module import LemmaModule
-
-    module = LemmaModule.load(arguments.model, arguments.allow_class)
-    calibration = list(map(list, module.calibration))
-    model = ModelFile(module.data.info.to_stored(), module.fitted_preprocessor(), calibration, {})
-    return lambda dictionary: Lemmatizer(model, module.run_stage, dictionary, arguments.convention)
-
-
-def load_model(arguments: Namespace, threads: int | None) -> tuple[Lemmatizer, dict[str, str]]:
-    """Loads the model with the user's dictionaries, and returns it with their entries."""
-    load, entries = _loader(arguments, threads), dict[str, str]()
-    if arguments.dictionary:
-        options = ReadOptions(encoding=arguments.dictionary_encoding, skip_malformed=arguments.skip_malformed)
-        lemmas_of = load({}).lemmas_alone
-        for path in arguments.dictionary:
-            entries |= read_dictionary(path, options, lemmas_of)
-    return load(entries), entries
+    is_typed = not arguments.inputs and sys.stdin.isatty()
+    if is_typed:
+        log.info("Reading standard input; end it with %s.", "Ctrl-Z and Enter" if os.name == "nt" else "Ctrl-D")
+    writes_to_terminal = not any(outputs) and sys.stdout.isatty()
+    with word_counter(shown=not is_typed and not writes_to_terminal) as count_words:
+        driver = Driver(router, files, read_options(arguments), processes, count_words)
+        yield driver
+    driver.report()

@@ -1,44 +1,48 @@
 """`lemmaflow lemmatize`."""
 
-import gc
-import logging
 import os
-import sys
 from argparse import Namespace
 from pathlib import Path
 
-from lemmaflow.cli.filters import word_filter
-from lemmaflow.cli.inputs import each_model, load_model, processes, read_options
-from lemmaflow.cli.progress import word_counter
+from lemmaflow.cli.inputs import driving, input_files, output_path
 from lemmaflow.errors import LemmaflowError
 from lemmaflow.formats.base import WriteOptions
 from lemmaflow.formats.listings import listing_format, write_listing
-from lemmaflow.formats.text_file import STANDARD_INPUT
-from lemmaflow.model.stored_models import model_path
-from lemmaflow.tasks.grouping import Group, group_variants
-from lemmaflow.tasks.inputs import FoundFile, Skipped, find_files
-from lemmaflow.tasks.languages import Model, Models
-from lemmaflow.tasks.lemmatize_files import Request, check_targets, lemmatize_files, targets_in_folder
+from lemmaflow.tasks.grouping import group_variants
+from lemmaflow.tasks.inputs import FoundFile
+from lemmaflow.tasks.lemmatizing import LemmatizeJob
+from lemmaflow.tasks.saving import saving, targets_in_folder
 
-log = logging.getLogger(__name__)
+
+def run(arguments: Namespace) -> None:
+    output, files = output_path(arguments), input_files(arguments)
+    if arguments.group:
+        _group(arguments, output, files)
+        return
+    targets = _targets(arguments, output, files) if output else {}
+    with driving(arguments, files, list(targets.values())) as driver:
+        options = WriteOptions(
+            to=arguments.to,
+            n_best=max(arguments.n_best, int(arguments.confidence)),
+            tags=arguments.tags,
+            only_empty=arguments.only_empty,
+            drops_words=_drops_words(arguments),
+            language=driver.router.has_several,
+        )
+        job = LemmatizeJob(driver.router, options, targets)
+        with saving(driver, targets) as sink:
+            driver.run(job, sink)
 
 
 def _drops_words(arguments: Namespace) -> bool:
     return bool(arguments.keep or arguments.stop_words)
 
 
-def _load(language: str, arguments: Namespace) -> Model:
-    lemmatizer, _ = load_model(arguments, threads=1)
-    return Model(lemmatizer, language, word_filter(arguments, lemmatizer))
-
-
-def _targets(arguments: Namespace, output: Path | None, files: list[FoundFile]) -> list[Path]:
-    if output is None:
-        return []
-    many = len(files) > 1 or files[0].is_in_folder
-    if many or output.is_dir() or arguments.output.endswith(("/", os.sep)):
-        return targets_in_folder(output, files, arguments.to, _drops_words(arguments))
-    return [output]
+def _targets(arguments: Namespace, output: Path, files: list[FoundFile]) -> dict[FoundFile, Path]:
+    are_many = len(files) > 1 or files[0].is_in_folder
+    if are_many or output.is_dir() or arguments.output.endswith(("/", os.sep)):
+        return dict(zip(files, targets_in_folder(output, files, arguments.to, _drops_words(arguments)), strict=True))
+    return {files[0]: output}
 
 
 def _group(arguments: Namespace, output: Path | None, files: list[FoundFile]) -> None:
@@ -46,36 +50,8 @@ def _group(arguments: Namespace, output: Path | None, files: list[FoundFile]) ->
         raise LemmaflowError(
             "--group makes a table of its own, without --tags, --confidence, --n-best or --only-empty."
         )
-    if _drops_words(arguments) or arguments.lower or len(each_model(arguments)) > 1:
-        raise LemmaflowError("--group takes one model, and no --keep, --lower or --stop-words.")
-    format, skipped = listing_format(output, arguments.to), Skipped(files)
-    lemmatizer, _ = load_model(arguments, arguments.threads)
-    write_listing(output, format, Group._fields, group_variants(lemmatizer, files, read_options(arguments), skipped))
-    skipped.report()
-
-
-def run(arguments: Namespace) -> None:
-    is_typed = not arguments.inputs and sys.stdin.isatty()
-    if is_typed:
-        log.info("Reading standard input; end it with %s.", "Ctrl-Z and Enter" if os.name == "nt" else "Ctrl-D")
-    output = None if arguments.output in (None, "-") else Path(arguments.output).expanduser()
-    files = find_files(arguments.inputs or [STANDARD_INPUT], output)
-    targets = [output] if output and arguments.group else _targets(arguments, output, files)
-    by_language = each_model(arguments)
-    inputs = [*(model_path(own.model) for own in by_language.values()), *(file.path for file in files)]
-    check_targets(targets, [*inputs, *arguments.dictionary, *arguments.stop_words])
-    if arguments.group:
-        _group(arguments, output, files)
-        return
-    models = Models([_load(language, own) for language, own in by_language.items()])
-    gc.freeze()  # or the collector would walk the model again and again
-    gc.set_threshold(50_000)
-    with word_counter(shown=not is_typed and (bool(output) or not sys.stdout.isatty())) as count_words:
-        n_best = max(arguments.n_best, int(arguments.confidence))
-        writing = WriteOptions(
-            arguments.to, n_best, arguments.tags, arguments.only_empty, _drops_words(arguments), models.are_several
-        )
-        request = Request(
-            read_options(arguments), writing, min(map(processes, by_language.values())), on_progress=count_words
-        )
-        lemmatize_files(models, files, targets, request)
+    if _drops_words(arguments) or arguments.lower:
+        raise LemmaflowError("--group takes no --keep, --lower or --stop-words.")
+    format = listing_format(output, arguments.to)
+    with driving(arguments, files, [output]) as driver:
+        write_listing(output, format, *group_variants(driver))

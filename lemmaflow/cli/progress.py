@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 @contextmanager
 def word_counter(shown: bool = True) -> Iterator[Callable[[int], object]]:
-    """Gives a function that adds words to the count. A caller hides the bar while results go to the same terminal."""
+    """Yields a function that adds words to the count."""
     if not (shown and sys.stderr.isatty()):
         yield lambda words: None
         return

@@ -5,8 +5,8 @@ from argparse import Namespace
 from pathlib import Path
 
 from lemmaflow.errors import LemmaflowError
+from lemmaflow.lemmatizer import Lemmatizer
 from lemmaflow.model.stored_models import short_name
-from lemmaflow.runtime.lemmatizer import Lemmatizer
 
 
 def run(arguments: Namespace) -> None:

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from lemmaflow.corpus.reading import LABELLED, Reading
+from lemmaflow.corpus.reading import LABELLED, CorpusFile
 from lemmaflow.formats.base import Document, Segment
 from lemmaflow.formats.input_file import ReadOptions
 from lemmaflow.formats.registry import open_document
@@ -21,7 +21,7 @@ _MIN_SHARED_WORDS = 3
 
 
 def find_all(
-    path: Path, reading: Reading, options: ReadOptions, earlier: Mapping[Path, Sequence[Record]]
+    path: Path, reading: CorpusFile, options: ReadOptions, earlier: Mapping[Path, Sequence[Record]]
 ) -> dict[str, list[Finding]]:
     """Gives a file's findings, by a title for each kind.
 

@@ -1,25 +1,24 @@
 """Downloading a file, for corpora and published models alike."""
 
-import logging
 import re
 import shutil
-import sys
+import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import BinaryIO
 
 from lemmaflow.errors import LemmaflowError
 from lemmaflow.files import FULL_DISK
 from lemmaflow.limits import MAX_UNPACKED_BYTES
 
 _SCRATCH = ".downloads"
-_RETRIES = 2
+_SECONDS_BEFORE_RETRIES = (1, 2)
+_BLOCK_BYTES = 1 << 16
 _FINAL_STATUSES = (401, 403, 404)
 _URL = re.compile(r"(?P<scheme>\w+://)([^/?#\s]*@)?(?P<place>[^?#\s]*)([?#][^\s'\"]*)?")
 
 
-class BadContent(ValueError):
-    """What came is not what was asked for. pooch tries again after a ValueError."""
+class BadContent(Exception):
+    """What came is not what was asked for. The download is tried again."""
 
 
 class DownloadFailed(LemmaflowError):
@@ -37,27 +36,20 @@ def without_secrets(text: str) -> str:
 
 def download(url: str, folder: Path, keep: Callable[[Path], None]) -> None:
     """Fetches a URL to a temporary file in `folder`, and calls `keep` with it, which may raise BadContent."""
-    import pooch
     import requests
 
-    def attempt(url: str, path: str, owner: pooch.Pooch) -> None:
-        fetch = pooch.HTTPDownloader(progressbar=sys.stderr.isatty(), chunk_size=1 << 16, timeout=60)
-        try:
-            with open(path, "wb") as file:
-                fetch(url, _LimitedFile(file), owner)
-        except requests.HTTPError as error:
-            if error.response is not None and error.response.status_code in _FINAL_STATUSES:
-                raise _failure(error) from None
-            raise
-        except ValueError:
-            raise DownloadFailed("this is no valid address") from None
-        keep(Path(path))
-
-    pooch.get_logger().setLevel(logging.WARNING)
-    source = pooch.create(folder / _SCRATCH, "", registry={"file": None}, urls={"file": url}, retry_if_failed=_RETRIES)
-    shutil.rmtree(folder / _SCRATCH, ignore_errors=True)  # what a killed download has left
+    scratch = folder / _SCRATCH
+    shutil.rmtree(scratch, ignore_errors=True)  # what a killed download has left
     try:
-        source.fetch("file", downloader=attempt)
+        scratch.mkdir(parents=True)
+        for seconds in (*_SECONDS_BEFORE_RETRIES, None):
+            try:
+                keep(_fetched(url, scratch / "file"))
+                return
+            except (requests.RequestException, BadContent):
+                if seconds is None:
+                    raise
+                time.sleep(seconds)
     except (requests.RequestException, BadContent) as error:
         raise _failure(error) from None
     except OSError as error:
@@ -65,11 +57,32 @@ def download(url: str, folder: Path, keep: Callable[[Path], None]) -> None:
             raise
         raise LemmaflowError(f"{folder}: {error.strerror}. Free some space, or set LEMMAFLOW_CACHE.") from None
     finally:
-        shutil.rmtree(folder / _SCRATCH, ignore_errors=True)
+        shutil.rmtree(scratch, ignore_errors=True)
+
+
+def _fetched(url: str, path: Path) -> Path:
+    """Makes one attempt. It raises DownloadFailed where another would be in vain."""
+    import requests
+    from tqdm import tqdm
+
+    try:
+        response = requests.get(url, stream=True, timeout=60)
+    except ValueError:
+        raise DownloadFailed("this is no valid address") from None
+    with response, path.open("wb") as file:
+        if response.status_code in _FINAL_STATUSES:
+            raise _failure(requests.HTTPError(response=response))
+        response.raise_for_status()
+        with tqdm(unit="B", unit_scale=True, leave=False, disable=None) as bar:
+            for block in response.iter_content(_BLOCK_BYTES):
+                if file.tell() + len(block) > MAX_UNPACKED_BYTES:  # a server that never stops would fill the disk
+                    raise DownloadFailed(f"it is larger than the limit of {MAX_UNPACKED_BYTES:,} bytes")
+                bar.update(file.write(block))
+    return path
 
 
 def _failure(error: Exception) -> DownloadFailed:
-    """Gives an error with the cause in a few words, in place of the nested exceptions that hold the whole URL."""
+    """Makes an error with the cause in a few words, in place of the nested exceptions that hold the whole URL."""
     import requests
 
     if isinstance(error, requests.ConnectionError | requests.Timeout):
@@ -79,16 +92,3 @@ def _failure(error: Exception) -> DownloadFailed:
     if isinstance(error, requests.exceptions.ChunkedEncodingError):
         return DownloadFailed("the download broke off")
     return DownloadFailed(without_secrets(str(error)))
-
-
-class _LimitedFile:
-    """A file with a limit on its size, which keeps a server that never stops from filling the disk."""
-
-    def __init__(self, file: BinaryIO) -> None:
-        self._file = file
-        self.flush = file.flush
-
-    def write(self, chunk: bytes) -> None:
-        if self._file.tell() + len(chunk) > MAX_UNPACKED_BYTES:
-            raise DownloadFailed(f"it is larger than the limit of {MAX_UNPACKED_BYTES:,} bytes")
-        self._file.write(chunk)

@@ -58,10 +58,12 @@ def locate(corpus: NamedCorpus, root: str | None) -> dict[str, list[Path]]:
     """Returns the files of each part that the corpus has, and downloads them if they are not here."""
     if files := files_at_hand(corpus, root):
         return files
-    place = f"its parts ({', '.join(corpus.parts)}) in {_roots(root)[0] / corpus.folder}, as PART.conllu or PART.tsv."
+    location = (
+        f"its parts ({', '.join(corpus.parts)}) in {_roots(root)[0] / corpus.folder}, as PART.conllu or PART.tsv."
+    )
     origin = without_secrets(corpus.origin)
     if not corpus.package and not any(corpus.parts.values()):
-        raise LemmaflowError(f"{corpus.folder} was not found, and has no download. Source: {origin}. Put {place}")
+        raise LemmaflowError(f"{corpus.folder} was not found, and has no download. Source: {origin}. Put {location}")
     from filelock import FileLock
 
     cached = _cached(corpus)
@@ -71,7 +73,7 @@ def locate(corpus: NamedCorpus, root: str | None) -> dict[str, list[Path]]:
             try:
                 (_build_from_dela if corpus.package else _download)(corpus, cached)
             except DownloadFailed as cause:
-                remedy = f"Try again later, or put {place}"
+                remedy = f"Try again later, or put {location}"
                 raise type(cause)(f"Could not fetch {corpus.folder}: {cause}. Source: {origin}. {remedy}") from None
             (cached / _CHECKED).touch()
     return _files_in(cached, corpus)

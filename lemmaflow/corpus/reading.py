@@ -4,7 +4,7 @@ import itertools
 import logging
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -27,7 +27,6 @@ COLUMN_REMEDY = (
 )
 LABELLED = ColumnSpec(remedy=COLUMN_REMEDY, needs_header=False, reads_lemmas=True)
 _RECORDS_CHECKED = 20_000  # of a file that is streamed
-_PAIRS_TRIED = 200
 _SWAPPED = "the first column looks like lemmas, and the second like forms."
 _FORMATS_WITH_LEMMAS = (
     "Give CoNLL-U with its LEMMA column filled, lines of word<TAB>lemma, or a table with the columns form and lemma."
@@ -40,7 +39,7 @@ _HEADING = re.compile(r"lem+a|lemme|form|base|word|wort", re.IGNORECASE)
 
 
 @dataclass
-class Reading:
+class CorpusFile:
     records: list[Record]
     format: str
     skipped: list[tuple[int, str]]  # malformed lines, each with its fault
@@ -59,8 +58,8 @@ def records_of(document: Document, segment: Segment) -> Iterator[Record]:
                 yield record
 
 
-def _reading_of(document: Document, records: list[Record]) -> Reading:
-    reading = Reading(records, document.format, document.file.malformed.lines, layout=document.layout)
+def _reading_of(document: Document, records: list[Record]) -> CorpusFile:
+    reading = CorpusFile(records, document.format, document.file.malformed.lines, layout=document.layout)
     reading.has_unnamed_columns = document.format == "words"
     if table := document.table:
         reading.header = table.header
@@ -85,7 +84,7 @@ def read_records(
     as_entries: bool = False,
     segment: Segment = DEFAULT_SEGMENT,
     spec: ColumnSpec = LABELLED,
-) -> Reading:
+) -> CorpusFile:
     """Reads all records of a file.
 
     `as_entries` takes each row as an expression, also where the rows could be the words of sentences.
@@ -131,7 +130,7 @@ def sheet_contexts(path: Path, encoding: str) -> list[str]:
     return [text for row in sheet.rows if (text := cell(row.cells, sheet.column("context")))] if sheet else []
 
 
-def check_labelled(path: Path, reading: Reading, options: ReadOptions) -> None:
+def check_labelled(path: Path, reading: CorpusFile, options: ReadOptions) -> None:
     """Checks that the file has lemmas, and has them in the right column."""
     pairs = [pair for record in reading.records for pair in record.pairs()]
     named = options.lemma_column
@@ -154,34 +153,15 @@ def check_labelled(path: Path, reading: Reading, options: ReadOptions) -> None:
         log.warning("%s, line %d: the form and lemma columns look swapped.", path, reading.records[0].line)
 
 
-def read_dictionary(
-    path: Path, options: ReadOptions, lemmas_of: Callable[[list[str]], list[str]] | None = None
-) -> dict[str, str]:
-    """Reads each form's lemma. A form with several gets its commonest, and among equals the last.
-
-    A short dictionary cannot show by itself that its columns are swapped, but a model's `lemmas_of` single words can.
-    """
+def read_dictionary(path: Path, options: ReadOptions) -> dict[str, str]:
+    """Reads each form's lemma. A form with several gets its commonest, and among equals the last."""
     reading = read_records(path, options, as_entries=True)
     check_labelled(path, reading, options)
-    pairs = [pair for record in reading.records for pair in record.pairs()]
-    if lemmas_of and not reading.is_review_sheet and not look_swapped(pairs) and _run_backwards(pairs, lemmas_of):
-        if reading.has_unnamed_columns:
-            raise LemmaflowError(f"{path}: {_SWAPPED} Put the forms first, or head the columns form and lemma.")
-        log.warning("%s: the form and lemma columns look swapped.", path)
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     for record in reversed(reading.records):
         for form, lemma in entries_of(record):
             counts[form][lemma] += 1
     return {form: lemmas.most_common(1)[0][0] for form, lemmas in counts.items()}
-
-
-def _run_backwards(pairs: Sequence[tuple[str, str]], lemmas_of: Callable[[list[str]], list[str]]) -> bool:
-    """Says whether a model clearly more often takes the second of a pair to the first than the other way round."""
-    differing = [(a.casefold(), b.casefold()) for a, b in pairs[:_PAIRS_TRIED] if a.casefold() != b.casefold()]
-    firsts, seconds = [first for first, _ in differing], [second for _, second in differing]
-    forwards = sum(found.casefold() == second for found, second in zip(lemmas_of(firsts), seconds, strict=True))
-    backwards = sum(found.casefold() == first for found, first in zip(lemmas_of(seconds), firsts, strict=True))
-    return backwards > 2 * forwards and 3 * backwards >= len(differing)
 
 
 def _check_unnamed_columns(path: Path, records: Sequence[Record], pairs: Sequence[tuple[str, str]]) -> None:

@@ -10,7 +10,7 @@ from lemmaflow.corpus.reading import records_of, stream_labelled
 from lemmaflow.formats.base import Segment
 from lemmaflow.formats.input_file import ReadOptions
 from lemmaflow.formats.registry import open_document
-from lemmaflow.languages.word_lists import WordListSource
+from lemmaflow.languages.word_lists.sources import WordListSource
 from lemmaflow.segmenter.segmenter import DEFAULT_SEGMENT
 from lemmaflow.text.records import Record
 

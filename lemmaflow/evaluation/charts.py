@@ -61,20 +61,20 @@ def learning_curves(histories: Sequence[list[dict[str, float]]]) -> list[Chart]:
 def by_frequency(scored: Sequence[Outcome], memory: TrainingMemory, ignore_case: bool) -> Chart:
     bands = np.digitize([memory.form_counts[outcome.form] for outcome in scored], list(_FREQUENCY_BANDS.values())) - 1
     counts = np.bincount(bands, minlength=len(_FREQUENCY_BANDS))
-    axes, places = _axes("", "accuracy, %"), np.arange(len(counts))
+    axes, indexes = _axes("", "accuracy, %"), np.arange(len(counts))
     looked_up = [same(memory.lookup(outcome.form), outcome.gold, ignore_case) for outcome in scored]
     for shift, right, label, colour in (
         (-0.2, [o.right for o in scored], "model", _MODEL),
         (0.2, looked_up, "lookup", _BASELINE),
     ):
         axes.bar(
-            places + shift,
+            indexes + shift,
             100 * np.bincount(bands, right, len(counts)) / counts.clip(1),
             0.4,
             color=colour,
             label=label,
         )
-    axes.set_xticks(places, [f"{band}\n({count:,})" for band, count in zip(_FREQUENCY_BANDS, counts, strict=True)])
+    axes.set_xticks(indexes, [f"{band}\n({count:,})" for band, count in zip(_FREQUENCY_BANDS, counts, strict=True)])
     return _chart(
         axes, "Accuracy by form frequency", "How often the form occurs in training; in brackets, how many were scored."
     )

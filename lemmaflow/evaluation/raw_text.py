@@ -88,10 +88,10 @@ def _around_contraction(gold: list[_Word], system: list[_Word], g: int, s: int) 
     s += not system[s].is_contracted and system[s].start < contraction.start
     first_g, first_s, end = g, s, contraction.end
 
-    def is_within(words: list[_Word], place: int) -> bool:
-        if place >= len(words):
+    def is_within(words: list[_Word], index: int) -> bool:
+        if index >= len(words):
             return False
-        return words[place].start < end if words[place].is_contracted else words[place].end <= end
+        return words[index].start < end if words[index].is_contracted else words[index].end <= end
 
     while is_within(gold, g) or is_within(system, s):
         if g < len(gold) and (s >= len(system) or gold[g].start <= system[s].start):
@@ -108,11 +108,11 @@ def _matched_by_form(gold: list[_Word], system: list[_Word]) -> list[tuple[_Word
     below: list[list[tuple[_Word, _Word]]] = [[] for _ in range(len(system) + 1)]
     for word in reversed(gold):
         row: list[list[tuple[_Word, _Word]]] = [[] for _ in range(len(system) + 1)]
-        for place in reversed(range(len(system))):
-            if word.form.lower() == system[place].form.lower():
-                row[place] = [(word, system[place]), *below[place + 1]]
+        for index in reversed(range(len(system))):
+            if word.form.lower() == system[index].form.lower():
+                row[index] = [(word, system[index]), *below[index + 1]]
             else:
-                row[place] = max(below[place], row[place + 1], key=len)
+                row[index] = max(below[index], row[index + 1], key=len)
         below = row
     return below[0]
 

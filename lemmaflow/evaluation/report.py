@@ -26,8 +26,8 @@ def _errors(scored: Sequence[Outcome], memory: TrainingMemory) -> list[Json]:
             groups[outcome.form, outcome.gold, outcome.predicted].append(outcome)
 
     def in_context(outcome: Outcome) -> tuple[str, str]:
-        words, place = outcome.record.words, outcome.place
-        return " ".join(words[max(place - _CONTEXT_WORDS, 0) : place]), " ".join(words[place + 1 :][:_CONTEXT_WORDS])
+        words, index = outcome.record.words, outcome.index
+        return " ".join(words[max(index - _CONTEXT_WORDS, 0) : index]), " ".join(words[index + 1 :][:_CONTEXT_WORDS])
 
     return [
         {

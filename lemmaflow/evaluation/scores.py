@@ -58,7 +58,7 @@ class Outcome:
     """One scored word or expression."""
 
     record: Record
-    place: int
+    index: int
     form: str
     gold: str
     predicted: str
@@ -73,10 +73,10 @@ def same(lemma: str, gold: str, ignore_case: bool) -> bool:
 def outcomes(records: Sequence[Record], predictions: Sequence[Prediction], ignore_case: bool) -> Iterator[Outcome]:
     for record, prediction in zip(records, predictions, strict=True):
         forms, golds = (record.words, record.lemmas) if record.is_sentence else ([record.text], [record.lemma])
-        for place, (form, gold) in enumerate(zip(forms, golds, strict=False)):
+        for index, (form, gold) in enumerate(zip(forms, golds, strict=False)):
             if gold:
-                lemma, probability = prediction.lemmas[place], prediction.probabilities[place]
-                yield Outcome(record, place, form, gold, lemma, probability, same(lemma, gold, ignore_case))
+                lemma, probability = prediction.lemmas[index], prediction.probabilities[index]
+                yield Outcome(record, index, form, gold, lemma, probability, same(lemma, gold, ignore_case))
 
 
 def _judgements(outcome: Outcome, memory: TrainingMemory, ignore_case: bool) -> Iterator[tuple[str, bool]]:
@@ -99,8 +99,8 @@ def _judgements(outcome: Outcome, memory: TrainingMemory, ignore_case: bool) -> 
     subclasses = ["lemma_is_form_"] * is_gold(outcome.form) + ["lemma_is_word_lemmas_"] * by_word
     yield from ((name, outcome.right) for name in subclasses or ["lemma_is_other_"])
     words = split_expression(plain_separator(outcome.predicted))[0]
-    for place, gold in enumerate(split_expression(plain_separator(outcome.gold))[0]):
-        right = place < len(words) and same(words[place], gold, ignore_case)
+    for index, gold in enumerate(split_expression(plain_separator(outcome.gold))[0]):
+        right = index < len(words) and same(words[index], gold, ignore_case)
         yield from ((name, right) for name in ("word_", "unseen_word_")[: 1 + unseen])
 
 
@@ -141,7 +141,7 @@ def tag_accuracies(records: Sequence[Record], predictions: Sequence[Prediction])
 def errors_caught(scored: Sequence[Outcome]) -> Array:
     """Gives the share of all errors that lie among the n least confident outcomes, for n from 1."""
     order = np.argsort([outcome.probability for outcome in scored], kind="stable")
-    caught = np.cumsum([not scored[place].right for place in order])
+    caught = np.cumsum([not scored[index].right for index in order])
     return caught / caught[-1] if caught[-1] else np.ones(len(caught))
 
 

@@ -12,7 +12,7 @@ from typing import Any, ClassVar, Protocol
 
 from lemmaflow.formats.input_file import InputFile, Malformed
 from lemmaflow.formats.tables.table import Table
-from lemmaflow.text.records import Record
+from lemmaflow.text.records import Record, Surface
 from lemmaflow.text.words import CutSentence, ScoredLemma, Tags
 
 
@@ -26,8 +26,13 @@ class Sentence:
     """Words to lemmatize together. An expression comes as a sentence of one form."""
 
     forms: list[str]
-    places: Sequence[int]  # for each form, where its chunk has it: the index of a line or of a row
-    cut: CutSentence | None = None  # its offsets, if it was cut from raw text
+    positions: Sequence[int]  # of each form in its chunk: the index of a line or a row, or an offset in raw text
+    cut: CutSentence | None = None  # its words with their offsets, if a segmenter has made them
+
+    @property
+    def words(self) -> list[str]:
+        """Lists the words. They are the `forms`, unless this is an expression that has been cut."""
+        return self.cut.words if self.cut else self.forms
 
 
 @dataclass(slots=True)
@@ -42,17 +47,17 @@ class Lemmatized:
 
     @property
     def words(self) -> Sequence[int]:
-        """Gives the indexes of the words to write."""
+        """Lists the indexes of the words to write."""
         return range(len(self.lemmas)) if self.passed is None else self.passed
 
     def labels(self, chunk: "Chunk") -> dict[str, str]:
-        """Gives the sentence's place and language, as far as they are known."""
+        """Lists the sentence's place and language, as far as they are known."""
         labels = {"place": chunk.where(self.sentence), "language": self.language}
         return {name: value for name, value in labels.items() if value}
 
 
 class Chunk(ABC):
-    """A stretch of a file that stands alone. It goes to a worker process, so it must pickle."""
+    """A part of a file that can be parsed on its own. It goes to a worker process, so it must pickle."""
 
     offset: int | None = None  # of its text in the file or the cell, where the offsets of its words mean something
 
@@ -61,30 +66,26 @@ class Chunk(ABC):
 
     @abstractmethod
     def record(self, sentence: Sentence) -> Record | None:
-        """Gives one of its sentences with the lemmas and tags that the file has. None leaves it out of training."""
+        """Reads one of its sentences with the lemmas and tags that the file has. None leaves it out of training."""
 
     def line_of(self, sentence: Sentence, word: int) -> int | None:
-        """Gives the word's line, if JSON output should name it."""
+        """Finds the word's line, if JSON output should name it."""
         return None
 
     def where(self, sentence: Sentence, word: int = 0) -> str:
         """Says where a word stands in a document without lines, as in `page 3`. Other formats give an empty string."""
         return ""
 
-    def own_texts(self) -> Sequence[str | None]:
-        """Gives the rows or lines that may each have a language of their own. Most chunks have none."""
-        return ()
+    def surface(self, sentence: Sentence) -> Surface:
+        """Rebuilds the sentence as a reader sees it."""
+        if sentence.cut:
+            return Surface.of(sentence.cut)
+        record = self.record(sentence)
+        is_whole = record and len(record.words) == len(sentence.forms)
+        return (record if record and is_whole else Record(tuple(sentence.forms))).shown
 
-    def with_texts(self, wanted: Sequence[bool]) -> "Chunk":
-        """Gives a copy in which the `own_texts` that are not wanted are blank, and the others keep their places."""
-        raise NotImplementedError
-
-    def requests(self) -> list[int]:
-        """Gives the offsets at which the requests begin, for raw text from standard input."""
-        return []
-
-    def other_cells(self, place: int) -> list[Any]:
-        """Gives a word's cells in the document's `other_columns`."""
+    def other_cells(self, index: int) -> list[Any]:
+        """Reads a word's cells in the document's `other_columns`."""
         return []
 
     def has_other_cells(self) -> bool:
@@ -140,7 +141,7 @@ class Output:
     file: Any  # a binary stream
     is_file: bool
     is_empty: bool = True
-    gap: str = ""  # the line ends that the last document still owes
+    gap: str = ""  # the line ends to write first if another document follows
     header: str = ""  # of the table that was written last
     sentences: int = 0
 
@@ -166,7 +167,7 @@ class Writer(ABC):
 
     @abstractmethod
     def render(self, chunk: Any, results: list[Lemmatized]) -> Any:
-        """Gives a chunk of the writer's document as it is to be saved, usually as text."""
+        """Formats a chunk of the writer's document for `save`, usually as text."""
 
     def save(self, output: Output, document: Document, parts: Iterable[Any]) -> None:
         for part in parts:

@@ -6,6 +6,7 @@ from functools import cached_property
 from pathlib import Path
 
 from lemmaflow.errors import error_at
+from lemmaflow.formats.pipe import Pipe
 from lemmaflow.formats.text_file import STANDARD_INPUT, TextFile, extension
 
 
@@ -96,8 +97,8 @@ class InputFile:
         return "text" in vars(self)
 
     @property
-    def is_waiting(self) -> bool:
-        return self.is_text and self.text.is_waiting
+    def pipe(self) -> Pipe:
+        return self.text.pipe if self.is_text else Pipe(is_standard_input=False)
 
     @property
     def byte_order_mark(self) -> str | None:

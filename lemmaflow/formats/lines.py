@@ -13,23 +13,23 @@ _LINES_IN_CHUNK = 10_000
 
 @dataclass
 class LineChunk(Chunk):
-    """A run of a file's lines. A sentence's `places` are indexes into `lines`, which keep their line ends."""
+    """A run of a file's lines. A sentence's `positions` are indexes into `lines`, which keep their line ends."""
 
     first_line: int
     lines: list[str]
 
-    def cells(self, place: int) -> list[str]:
-        return self.lines[place].rstrip("\r\n").split("\t")
+    def cells(self, index: int) -> list[str]:
+        return self.lines[index].rstrip("\r\n").split("\t")
 
-    def line_numbers(self, places: Iterable[int]) -> list[int]:
-        return [self.first_line + place for place in places]
+    def line_numbers(self, indexes: Iterable[int]) -> list[int]:
+        return [self.first_line + index for index in indexes]
 
 
 def blocks_of_lines(
     file: InputFile, ends_sentence: Callable[[str], bool] = str.isspace
 ) -> Iterator[tuple[int, list[str]]]:
     """Gives the `first_line` and the `lines` of each chunk."""
-    return blocks_of_sentences(file.text, file.text, _LINES_IN_CHUNK, ends_sentence)
+    return blocks_of_sentences(file.text.pipe, file.text, _LINES_IN_CHUNK, ends_sentence)
 
 
 class LineWriter(Writer):
@@ -45,10 +45,10 @@ class LineWriter(Writer):
     def render(self, chunk: LineChunk, results: list[Lemmatized]) -> str:
         lines = chunk.lines
         for result in results:
-            for word, place in enumerate(result.sentence.places):
-                text = lines[place].rstrip("\r\n")
-                line_end = lines[place][len(text) :] or self.missing_line_end
-                lines[place] = "\t".join(self.fill(text.split("\t"), chunk.first_line + place, result, word)) + line_end
+            for word, index in enumerate(result.sentence.positions):
+                text = lines[index].rstrip("\r\n")
+                line_end = lines[index][len(text) :] or self.missing_line_end
+                lines[index] = "\t".join(self.fill(text.split("\t"), chunk.first_line + index, result, word)) + line_end
         return "".join(lines)
 
     def save(self, output: Output, document: Document, parts: Iterable[str]) -> None:

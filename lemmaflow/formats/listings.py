@@ -3,17 +3,22 @@
 import itertools
 import json
 import sys
-from collections.abc import Iterable, Sequence
-from contextlib import nullcontext
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, nullcontext
+from functools import partial
 from pathlib import Path
+from typing import IO
 
 from lemmaflow.errors import LemmaflowError
 from lemmaflow.files import atomic_write
 from lemmaflow.formats.tables.delimited import format_rows
-from lemmaflow.formats.tables.xlsx.writing import write_workbook
+from lemmaflow.formats.tables.xlsx.writing import new_workbook
 
 _FORMATS = ("csv", "tsv", "xlsx", "jsonl")
 _ROWS_AT_ONCE = 1000
+
+Cells = Sequence[object]  # None is an empty cell, and a list has ` | ` between its items except in JSON
+Listing = tuple[Sequence[str], Sequence[Cells]]  # a header and its rows
 
 
 def listing_format(target: Path | None, asked: str | None, further: Sequence[str] = ()) -> str:
@@ -33,19 +38,49 @@ def listing_format(target: Path | None, asked: str | None, further: Sequence[str
     return chosen
 
 
-def write_listing(target: Path | None, format: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """Writes the header and the rows to the target, or else to standard output. None stands for an empty cell."""
+def by_language(header: Sequence[str], rows: Mapping[str, Sequence[Cells]]) -> Listing:
+    """Joins the rows of each language. If there are several, a last column names it."""
+    if len(rows) == 1:
+        return header, next(iter(rows.values()))
+    return [*header, "language"], [(*row, language) for language, own in rows.items() for row in own]
+
+
+def write_listing(target: Path | None, format: str, header: Sequence[str], rows: Iterable[Cells]) -> None:
+    with open_listing(target, format, header) as write_rows:
+        write_rows(rows)
+
+
+@contextmanager
+def open_listing(
+    target: Path | None, format: str, header: Sequence[str]
+) -> Iterator[Callable[[Iterable[Cells]], None]]:
+    """Begins a table in the target, or else on standard output, and yields a function that adds rows to it."""
     with atomic_write(target) if target else nullcontext(sys.stdout.buffer) as file:
         if format == "jsonl":
-            for row in rows:
-                line = json.dumps(dict(zip(header, row, strict=True)), ensure_ascii=False)
-                file.write(line.encode("utf-8", "backslashreplace") + b"\n")
-            return
-        cells = itertools.chain([header], (["" if value is None else value for value in row] for row in rows))
-        if format == "xlsx":
-            write_workbook(file, cells)
-            return
-        if target and format == "csv":
-            file.write("\ufeff".encode())  # without it, Excel garbles accents
-        while some := list(itertools.islice(cells, _ROWS_AT_ONCE)):
-            file.write(format_rows(some, "," if format == "csv" else "\t").encode("utf-8", "backslashreplace"))
+            yield partial(_write_objects, file, header)
+        elif format == "xlsx":
+            with new_workbook(file) as append_rows:
+                append_rows([header])
+                yield lambda rows: append_rows(map(_flat, rows))
+        else:
+            if target and format == "csv":
+                file.write("\ufeff".encode())  # without it, Excel garbles accents
+            write_rows = partial(_write_delimited, file, "," if format == "csv" else "\t")
+            write_rows([header])
+            yield write_rows
+
+
+def _flat(row: Cells) -> Cells:
+    return ["" if value is None else " | ".join(value) if isinstance(value, list) else value for value in row]
+
+
+def _write_objects(file: IO[bytes], header: Sequence[str], rows: Iterable[Cells]) -> None:
+    for row in rows:
+        line = json.dumps(dict(zip(header, row, strict=True)), ensure_ascii=False)
+        file.write(line.encode("utf-8", "backslashreplace") + b"\n")
+
+
+def _write_delimited(file: IO[bytes], delimiter: str, rows: Iterable[Cells]) -> None:
+    flat = map(_flat, rows)
+    while some := list(itertools.islice(flat, _ROWS_AT_ONCE)):
+        file.write(format_rows(some, delimiter).encode("utf-8", "backslashreplace"))

@@ -19,7 +19,7 @@ class PassedCells:
         """Gives the cells beside a word, by their column's name."""
         if not self._word_columns:
             return {}
-        cells = [*map(as_text, chunk.other_cells(result.sentence.places[word])), *[""] * len(self._word_columns)]
+        cells = [*map(as_text, chunk.other_cells(result.sentence.positions[word])), *[""] * len(self._word_columns)]
         return dict(zip(self._word_columns, cells, strict=False))
 
     def of_rows(self, chunk: TextsChunk) -> list[dict[str, str]]:

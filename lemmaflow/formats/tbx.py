@@ -38,6 +38,7 @@ class NewConcept:
     context: str
     source: str  # of the context
     note: str
+    language: str  # its xml:lang
 
 
 def read_concepts(path: Path) -> list[Concept]:
@@ -73,7 +74,7 @@ def _text(element: Any) -> str:
     return tidy("".join(element.itertext()))
 
 
-def write_termbase(file: IO[bytes], concepts: Iterable[NewConcept], language: str) -> None:
+def write_termbase(file: IO[bytes], concepts: Iterable[NewConcept]) -> None:
     """Writes TBX-Basic, which needs at least one concept."""
     attributes = {"type": "TBX-Basic", "style": "dca", _LANGUAGE: "en"}
     namespaces: Any = {None: _NAMESPACE}
@@ -83,7 +84,7 @@ def write_termbase(file: IO[bytes], concepts: Iterable[NewConcept], language: st
     body = _add(_add(root, "text"), "body")
     for number, concept in enumerate(concepts, 1):
         section = _add(_add(body, "conceptEntry", id=f"c{number}"), "langSec")
-        section.set(_LANGUAGE, language)
+        section.set(_LANGUAGE, concept.language)
         _add_terms(section, concept)
     etree.ElementTree(root).write(file, encoding="utf-8", xml_declaration=True, pretty_print=True)
 

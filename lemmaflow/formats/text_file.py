@@ -5,7 +5,6 @@ import gzip
 import io
 import itertools
 import re
-import select
 import sys
 import zlib
 from collections.abc import Callable, Iterable, Iterator
@@ -17,6 +16,7 @@ import webencodings
 
 from lemmaflow.errors import LemmaflowError, NotText, error_at
 from lemmaflow.files import require_file
+from lemmaflow.formats.pipe import Pipe
 from lemmaflow.limits import MAX_LINE_CHARS, MAX_SENTENCE_LINES
 
 STANDARD_INPUT = Path("-")
@@ -28,8 +28,6 @@ _ENCODING_REMEDY = (
 _BLOCK_BYTES = 1 << 18
 _HEAD_LINES = 5000
 _HEAD_CHARS = 1_000_000
-# How long standard input must be silent to count as waiting. The format is told from what comes before the first pause.
-_FIRST_PAUSE_SECONDS, _PAUSE_SECONDS = 0.2, 0.005
 
 Line = TypeVar("Line")
 
@@ -66,11 +64,7 @@ def split_lines(text: str) -> list[str]:
 
 
 class TextFile:
-    """A file's text, read once: as lines with their line ends, or in `pieces`. `head` shows the first lines ahead.
-
-    `is_waiting` is true when standard input has stopped after a blank line (with `each_line`, after any line) and all
-    of it has been handed out. Whoever writes to it then expects an answer.
-    """
+    """A file's text, read once: as lines with their line ends, or in `pieces`. `head` shows the first lines ahead."""
 
     def __init__(self, path: Path, encoding: str = "utf-8", each_line: bool = False) -> None:
         self.path = path
@@ -81,73 +75,59 @@ class TextFile:
         except LookupError:
             raise LemmaflowError(f"Unknown encoding {encoding!r}. Use a name like utf-8 or cp1250.") from None
         self.byte_order_mark: str | None = None  # the encoding that it names
-        self.is_waiting = False
-        self._each_line = each_line
-        self._pause_seconds = _FIRST_PAUSE_SECONDS
+        self.pipe = Pipe(path == STANDARD_INPUT, each_line)
         self._first_bytes = b""
         self._rest = self._decode()
         self._start = self._read_start()
-        self._pause_seconds = _PAUSE_SECONDS
+        self.pipe.begin_dialogue()
 
     def _read_start(self) -> tuple[str, bool]:
-        start, waits, is_whole = "", False, False
-        for text, waits in self._rest:
+        start, pauses, is_whole = "", False, False
+        for text, pauses in self._rest:
             start += text
-            if waits or start.count("\n") > _HEAD_LINES or len(start) > _HEAD_CHARS:
+            if pauses or start.count("\n") > _HEAD_LINES or len(start) > _HEAD_CHARS:
                 break
         else:
             is_whole = True
         lines = split_lines(start)
-        if len(lines) > 1 and not (is_whole or waits):
+        if len(lines) > 1 and not (is_whole or pauses):
             lines.pop()  # it may be cut short
-        self.head, self.starts_with_pause = lines[:_HEAD_LINES], waits
+        self.head, self.starts_with_pause = lines[:_HEAD_LINES], pauses
         self._ahead = lines if is_whole or self.path == STANDARD_INPUT or not self.path.is_file() else None
         self.can_look_to_end = is_whole or self._ahead is None
-        return start, waits
+        return start, pauses
 
     def look_ahead(self) -> Iterable[str]:
-        """Gives all lines, without using them up. Of a pipe, only the first can be seen."""
+        """Reads all lines, without using them up. Of a pipe, only the first can be seen."""
         return TextFile(self.path, self._encoding.name) if self._ahead is None else self._ahead
 
     def pieces(self) -> Iterator[str]:
-        """Gives stretches of text that end anywhere, so that a line of any length streams."""
-        for text, waits in itertools.chain([self._start], self._rest):
-            self.is_waiting = waits
-            yield text
+        """Yields the text in pieces that end anywhere, so that a line of any length streams."""
+        decoded = itertools.chain([self._start], self._rest)
+        return self.pipe.hand_out(piece for text, pauses in decoded for piece in ((text, False), ("", pauses)))
 
     def __iter__(self) -> Iterator[str]:
-        return itertools.chain.from_iterable(self._runs_of_lines())
+        return itertools.chain.from_iterable(self.pipe.hand_out(self._blocks_of_lines()))
 
-    def _runs_of_lines(self) -> Iterator[list[str]]:
-        count, pending = 0, ""
-        for text in filter(None, self.pieces()):
-            lines = split_lines(pending + text)
+    def _blocks_of_lines(self) -> Iterator[tuple[list[str], bool]]:
+        count, partial_line = 0, ""
+        for text, pauses in itertools.chain([self._start], self._rest):
+            if not text:
+                continue
+            lines = split_lines(partial_line + text)
             if len(lines[0]) > MAX_LINE_CHARS:
                 cause = f"longer than the limit of {MAX_LINE_CHARS:,} characters. Split the line."
                 raise error_at(self.name, count + 1, cause)
-            pending = "" if lines[-1].endswith("\n") else lines.pop()
+            partial_line = "" if lines[-1].endswith("\n") else lines.pop()
             count += len(lines)
-            waits, self.is_waiting = self.is_waiting, False
-            yield lines[:-1]
-            self.is_waiting = waits
-            yield lines[-1:]
-        if pending:
-            yield [pending]
-
-    def take(self, lines: Iterator[Line], count: int) -> list[Line]:
-        """Takes up to `count` of this file's lines or rows; fewer if it is waiting for an answer."""
-        if self.path != STANDARD_INPUT:
-            return list(itertools.islice(lines, count))
-        taken = []
-        for line in itertools.islice(lines, count):
-            taken.append(line)
-            if self.is_waiting:
-                break
-        return taken
+            yield lines[:-1], False
+            yield lines[-1:], pauses
+        if partial_line:
+            yield [partial_line], False
 
     def _decode(self) -> Iterator[tuple[str, bool]]:
-        """Decodes the file into pieces of text, and says of each whether the input waits after it."""
-        line, ending = 1, ""
+        """Decodes the file into pieces of text, and says of each whether the input pauses after it."""
+        line = 1
         try:
             with ExitStack() as stack, unpacking(self.name):
                 file: Any = sys.stdin.buffer
@@ -165,25 +145,12 @@ class TextFile:
                         cause = "a NUL character, so this is no text, or is UTF-16 without a byte order mark"
                         raise self._unreadable(line + text.count("\n", 0, text.index("\0")), cause)
                     line += text.count("\n")
-                    ending = (ending + text[-80:])[-80:]
-                    yield text, self._waits_after(ending)
+                    yield text, self.pipe.pauses_after(text)
         except UnicodeDecodeError as error:
             line += error.object[: error.start].count(b"\n")
             raise self._unreadable(line, f"not valid {self._encoding.name}") from None
         except UnicodeError as error:
             raise LemmaflowError(f"{self.name}: {error}. {_ENCODING_REMEDY}") from None
-
-    def _waits_after(self, ending: str) -> bool:
-        if self.path != STANDARD_INPUT or not ending.endswith("\n"):
-            return False
-        if not self._each_line and not split_lines(ending)[-1].isspace():
-            return False
-        try:
-            return not select.select([sys.stdin], [], [], self._pause_seconds)[0]
-        except io.UnsupportedOperation:  # a stream in memory has all of its text
-            return False
-        except OSError:  # Windows cannot ask a pipe
-            return True
 
     def _unreadable(self, line: int, cause: str) -> LemmaflowError:
         import filetype
@@ -200,15 +167,16 @@ class TextFile:
 
 
 def blocks_of_sentences(
-    file: TextFile | None, lines: Iterable[Line], size: int, ends_sentence: Callable[[Any], bool] = str.isspace
+    pipe: Pipe, lines: Iterable[Line], size: int, ends_sentence: Callable[[Any], bool] = str.isspace
 ) -> Iterator[tuple[int, list[Line]]]:
-    """Gives runs of about `size` lines or rows that end where a sentence ends, each with the number of its first."""
-    lines, first = iter(lines), 1
-    while block := file.take(lines, size) if file else list(itertools.islice(lines, size)):
-        if len(block) == size and not ends_sentence(block[-1]):
-            for line in itertools.islice(lines, MAX_SENTENCE_LINES):
-                block.append(line)
-                if ends_sentence(line):
-                    break
-        yield first, block
-        first += len(block)
+    """Yields blocks of about `size` lines or rows that end where a sentence ends, each with the number of its first."""
+    first = 1
+    for request in pipe.requests(lines):
+        while block := list(itertools.islice(request, size)):
+            if len(block) == size and not ends_sentence(block[-1]):
+                for line in itertools.islice(request, MAX_SENTENCE_LINES):
+                    block.append(line)
+                    if ends_sentence(line):
+                        break
+            yield first, block
+            first += len(block)

@@ -51,14 +51,14 @@ def repeats_words(forms: Sequence[str]) -> bool:
 def split_at_final_marks(text: Sentence) -> list[Sentence]:
     """Splits words into sentences at final marks. Closing brackets and quotes stay with the sentence before them."""
     forms, ends = text.forms, [0]
-    for place in range(1, len(forms)):
-        has_ended = is_final_mark(forms[place - 1]) or (
-            place > 1 and _is_closing(forms[place - 1]) and is_final_mark(forms[place - 2])
+    for index in range(1, len(forms)):
+        has_ended = is_final_mark(forms[index - 1]) or (
+            index > 1 and _is_closing(forms[index - 1]) and is_final_mark(forms[index - 2])
         )
-        if has_ended and not is_final_mark(forms[place]) and not _is_closing(forms[place]):
-            ends.append(place)
+        if has_ended and not is_final_mark(forms[index]) and not _is_closing(forms[index]):
+            ends.append(index)
     return [
-        Sentence(forms[start:end], text.places[start:end]) for start, end in itertools.pairwise([*ends, len(forms)])
+        Sentence(forms[start:end], text.positions[start:end]) for start, end in itertools.pairwise([*ends, len(forms)])
     ]
 
 
@@ -69,5 +69,5 @@ def _is_closing(form: str) -> bool:
 def arranged(run: Sentence, layout: str) -> list[Sentence]:
     """Gives the sentences of a stretch between empty lines. In a list, each form is one."""
     if layout == LIST:
-        return [Sentence([form], [place]) for form, place in zip(run.forms, run.places, strict=True)]
+        return [Sentence([form], [index]) for form, index in zip(run.forms, run.positions, strict=True)]
     return split_at_final_marks(run) if layout == TEXT else [run]

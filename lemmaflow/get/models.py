@@ -13,7 +13,7 @@ from lemmaflow.errors import LemmaflowError
 from lemmaflow.files import FULL_DISK
 from lemmaflow.get import published
 from lemmaflow.get.plan import Plan
-from lemmaflow.get.request import Request
+from lemmaflow.get.provenance import Provenance
 from lemmaflow.languages import catalogue
 from lemmaflow.model import stored_models
 from lemmaflow.model.model_file import read_info
@@ -67,13 +67,13 @@ def _name_taken(name: str, model: str) -> LemmaflowError:
 
 
 def _published(url: str, folder: Path, force: bool) -> Path:
-    request = Request.of_url(url)
-    with _making(folder, request, force) as is_needed:
+    provenance = Provenance.of_url(url)
+    with _making(folder, provenance, force) as is_needed:
         if is_needed:
             content = published.fetch(url, folder)
             # Another query may be a new token for the same file, or may choose another file.
-            if not force and Request.stored_in(folder) and content != (folder / MODEL_FILE_NAME).read_bytes():
-                raise _name_taken(folder.name, f"another model from {request.source}")
+            if not force and Provenance.stored_in(folder) and content != (folder / MODEL_FILE_NAME).read_bytes():
+                raise _name_taken(folder.name, f"another model from {provenance.source}")
             published.store(content, folder)
     return folder
 
@@ -81,17 +81,11 @@ def _published(url: str, folder: Path, force: bool) -> Path:
 def _trained(plan: Plan, overrides: Sequence[str], named_folder: Path | None, force: bool) -> Path:
     for override in overrides:
         _check_override(override)
-    request = Request.of_training(plan.name, overrides)
+    provenance = Provenance.of_training(plan.name, overrides)
     if plan.leaves_out_word_lists:
-        request = replace(request, details=[*request.details, "--commercial"])
+        provenance = replace(provenance, details=[*provenance.details, "--commercial"])
     folder = named_folder or stored_models.folder_for(plan.name)
-    outdated = None if force else _outdated(plan, request, folder, is_named=bool(named_folder))
-    if outdated:
-        log.warning("An older lemmaflow made this model. Add --force for a better one.")
-        return outdated
-    stored = None if force else Request.stored_in(folder)
-    replaces_outdated = stored is not None and stored.is_outdated and plan.covers(stored.source)
-    with _making(folder, request, force or replaces_outdated) as is_needed:
+    with _making(folder, provenance, force) as is_needed:
         if is_needed:
             from lemmaflow.get.treebank_run import train_on
 
@@ -112,40 +106,25 @@ def _check_override(override: str) -> None:
         raise LemmaflowError(f"`get` sets {key} itself. {remedy}")
 
 
-def _outdated(plan: Plan, request: Request, folder: Path, is_named: bool) -> Path | None:
-    """Finds the model that an older `get` stored for this request. It lies under its one treebank's name."""
-    folders = [folder]
-    if plan.is_language and not is_named and not stored_models.is_stored(folder.name):
-        names = (stored_models.chosen_for(plan.default.code), plan.default.name)
-        folders = [stored_models.folder_for(name) for name in names if name]
-    overrides = [detail for detail in request.details if detail != "--commercial"]  # such a model has no word lists
-    for candidate in folders:
-        stored = Request.stored_in(candidate)
-        if stored and stored.is_outdated and plan.covers(stored.source) and overrides in ([], stored.details):
-            if not plan.commercial or catalogue.allows_commercial_use(str(read_info(candidate).get("licence"))):
-                return candidate
-    return None
-
-
-def _is_stored(folder: Path, request: Request) -> bool:
+def _is_stored(folder: Path, provenance: Provenance) -> bool:
     """Says whether the folder has the model asked for. One from another source is not to be replaced."""
-    stored = Request.stored_in(folder)
-    if stored and stored.source != request.source:
+    stored = Provenance.stored_in(folder)
+    if stored and stored.source != provenance.source:
         raise _name_taken(folder.name, f"a model from {stored.source}")
-    return stored is not None and request.is_met_by(stored)
+    return stored is not None and provenance.is_met_by(stored)
 
 
 @contextmanager
-def _making(folder: Path, request: Request, force: bool) -> Iterator[bool]:
+def _making(folder: Path, provenance: Provenance, force: bool) -> Iterator[bool]:
     """Says whether the model must be made. A second caller waits for the first, and then finds it stored."""
-    if not force and _is_stored(folder, request):
+    if not force and _is_stored(folder, provenance):
         yield False
         return
     with _cache_failures(folder), _locked(folder):
-        is_needed = force or not _is_stored(folder, request)
+        is_needed = force or not _is_stored(folder, provenance)
         yield is_needed
         if is_needed:
-            request.write(folder)
+            provenance.write(folder)
 
 
 @contextmanager

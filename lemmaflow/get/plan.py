@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from lemmaflow.errors import LemmaflowError
 from lemmaflow.languages import catalogue
 from lemmaflow.languages.catalogue import Treebank
-from lemmaflow.languages.word_lists import has_non_commercial_source, sources_for
+from lemmaflow.languages.word_lists.sources import has_non_commercial_source, sources_for
 
 
 @dataclass(frozen=True)
@@ -39,12 +39,6 @@ class Plan:
         """Says whether some of the language's word lists are left out for their licence."""
         code = self.default.word_list_code
         return bool(self.commercial and code and has_non_commercial_source(code))
-
-    def covers(self, treebank: str) -> bool:
-        """Says whether a model of this treebank is one of what was asked for."""
-        if self.is_language:
-            return treebank.partition("-")[0] == self.default.name.partition("-")[0]
-        return treebank == self.default.name
 
     def check_licence(self, treebank: str, licence: str) -> None:
         """Refuses a treebank whose own files state a licence that does not suit --commercial."""

@@ -7,7 +7,7 @@ from lemmaflow.corpus.downloads import DownloadFailed, download, without_secrets
 from lemmaflow.errors import LemmaflowError
 from lemmaflow.files import atomic_write
 from lemmaflow.model.stored_models import MODEL_FILE_NAME
-from lemmaflow.runtime.lemmatizer import Lemmatizer
+from lemmaflow.runtime.loaded_model import LoadedModel
 
 
 def name_in(url: str) -> str:
@@ -32,7 +32,7 @@ def fetch(url: str, folder: Path) -> bytes:
         download(url, folder, lambda path: contents.append(path.read_bytes()))
     except DownloadFailed as cause:
         raise LemmaflowError(f"Could not fetch {shown}: {cause}. Check the address and your connection.") from None
-    Lemmatizer.from_bytes(contents[0], shown, threads=1).lemmatize([["a"]])
+    next(LoadedModel.from_bytes(contents[0], shown, threads=1).lemmas([["a"]]))
     return contents[0]
 
 

@@ -16,7 +16,7 @@ from lemmaflow.corpus.named import NamedCorpus
 from lemmaflow.errors import LemmaflowError, Terminated
 from lemmaflow.files import write_text
 from lemmaflow.get.plan import Plan
-from lemmaflow.get.request import Request, shareable
+from lemmaflow.get.provenance import Provenance, shareable
 from lemmaflow.get.treebank_files import TreebankFiles, gather
 from lemmaflow.languages.catalogue import FEWEST_USEFUL_WORDS, allows_commercial_use
 from lemmaflow.model.stored_models import MODEL_FILE_NAME
@@ -66,7 +66,7 @@ def configure(plan: Plan, overrides: Sequence[str], folder: Path) -> TrainConfig
     if not any("data.derive_expressions=" in override for override in overrides):
         data.derive_expressions = leading.has_dependencies
     config.sources += [_further_source(data, files) for files in further]
-    config.overrides = Request.of_training(plan.name, config.overrides).details
+    config.overrides = Provenance.of_training(plan.name, config.overrides).details
 
     for files in (leading, *further):
         log.info("%s, release %s. Licence: %s.", files.treebank.name, data.release, files.licence)

@@ -12,7 +12,7 @@ from lemmaflow.heads.ranker.codec import RankerCodec
 
 @dataclass(frozen=True)
 class HeadSpec:
-    codec: type[Codec[Any]]
+    codec: type[Codec[Any, Any]]
     module: str
     targets: str
 

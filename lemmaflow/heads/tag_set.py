@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from lemmaflow.text import literals
-from lemmaflow.text.arrays import Array
+from lemmaflow.text.arrays import Array, Arrays
 from lemmaflow.text.records import Record
 from lemmaflow.text.words import Tags, labels_of
 
@@ -74,11 +74,12 @@ class TagSet:
         """Gives each lower-cased training form with each of its tags."""
         return [(form, self._objects[number]) for form, numbers in self._of_forms.items() for number in numbers]
 
-    def agreement(self, classes: Sequence[str], log_probabilities: Array) -> Array:
-        """Gives what to add to each tag's score, from how likely each of the `classes` is, given each word's lemma."""
-        columns = {name: column for column, name in enumerate(classes)}
-        of_tags = [columns.get(upos, len(classes)) for upos, _ in self.tags]
-        return np.pad(log_probabilities, [(0, 0), (0, 1)]).clip(_LEAST_AGREEMENT)[:, of_tags]
+    def agreement(self, class_scores: Arrays) -> Array:
+        """Computes what to add to each word's score for each tag, from `Ranked.class_scores`."""
+        columns = {name: column for column, name in enumerate(class_scores)}
+        of_tags = [columns.get(upos, len(columns)) for upos, _ in self.tags]
+        scores = np.stack(list(class_scores.values()), axis=1)
+        return np.pad(scores, [(0, 0), (0, 1)]).clip(_LEAST_AGREEMENT)[:, of_tags]
 
     def decode(self, log_probabilities: Array, forms: Array, lemmas: Array) -> list[Tags]:
         """Picks each word's tag: first the likeliest part of speech over all its tags, then the best tag with it."""

@@ -59,15 +59,15 @@ ALONE = Team(0, 1, lambda own: [own])
 def extended(old: Sequence[Any], found: Iterable[Any]) -> list[Any]:
     """Gives the old items and then the new ones, without repeats.
 
-    New items go last, so that the weights of the old ones keep their places.
+    New items go last, so that the weights of the old ones keep their indexes.
     """
     return list(dict.fromkeys([*old, *found]))
 
 
 def distinct(words: Sequence[str]) -> tuple[list[str], Array]:
     rows: dict[str, int] = {}
-    places = [rows.setdefault(word, len(rows)) for word in words]
-    return list(rows), np.array(places)
+    indexes = [rows.setdefault(word, len(rows)) for word in words]
+    return list(rows), np.array(indexes)
 
 
 class TargetBuilder(ABC):
@@ -127,7 +127,7 @@ class TargetBuilder(ABC):
         return {word for example in self.examples for word in example.words}
 
     @abstractmethod
-    def fit(self, options: Any, resources: Resources, start: WarmStart | None) -> Codec[Any]: ...
+    def fit(self, options: Any, resources: Resources, start: WarmStart | None) -> Codec[Any, Any]: ...
 
     def prepare(self, epochs: range, team: Team) -> None:  # noqa: B027
         """Does the work that these epochs' batches need, and that the processes can share. All call it together."""

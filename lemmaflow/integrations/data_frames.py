@@ -9,8 +9,8 @@ from typing import Any
 
 from lemmaflow.errors import LemmaflowError
 from lemmaflow.formats.tables.table import free_name
+from lemmaflow.lemmatizer import Lemmatizer
 from lemmaflow.model.stored_models import model_path
-from lemmaflow.runtime.lemmatizer import Lemmatizer
 from lemmaflow.runtime.word_filter import Keep
 from lemmaflow.text.arrays import objects
 
@@ -55,7 +55,7 @@ def lemmatize_batch(
     library = type(batch).__module__.partition(".")[0]
     texts = batch[text_column].to_pylist() if library == "pyarrow" else batch[text_column]
     lemmatizer = shared_lemmatizer(model)
-    lemmatizer.word_filter(keep, lower, stop_words)  # so that a wrong option is not blamed on the column
+    lemmatizer.lemmatize_documents([], keep, lower, stop_words)  # so that a wrong option is not blamed on the column
     try:
         lemmas = lemmatizer.lemmatize_documents(texts, keep, lower, stop_words)
     except TypeError as error:

@@ -12,9 +12,10 @@ from spacy.tokens import Doc, MorphAnalysis, Span, Token
 from spacy.util import minibatch
 
 from lemmaflow.errors import LemmaflowError
+from lemmaflow.lemmatizer import Lemmatizer
 from lemmaflow.model.model_file import read_model_bytes
 from lemmaflow.model.stored_models import MODEL_FILE_NAME
-from lemmaflow.runtime.lemmatizer import Lemmatizer
+from lemmaflow.runtime.loaded_model import LoadedModel
 from lemmaflow.text.words import Word
 
 _MARKUP = frozenset("<>&*_~.`")
@@ -34,10 +35,10 @@ def _words_of_tokens(span: Span, lemmatizer: Lemmatizer) -> list[tuple[Token, li
             covered.update(range(span.start_char + start, span.start_char + end))
 
     def words_of(token: Token) -> list[str]:
-        places = range(token.idx, token.idx + len(token))
-        if covered.isdisjoint(places):
+        indexes = range(token.idx, token.idx + len(token))
+        if covered.isdisjoint(indexes):
             return []
-        within = [word for place in places for word, end in words.get(place, ()) if end <= places.stop]
+        within = [word for index in indexes for word, end in words.get(index, ()) if end <= indexes.stop]
         if not _MARKUP.isdisjoint(token.text) and any(map(str.isalpha, "".join(within))):
             return within
         return contractions.get((token.idx, token.text), [token.text])
@@ -61,7 +62,7 @@ class LemmaflowPipe:
 
     def pipe(self, docs: Iterable[Doc], batch_size: int = 256) -> Iterator[Doc]:
         if self._lemmatizer is None:
-            self._lemmatizer = Lemmatizer.from_bytes(self.to_bytes(), self._model, self._threads)
+            self._lemmatizer = Lemmatizer(LoadedModel.from_bytes(self.to_bytes(), self._model, self._threads))
         if self._tags and not self._lemmatizer.has_tags:
             raise LemmaflowError(
                 f"{self._model} has learnt no tags. Set tags to false, or train on a corpus with UPOS."

@@ -104,7 +104,7 @@ def _dictionary_form(rule: Morphemes, form: str, lemma: str, xpos: str) -> str:
     morphemes, tags = lemma.split("+"), xpos.split("+")
     if "+" in form or len(morphemes) not in (1, len(tags)):  # an auxiliary's lemma is its stem alone
         return lemma if lemma == form else ""
-    endings = (place for place in range(1, len(morphemes)) if re.fullmatch(rule.ending, tags[place]))
+    endings = (index for index in range(1, len(morphemes)) if re.fullmatch(rule.ending, tags[index]))
     stem = morphemes[: next(endings, None)]
     if len(stem) > 1 and stem[-1] == rule.plural and not re.fullmatch(rule.verb, tags[len(stem) - 1]):
         stem.pop()
@@ -142,15 +142,15 @@ def _start_as_in_form(form: str, parts: Sequence[str]) -> str | None:
     length = sum(map(len, first_parts))
     folded, wanted = without_accents(form.lower()), without_accents(last.lower())
 
-    def shared(place: int) -> int:
-        return len(os.path.commonprefix([folded[place:], wanted]))
+    def shared(index: int) -> int:
+        return len(os.path.commonprefix([folded[index:], wanted]))
 
     # A part may be a letter shorter in a compound, as boom is in bomen.
-    places = range(max(length - len(first_parts), 1), len(folded))
-    place = max(places, key=lambda place: (shared(place), -abs(place - length), place), default=None)
-    if place is None or not shared(place) or folded[0] != without_accents(parts[0].lower())[0]:
+    indexes = range(max(length - len(first_parts), 1), len(folded))
+    index = max(indexes, key=lambda index: (shared(index), -abs(index - length), index), default=None)
+    if index is None or not shared(index) or folded[0] != without_accents(parts[0].lower())[0]:
         return None
-    start = form[:place].lower()
+    start = form[:index].lower()
     for part in first_parts:
         start = start.replace(part.lower(), part, 1)
     return start[0].upper() + start[1:] if parts[0][0].isupper() else start

@@ -7,16 +7,16 @@ from lemmaflow.errors import LemmaflowError
 from lemmaflow.text.alphabet import PADDING
 
 _CELLS = {"lstm": nn.LSTM, "gru": nn.GRU}
-WINDOW_REACH = 2
+_WINDOW_REACH = 2
 
 
-def pick(states: Tensor, places: Tensor) -> Tensor:
-    """Picks from states [batch, time, width] those at places [batch, n], and gives [batch, n, width].
+def pick(states: Tensor, indexes: Tensor) -> Tensor:
+    """Picks from states [batch, time, width] those at indexes [batch, n], and gives [batch, n, width].
 
     It copies whole rows, which is faster than `gather`.
     """
     offsets = torch.arange(states.shape[0], device=states.device)[:, None] * states.shape[1]
-    return nn.functional.embedding(places + offsets, states.flatten(0, 1))
+    return nn.functional.embedding(indexes + offsets, states.flatten(0, 1))
 
 
 class Recurrent(nn.Module):
@@ -50,7 +50,7 @@ class Window(nn.Module):
 
     def __init__(self, input_width: int, width: int, sees_ahead: bool) -> None:
         super().__init__()
-        self.seen = WINDOW_REACH + 1 + WINDOW_REACH * sees_ahead
+        self.seen = _WINDOW_REACH + 1 + _WINDOW_REACH * sees_ahead
         self.linear = nn.Linear(self.seen * input_width, width)
         self.width = width
 
@@ -58,16 +58,16 @@ class Window(nn.Module):
         """Maps inputs [batch, time, width] to states [batch, time, self.width]."""
         time = inputs.shape[1]
         is_word = torch.arange(time, device=inputs.device) < lengths[:, None]
-        padded = nn.functional.pad(inputs * is_word[:, :, None], (0, 0, WINDOW_REACH, WINDOW_REACH))
+        padded = nn.functional.pad(inputs * is_word[:, :, None], (0, 0, _WINDOW_REACH, _WINDOW_REACH))
         return self.linear(torch.cat([padded[:, step : step + time] for step in range(self.seen)], dim=2)).relu()
 
     def of_middle(self, parts: list[Tensor]) -> Tensor:
         """Gives the state of each window's middle word, as [words, self.width].
 
-        The inputs come in `parts`, each [words, 2 * WINDOW_REACH + 1, width] and 0 beyond the sentence. Each part is
+        The inputs come in `parts`, each [words, 2 * _WINDOW_REACH + 1, width] and 0 beyond the sentence. Each part is
         multiplied by its own weights, since joining the parts would take longer than the layer does.
         """
-        unseen = 2 * WINDOW_REACH + 1 - self.seen
+        unseen = 2 * _WINDOW_REACH + 1 - self.seen
         weights = nn.functional.pad(self.linear.weight.view(self.width, self.seen, -1), (0, 0, 0, unseen))
         total: Tensor = self.linear.bias
         for part, own in zip(parts, weights.split([int(part.shape[2]) for part in parts], dim=2), strict=True):
@@ -140,10 +140,16 @@ class RecurrentContextEncoder(nn.Module):
         else:
             self.rnn = Recurrent(cell, input_width, hidden_size, backward_size)
         self.output_width = self.rnn.width
+        self.window_reach = _WINDOW_REACH if cell == "window" else 0
 
     def forward(self, vectors: Tensor, lengths: Tensor) -> Tensor:
         """Maps vectors [sequences, words, input_width] to [sequences, words, output_width]."""
         return self.rnn(vectors, lengths)
+
+    def of_middle(self, parts: list[Tensor]) -> Tensor:
+        """Encodes single words from their neighbours. An encoder that declares a `window_reach` must have this."""
+        assert isinstance(self.rnn, Window)
+        return self.rnn.of_middle(parts)
 
 
 class NoContextEncoder(nn.Module):

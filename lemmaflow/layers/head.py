@@ -29,12 +29,6 @@ class Head(nn.Module):
     reads_previous_context: ClassVar[bool] = False
     # For each stage, the inputs whose second axis is time, and so varies in the exported graph.
     time_axes: ClassVar[dict[str, tuple[str, ...]]] = {}
-    # The names that stored weights may have for some layers.
-    renamed_layers: ClassVar[dict[str, str]] = {}
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.register_load_state_dict_pre_hook(_rename_stored_layers)
 
     def inherit(self, older: "Head") -> None:
         """Takes over the weights of the same head with smaller tables, for fine-tuning."""
@@ -50,12 +44,6 @@ class Head(nn.Module):
         `words` has a row for each word: its form's encoding, its `context`, its other inputs and its targets.
         """
         raise NotImplementedError
-
-
-def _rename_stored_layers(head: Head, weights: Tensors, prefix: str, *_: object) -> None:
-    for old, new in head.renamed_layers.items():
-        for key in [key for key in weights if key.startswith(f"{prefix}{old}.")]:
-            weights[key.replace(f"{prefix}{old}.", f"{prefix}{new}.", 1)] = weights.pop(key)
 
 
 def copy_weights(older: nn.Module, newer: nn.Module) -> None:

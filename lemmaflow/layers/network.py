@@ -10,7 +10,7 @@ from torch import Tensor, nn
 
 from lemmaflow.errors import LemmaflowError
 from lemmaflow.layers.dropout import Dropout
-from lemmaflow.layers.encoders import NoContextEncoder, Window
+from lemmaflow.layers.encoders import NoContextEncoder
 from lemmaflow.layers.head import Head, Sizes, Tensors, copy_weights
 from lemmaflow.layers.tagger import Tagger
 from lemmaflow.layers.transformer import WordEncoder
@@ -21,7 +21,7 @@ from lemmaflow.text import subwords
 class Batch:
     forms: Tensors  # the inputs of each distinct form
     sequences: Tensors  # by sentence or expression: each word's form (`rows`) and separator (`follows`), and `counts`
-    places: Tensor  # of the real words in the flattened, padded sequences
+    indexes: Tensor  # of the real words in the flattened, padded sequences
     words: Tensors  # each word's targets and other inputs, flat
     tags: Tensor | None = None  # each word's, for the tagger
 
@@ -61,6 +61,7 @@ class Network(nn.Module):
         width = word_size or width
         self.separators = nn.Embedding(preprocessor.separator_count, separator_size) if separator_size else None
         self.context_encoder = context_encoder(input_width=width + separator_size)
+        self.context_reach: int = getattr(self.context_encoder, "window_reach", 0)  # 0 is the whole sentence
         self.sizes = Sizes(
             character_state=_declared(self.char_encoder, "state_width"),
             word=width,
@@ -124,11 +125,10 @@ class Network(nn.Module):
 
     def context_of_middle(self, inputs: Tensors) -> Tensors:
         """Gives the context of words that each come with their neighbours. It needs a window encoder."""
-        parts, window = [inputs["vectors"]], self.context_encoder.rnn
-        assert isinstance(window, Window)
+        parts = [inputs["vectors"]]
         if self.separators is not None:
             parts.append(self.separators(inputs["follows"]) * inputs["is_word"][:, :, None])
-        return {"context": window.of_middle(parts)}
+        return {"context": self.context_encoder.of_middle(parts)}  # type: ignore[operator]
 
     def _fine_tuned(self, inputs: Tensors) -> Tensor:
         assert self.word_encoder is not None and self.word_encoder.transformer is not None
@@ -146,17 +146,17 @@ class Network(nn.Module):
         sequences = batch.sequences | {"vectors": vectors}
         if "pieces" in sequences:
             encoded = self._fine_tuned(sequences).flatten(0, 1)
-            sequences["encoded"] = nn.functional.embedding(sequences["encoded_places"], encoded)
+            sequences["encoded"] = nn.functional.embedding(sequences["encoded_indexes"], encoded)
         context = self.context(sequences)["context"]
-        form_of_word = rows.flatten()[batch.places]
+        form_of_word = rows.flatten()[batch.indexes]
         words = {name: values.index_select(0, form_of_word) for name, values in forms.items()}
-        words["context"] = context.flatten(0, 1).index_select(0, batch.places)
+        words["context"] = context.flatten(0, 1).index_select(0, batch.indexes)
         loss = self.head.loss(words | batch.words)
         if self.tagger is None:
             return loss
         assert batch.tags is not None
         scores = self.tagger(torch.cat([vectors, context], dim=2), batch.sequences["counts"])
-        return loss + self.tagger.loss(scores.flatten(0, 1).index_select(0, batch.places), batch.tags)
+        return loss + self.tagger.loss(scores.flatten(0, 1).index_select(0, batch.indexes), batch.tags)
 
 
 def _declared(part: nn.Module, name: str) -> int:

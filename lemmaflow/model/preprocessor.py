@@ -1,8 +1,8 @@
 """All of a model but its network. Training and the runtime prepare text with this same code."""
 
+import functools
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Any
 
 from lemmaflow.errors import LemmaflowError
@@ -30,7 +30,7 @@ _COMMON = 3.0  # once in a million words, on the Zipf scale; rarer strings are o
 
 
 def corpus_signal(name: str) -> str:
-    """Gives the key under which the identity of a corpus is stored.
+    """Makes the key under which the identity of a corpus is stored.
 
     A model that has learnt from several corpora must be told whose lemmas are wanted. Its network has no input for
     that, but has one for what follows each word, which within a sentence would always be `IN_SENTENCE`. The first
@@ -40,9 +40,14 @@ def corpus_signal(name: str) -> str:
     return f"\t{name}"
 
 
+def _spelling_samples(codec: Codec[Any, Any]) -> list[str]:
+    """Lists strings that show which letters the corpus uses."""
+    return [*codec.knowledge.learnt_words(), codec.data.alphabet]
+
+
 @dataclass
 class Preprocessor:
-    codec: Codec[Any]
+    codec: Codec[Any, Any]
     knows_sentences: bool
     knows_expressions: bool
     separators: list[str]  # between the words of expressions; also the `corpus_signal` of each corpus but the first
@@ -59,17 +64,19 @@ class Preprocessor:
         self._separator_ids = {text: number for number, text in enumerate(self.separators, _FIRST_SEPARATOR)}
         self.separator_count = _FIRST_SEPARATOR + len(self.separators)
         self.loose_keys = LooseKeys(self.codec.data.same_letters)
-        self.spelling = Spelling(self.codec.words, self.codec.knows, self.codec.data.same_letters)
+        self.knowledge = self.codec.knowledge
+        letters = functools.partial(_spelling_samples, self.codec)
+        self.spelling = Spelling(letters, self.knowledge.was_learnt, self.codec.data.same_letters)
 
     def following(self, convention: str) -> "Preprocessor":
-        """Gives a copy that follows this convention, and so gives the lemmas of that corpus."""
+        """Makes a copy that follows this convention, and so gives the lemmas of that corpus."""
         if convention not in self.conventions:
             known = f"Choose from: {', '.join(self.conventions)}" if self.conventions else "It has learnt only one"
             raise LemmaflowError(f"This model has no convention {convention!r}. {known}.")
         return replace(self, codec=self.codec.following(self.conventions.index(convention)), convention=convention)
 
     def in_sentence(self, convention: str = "") -> int:
-        """Gives the id that follows each word of a sentence, which tells the network whose lemmas are wanted."""
+        """Looks up the id that follows each word of a sentence, which tells the network whose lemmas are wanted."""
         return self._separator_ids.get(corpus_signal(convention or self.convention), IN_SENTENCE)
 
     def segment(self, text: str, markup: bool = True) -> list[CutSentence]:
@@ -78,13 +85,14 @@ class Preprocessor:
             return self._informed_segmenter.segment(text, markup)
         return cut_tidied(text, unicode_rules.segment, KnownWords(self._knows), markup)
 
-    @cached_property
+    @functools.cached_property
     def _informed_segmenter(self) -> Segmenter | None:
         return self.segmenter and self.segmenter.within_model(self._knows, self.loose_keys)
 
     def _knows(self, word: str) -> bool:
         """Says whether the corpus or the word lists have the word."""
-        return self.codec.knows(word) or self.codec.is_listed(word) or self.codec.frequency(word) >= _COMMON
+        knowledge = self.knowledge
+        return knowledge.was_learnt(word) or knowledge.is_listed(word) or knowledge.frequency(word) >= _COMMON
 
     def to_stored(self) -> Json:
         return to_stored(self) | {"codec_name": self.codec.name, "codec": to_stored(self.codec.data)}

@@ -12,11 +12,15 @@ MODEL_FILE_NAME = "model.lemmaflow"
 _NAME = re.compile(r"\w[\w\- ]{0,80}")
 
 
+def models_root() -> Path:
+    return cache_root() / "models"
+
+
 def folder_for(name: str) -> Path:
     """Returns the folder of the stored model with this name."""
     if not _NAME.fullmatch(name):
         raise LemmaflowError(f"{name!r} cannot be a model's name. Give --name one of letters, digits, - and _.")
-    return cache_root() / "models" / name.casefold()
+    return models_root() / name.casefold()
 
 
 def is_stored(name: str) -> bool:
@@ -29,7 +33,7 @@ def _choice_file(language: str) -> Path:
     A code that the catalogue no longer has may still have its file.
     """
     treebanks = catalogue.named(language)
-    return cache_root() / "models" / f"{treebanks[0].code if treebanks else language.casefold()}.choice"
+    return models_root() / f"{treebanks[0].code if treebanks else language.casefold()}.choice"
 
 
 def stand_for_language(language: str, name: str) -> None:
@@ -48,7 +52,7 @@ def chosen_for(language: str) -> str | None:
 
 
 def stored_names() -> list[str]:
-    return sorted(path.parent.name for path in cache_root().glob(f"models/*/{MODEL_FILE_NAME}"))
+    return sorted(path.parent.name for path in models_root().glob(f"*/{MODEL_FILE_NAME}"))
 
 
 def stored_path(name: str) -> Path | None:

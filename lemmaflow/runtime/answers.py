@@ -5,7 +5,7 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
-from lemmaflow.heads.codec import Ranked
+from lemmaflow.heads.ranked import Ranked
 from lemmaflow.text.records import Prediction
 from lemmaflow.text.words import CutSentence, ScoredLemma, Token, Word
 
@@ -27,11 +27,12 @@ def tokens_of(cut: CutSentence, best: Prediction) -> list[Token]:
 
 
 def words_of(
-    forms: Sequence[str], best: Prediction, starts: Sequence[int | None], ends: Sequence[int | None]
+    forms: Sequence[str], best: Prediction, starts: Sequence[int] = (), ends: Sequence[int] = ()
 ) -> list[Word]:
-    upos = [tags.upos or None for tags in best.tags] if best.tags else [None] * len(forms)
-    feats = [tags.feats or "_" for tags in best.tags] if best.tags else [None] * len(forms)
-    return list(map(Word, forms, best.lemmas, upos, feats, starts, ends, best.probabilities))
+    missing = [None] * len(forms)
+    upos = [tags.upos or None for tags in best.tags] if best.tags else missing
+    feats = [tags.feats or "_" for tags in best.tags] if best.tags else missing
+    return list(map(Word, forms, best.lemmas, upos, feats, starts or missing, ends or missing, best.probabilities))
 
 
 def by_sentence(items: list[Any], sentences: Sequence[Sequence[str]]) -> list[list[Any]]:

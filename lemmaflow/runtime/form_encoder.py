@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from lemmaflow.text.arrays import Arrays
 from lemmaflow.text.records import nfc
 
 _FORMS_AT_ONCE = 640
-_FORMS_IN_BATCH = 128  # so that the network works within the processor's cache, which saves a quarter of its time
+_FORMS_IN_BATCH = 128  # so that the network's activations fit the CPU cache, which saves a quarter of its time
 
 
 @dataclass
@@ -22,22 +23,21 @@ class FormEncoder:
     # If given, it keeps what the codec has prepared, for reuse by later encoders that differ only in their weights.
     prepared: dict[tuple[str, ...], PreparedForms] | None = None
 
-    def batches(self, forms: list[str]) -> Iterator[FormBatch]:
+    def batches(self, forms: list[str]) -> Iterator[FormBatch[Any]]:
         """Encodes any number of forms. Those of one length go together, which saves padding."""
         forms = sorted(forms, key=len)
         count = -(-len(forms) // _FORMS_AT_ONCE)
         for number in range(count):
-            some = forms[len(forms) * number // count : len(forms) * (number + 1) // count]
-            yield some, self.encode(some)
+            yield self.encode(forms[len(forms) * number // count : len(forms) * (number + 1) // count])
 
-    def encode(self, words: list[str]) -> Arrays:
+    def encode(self, words: list[str]) -> FormBatch[Any]:
         typed, spelling = [nfc(word) for word in words], self.preprocessor.spelling
         forms = [spelling.read(form) for form in typed]
         prepared = self._prepare(forms)
         encoded = self._run_network(prepared.inputs | self.preprocessor.embedding_inputs(forms))
-        columns = self.preprocessor.codec.columns_to_cache(prepared, encoded)
+        rows = self.preprocessor.codec.cache_rows(prepared, encoded)
         may_be_foreign = [old != new and spelling.has_own_letters(old) for old, new in zip(typed, forms, strict=True)]
-        return columns | {"may_be_foreign": np.array(may_be_foreign)}
+        return FormBatch(words, rows, np.array(may_be_foreign))
 
     def _prepare(self, forms: list[str]) -> PreparedForms:
         if self.prepared is None:

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lemmaflow.heads.codec import PreparedForms, Ranked, RunStage, WordBatch
+from lemmaflow.heads.codec import PreparedForms, RunStage, WordBatch
+from lemmaflow.heads.ranked import Ranked
 from lemmaflow.limits import MAX_WORD_CHARS, WINDOW_WORDS
 from lemmaflow.model.preprocessor import END_OF_EXPRESSION, Preprocessor
 from lemmaflow.runtime.calibration import NO_CALIBRATION, calibrate
@@ -36,11 +37,11 @@ class Predictor:
         self.run, self._calibration = run, calibration
         self.user_lemmas = UserLemmas(preprocessor, dictionary or {})
         self.encoder = FormEncoder(preprocessor, run, prepared)
-        self.cache = FormCache(self.encoder.encode(["a"]), _CACHE_BYTES)
+        self.cache = FormCache(self.encoder.encode(["a"]).rows, _CACHE_BYTES)
         self._in_sentence = preprocessor.in_sentence()
 
     def rows(self, words: Sequence[str]) -> Array:
-        """Gives each word's row in the cache."""
+        """Looks up each word's row in the cache."""
         return self.cache.rows(words, self.encoder.batches)
 
     def sentences(self, sentences: Sequence[Sequence[str]], n_best: int = 1, tags: bool = False) -> Ranked:
@@ -58,12 +59,12 @@ class Predictor:
 
     def expressions(self, records: Sequence[Record], n_best: int = 1) -> Ranked:
         lengths = lengths_of([record.words for record in records])
-        peeled = [self._codec.peel(word) for record in records for word in record.words]
+        peeled = [self._codec.expressions.peel(word) for record in records for word in record.words]
         words = [word for _, word, _ in peeled]
         follows = np.array(
             [n for record in records if record.words for n in self.preprocessor.separator_ids(record)], int
         )
-        by_word = self._rank(words, lengths, follows, records, self._codec.choices_for_word(n_best))
+        by_word = self._rank(words, lengths, follows, records, self._codec.expressions.choices_for_word(n_best))
         for item, (before, _, after) in enumerate(peeled):
             if before or after:
                 by_word.lemmas[item] = [lemma and before + lemma + after for lemma in by_word.lemmas[item]]
@@ -73,7 +74,7 @@ class Predictor:
             if len(record.words) > WINDOW_WORDS or not record.words:
                 choices.append([(join_words(part.lemmas[:, 0].tolist(), record.separators), float(not record.words))])
             else:
-                choices.append(self._codec.assemble(record, part, n_best))
+                choices.append(self._codec.expressions.assemble(record, part, n_best))
         return self._finish(Ranked.from_lists(choices, n_best), [r.text for r in records], self._calibration[1])
 
     def _finish(self, ranked: Ranked, forms: Sequence[str], calibration: Sequence[float]) -> Ranked:
@@ -99,30 +100,30 @@ class Predictor:
         tag_set = self.preprocessor.tag_set if tags else None
         ranked.tags = np.empty(len(words), object) if tag_set else None
         for batch in self._batches(words, Windows.over(lengths)):
-            table, items, rows = self.cache.table, batch.places[batch.kept], batch.rows[batch.kept]
-            sequences = {"vectors": table["vector"].take(batch.rows, axis=0), "counts": batch.counts}
-            further = {"follows": follows[batch.places]} | self._transformer_inputs(words, batch)
+            table, items, rows = self.cache.table, batch.indexes[batch.kept], batch.rows[batch.kept]
+            sequences = {"vectors": table.vector.take(batch.rows, axis=0), "counts": batch.counts}
+            further = {"follows": follows[batch.indexes]} | self._transformer_inputs(words, batch)
             sequences |= self.run("context", sequences | further)
             by_word = {name: values[items] for name, values in inputs.items()}
             by_word["context"] = sequences["context"][batch.kept]
             found = self._codec.decode(self.run, WordBatch(table, rows, by_word, records is not None), n_best)
             if tag_set and ranked.tags is not None:
                 scores = self.run("tags", sequences)["log_probabilities"][batch.kept]
-                if found.word_classes is not None:
-                    scores = scores + tag_set.agreement(self._codec.word_classes, found.word_classes)
-                ranked.tags[items] = objects(tag_set.decode(scores, table["form"][rows], found.lemmas[:, 0]))
-            for word in np.flatnonzero(table["may_be_foreign"][rows]).tolist():
+                if found.class_scores:
+                    scores = scores + tag_set.agreement(found.class_scores)
+                ranked.tags[items] = objects(tag_set.decode(scores, table.form[rows], found.lemmas[:, 0]))
+            for word in np.flatnonzero(self.cache.may_be_foreign[rows]).tolist():
                 self._keep_own_letters(found, word, nfc(words[items[word]]))
             ranked.fill(items, found)
         for item, form in unusual.items():
-            ranked.settle(item, form)
+            ranked.overrule(item, form)
         return ranked
 
     def _transformer_inputs(self, words: list[str], batch: "_Batch") -> Arrays:
         if (subwords := self.preprocessor.subwords) is None:
             return {}
         read = self.preprocessor.spelling.read
-        spans = zip(batch.places[:, 0].tolist(), batch.counts.tolist(), strict=True)
+        spans = zip(batch.indexes[:, 0].tolist(), batch.counts.tolist(), strict=True)
         sentences = [[read(nfc(word)) for word in words[start : start + count]] for start, count in spans]
         return {"encoded": subwords.encode(self.run, sentences)}
 
@@ -131,19 +132,23 @@ class Predictor:
             first = windows.starts[chunk[0]]
             rows = self.rows(words[first : windows.starts[chunk[-1]] + windows.lengths[chunk[-1]]])
             for batch in windows.batches(chunk):
-                places, kept = windows.words(batch)
-                yield _Batch(windows.lengths[batch], places, rows[places - first], kept)
+                indexes, kept = windows.words(batch)
+                yield _Batch(windows.lengths[batch], indexes, rows[indexes - first], kept)
 
     def with_own_letters(self, lemma: str, form: str) -> str:
-        """Gives the lemma with the form's own letters, which reading replaced, unless the model knows that lemma."""
-        return lemma if self._codec.knows(lemma) else self.preprocessor.spelling.with_own_letters(lemma, form)
+        """Puts the form's foreign letters back into its lemma, as in `Dvořák`, unless the model knows that lemma."""
+        return (
+            lemma
+            if self._codec.knowledge.was_learnt(lemma)
+            else self.preprocessor.spelling.with_own_letters(lemma, form)
+        )
 
     def _keep_own_letters(self, ranked: Ranked, word: int, form: str) -> None:
         lemmas, seen = ranked.lemmas[word], set()
-        for place, lemma in enumerate(lemmas):
-            lemmas[place] = lemma = lemma and self.with_own_letters(lemma, form)
+        for rank, lemma in enumerate(lemmas):
+            lemmas[rank] = lemma = lemma and self.with_own_letters(lemma, form)
             if lemma in seen:
-                lemmas[place], ranked.probabilities[word, place] = None, 0
+                lemmas[rank], ranked.probabilities[word, rank] = None, 0
             seen.add(lemma)
 
 
@@ -152,13 +157,13 @@ class _Batch:
     """Windows that the network reads together. All fields but `counts` are [windows, words]."""
 
     counts: Array
-    places: Array  # in the flat list of words
+    indexes: Array  # in the flat list of words
     rows: Array  # in the cache
     kept: Array  # false for padding, and for a window's margins
 
 
 def predict(predictor: Predictor, records: Sequence[Record], tags: bool = False) -> list[Prediction]:
-    """Gives the best lemmas of sentences and expressions in any mix."""
+    """Predicts the best lemmas of sentences and expressions in any mix."""
     sentences = predictor.sentences([record.words for record in records if record.is_sentence], tags=tags)
     expressions = predictor.expressions([record for record in records if not record.is_sentence])
     predictions, word, expression = [], 0, 0

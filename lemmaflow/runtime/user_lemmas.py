@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
-from lemmaflow.heads.codec import Ranked
+from lemmaflow.heads.ranked import Ranked
 from lemmaflow.model.preprocessor import Preprocessor
 from lemmaflow.text.occurrences import Occurrence, occurrence_of
 from lemmaflow.text.records import join_words, nfc, plain_separator, split_expression
@@ -35,7 +35,7 @@ class UserLemmas:
         if lemma := self._exact.get(plain_separator(form)) or self._as_read.get(read := self._read(form)):
             return lemma
         # Two words that the corpus has, such as equus and aequus, are not spellings of each other.
-        is_known = self._preprocessor.codec.knows(read)
+        is_known = self._preprocessor.knowledge.was_learnt(read)
         return None if is_known else self._loose.get(self._preprocessor.loose_keys.same_convention(read))
 
     def apply(self, ranked: Ranked, forms: Sequence[str]) -> None:
@@ -44,14 +44,14 @@ class UserLemmas:
         listed = {form: self._lemma_of(nfc(form)) for form in set(forms)}
         for item, form in enumerate(forms):
             if lemma := listed[form]:
-                ranked.settle(item, lemma)
+                ranked.overrule(item, lemma)
 
     def apply_in_context(self, ranked: Ranked, sentences: Sequence[Sequence[str]]) -> None:
         """Applies the corrections of single occurrences. They come last, and so win over those of a whole form."""
         if not self._occurrences:
             return
-        places = ((words, place) for words in sentences for place in range(len(words)))
-        for item, (words, place) in enumerate(places):
-            for occurrence, lemma in self._occurrences.get(nfc(words[place]), ()):
-                if occurrence.covers(Occurrence.at(words, place)):
-                    ranked.settle(item, lemma)
+        positions = ((words, index) for words in sentences for index in range(len(words)))
+        for item, (words, index) in enumerate(positions):
+            for occurrence, lemma in self._occurrences.get(nfc(words[index]), ()):
+                if occurrence.covers(Occurrence.at(words, index)):
+                    ranked.overrule(item, lemma)

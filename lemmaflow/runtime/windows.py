@@ -1,4 +1,4 @@
-"""Cutting many sentences into batches for the network. A long one is read in overlapping windows."""
+"""Grouping many sentences into batches for the network. A long one is read in overlapping windows."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -44,8 +44,8 @@ class Windows:
             chunk = chunk[size:]
 
     def words(self, batch: Array) -> tuple[Array, Array]:
-        """Gives each word's place in the flat list, and whether it is decoded here. Both are [windows, words]."""
+        """Computes each word's index in the flat list, and whether it is decoded here. Both are [windows, words]."""
         lengths = self.lengths[batch]
         steps = np.arange(lengths[0])
-        places = self.starts[batch, None] + np.minimum(steps, lengths[:, None] - 1)
-        return places, (steps >= self.keep_from[batch, None]) & (steps < self.keep_to[batch, None])
+        indexes = self.starts[batch, None] + np.minimum(steps, lengths[:, None] - 1)
+        return indexes, (steps >= self.keep_from[batch, None]) & (steps < self.keep_to[batch, None])

@@ -21,7 +21,7 @@ _UNIVERSAL_CLASSES = "ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PU
 class WordFilter:
     """A choice of which words to keep, and of how to spell their lemmas.
 
-    `Lemmatizer.word_filter` makes one. The default keeps every word as it is.
+    `LoadedModel.word_filter` makes one. The default keeps every word as it is.
     """
 
     classes: frozenset[str] = frozenset()  # the parts of speech to keep
@@ -50,23 +50,22 @@ class WordFilter:
         return self.needs_tags or bool(self.stop_words)
 
     def kept(self, forms: Sequence[str], lemmas: Sequence[str], tags: Sequence[Tags] | None) -> Sequence[int]:
-        """Gives the places of a sentence's words that pass. `tags` may be None unless the filter `needs_tags`."""
-        places: Sequence[int] = range(len(forms))
+        """Finds the indexes of a sentence's words that pass. `tags` may be None unless the filter `needs_tags`."""
+        indexes: Sequence[int] = range(len(forms))
         if self.needs_tags:
             assert tags is not None
-            places = [place for place in places if self._has_kept_class(forms[place], tags[place].upos)]
+            indexes = [index for index in indexes if self._has_kept_class(forms[index], tags[index].upos)]
         if self.stop_words:
-            places = [place for place in places if not self._is_stop_word(forms[place], lemmas[place])]
-        return places
+            indexes = [index for index in indexes if not self._is_stop_word(forms[index], lemmas[index])]
+        return indexes
 
     def spell(self, lemma: str) -> str:
-        """Gives the lemma as it is to be written."""
         return self.casing.lower(lemma) if self.lower else lemma
 
     def apply(self, forms: Sequence[str], lemmas: list[str], tags: Sequence[Tags] | None) -> list[str]:
-        """Gives the lemmas of a sentence's words that pass, as they are to be written."""
+        """Spells the lemmas of a sentence's words that pass."""
         if self.drops_words:
-            lemmas = [lemmas[place] for place in self.kept(forms, lemmas, tags)]
+            lemmas = [lemmas[index] for index in self.kept(forms, lemmas, tags)]
         return list(map(self.casing.lower, lemmas)) if self.lower else lemmas
 
     def _has_kept_class(self, form: str, upos: str) -> bool:
@@ -86,7 +85,7 @@ def _plain(word: str, casing: Casing) -> str:
 
 
 def _named_classes(keep: Keep, model_classes: Collection[str]) -> set[str]:
-    """Gives the parts of speech that `keep` names in any case, as the model spells them."""
+    """Parses the parts of speech that `keep` names in any case, as the model spells them."""
     items = [keep] if isinstance(keep, str) or not isinstance(keep, Iterable) else list(keep)
     if not all(isinstance(item, str) for item in items):
         raise TypeError('Expected parts of speech, as in keep=["NOUN", "VERB"], or keep="content".')

@@ -121,25 +121,25 @@ class Expander:
         shared = [f"{edge} c {word_class}", f"{edge} e {word[-2:]}", f"{edge} E {word[-3:]}", f"{edge} n {len(name)}"]
         return (*(f"{name} {feature}" for feature in own), *shared)
 
-    def choose(self, expansions: Sequence[str], tokens: Sequence[str], place: int) -> str:
+    def choose(self, expansions: Sequence[str], tokens: Sequence[str], index: int) -> str:
         score = self.rules.in_context.score
-        return max(expansions, key=lambda found: score(self.context_features(found, tokens, place)))
+        return max(expansions, key=lambda found: score(self.context_features(found, tokens, index)))
 
-    def context_features(self, expansion: str, tokens: Sequence[str], place: int) -> tuple[str, ...]:
+    def context_features(self, expansion: str, tokens: Sequence[str], index: int) -> tuple[str, ...]:
         """Describes an expansion and the tokens around it. A token that stays whole has no features, so it scores 0."""
         if SEPARATOR not in expansion:
             return ()
         left, right, far_right = (
-            plain(tokens[at]) if 0 <= at < len(tokens) else "" for at in (place - 1, place + 1, place + 2)
+            plain(tokens[at]) if 0 <= at < len(tokens) else "" for at in (index - 1, index + 1, index + 2)
         )
         left_class, right_class, far_class = (self._vocabulary.describe(word)[0] for word in (left, right, far_right))
-        features = ["", f"s {shape_of(tokens[place])}", f"r {right}", f"R {far_right}", f"f {right[-2:]}"]
+        features = ["", f"s {shape_of(tokens[index])}", f"r {right}", f"R {far_right}", f"f {right[-2:]}"]
         features += [f"d {right_class}", f"cd {left_class}{right_class}", f"dd {right_class}{far_class}"]
-        return (*(f"{expansion} {feature}" for feature in features), *self.left_features(expansion, tokens, place))
+        return (*(f"{expansion} {feature}" for feature in features), *self.left_features(expansion, tokens, index))
 
-    def left_features(self, expansion: str, tokens: Sequence[str], place: int) -> tuple[str, ...]:
-        """Describes the two tokens before that place."""
-        far_left, left = (plain(tokens[at]) if at >= 0 else "" for at in (place - 2, place - 1))
+    def left_features(self, expansion: str, tokens: Sequence[str], index: int) -> tuple[str, ...]:
+        """Describes the two tokens before that index."""
+        far_left, left = (plain(tokens[at]) if at >= 0 else "" for at in (index - 2, index - 1))
         far_class, left_class = self._vocabulary.describe(far_left)[0], self._vocabulary.describe(left)[0]
         features = [f"l {left}", f"L {far_left}", f"ll {far_left} {left}", f"c {left_class}"]
         features += [f"cc {far_class}{left_class}", f"cl {far_class} {left}", f"ec {left[-2:]} {left_class}"]

@@ -81,7 +81,7 @@ def _capital_words(sentences: Sequence[Record]) -> str:
 
 
 def _runs(surface: Surface) -> Iterator[tuple[str, frozenset[int]]]:
-    """Yields each run of the sentence, with the places within it where a token ends."""
+    """Yields each run of the sentence, with the positions within it where a token ends."""
     run = ""
     cuts: list[int] = []
     for token, is_spaced in zip(surface.tokens, surface.spaces, strict=True):
@@ -122,8 +122,8 @@ def _learn_tokens(surfaces: Sequence[Surface], defaults: TokenRules, vocabulary:
     tokenizer, examples = Tokenizer(rules, vocabulary), Examples()
     for (run, cuts, kind), count in runs.items():
         default = tokenizer.default_cuts(run)
-        for place, features in tokenizer.open_places(run, kind, default):
-            examples[features, (place in cuts) != (place in default)] += min(count, 3)
+        for index, features in tokenizer.open_positions(run, kind, default):
+            examples[features, (index in cuts) != (index in default)] += min(count, 3)
     return replace(rules, classifier=Classifier.learn(examples, _TOKEN_COST))
 
 
@@ -183,9 +183,9 @@ def _learn_contractions(records: Sequence[Record], vocabulary: Vocabulary) -> Co
     in_context = Examples()
     ambiguous = {token for token, _ in pairs if len(known.get(plain(token), ())) > 1}
     for surface, found in zip(surfaces, expanded, strict=True):
-        for place, token in enumerate(surface.tokens):
+        for index, token in enumerate(surface.tokens):
             for choice in known[plain(token)] if token in ambiguous else ():
-                in_context[expander.context_features(choice, surface.tokens, place), choice == found[place]] += 1
+                in_context[expander.context_features(choice, surface.tokens, index), choice == found[index]] += 1
     in_context += _borrowed_contexts(records, known, vocabulary, expander)
     return ContractionRules(
         known=known,
@@ -212,12 +212,12 @@ def _borrowed_contexts(
     examples = Examples()
     for record in records[:_MOST_LENDING_SENTENCES]:
         tokens = record.shown.tokens
-        for place, token in enumerate(map(plain, tokens)):
+        for index, token in enumerate(map(plain, tokens)):
             if token in known:
                 continue
             is_first_word = token in by_first_word
             for expansion in by_first_word[token] if is_first_word else by_class.get(vocabulary.describe(token)[0], ()):
-                examples[expander.left_features(expansion, tokens, place), is_first_word] = 1
+                examples[expander.left_features(expansion, tokens, index), is_first_word] = 1
     return examples
 
 
@@ -238,10 +238,10 @@ def _learn_sentences(surfaces: Sequence[Surface], vocabulary: Vocabulary, is_uns
         sizes = [len(surface.tokens) for surface in paragraph]
         edges = list(itertools.accumulate(sizes, initial=0))
         start_of = [start for start, size in zip(edges, sizes, strict=False) for _ in range(size)]
-        for place in splitter.open_places(bytes(token.flags() for token in tokens), spaced):
-            default = sentence_ends.default_end(tokens, spaced, place)
-            features = sentence_ends.features(tokens, spaced, start_of[place - 1], place, default)
-            examples[features, start_of[place] == place] += 1
+        for index in splitter.open_positions(bytes(token.flags() for token in tokens), spaced):
+            default = sentence_ends.default_end(tokens, spaced, index)
+            features = sentence_ends.features(tokens, spaced, start_of[index - 1], index, default)
+            examples[features, start_of[index] == index] += 1
     return replace(rules, classifier=Classifier.learn(examples, _SENTENCE_COST))
 
 

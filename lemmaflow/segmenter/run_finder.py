@@ -31,10 +31,10 @@ class Runs(NamedTuple):
 
 
 class RunFinder:
-    """Finds a text's runs. It takes a word and its last mark for two, where the tokenizer would always cut them.
+    """Finds a text's runs. It also splits off a word's trailing punctuation, where the tokenizer always would.
 
-    A plain word's flags follow from its first letter. `flags_of` gives those of any other run, and of a word with one
-    of the `watched_endings`. Those are plain, and an empty one stands for all words.
+    A word of letters alone gets its flags from its first letter, without the tokenizer. Any other run is passed to
+    `flags_of`, and so is a word with one of the `watched_endings`. An empty ending matches every word.
     """
 
     def __init__(self, tokenizer: Tokenizer, watched_endings: Iterable[str], flags_of: Callable[[str], int]) -> None:

@@ -25,10 +25,10 @@ _WORD_AT_END, _WORD_AT_START = re.compile(r"[\w\-]*$"), re.compile(r"[\w\-]*")
 @dataclass
 class CleanRun:
     text: str
-    edges: list[int] | None  # for each place in `text`, the place in the run as it was typed; None if they are equal
+    edges: list[int] | None  # for each offset in `text`, the offset in the run as it was typed; None if they are equal
 
-    def typed_place(self, place: int) -> int:
-        return place if self.edges is None else self.edges[place]
+    def typed_place(self, offset: int) -> int:
+        return offset if self.edges is None else self.edges[offset]
 
 
 def clean(run: str, vocabulary: Vocabulary) -> CleanRun:

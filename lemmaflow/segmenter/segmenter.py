@@ -8,20 +8,20 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from lemmaflow.segmenter import runs
+from lemmaflow.segmenter.caching import cached
 from lemmaflow.segmenter.contractions import SEPARATOR, ContractionRules, Expander, cased_like
 from lemmaflow.segmenter.sentences import SentenceRules, SentenceSplitter
 from lemmaflow.segmenter.text_tokens import LazyFacts, TextCutter, Tokens
 from lemmaflow.segmenter.tidying.edits import KnownWords
 from lemmaflow.segmenter.tidying.steps import cut_tidied
-from lemmaflow.segmenter.token_flags import MAY_EXPAND, places_with
+from lemmaflow.segmenter.token_flags import MAY_EXPAND, indexes_with
 from lemmaflow.segmenter.tokens import Tokenizer, TokenRules
 from lemmaflow.segmenter.vocabulary import Vocabulary, plain
 from lemmaflow.text.literals import literal_kind
 from lemmaflow.text.loose_keys import LooseKeys
-from lemmaflow.text.memo import Memo
 from lemmaflow.text.words import CutSentence
 
-_EXPANSIONS_REMEMBERED = 20_000
+_EXPANSIONS_CACHED = 20_000
 
 
 @dataclass
@@ -35,7 +35,7 @@ class Segmenter:
     titles: list[str] = field(default_factory=list)  # abbreviations that end no sentence, as typed but without the stop
 
     def __post_init__(self) -> None:
-        self._expansions = Memo(self._expansions_of, _EXPANSIONS_REMEMBERED)
+        self._expansions = cached(self._expansions_of, _EXPANSIONS_CACHED)
         self._titles = set(self.titles)
         self._model_knows: Callable[[str], bool] = lambda word: False
         self._loose_keys = LooseKeys()
@@ -58,13 +58,13 @@ class Segmenter:
         return TextCutter(self.tokenizer, self.expander, self.vocabulary, self.spaced_tokens)
 
     def within_model(self, knows: Callable[[str], bool], loose_keys: LooseKeys) -> "Segmenter":
-        """Gives a copy that also uses the words and spellings that the rest of a model knows. These are not stored."""
+        """Makes a copy that also uses the words and spellings that the rest of a model knows. These are not stored."""
         informed = replace(self)
         informed._model_knows, informed._loose_keys = knows, loose_keys
         return informed
 
     def with_language_data(self, enclitics: Sequence[str], abbreviations: Sequence[str]) -> "Segmenter":
-        """Gives a copy with the enclitics and abbreviations that a config names."""
+        """Makes a copy with the enclitics and abbreviations that a config names."""
         hyphenated = {plain(word) for word in enclitics if word.startswith("-")}
         solid = {plain(word) for word in enclitics} - hyphenated - {""}
         titles = {spelling for word in abbreviations for spelling in self._spellings(word.rstrip("."))}
@@ -72,7 +72,7 @@ class Segmenter:
         return self._with_words(hyphenated, solid, kept_whole, titles)
 
     def with_language_data_of(self, older: "Segmenter") -> "Segmenter":
-        """Gives a copy that also has the enclitics and abbreviations of another segmenter."""
+        """Makes a copy that also has the enclitics and abbreviations of another segmenter."""
         tokens = older.tokens
         return self._with_words(
             {*tokens.clitics}, {*older.contractions.enclitics}, {*tokens.abbreviations}, {*older.titles}
@@ -90,7 +90,7 @@ class Segmenter:
         return replace(self, tokens=tokens, contractions=contractions, titles=sorted(titles.union(self.titles)))
 
     def _spellings(self, abbreviation: str) -> set[str]:
-        """Gives the abbreviation in each case, but `M.` not in lower case where `m` is a word."""
+        """Spells the abbreviation in each case, but `M.` not in lower case where `m` is a word."""
         spellings = {abbreviation, abbreviation.capitalize(), abbreviation.upper()}
         is_other_word = abbreviation.isupper() or self.vocabulary.describe(plain(abbreviation))[1] == "l"
         return spellings if is_other_word else spellings | {abbreviation.lower()}
@@ -116,20 +116,20 @@ class Segmenter:
     def _segment_tidy(self, text: str) -> list[CutSentence]:
         tokens = self._cutter.tokens(text)
         forms, cleans, starts, ends = tokens.forms, tokens.cleans, tokens.starts, tokens.ends
-        expanding = [place for place in places_with(tokens.flags, MAY_EXPAND) if self._expansions[cleans[place]]]
+        expanding = [index for index in indexes_with(tokens.flags, MAY_EXPAND) if self._expansions(cleans[index])]
         sentences, done = [], 0
         for first, last in itertools.pairwise([0, *self._sentence_ends(text, tokens)]):
             sentence = CutSentence(text, forms[first:last], starts[first:last], ends[first:last])
             if done < len(expanding) and expanding[done] < last:
                 own = expanding[done : bisect.bisect_left(expanding, last, done)]
                 done += len(own)
-                if words := self._contracted_words(cleans[first:last], [place - first for place in own]):
+                if words := self._contracted_words(cleans[first:last], [index - first for index in own]):
                     sentence = sentence.expanded(words)
             sentences.append(sentence)
         return sentences
 
     def _sentence_ends(self, text: str, tokens: Tokens) -> Iterator[int]:
-        """Yields the place after each sentence's last token.
+        """Yields the index after each sentence's last token.
 
         A blank line always ends a sentence, and a single line break never does.
         """
@@ -137,29 +137,29 @@ class Segmenter:
         for first, last in itertools.pairwise(sorted({0, *breaks, len(tokens.forms)})):
             facts = LazyFacts(tokens.cleans[first:last], self._cutter.facts)
             spaced = [True, *map(operator.lt, tokens.ends[first:last], tokens.starts[first + 1 : last])]
-            for place in self.splitter.ends(facts, tokens.flags[first:last], spaced):
-                if not self._follows_title(tokens.forms, first, first + place):
-                    yield first + place
+            for index in self.splitter.ends(facts, tokens.flags[first:last], spaced):
+                if not self._follows_title(tokens.forms, first, first + index):
+                    yield first + index
             yield last
 
-    def _follows_title(self, forms: list[str], paragraph_start: int, place: int) -> bool:
-        last = forms[place - 1]
+    def _follows_title(self, forms: list[str], paragraph_start: int, index: int) -> bool:
+        last = forms[index - 1]
         if last == ".":
-            return place - 1 > paragraph_start and forms[place - 2] in self._titles
+            return index - 1 > paragraph_start and forms[index - 2] in self._titles
         return last[-1] == "." and last[:-1] in self._titles
 
     def _expansions_of(self, clean: str) -> Sequence[str]:
         expansions = self.expander.expansions(clean)
         return () if expansions and literal_kind(clean) else expansions  # the m of Polish 5km is no verb
 
-    def _contracted_words(self, cleans: list[str], places: list[int]) -> dict[int, list[str]]:
-        """Gives the words of each contraction in a sentence, by its place. `places` are those of the possible ones."""
+    def _contracted_words(self, cleans: list[str], indexes: list[int]) -> dict[int, list[str]]:
+        """Finds the words of each contraction in a sentence, by its index. `indexes` are those of the possible ones."""
         words = {}
-        for place in places:
-            expansions = self._expansions[cleans[place]]
-            expansion = self.expander.choose(expansions, cleans, place) if len(expansions) > 1 else expansions[0]
+        for index in indexes:
+            expansions = self._expansions(cleans[index])
+            expansion = self.expander.choose(expansions, cleans, index) if len(expansions) > 1 else expansions[0]
             if SEPARATOR in expansion:
-                words[place] = cased_like(cleans[place], expansion)
+                words[index] = cased_like(cleans[index], expansion)
         return words
 
 

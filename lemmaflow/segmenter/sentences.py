@@ -12,7 +12,7 @@ from lemmaflow.segmenter.token_flags import (
     IS_MOSTLY_INSIDE,
     STARTS_OTHERWISE,
     STARTS_SMALL,
-    places_with,
+    indexes_with,
 )
 from lemmaflow.segmenter.vocabulary import Vocabulary, kind_of, plain, shape_of
 
@@ -67,79 +67,79 @@ _EDGE = TokenFacts("", "", "", "", False, False, False, False)
 
 
 class SentenceSplitter:
-    """Finds where sentences end. Place n lies before token n. `spaced[n]` says whether a space stands there."""
+    """Finds where sentences end. Index n lies before token n. `spaced[n]` says whether a space stands there."""
 
     def __init__(self, rules: SentenceRules) -> None:
         self.rules = rules
         self._final_marks = set(rules.final_marks)
 
     def ends(self, tokens: Sequence[TokenFacts], flags: bytes | bytearray, spaced: Sequence[bool]) -> list[int]:
-        """Finds the places within a paragraph where a sentence ends."""
+        """Finds the indexes within a paragraph where a sentence ends."""
         if not self.rules.classifier.names:
-            places = _open_after(IS_FINAL_OR_CLOSING, flags, spaced)
-            return [place for place in places if default_end(tokens, spaced, place)]
+            indexes = _open_after(IS_FINAL_OR_CLOSING, flags, spaced)
+            return [index for index in indexes if default_end(tokens, spaced, index)]
         ends, start = [], 0
-        for place in self.open_places(flags, spaced):
-            is_end = default_end(tokens, spaced, place)
-            if self._has_learnt(tokens[place - 1]):
-                is_end = self.rules.classifier.score(features(tokens, spaced, start, place, is_end)) > 0
+        for index in self.open_positions(flags, spaced):
+            is_end = default_end(tokens, spaced, index)
+            if self._has_learnt(tokens[index - 1]):
+                is_end = self.rules.classifier.score(features(tokens, spaced, start, index, is_end)) > 0
             if is_end:
-                ends.append(start := place)
+                ends.append(start := index)
         return ends
 
-    def open_places(self, flags: bytes | bytearray, spaced: Sequence[bool]) -> list[int]:
-        """Gives the places about which the classifier is asked."""
-        places = _open_after(ENDS_IN_MARK, flags, spaced)
+    def open_positions(self, flags: bytes | bytearray, spaced: Sequence[bool]) -> list[int]:
+        """Gives the indexes about which the classifier is asked."""
+        indexes = _open_after(ENDS_IN_MARK, flags, spaced)
         if not self.rules.has_unmarked_ends:
-            return places
-        others = places_with(flags, STARTS_OTHERWISE)
-        return sorted(places + [n for n in others if n and spaced[n] and not flags[n - 1] & ENDS_IN_MARK])
+            return indexes
+        others = indexes_with(flags, STARTS_OTHERWISE)
+        return sorted(indexes + [n for n in others if n and spaced[n] and not flags[n - 1] & ENDS_IN_MARK])
 
     def _has_learnt(self, left: TokenFacts) -> bool:
         return not left.is_final or left.plain[-1] in self._final_marks
 
 
 def _open_after(flag: int, flags: bytes | bytearray, spaced: Sequence[bool]) -> list[int]:
-    """Gives the places where a sentence may end, of those after a token with that flag."""
+    """Gives the indexes where a sentence may end, of those after a token with that flag."""
     return [
         left + 1
-        for left in places_with(flags[:-1], flag)
+        for left in indexes_with(flags[:-1], flag)
         if (spaced[left + 1] or flags[left] & IS_FINAL_OR_CLOSING)
         and not (flags[left] & IS_MOSTLY_INSIDE and flags[left + 1] & STARTS_SMALL)
     ]
 
 
-def default_end(tokens: Sequence[TokenFacts], spaced: Sequence[bool], place: int) -> bool:
-    """Says whether the default rule ends a sentence at this place.
+def default_end(tokens: Sequence[TokenFacts], spaced: Sequence[bool], index: int) -> bool:
+    """Says whether the default rule ends a sentence at this index.
 
     It does after a final mark and the quotes that it carries, unless what follows cannot begin a sentence.
     """
-    right, mark = tokens[place], place - 1
+    right, mark = tokens[index], index - 1
     first = max(mark - _MOST_CLOSING_MARKS, 0)
     while mark > first and tokens[mark].is_closing and (not spaced[mark] or tokens[mark].plain == "»"):
         mark -= 1
-    if not tokens[mark].is_final or _WITHIN_SENTENCE.match(right.plain) or (right.is_closing and not spaced[place]):
+    if not tokens[mark].is_final or _WITHIN_SENTENCE.match(right.plain) or (right.is_closing and not spaced[index]):
         return False
-    if not spaced[place] and tokens[mark].plain.isascii():
+    if not spaced[index] and tokens[mark].plain.isascii():
         return False
     if not right.starts_small:
         return True
     # Some editions begin sentences with a small letter. A short, unknown word before the stop is an abbreviation.
     word = tokens[mark - 1]
-    return tokens[place - 1].plain == "." and word.shape != "0" and (len(word.plain) > 4 or word.capitals == "l")
+    return tokens[index - 1].plain == "." and word.shape != "0" and (len(word.plain) > 4 or word.capitals == "l")
 
 
 def features(
-    tokens: Sequence[TokenFacts], spaced: Sequence[bool], start: int, place: int, default: bool
+    tokens: Sequence[TokenFacts], spaced: Sequence[bool], start: int, index: int, default: bool
 ) -> tuple[str, ...]:
-    """Describes a place where a sentence may end, for the classifier. `start` is where the sentence began."""
-    left, right = tokens[place - 1], tokens[place]
-    far_left = tokens[place - 2] if place > 1 else _EDGE
-    far_right = tokens[place + 1] if place + 1 < len(tokens) else _EDGE
+    """Describes an index where a sentence may end, for the classifier. `start` is where the sentence began."""
+    left, right = tokens[index - 1], tokens[index]
+    far_left = tokens[index - 2] if index > 1 else _EDGE
+    far_right = tokens[index + 1] if index + 1 < len(tokens) else _EDGE
     mark = left.plain[-3:] if left.shape[0] not in "Aax0" else left.shape[-1] * left.ends_in_mark
     opening = f"{right.shape} {right.capitals}"
-    length = _LENGTHS[min(place - start, len(_LENGTHS)) - 1]
-    gaps = f"{spaced[place - 1]:d}{spaced[place]:d}{place + 1 == len(tokens) or spaced[place + 1]:d}"
+    length = _LENGTHS[min(index - start, len(_LENGTHS)) - 1]
+    gaps = f"{spaced[index - 1]:d}{spaced[index]:d}{index + 1 == len(tokens) or spaced[index + 1]:d}"
     return (
         f"d {default}",
         f"D {default} {opening}",

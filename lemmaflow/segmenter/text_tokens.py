@@ -1,23 +1,23 @@
-"""From a text to its tokens. Most runs are plainly one word; each distinct other one is looked at once."""
+"""From a text to its tokens. Most runs are plainly one word; the tokens of the others are cached."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from lemmaflow.segmenter import runs, token_flags
+from lemmaflow.segmenter.caching import cached
 from lemmaflow.segmenter.contractions import Expander
 from lemmaflow.segmenter.run_cutting import LONGEST_RUN, cut_run
 from lemmaflow.segmenter.run_finder import RunFinder
 from lemmaflow.segmenter.sentences import TokenFacts
-from lemmaflow.segmenter.token_flags import MAY_BE_JOINED, MAY_EXPAND, MUST_BE_CUT, places_with
+from lemmaflow.segmenter.token_flags import MAY_BE_JOINED, MAY_EXPAND, MUST_BE_CUT, indexes_with
 from lemmaflow.segmenter.tokens import Tokenizer
 from lemmaflow.segmenter.vocabulary import Vocabulary, kind_of, plain
-from lemmaflow.text.memo import Memo
 
-_FLAGS_REMEMBERED = 50_000
-_CUTS_REMEMBERED = 20_000
-_FACTS_REMEMBERED = 10_000
+_FLAGS_CACHED = 50_000
+_CUTS_CACHED = 20_000
+_FACTS_CACHED = 10_000
 _CAPITAL = kind_of("A")  # what is taken to follow a run, where nothing does or it does not matter
 _LINE_END = re.compile(r"[\r\n]")
 _JOINING_SPACES = (" ", "\u00a0", "\u202f", "\u2009")
@@ -43,16 +43,16 @@ class _Token(NamedTuple):
 
 
 class LazyFacts(Sequence[TokenFacts]):
-    """The facts of some tokens, worked out only when they are asked for, which few ever are."""
+    """The facts of some tokens, computed lazily, since few are ever needed."""
 
-    def __init__(self, cleans: list[str], facts: Memo[TokenFacts]) -> None:
+    def __init__(self, cleans: list[str], facts: Callable[[str], TokenFacts]) -> None:
         self._cleans, self._facts = cleans, facts
 
     def __len__(self) -> int:
         return len(self._cleans)
 
-    def __getitem__(self, place: Any) -> Any:
-        return self._facts[self._cleans[place]]
+    def __getitem__(self, index: Any) -> Any:
+        return self._facts(self._cleans[index])
 
 
 class TextCutter:
@@ -69,19 +69,19 @@ class TextCutter:
         self._first_parts = {key.partition(" ")[0] for key in spaced_tokens}
         # A classifier may cut a full stop off or not, depending on what follows it.
         self._looks_ahead = bool(tokenizer.rules.classifier.names)
-        self._flags = Memo(self._flags_of_run, _FLAGS_REMEMBERED)
+        self._flags = cached(self._flags_of_run, _FLAGS_CACHED)
         # A key is the kind of the next run's first character, and then the run.
-        self._cuts = Memo(lambda key: self._cut(key[1:], following=key[0]), _CUTS_REMEMBERED)
-        self.facts = Memo(lambda clean: TokenFacts.of(clean, vocabulary), _FACTS_REMEMBERED)
-        self._finder = RunFinder(tokenizer, [*expander.endings(), *self._first_parts], self._flags.__getitem__)
+        self._cuts = cached(lambda key: self._cut(key[1:], following=key[0]), _CUTS_CACHED)
+        self.facts = cached(lambda clean: TokenFacts.of(clean, vocabulary), _FACTS_CACHED)
+        self._finder = RunFinder(tokenizer, [*expander.endings(), *self._first_parts], self._flags)
 
     def tokens(self, text: str) -> Tokens:
         found = self._finder.find(text)
         tokens = Tokens(found.texts, found.texts, found.starts, found.ends, found.flags)  # most runs are clean tokens
-        if places := places_with(tokens.flags, MUST_BE_CUT):
-            tokens = self._with_runs_cut(text, tokens, places)
-        if self._spaced_tokens and (places := places_with(tokens.flags[:-1], MAY_BE_JOINED)):
-            tokens = self._with_spaced_joined(text, tokens, places)
+        if indexes := indexes_with(tokens.flags, MUST_BE_CUT):
+            tokens = self._with_runs_cut(text, tokens, indexes)
+        if self._spaced_tokens and (indexes := indexes_with(tokens.flags[:-1], MAY_BE_JOINED)):
+            tokens = self._with_spaced_joined(text, tokens, indexes)
         return tokens
 
     def _flags_of_run(self, run: str) -> int:
@@ -90,11 +90,11 @@ class TextCutter:
             return case | self._flags_of_words(plain(run))
         if self._looks_ahead and "." in run:
             return MUST_BE_CUT
-        tokens = self._cuts[_CAPITAL + run]
+        tokens = self._cuts(_CAPITAL + run)
         return tokens[0].flags if len(tokens) == 1 and tokens[0].clean == run else MUST_BE_CUT
 
     def _flags_of_words(self, word: str) -> int:
-        """Gives the flags that say whether a plain token may be several words, or part of one."""
+        """Computes the flags that say whether a plain token may be several words, or part of one."""
         may_be_joined = self._first_parts and (word in self._first_parts or word.isdecimal())
         return MAY_EXPAND * self._expander.may_expand(word) | MAY_BE_JOINED * bool(may_be_joined)
 
@@ -104,39 +104,39 @@ class TextCutter:
 
     def _flags_of_token(self, clean: str) -> int:
         if self._tokenizer.is_one_token(clean):
-            return self._flags[clean]
-        facts = self.facts[clean]
+            return self._flags(clean)
+        facts = self.facts(clean)
         return facts.flags() | self._flags_of_words(facts.plain)
 
-    def _with_runs_cut(self, text: str, whole: Tokens, places: list[int]) -> Tokens:
+    def _with_runs_cut(self, text: str, whole: Tokens, indexes: list[int]) -> Tokens:
         tokens, done = Tokens([], [], [], [], bytearray()), 0
-        for place in places:
-            _copy(whole, done, place, tokens)
-            run, offset, done = whole.forms[place], whole.starts[place], place + 1
-            following = _following(text, whole, place) if self._looks_ahead and "." in run else _CAPITAL
-            for form, clean, start, end, flags in self._cuts[following + run]:
+        for index in indexes:
+            _copy(whole, done, index, tokens)
+            run, offset, done = whole.forms[index], whole.starts[index], index + 1
+            following = _following(text, whole, index) if self._looks_ahead and "." in run else _CAPITAL
+            for form, clean, start, end, flags in self._cuts(following + run):
                 _append(tokens, form, clean, offset + start, offset + end, flags)
         _copy(whole, done, len(whole.forms), tokens)
         return tokens
 
-    def _with_spaced_joined(self, text: str, apart: Tokens, places: list[int]) -> Tokens:
+    def _with_spaced_joined(self, text: str, apart: Tokens, indexes: list[int]) -> Tokens:
         """Makes one token of those that the corpus writes with a space in them, such as 1 000."""
         cleans, starts, ends = apart.cleans, apart.starts, apart.ends
-        last_part: dict[int, int] = {}  # of each joined token, by the place of its first part
-        for place in reversed(places):
-            if join_key(plain(cleans[place]), plain(cleans[place + 1])) in self._spaced_tokens:
-                last = last_part.get(place + 1, place + 1)
-                is_short = ends[last] - starts[place] <= LONGEST_RUN
-                is_spaced = text[ends[place] : starts[place + 1]] in _JOINING_SPACES
-                if is_short and is_spaced and not _LINE_END.search(text, starts[place], ends[last]):
-                    last_part[place] = last_part.pop(place + 1, last)
+        last_part: dict[int, int] = {}  # of each joined token, by the index of its first part
+        for index in reversed(indexes):
+            if join_key(plain(cleans[index]), plain(cleans[index + 1])) in self._spaced_tokens:
+                last = last_part.get(index + 1, index + 1)
+                is_short = ends[last] - starts[index] <= LONGEST_RUN
+                is_spaced = text[ends[index] : starts[index + 1]] in _JOINING_SPACES
+                if is_short and is_spaced and not _LINE_END.search(text, starts[index], ends[last]):
+                    last_part[index] = last_part.pop(index + 1, last)
         if not last_part:
             return apart
         tokens, done = Tokens([], [], [], [], bytearray()), 0
         for first, last in reversed(last_part.items()):
             _copy(apart, done, first, tokens)
             form, done = text[starts[first] : ends[last]], last + 1
-            _append(tokens, form, form, starts[first], ends[last], self.facts[form].flags())
+            _append(tokens, form, form, starts[first], ends[last], self.facts(form).flags())
         _copy(apart, done, len(cleans), tokens)
         return tokens
 
@@ -146,11 +146,11 @@ def join_key(left: str, right: str) -> str:
     return " ".join("0" * len(part) if part.isdecimal() else part for part in (left, right))
 
 
-def _following(text: str, whole: Tokens, place: int) -> str:
-    """Gives the kind of the next run's first character. A paragraph's end counts as a capital."""
-    if place + 1 == len(whole.forms) or runs.PARAGRAPH_BREAK.search(text, whole.ends[place], whole.starts[place + 1]):
+def _following(text: str, whole: Tokens, index: int) -> str:
+    """Finds the kind of the next run's first character. A paragraph's end counts as a capital."""
+    if index + 1 == len(whole.forms) or runs.PARAGRAPH_BREAK.search(text, whole.ends[index], whole.starts[index + 1]):
         return _CAPITAL
-    return kind_of(whole.forms[place + 1][0])
+    return kind_of(whole.forms[index + 1][0])
 
 
 def _copy(source: Tokens, first: int, last: int, target: Tokens) -> None:

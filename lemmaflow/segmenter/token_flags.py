@@ -13,8 +13,8 @@ MAY_BE_JOINED = 64  # to the next token, as in 1 000
 MUST_BE_CUT = 128  # it is a run that is not simply one token
 
 
-def places_with(flags: bytes | bytearray, flag: int) -> list[int]:
-    """Gives the places of the tokens that have that flag."""
+def indexes_with(flags: bytes | bytearray, flag: int) -> list[int]:
+    """Gives the indexes of the tokens that have that flag."""
     return [found.start() for found in _any_byte_with(flag).finditer(flags)]
 
 

@@ -16,7 +16,7 @@ from lemmaflow.segmenter.vocabulary import Vocabulary, kind_of, plain, shape_of
 
 _LETTERS = "Aax"
 _FIRST_MODIFIER = "\u02b0"  # a text of earlier characters is in NFC, and each of them stands for itself
-_LONGEST_WORD = 6  # the most characters that are looked up on either side of a place, in a script without spaces
+_LONGEST_WORD = 6  # the most characters that are looked up on either side of a position, in a script without spaces
 # The default rules keep these whole.
 _INITIALS = regex.compile(r"(?<![\w.])(?:(?:\p{L}\.-?){2,}|\p{Lu}\.(?!\.))")
 _WITH_FULL_STOP = regex.compile(r"(?<![\w.])[\w.]*\w\.(?!\.)")
@@ -94,12 +94,12 @@ class Tokenizer:
         return {_MARKS_AFTER_WORDS: 2, ".": max(longest_kept, _LONGEST_WITH_OWN_STOP)}
 
     def cuts(self, run: str, following: str) -> list[int]:
-        """Gives the places where a run's tokens end. `following` is the kind of the next run's first character."""
+        """Gives the positions where a run's tokens end. `following` is the kind of the next run's first character."""
         cuts = self.default_cuts(run)
         if self.rules.classifier.names:
-            for place, features in self.open_places(run, following, cuts):
+            for position, features in self.open_positions(run, following, cuts):
                 if self.rules.classifier.score(features) > 0:
-                    cuts = cuts ^ {place}
+                    cuts = cuts ^ {position}
             for found in _ACRONYM.finditer(run) if run.count(".") > 2 else ():
                 cuts -= set(range(found.start() + 1, found.end()))
             if self.rules.revision > 1 and "-" in run and not self._has_clitics:
@@ -127,9 +127,9 @@ class Tokenizer:
         for start, end in whole:
             cuts -= set(range(start + 1, end))
         for found in _WITH_APOSTROPHE.finditer(text) if "'" in text else ():
-            cuts |= {found.start() + place for place in self._elisions(found[0])}
+            cuts |= {found.start() + position for position in self._elisions(found[0])}
         for found in _WITH_HYPHEN.finditer(text) if "-" in text else ():
-            cuts |= {found.start() + place for place in self._clitics(found[0])}
+            cuts |= {found.start() + position for position in self._clitics(found[0])}
         return cuts - _never_cut(run)
 
     def _is_word_and_mark(self, run: str) -> bool:
@@ -151,11 +151,11 @@ class Tokenizer:
     def _clitics(self, word: str) -> Iterator[int]:
         """Cuts before -elle where the corpus or the config has that. A linking letter goes with it, as in -t-elle."""
         for _ in range(_MOST_CLITICS):
-            places = (hyphen.start() for hyphen in _HYPHEN.finditer(word) if self._begins_clitic(hyphen))
-            if word in self._vocabulary or not (place := next(places, 0)):
+            positions = (hyphen.start() for hyphen in _HYPHEN.finditer(word) if self._begins_clitic(hyphen))
+            if word in self._vocabulary or not (position := next(positions, 0)):
                 return
-            yield place
-            word = word[:place]
+            yield position
+            word = word[:position]
 
     def _begins_clitic(self, hyphen: re.Match[str]) -> bool:
         clitic = hyphen["clitic"]
@@ -171,47 +171,47 @@ class Tokenizer:
         else:
             yield from itertools.islice((at for at in (last - 1, last) if at and word[at:] in self._vocabulary), 1)
 
-    def open_places(self, run: str, following: str, default: set[int]) -> Iterator[tuple[int, tuple[str, ...]]]:
-        """Yields the places about which the corpus may have taught something, with their features."""
+    def open_positions(self, run: str, following: str, default: set[int]) -> Iterator[tuple[int, tuple[str, ...]]]:
+        """Yields the positions about which the corpus may have taught something, with their features."""
         text, kinds = plain(run), "".join(map(kind_of, run))
         if self._letter_pairs or self.rules.is_unspaced:
             candidates: Iterable[int] = range(1, len(run))
-        else:  # most places lie between two letters, and need no look
+        else:  # most positions lie between two letters, and need no look
             candidates = (found.start() for found in _BESIDE_NO_LETTER.finditer(kinds))
-        places = [place for place in candidates if self._is_open(text, kinds, place)]
-        closed = _never_cut(run) if places else set()
+        positions = [position for position in candidates if self._is_open(text, kinds, position)]
+        closed = _never_cut(run) if positions else set()
         edges = [0, *sorted(default), len(run)]
-        for place in places:
-            if place not in closed:
-                start, end = edges[bisect.bisect_left(edges, place) - 1], edges[bisect.bisect_right(edges, place)]
-                features = self._features(text, kinds, start, place, end, following if end == len(run) else "")
-                side = "|" if place in default else "_"
-                yield place, tuple(map(side.__add__, features))
+        for position in positions:
+            if position not in closed:
+                start, end = edges[bisect.bisect_left(edges, position) - 1], edges[bisect.bisect_right(edges, position)]
+                features = self._features(text, kinds, start, position, end, following if end == len(run) else "")
+                side = "|" if position in default else "_"
+                yield position, tuple(map(side.__add__, features))
 
-    def _is_open(self, text: str, kinds: str, place: int) -> bool:
-        left, right = kinds[place - 1], kinds[place]
+    def _is_open(self, text: str, kinds: str, position: int) -> bool:
+        left, right = kinds[position - 1], kinds[position]
         if left in _LETTERS and right in _LETTERS:
-            return text[place - 1 : place + 1] in self._letter_pairs or (
+            return text[position - 1 : position + 1] in self._letter_pairs or (
                 self.rules.is_unspaced and "x" in (left, right)
             )
         return left in self._known_kinds and right in self._known_kinds and (left, right) != ("0", "0")
 
-    def _features(self, text: str, kinds: str, start: int, place: int, end: int, following: str) -> list[str]:
-        """Describes a place in a run, for the classifier. `start` and `end` are the default cuts on either side."""
-        before, after = "^" + text[max(place - 5, 0) : place], text[place : place + 5] + "$"
-        pair = kinds[place - 1 : place + 1]
-        left, right = text[start:place], text[place:end]
-        # The letters on either side, beyond the mark at this place.
-        left_mark, right_mark = text[place - 1] * (pair[0] not in "Aax0"), text[place] * (pair[1] not in "Aax0")
-        left_word = _NO_LETTER.split(text[max(place - 30, 0) : place].rstrip(left_mark))[-1]
-        right_word = _NO_LETTER.split(text[place : place + 30].lstrip(right_mark), 1)[0]
-        left_shape, right_shape = shape_of(kinds[start:place]), shape_of(kinds[place:end])
+    def _features(self, text: str, kinds: str, start: int, position: int, end: int, following: str) -> list[str]:
+        """Describes a position in a run, for the classifier. `start` and `end` are the default cuts on either side."""
+        before, after = "^" + text[max(position - 5, 0) : position], text[position : position + 5] + "$"
+        pair = kinds[position - 1 : position + 1]
+        left, right = text[start:position], text[position:end]
+        # The letters on either side, beyond the mark at this position.
+        left_mark, right_mark = text[position - 1] * (pair[0] not in "Aax0"), text[position] * (pair[1] not in "Aax0")
+        left_word = _NO_LETTER.split(text[max(position - 30, 0) : position].rstrip(left_mark))[-1]
+        right_word = _NO_LETTER.split(text[position : position + 30].lstrip(right_mark), 1)[0]
+        left_shape, right_shape = shape_of(kinds[start:position]), shape_of(kinds[position:end])
         left_class, right_class, whole_class = map(self._vocabulary.describe, (left, right, left + right))
         features = [
             "",
             f"p {pair}",
-            f"k {kinds[max(place - 2, 0) : place]} {kinds[place : place + 2]}",
-            f"K {kinds[max(place - 4, 0) : place]} {kinds[place : place + 3]}",
+            f"k {kinds[max(position - 2, 0) : position]} {kinds[position : position + 2]}",
+            f"K {kinds[max(position - 4, 0) : position]} {kinds[position : position + 3]}",
             f"s {left_shape} {right_shape}",
             f"l {left} {pair}",
             f"r {right} {pair}",
@@ -230,20 +230,22 @@ class Tokenizer:
             features += [f"f {following} {left_shape}", f"F {following} {left_class[0]}", f"v {following} {has_vowel}"]
             features += [f"W {left} {following}", f"N {following} {left_shape} {min(len(left), 5)}"]
         if self.rules.is_unspaced:
-            features += self._word_features(text, place)
+            features += self._word_features(text, position)
         return features
 
-    def _word_features(self, text: str, place: int) -> list[str]:
-        """Describes a place by the lengths of the longest common words that end there, begin there, and cross it."""
+    def _word_features(self, text: str, position: int) -> list[str]:
+        """Describes a position by the lengths of the longest common words that end there, begin there, and cross it."""
         is_word, lengths = self._vocabulary.is_common, range(1, _LONGEST_WORD + 1)
-        ending = max((n for n in lengths if n <= place and is_word(text[place - n : place])), default=0)
-        beginning = max((n for n in lengths if place + n <= len(text) and is_word(text[place : place + n])), default=0)
-        spans = [(a, b) for a in lengths for b in lengths if a <= place <= len(text) - b and a + b <= _LONGEST_WORD]
-        crossing = max((a + b for a, b in spans if is_word(text[place - a : place + b])), default=0)
+        ending = max((n for n in lengths if n <= position and is_word(text[position - n : position])), default=0)
+        beginning = max(
+            (n for n in lengths if position + n <= len(text) and is_word(text[position : position + n])), default=0
+        )
+        spans = [(a, b) for a in lengths for b in lengths if a <= position <= len(text) - b and a + b <= _LONGEST_WORD]
+        crossing = max((a + b for a, b in spans if is_word(text[position - a : position + b])), default=0)
         return [f"e {ending}", f"b {beginning}", f"x {crossing}", f"X {ending} {beginning} {crossing}"]
 
 
-# How many characters before and after a place make one feature. With 0, only the character's kind counts.
+# How many characters before and after a position make one feature. With 0, only the character's kind counts.
 _CONTEXTS = ((1, 1), (2, 1), (1, 2), (2, 2), (1, 0), (0, 1), (2, 0), (0, 2), (3, 0), (0, 3), (4, 1), (1, 4))
 
 
@@ -259,4 +261,4 @@ def _never_cut(run: str) -> set[int]:
     spans = unicode_rules.addresses(run)
     if max(run) >= _FIRST_MODIFIER or not set(run).isdisjoint("[<{"):
         spans = [*spans, *(found.span() for found in _NEVER_CUT.finditer(run))]
-    return {place for start, end in spans for place in range(start + 1, end)}
+    return {position for start, end in spans for position in range(start + 1, end)}

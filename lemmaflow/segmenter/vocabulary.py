@@ -11,7 +11,7 @@ from functools import cached_property
 from lemmaflow.text.records import Record
 from lemmaflow.text.words import labels_of
 
-# Each character stays one, so that places in the text stay the same.
+# Each character stays one, so that offsets in the text stay the same.
 _PLAIN = str.maketrans("\u2019\u02bc\u2018\u2010\u2011“”„\u00a0\u202f\u2009ſİ", "'''--\"\"\"   si")
 _REPEATS = re.compile(r"(.)\1+")
 
@@ -45,24 +45,24 @@ class Vocabulary:
     capitals: str  # a character for each: l if it is in lower case within sentences, A if capitalised, else ?
 
     @cached_property
-    def _places(self) -> dict[str, int]:
+    def _indexes(self) -> dict[str, int]:
         words = self.words.split("\n")
         return dict(zip(words, range(len(words)), strict=True))
 
     def __contains__(self, word: str) -> bool:
-        return word in self._places
+        return word in self._indexes
 
     def describe(self, word: str) -> tuple[str, str]:
         """Gives the word's characters in `classes` and `capitals`, or ? for an unknown word.
 
         A rare word counts as unknown, since in training it would always be known.
         """
-        place = self._places.get(word)
-        return ("?", "?") if place is None else (self.classes[place], self.capitals[place])
+        index = self._indexes.get(word)
+        return ("?", "?") if index is None else (self.classes[index], self.capitals[index])
 
     def ending_in(self, ending: str) -> list[str]:
         """Lists the words that have that ending and are longer than it."""
-        return [word for word in self._places if word.endswith(ending) and word != ending]
+        return [word for word in self._indexes if word.endswith(ending) and word != ending]
 
     def is_common(self, word: str) -> bool:
         return self.describe(word)[0] != "?"

@@ -9,7 +9,7 @@ from fastapi.exceptions import RequestValidationError
 
 from lemmaflow import __version__
 from lemmaflow.errors import LemmaflowError
-from lemmaflow.runtime.lemmatizer import Lemmatizer
+from lemmaflow.lemmatizer import Lemmatizer
 from lemmaflow.service import guards, messages
 from lemmaflow.service.batches import Batches
 
@@ -37,7 +37,7 @@ def make_app(models: Mapping[str, Lemmatizer], max_body: int, other_names: Mappi
     post, batches = partial(app.post, responses=_FAILURES), Batches()
     by_name = {**other_names, **models}
 
-    def model_for(request: messages.Request) -> Lemmatizer:
+    def model_for(request: messages.ModelRequest) -> Lemmatizer:
         if request.model is None and len(models) == 1:
             return next(iter(models.values()))
         if request.model not in by_name:

@@ -12,13 +12,13 @@ Text = Annotated[str, Field(max_length=MAX_LINE_CHARS)]
 Term = Annotated[str, Field(max_length=MAX_WORD_CHARS)]
 
 
-class Request(BaseModel):
+class ModelRequest(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True)  # or a misspelt option would do nothing
 
     model: Text | None = Field(None, description="One of the names in /health. A service of one model needs none.")
 
 
-class TextsRequest(Request):
+class TextsRequest(ModelRequest):
     texts: list[Text | None] = Field(examples=[["Les chats mangeaient."]])
 
 
@@ -28,7 +28,7 @@ class LemmatizeRequest(TextsRequest):
     stop_words: list[Term] = Field(default_factory=list, description="Forms or lemmas to drop, in any case.")
 
 
-class TermsRequest(Request):
+class TermsRequest(ModelRequest):
     terms: list[Term] = Field(examples=[["cartes bleues"]])
 
 

@@ -1,10 +1,7 @@
-"""Which files a command reads, and which it must not write."""
+"""Which files a command reads, and which of them it had to skip."""
 
-import io
 import logging
-import os
 import re
-import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -26,19 +23,22 @@ class FoundFile:
     is_in_folder: bool = False
 
 
-def find_files(paths: Sequence[Path], output: Path | None = None) -> list[FoundFile]:
-    """Gives the named files, and those below the named folders. An `output` within a folder is passed over."""
-    found = []
+def find_files(paths: Sequence[Path], output: Path | None = None, passed_over: Sequence[Path] = ()) -> list[FoundFile]:
+    """Lists the named files, and those below the named folders except the `output` and the `passed_over` ones."""
+    others = {path.resolve() for path in passed_over}
+    found: list[FoundFile] = []
     for path in paths:
         if path.is_dir():
-            found += _files_below(path, output)
+            found += (file for file in _files_below(path, output) if not others or file.path.resolve() not in others)
         else:
             found.append(FoundFile(path if path == STANDARD_INPUT else require_file(path), Path(path.name)))
+    if not found:
+        raise LemmaflowError(f"There is nothing to read but {passed_over[0]}, which is no text. Name the documents.")
     return found
 
 
 def _walk(folder: Path, above: tuple[Path, ...]) -> Iterator[Path]:
-    """Gives all files below a folder, but no hidden or system files.
+    """Yields all files below a folder, but no hidden or system files.
 
     Links are followed, except one that leads back to a folder above it.
     """
@@ -97,19 +97,3 @@ class Skipped:
             raise LemmaflowError(f"Skipped {len(self._texts)} of {self._count} files, for the reasons above: {names}.")
         if self._others == self._count:
             raise LemmaflowError("None of these files holds text.")
-
-
-def refuse_to_overwrite(outputs: Sequence[Path], inputs: Sequence[Path]) -> None:
-    read = {_identity(path.stat()) for path in inputs if path.is_file()}
-    if STANDARD_INPUT in inputs:
-        try:
-            read.add(_identity(os.fstat(sys.stdin.fileno())))
-        except io.UnsupportedOperation:  # a stream in memory is no file
-            pass
-    for output in outputs:
-        if output.is_file() and _identity(output.stat()) in read:
-            raise LemmaflowError(f"{output} is also an input. Choose another output, so that it stays whole.")
-
-
-def _identity(status: os.stat_result) -> tuple[int, int]:
-    return status.st_dev, status.st_ino

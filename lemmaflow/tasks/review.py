@@ -2,14 +2,17 @@
 
 import heapq
 from collections import Counter
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from lemmaflow.formats.base import Document, Sentence, Shape
 from lemmaflow.formats.input_file import ReadOptions
 from lemmaflow.limits import MAX_WORD_CHARS
-from lemmaflow.runtime.lemmatizer import Lemmatizer
-from lemmaflow.tasks.documents import lemmatize_sentences, open_for
+from lemmaflow.runtime.loaded_model import LoadedModel
+from lemmaflow.tasks.jobs import Job, ParsedChunk
+from lemmaflow.tasks.lemmatizing import lemmatize_sentences, open_for
+from lemmaflow.tasks.routing import Language
 from lemmaflow.text.occurrences import Occurrence
 from lemmaflow.text.records import tidy
 from lemmaflow.text.words import ScoredLemma
@@ -50,22 +53,33 @@ class _Form:
         return self.count - self.right - 2 * self.rightly_varied
 
 
+RankedSentence = tuple[list[str], list[list[ScoredLemma]]]  # its words, and the likeliest lemmas of each
+
+
+class ReviewJob(Job[list[RankedSentence]]):
+    cuts_expressions = False
+
+    def open(self, path: Path, options: ReadOptions, model: LoadedModel) -> Document:
+        return open_for(model, path, options)
+
+    def run(self, parsed: ParsedChunk) -> list[RankedSentence]:
+        def rank(language: Language, sentences: list[Sentence]) -> Iterable[RankedSentence]:
+            results = lemmatize_sentences(language.model, sentences, parsed.shape is Shape.ENTRIES, N_BEST)
+            return ((result.sentence.forms, result.choices or []) for result in results)
+
+        return parsed.map(rank)
+
+
 class Review:
-    def __init__(self, lemmatizer: Lemmatizer) -> None:
-        self._lemmatizer = lemmatizer
+    def __init__(self) -> None:
         self._forms: dict[str, _Form] = {}
 
-    def read(self, path: Path, options: ReadOptions, on_progress: Callable[[int], object]) -> None:
-        """Adds a file's words. `on_progress` is called with each chunk's number of words."""
-        document = open_for(self._lemmatizer, path, options)
-        for chunk in document.chunks:
-            sentences = chunk.sentences(document.file.malformed, self._lemmatizer.segment)
-            for result in lemmatize_sentences(self._lemmatizer, sentences, document.holds_expressions, N_BEST):
-                self.add(result.sentence.forms, result.choices or [])
-            on_progress(sum(len(sentence.forms) for sentence in sentences))
+    def add_sentences(self, sentences: list[RankedSentence]) -> None:
+        for words, ranked in sentences:
+            self.add(words, ranked)
 
     def add(self, words: Sequence[str], ranked: Sequence[Sequence[ScoredLemma]]) -> None:
-        for place, (word, choices) in enumerate(zip(words, ranked, strict=True)):
+        for index, (word, choices) in enumerate(zip(words, ranked, strict=True)):
             if len(word) > MAX_WORD_CHARS or not any(map(str.isalpha, word)):  # numbers and marks need no review
                 continue
             form = self._forms.get(name := tidy(word)) or self._forms.setdefault(name, _Form())
@@ -81,7 +95,7 @@ class Review:
                 or doubt > form.doubtful[-1].doubt
                 or (doubt > _DOUBTFUL and len(form.doubtful) < _OCCURRENCES)
             ):
-                form.doubtful.append(_Doubt(doubt, str(Occurrence.at(words, place)), [lemma for lemma, _ in choices]))
+                form.doubtful.append(_Doubt(doubt, str(Occurrence.at(words, index)), [lemma for lemma, _ in choices]))
                 form.doubtful = sorted(form.doubtful, key=lambda found: -found.doubt)[:_OCCURRENCES]
         if len(self._forms) > _MAX_FORMS:  # so that memory stays flat
             self._forms = dict(self._most_fixable(_MAX_FORMS // 2))
@@ -91,7 +105,7 @@ class Review:
         return heapq.nlargest(count, open_forms, key=lambda item: item[1].fixable)
 
     def rows(self, count: int, skipped: Collection[str] = ()) -> list[list[object]]:
-        """Gives the `count` rows most worth correcting, with their cells in the order of `review_sheet.COLUMNS`.
+        """Selects the `count` rows most worth correcting, with their cells in the order of `review_sheet.COLUMNS`.
 
         `skipped` has the forms to leave out, and the contexts of single occurrences.
         """

@@ -2,7 +2,7 @@
 
 import itertools
 import logging
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -14,10 +14,11 @@ from lemmaflow.formats.tables.review_sheet import COLUMNS, is_ticked
 from lemmaflow.formats.tables.table import cell
 from lemmaflow.formats.tables.xlsx.writing import write_workbook
 from lemmaflow.formats.text_file import extension
-from lemmaflow.tasks.review import Review
 from lemmaflow.text.records import tidy
 
 log = logging.getLogger(__name__)
+
+SelectRows = Callable[[int, Collection[str]], list[list[object]]]  # as `Review.rows`
 
 
 @dataclass
@@ -29,7 +30,7 @@ class FilledRows:
 
 
 def _read_sheet(path: Path, encoding: str) -> FilledRows | None:
-    """Reads the rows that a person has typed into. Gives None if the file is no review sheet."""
+    """Reads the rows that a person has typed into. Returns None if the file is no review sheet."""
     table = open_sheet(path, encoding)
     if table is None or (correction := table.column("correction")) is None:
         return None
@@ -42,7 +43,7 @@ def _read_sheet(path: Path, encoding: str) -> FilledRows | None:
 
 
 def filled_rows(path: Path, encoding: str) -> FilledRows:
-    """Gives the filled rows of the sheet that `review` is about to replace. Refuses any other kind of file."""
+    """Reads the filled rows of the sheet that `review` is about to replace. Refuses any other kind of file."""
     if path.suffix.lower() not in (".xlsx", ".csv"):
         raise LemmaflowError(f"{path}: a review sheet's name ends in .xlsx or .csv.")
     if not path.exists():
@@ -77,14 +78,14 @@ def _keep_copy(sheet: Path) -> None:
     log.info("The earlier sheet is kept as %s.", copy)
 
 
-def write_sheet(path: Path, review: Review, count: int, answered: Collection[str], encoding: str) -> None:
+def write_sheet(path: Path, select: SelectRows, count: int, answered: Collection[str], encoding: str) -> None:
     """Writes the `count` forms most worth correcting, except the `answered` ones, then the rows filled in before."""
     kept = filled_rows(path, encoding)
     if path.exists():
         _keep_copy(path)
     context, only_here = COLUMNS.index("context"), COLUMNS.index("only_here")
     typed_into = {tidy(row[context] if is_ticked(row[only_here]) else row[0]) for row in kept.rows}
-    rows = review.rows(count, {key.rpartition("\t")[2] for key in answered} | typed_into)
+    rows = select(count, {key.rpartition("\t")[2] for key in answered} | typed_into)
     with atomic_write(path) as file:
         if path.suffix.lower() == ".xlsx":
             write_workbook(file, [kept.header, *rows, *kept.rows])

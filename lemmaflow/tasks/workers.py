@@ -1,4 +1,4 @@
-"""Processing chunks in order, in this process and in others. Much of the work is Python's, so threads would not do.
+"""A pool of worker processes that answers tasks in order. Threads would not do, since the work holds the GIL.
 
 Each worker has a pipe of its own and shares no queue, so one that dies at any moment cannot make the command hang.
 """
@@ -9,6 +9,7 @@ import os
 import signal
 import sys
 import threading
+from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from multiprocessing.connection import Connection, wait
@@ -16,15 +17,11 @@ from multiprocessing.process import BaseProcess
 from typing import Any
 
 from lemmaflow.errors import STOP_SIGNALS, WorkerKilled
-from lemmaflow.formats.base import Chunk, Document
-from lemmaflow.runtime.lemmatizer import Lemmatizer
-from lemmaflow.tasks.languages import Models
 
 _MOST_WORKERS_ON_WINDOWS = 61
-_CHUNKS_WORTH_A_POOL = 3
+_TASKS_WORTH_A_POOL = 3
 
-# What is done with a chunk, given the lemmatizer and the job. It reaches each worker once; the job comes each time.
-Work = Callable[[Any, Any, Chunk], Any]
+Work = Callable[[Any], Any]  # it reaches each worker once, with the models that it holds
 
 
 def available_cores() -> int:
@@ -37,8 +34,15 @@ def _end_with_parent() -> None:
         os._exit(1)
 
 
-def _serve(pipe: Connection, lemmatizer: Lemmatizer | Models, work: Work) -> None:
-    """Runs a worker for its whole life. It answers each chunk with its result, or with the error that it raised."""
+def _answer(work: Work, task: Any) -> Any:
+    try:
+        return work(task)
+    except Exception as error:
+        return error
+
+
+def _serve(pipe: Connection, work: Work) -> None:
+    """Runs a worker for its whole life."""
     logging.getLogger("lemmaflow").setLevel(logging.ERROR)  # or each worker would repeat a warning
     for number in STOP_SIGNALS:  # the main process answers Ctrl-C and a closed terminal
         signal.signal(number, signal.SIG_DFL if number == signal.SIGTERM else signal.SIG_IGN)
@@ -47,19 +51,14 @@ def _serve(pipe: Connection, lemmatizer: Lemmatizer | Models, work: Work) -> Non
     threading.Thread(target=_end_with_parent, daemon=True).start()
     try:
         while True:
-            job, chunk = pipe.recv()
-            try:
-                answer = work(lemmatizer, job, chunk)
-            except Exception as error:
-                answer = error
-            pipe.send(answer)
+            pipe.send(_answer(work, pipe.recv()))
     except (EOFError, OSError):  # the main process has gone
         os._exit(1)
 
 
 @contextmanager
 def _signals_held() -> Iterator[None]:
-    """Holds the stop signals back, since a new worker must not get one before it has set its own handlers."""
+    """Blocks the stop signals, since a new worker must not get one before it has set its own handlers."""
     earlier = signal.pthread_sigmask(signal.SIG_BLOCK, STOP_SIGNALS) if sys.platform != "win32" else None
     try:
         yield
@@ -77,58 +76,51 @@ def _deaths_as_errors() -> Iterator[None]:
 
 
 class Workers:
-    def __init__(self, lemmatizer: Lemmatizer | Models, count: int, work: Work) -> None:
-        self._lemmatizer, self._work = lemmatizer, work
+    """Answers each task with the work's result, or with the exception that it raised.
+
+    The processes start only once several tasks wait. Until then, the work is done in this one.
+    """
+
+    def __init__(self, work: Work, count: int) -> None:
+        self._work = work
         self._count = min(count, _MOST_WORKERS_ON_WINDOWS) if sys.platform == "win32" else count
         self._processes: dict[Any, BaseProcess] = {}  # by our end of its pipe
-        self._busy: dict[Any, int] = {}  # the number of the chunk that each has
-        self._answers: dict[int, Any] = {}  # by that number, until it is their turn
-        self._sent = self._given = 0
+        self._unsent: deque[Any] = deque()
+        self._busy: dict[Any, int] = {}  # by pipe: the number of its worker's task
+        self._answers: dict[int, Any] = {}  # by that number, until they are taken
+        self._sent = self._taken = 0
 
     def close(self) -> None:
-        """Kills the workers, which is safe since they write no file. One may be waiting for a dead one's lock."""
+        """Kills the workers. That is safe, since they write no file, and one may be deadlocked on a dead one's lock."""
         for worker in self._processes.values():
             worker.kill()
         for pipe, worker in self._processes.items():
             worker.join()
             pipe.close()
 
-    def map(self, job: Any, document: Document) -> Iterator[Any]:
-        """Gives the work's result for each chunk of a document, in order.
-
-        When the input pauses, all that has been read is answered before any more is read.
-        """
-        while self._busy:  # workers may still have the chunks of a file that failed
-            self._receive()
-        self._answers, self._given = {}, self._sent
-        held: list[Chunk] = []  # too few yet to be worth other processes
-        for number, chunk in enumerate(document.chunks):
-            held.append(chunk)
-            if self._count > 1 and (self._given < self._sent or len(held) == _CHUNKS_WORTH_A_POOL):
-                while held:
-                    self._send(job, held.pop(0))
-            may_warn = number == 0 and document.holds_expressions and not self._lemmatizer.knows_expressions
-            if self._count == 1 or document.file.is_waiting or may_warn:
-                yield from self._finish(job, held)
-            while self._given in self._answers or self._sent - self._given > 2 * self._count:
-                yield self._next_answer()
-        yield from self._finish(job, held)
-
-    def _finish(self, job: Any, held: list[Chunk]) -> Iterator[Any]:
-        while self._given < self._sent:
-            yield self._next_answer()
-        while held:
-            yield self._work(self._lemmatizer, job, held.pop(0))
-
-    def _send(self, job: Any, chunk: Chunk) -> None:
-        """Sends a chunk to an idle worker. One that was sending its answer would wait for us, and we for it."""
-        if not self._processes:
+    def submit(self, task: Any) -> None:
+        self._unsent.append(task)
+        if not self._processes and self._count > 1 and len(self._unsent) >= _TASKS_WORTH_A_POOL:
             self._start()
+        while self._processes and self._unsent:
+            self._send(self._unsent.popleft())
+
+    def take(self) -> Any:
+        """Waits for the answer to the oldest task."""
+        if not self._processes:
+            return _answer(self._work, self._unsent.popleft())
+        while self._taken not in self._answers:
+            self._receive()
+        self._taken += 1
+        return self._answers.pop(self._taken - 1)
+
+    def _send(self, task: Any) -> None:
+        """Waits for an idle worker. Sending to a busy one could fill both pipes, and deadlock."""
         while len(self._busy) == self._count:
             self._receive()
         pipe = next(pipe for pipe in self._processes if pipe not in self._busy)
         with _deaths_as_errors():
-            pipe.send((job, chunk))
+            pipe.send(task)
         self._busy[pipe] = self._sent
         self._sent += 1
 
@@ -140,22 +132,13 @@ class Workers:
                 answer = pipe.recv()
             self._answers[self._busy.pop(pipe)] = answer
 
-    def _next_answer(self) -> Any:
-        while self._given not in self._answers:
-            self._receive()
-        answer = self._answers.pop(self._given)
-        self._given += 1
-        if isinstance(answer, Exception):
-            raise answer
-        return answer
-
     def _start(self) -> None:
-        # A fork inherits the loaded model. It is safe here, as a one-thread lemmatizer starts no thread.
+        # A fork inherits the loaded models. That is safe, since a model with one thread starts no others.
         context: Any = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
         with _signals_held():
             for _ in range(self._count):
                 ours, theirs = context.Pipe()
-                worker = context.Process(target=_serve, args=(theirs, self._lemmatizer, self._work), daemon=True)
+                worker = context.Process(target=_serve, args=(theirs, self._work), daemon=True)
                 worker.start()
                 theirs.close()
                 self._processes[ours] = worker

@@ -66,8 +66,8 @@ def _long_form_size(before: list[Written], acronym: str) -> int:
 
 def _shared_in_order(wanted: str, letters: str) -> int:
     """Counts the wanted letters that are found, from left to right."""
-    shared, place = 0, 0
+    shared, index = 0, 0
     for letter in wanted:
-        if (found := letters.find(letter, place)) >= 0:
-            shared, place = shared + 1, found + 1
+        if (found := letters.find(letter, index)) >= 0:
+            shared, index = shared + 1, found + 1
     return shared

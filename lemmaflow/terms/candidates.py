@@ -54,8 +54,8 @@ class Candidates:
     def like(self, words: list[Written]) -> int | None:
         """Gives the candidate that has the key of these words, if there is one."""
         wanted = np.uint64(self.keys.hash_of(words))
-        place = int(np.searchsorted(self.hashes, wanted))
-        return place if place < len(self) and self.hashes[place] == wanted else None
+        index = int(np.searchsorted(self.hashes, wanted))
+        return index if index < len(self) and self.hashes[index] == wanted else None
 
     def stand_alone(self, are_terms: Array) -> Array:
         """Says for each occurrence whether it is outside all longer occurrences of the candidates that are terms."""

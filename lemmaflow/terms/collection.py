@@ -25,25 +25,25 @@ class Written(NamedTuple):
 
 
 @dataclass
-class Passage:
+class TaggedBatch:
     """Some tagged sentences. A worker process makes it."""
 
     vocabulary: list[Written]
-    words: Array  # places in `vocabulary`
+    words: Array  # indexes into `vocabulary`
     lengths: list[int]  # of the sentences
     places: list[Place]
 
 
-def tag_passage(model: TermModel, sentences: Sequence[CutSentence], places: list[Place]) -> Passage:
+def tag_batch(model: TermModel, sentences: Sequence[CutSentence], places: list[Place]) -> TaggedBatch:
     """Lemmatizes and tags the sentences, each of which has its place."""
     numbers: dict[tuple[str, str, Tags, str], int] = {}
     words: list[int] = []
-    for cut, (choices, tags) in zip(sentences, model.rank_tagged([cut.words for cut in sentences], 1), strict=True):
+    for cut, best in zip(sentences, model.best([cut.words for cut in sentences], tags=True), strict=True):
+        lemmas, tags = best.lemmas, best.tags or ()
         forms, spaces = _as_written(cut)
-        lemmas = [best.lemma for (best,) in choices]
         words += [numbers.setdefault(word, len(numbers)) for word in zip(forms, lemmas, tags, spaces, strict=True)]
     vocabulary = list(itertools.starmap(Written, numbers))
-    return Passage(vocabulary, np.array(words, np.int32), [len(cut.words) for cut in sentences], places)
+    return TaggedBatch(vocabulary, np.array(words, np.int32), [len(cut.words) for cut in sentences], places)
 
 
 def _as_written(cut: CutSentence) -> tuple[list[str], list[str]]:
@@ -67,23 +67,34 @@ def spell(words: Iterable[Written]) -> str:
     return "".join([word.form + word.space for word in words]).replace(BREAK, " ").strip()
 
 
+class CollectionBuilder:
+    """Takes batches as they come, and keeps one vocabulary for all of them."""
+
+    def __init__(self, batches: Iterable[TaggedBatch] = ()) -> None:
+        self.numbers: dict[Written, int] = {}
+        self.words = [np.zeros(0, np.int32)]
+        self.lengths: list[int] = []
+        self.places: list[Place] = []
+        for batch in batches:
+            self.add(batch)
+
+    def add(self, batch: TaggedBatch) -> None:
+        renumbered = [self.numbers.setdefault(word, len(self.numbers)) for word in batch.vocabulary]
+        self.words.append(np.array(renumbered, np.int32)[batch.words])
+        self.lengths += batch.lengths
+        self.places += batch.places
+
+
 class Collection:
     """The tagged words of all texts. A position is the number of a word, counted through all the texts."""
 
-    def __init__(self, passages: Iterable[Passage]) -> None:
-        numbers: dict[Written, int] = {}
-        words, lengths = [np.zeros(0, np.int32)], [0]
-        self.places: list[Place] = []
-        for passage in passages:
-            renumbered = np.array([numbers.setdefault(word, len(numbers)) for word in passage.vocabulary], np.int32)
-            words.append(renumbered[passage.words])
-            lengths += passage.lengths
-            self.places += passage.places
-        self.vocabulary = list(numbers)
-        self.words: Array = np.concatenate(words)
-        self.counts: Array = np.bincount(self.words, minlength=len(numbers))  # for each word of the vocabulary
-        self.sentence_edges: Array = np.cumsum(lengths)
-        self.sentence_at: Array = np.repeat(np.arange(len(self.places), dtype=np.int32), lengths[1:])
+    def __init__(self, built: CollectionBuilder) -> None:
+        self.places = built.places
+        self.vocabulary = list(built.numbers)
+        self.words: Array = np.concatenate(built.words)
+        self.counts: Array = np.bincount(self.words, minlength=len(self.vocabulary))  # for each word of the vocabulary
+        self.sentence_edges: Array = np.cumsum([0, *built.lengths])
+        self.sentence_at: Array = np.repeat(np.arange(len(self.places), dtype=np.int32), built.lengths)
         documents: dict[tuple[str, int], int] = {}
         self.document_of_sentence: Array = np.array(
             [documents.setdefault((place.file, place.text), len(documents)) for place in self.places], np.int32
@@ -104,7 +115,7 @@ class Collection:
         return [self.vocabulary[word] for word in self.words[start:stop].tolist()]
 
     def sentence_initial(self) -> Array:
-        """Says for each position whether it may owe a capital to its place, as after a bullet or a colon."""
+        """Says for each position whether it may owe a capital to its position, as after a bullet or a colon."""
         opens = [word.space == BREAK or word.form == ":" for word in self.vocabulary]
         is_mark = self.at_positions([bool(word.form) and not word.form[:1].isalpha() for word in self.vocabulary])
         initial = np.roll(self.at_positions(opens), 1)

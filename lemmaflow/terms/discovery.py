@@ -3,7 +3,7 @@
 import itertools
 import logging
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,7 +11,7 @@ import numpy as np
 from lemmaflow.errors import LemmaflowError
 from lemmaflow.terms.base_forms.choosing import base_forms
 from lemmaflow.terms.candidates import Candidates
-from lemmaflow.terms.collection import Collection, Passage, tag_passage
+from lemmaflow.terms.collection import Collection, CollectionBuilder, tag_batch
 from lemmaflow.terms.entries import Entries
 from lemmaflow.terms.keys import folded
 from lemmaflow.terms.scoring.features import Features
@@ -24,13 +24,13 @@ from lemmaflow.text.words import CutSentence
 
 log = logging.getLogger(__name__)
 
-_SENTENCES_IN_PASSAGE = 2000
+_SENTENCES_IN_BATCH = 2000
 _UNIVERSAL_TAGS = "ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X".split()
 _REMEDY = "Use a model from `lemmaflow get`, or train model=ranker on a treebank that has the column UPOS."
 
 
 @dataclass(frozen=True)
-class Wishes:
+class TermOptions:
     top: int | None = None  # how many terms to give; by default the scores decide
     all_candidates: bool = False
     known: Sequence[str] = ()  # the user's own terms
@@ -46,24 +46,26 @@ def require_tags(model: TermModel) -> None:
 
 
 def terms_of_texts(
-    model: TermModel, texts: Iterable[str], wishes: Wishes, reference: Iterable[str] | None
+    model: TermModel, texts: Iterable[str], options: TermOptions, reference: Iterable[str] | None
 ) -> list[Term]:
     """Discovers the terms of raw texts, each of which is a document."""
     require_tags(model)
     general = None if reference is None else count_forms(cut for text in reference for cut in model.segment(text))
-    return [entry.term for entry in discover(model, Collection(tag_texts(model, texts)), wishes, general)]
+    return [entry.term for entry in discover(model, collect_texts(model, texts), options, general)]
 
 
-def tag_texts(model: TermModel, texts: Iterable[str]) -> Iterator[Passage]:
+def collect_texts(model: TermModel, texts: Iterable[str]) -> Collection:
+    builder = CollectionBuilder()
     sentences = ((cut, Place(text=number)) for number, text in enumerate(texts) for cut in model.segment(text))
-    while some := list(itertools.islice(sentences, _SENTENCES_IN_PASSAGE)):
-        yield tag_passage(model, [cut for cut, _ in some], [place for _, place in some])
+    while some := list(itertools.islice(sentences, _SENTENCES_IN_BATCH)):
+        builder.add(tag_batch(model, [cut for cut, _ in some], [place for _, place in some]))
+    return Collection(builder)
 
 
 def discover(
-    model: TermModel, collection: Collection, wishes: Wishes, reference: Counter[str] | None = None
+    model: TermModel, collection: Collection, options: TermOptions, reference: Counter[str] | None = None
 ) -> list[Entry]:
-    """Gives the entries of a termbase, the best first. `reference` counts the words of the general language."""
+    """Finds the entries of a termbase, the best first. `reference` counts the words of the general language."""
     if reference is not None and not reference:
         raise LemmaflowError("The reference corpus has no words. Give general texts in the documents' language.")
     _check_tags(collection)
@@ -71,12 +73,12 @@ def discover(
         return []
     scorer = Scorer.fitted()
     scores = scorer.score(Features(candidates, model, reference))
-    is_known = known_candidates(model, candidates, wishes.known)
+    is_known = known_candidates(model, candidates, options.known)
     log_odds = scorer.refit(candidates, scores, is_known) if is_known.any() else scores.log_odds
-    if wishes.known and not is_known.any():
+    if options.known and not is_known.any():
         log.warning("None of the known terms is in these documents, so the scores are not refitted.")
-    entries = Entries(candidates, log_odds, (probability(log_odds) >= scorer.cut) | is_known, is_known)
-    chosen = entries.chosen(wishes.top, wishes.all_candidates)
+    entries = Entries(candidates, log_odds, (probability(log_odds) >= scorer.threshold) | is_known, is_known)
+    chosen = entries.chosen(options.top, options.all_candidates)
     forms = base_forms([entries.usages(candidate) for candidate in chosen], model)
     variants: dict[str, list[int]] = defaultdict(list)  # a slip in a lemma gives one term several keys
     base_form_of: dict[str, str] = {}
@@ -84,8 +86,8 @@ def discover(
         key = form if form.isupper() else folded(form)
         variants[key].append(candidate)
         base_form_of.setdefault(key, form)
-    known = set(map(folded, wishes.known))
-    listed = itertools.islice(base_form_of.items(), wishes.top)
+    known = set(map(folded, options.known))
+    listed = itertools.islice(base_form_of.items(), options.top)
     return [entries.entry(form, variants[key], folded(form) in known) for key, form in listed]
 
 
@@ -101,7 +103,7 @@ def known_candidates(model: TermModel, candidates: Candidates, known: Sequence[s
     """Says for each candidate whether it is one of the known terms, in any form."""
     is_known = np.zeros(len(candidates), bool)
     cuts = [CutSentence.joined(term, 0, parts) for term in known if (parts := model.segment(term))]
-    glossary = Collection([tag_passage(model, cuts, [Place()] * len(cuts))])
+    glossary = Collection(CollectionBuilder([tag_batch(model, cuts, [Place()] * len(cuts))]))
     for start, stop in itertools.pairwise(glossary.sentence_edges.tolist()):
         words = glossary.span(start, stop)
         candidate = candidates.like(words)

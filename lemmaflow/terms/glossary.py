@@ -3,17 +3,14 @@
 import itertools
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from lemmaflow.model.preprocessor import Preprocessor
+from lemmaflow.terms.term import TermModel
 from lemmaflow.text.records import nfc
 from lemmaflow.text.spelling import HYPHENS
 from lemmaflow.text.words import CutSentence, TermMatch
-
-# For each word of each sentence, its lemmas that have at least that probability, the best first.
-LikelyLemmas = Callable[[Sequence[Sequence[str]], float], list[list[str]]]
 
 _LIKELY_ALONE = 0.005
 _LIKELY_IN_CONTEXT = 0.5
@@ -53,9 +50,9 @@ class Glossary:
     A term of several words is matched by their forms alone. One word is too little, so it is judged in context.
     """
 
-    def __init__(self, terms: Iterable[str], preprocessor: Preprocessor, likely_lemmas: LikelyLemmas) -> None:
+    def __init__(self, terms: Iterable[str], model: TermModel) -> None:
         self.terms = list(dict.fromkeys(terms))
-        self._preprocessor, self._likely_lemmas = preprocessor, likely_lemmas
+        self._preprocessor, self._likely_lemmas = model.preprocessor, model.likely_lemmas
         self._root = _Node({})
         numbers: dict[str, int] = {}
         runs: dict[str, list[int]] = {}
@@ -200,7 +197,7 @@ class Glossary:
         That takes a term which is a lemma, and a model that is sure.
         """
         if new := list({term for _, _, term in alike} - self._is_headword.keys()):
-            forms = self._preprocessor.codec.known_forms(new)
+            forms = self._preprocessor.knowledge.known_forms(new)
             self._is_headword |= {term: any(form != term for form in own) for term, own in zip(new, forms, strict=True)}
         alike = [(number, one, term) for number, one, term in alike if self._is_headword[term]]
         possible = self._in_context(sentences, [number for number, _, _ in alike], _POSSIBLE_IN_CONTEXT)
@@ -230,14 +227,14 @@ def _parts(sentence: CutSentence, stem_sizes: dict[str, int]) -> list[_Part]:
             words[first : first + size] = [form] + [""] * (size - 1)
             contracted[first] = token.isalpha()
     parts = []
-    for place, word in enumerate(words):
-        if word.isalpha() or contracted.get(place):
-            parts.append(_Part(word, place, place))
+    for index, word in enumerate(words):
+        if word.isalpha() or contracted.get(index):
+            parts.append(_Part(word, index, index))
             continue
         forms = _PART.findall(word)
         for number, form in enumerate(forms, 1):
             may_end = number in (len(forms), stem_sizes.get(word))
-            parts.append(_Part(form, place if number == 1 else -1, place if may_end else -1))
+            parts.append(_Part(form, index if number == 1 else -1, index if may_end else -1))
     return parts
 
 

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
+from lemmaflow.model.preprocessor import Preprocessor
+from lemmaflow.text.records import Prediction
 from lemmaflow.text.words import CutSentence, ScoredLemma, Tags
 
 
@@ -40,26 +42,24 @@ class Entry:
 
 
 class TermModel(Protocol):
-    """The methods of `Lemmatizer` that discovery calls."""
+    """What the work on terms asks of a model. `LoadedModel` in runtime/ has it, and explains it."""
 
-    @property
-    def has_tags(self) -> bool: ...
-
-    @property
-    def knows_expressions(self) -> bool: ...
+    preprocessor: Preprocessor
+    has_tags: bool
+    knows_expressions: bool
 
     def knows(self, word: str) -> bool: ...
 
     def frequency(self, word: str) -> float: ...
 
-    def known_forms(self, lemmas: Iterable[str]) -> list[list[str]]: ...
+    def known_forms(self, lemmas: Sequence[str]) -> list[list[str]]: ...
 
     def tagged_forms(self) -> list[tuple[str, Tags]]: ...
 
     def segment(self, text: str, markup: bool = True) -> list[CutSentence]: ...
 
-    def rank_tagged(
-        self, sentences: Iterable[Sequence[str]], n_best: int = 5
-    ) -> Iterator[tuple[list[list[ScoredLemma]], list[Tags]]]: ...
+    def best(self, sentences: Iterable[Sequence[str]], tags: bool) -> Iterator[Prediction]: ...
 
-    def rank_expressions(self, expressions: Iterable[str], n_best: int = 5) -> list[list[ScoredLemma]]: ...
+    def likely_lemmas(self, sentences: Iterable[Sequence[str]], threshold: float) -> list[list[str]]: ...
+
+    def rank_expressions(self, expressions: Iterable[str], n_best: int) -> list[list[ScoredLemma]]: ...

@@ -25,26 +25,26 @@ def code_points(text: str) -> Array:
 
 
 def ids_of(strings: Sequence[str], ids: Mapping[str, int]) -> Array:
-    """Gives each string's id, or 0 for a string that has no id."""
+    """Looks up each string's id, or 0 for a string that has no id."""
     return np.fromiter(map(ids.get, strings, repeat(0)), np.int64, len(strings))
 
 
-def places_in(keys: Array, wanted: Array) -> Array:
-    """Gives what `np.searchsorted` does. Many keys are looked up in their order, which saves misses of the cache."""
+def search_sorted(keys: Array, wanted: Array) -> Array:
+    """Does what `np.searchsorted` does. It sorts many wanted keys first, which avoids CPU cache misses."""
     if wanted.ndim > 1 or min(len(keys), len(wanted)) < _WORTH_SORTING:
         return np.searchsorted(keys, wanted)
-    order, places = np.argsort(wanted), np.empty(len(wanted), np.intp)
-    places[order] = np.searchsorted(keys, wanted[order])
-    return places
+    order, indexes = np.argsort(wanted), np.empty(len(wanted), np.intp)
+    indexes[order] = np.searchsorted(keys, wanted[order])
+    return indexes
 
 
 def find(keys: Array, wanted: Array) -> tuple[Array, Array]:
     """Says where each wanted key is in the sorted `keys`, and whether it is there at all."""
-    at = np.minimum(places_in(keys, wanted), len(keys) - 1)
+    at = np.minimum(search_sorted(keys, wanted), len(keys) - 1)
     return at, keys[at] == wanted
 
 
 def rank_in_group(groups: Array) -> Array:
     """Numbers the items 0, 1, 2... within each stretch of equal values. The values must be sorted."""
-    places = np.arange(len(groups))
-    return places - np.maximum.accumulate(np.where(np.diff(groups, prepend=groups[:1]) != 0, places, 0))
+    indexes = np.arange(len(groups))
+    return indexes - np.maximum.accumulate(np.where(np.diff(groups, prepend=groups[:1]) != 0, indexes, 0))

@@ -13,7 +13,7 @@ import numpy as np
 from lemmaflow.text.arrays import Array, code_points, find, lengths_of
 
 Tree = tuple[Any, ...]
-Pattern = list[str | None]  # the character that a tree needs at each place; None takes any
+Pattern = list[str | None]  # the character that a tree needs at each offset; None takes any
 
 NO_EDIT: Tree = ("", "")
 IDENTITY: Tree = (0, 0, NO_EDIT, NO_EDIT)
@@ -121,9 +121,9 @@ class TreeIndex:
             rows = filled[start : start + _FORMS_AT_ONCE]
             characters, sizes = code_points("".join([forms[row] for row in rows.tolist()])), lengths[rows]
             firsts = np.cumsum(sizes) - sizes
-            places = np.arange(len(characters)) - np.repeat(firsts, sizes)
-            allowed = self._allowed(2 * places, characters)
-            allowed &= self._allowed(2 * (np.repeat(sizes, sizes) - places) - 1, characters)
+            offsets = np.arange(len(characters)) - np.repeat(firsts, sizes)
+            allowed = self._allowed(2 * offsets, characters)
+            allowed &= self._allowed(2 * (np.repeat(sizes, sizes) - offsets) - 1, characters)
             bits[rows] &= np.bitwise_and.reduceat(allowed, firsts)
         return bits.view(np.uint8)
 
@@ -135,5 +135,5 @@ class TreeIndex:
         """Gives the form's and the tree's number, for each pair that fits."""
         bits = self.bits(forms)
         rows, columns = np.nonzero(bits)
-        found, places = np.nonzero(np.unpackbits(bits[rows, columns][:, None], axis=1))
-        return rows[found], 8 * columns[found] + places
+        found, offsets = np.nonzero(np.unpackbits(bits[rows, columns][:, None], axis=1))
+        return rows[found], 8 * columns[found] + offsets

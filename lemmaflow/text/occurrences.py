@@ -19,13 +19,13 @@ class Occurrence:
     after: str
 
     @classmethod
-    def at(cls, words: Sequence[str], place: int) -> "Occurrence":
-        before, after = words[max(place - _CONTEXT_WORDS, 0) : place], words[place + 1 : place + 1 + _CONTEXT_WORDS]
+    def at(cls, words: Sequence[str], index: int) -> "Occurrence":
+        before, after = words[max(index - _CONTEXT_WORDS, 0) : index], words[index + 1 : index + 1 + _CONTEXT_WORDS]
         while len(" ".join(before)) > _LONGEST_SIDE:
             before = before[1:]
         while len(" ".join(after)) > _LONGEST_SIDE:
             after = after[:-1]
-        return cls(tidy(" ".join(before)), tidy(words[place]), tidy(" ".join(after)))
+        return cls(tidy(" ".join(before)), tidy(words[index]), tidy(" ".join(after)))
 
     @classmethod
     def parse(cls, form: str, context: str) -> "Occurrence | None":
@@ -55,7 +55,7 @@ def entries_of(record: Record) -> list[tuple[str, str]]:
     """Gives a record as dictionary entries. The key for one occurrence is its form, a tab, and its context."""
     if not (record.corrected and record.is_sentence):
         return record.pairs()
-    labelled = [(place, lemma) for place, lemma in enumerate(record.lemmas) if lemma]
+    labelled = [(index, lemma) for index, lemma in enumerate(record.lemmas) if lemma]
     occurrences = [
         (Occurrence(" ".join(record.words[:n]), record.words[n], " ".join(record.words[n + 1 :])), lemma)
         for n, lemma in labelled

@@ -167,15 +167,15 @@ class Spelling:
 
     def with_own_letters(self, lemma: str, form: str) -> str:
         """Gives the lemma of `read(form)`, with the form's own letters as far as the two agree."""
-        restored, place = "", 0
+        restored, index = "", 0
         for letter in self._letters(form):
             folded = self._fold(letter, form)
-            found = lemma[place : place + len(folded)]
+            found = lemma[index : index + len(folded)]
             if found.lower() != folded.lower():
                 break
             restored += letter if self._is_own(letter, form) else found
-            place += len(folded)
-        return nfc(restored + lemma[place:])
+            index += len(folded)
+        return nfc(restored + lemma[index:])
 
 
 def _is_word(text: str) -> bool:

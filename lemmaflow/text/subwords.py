@@ -56,7 +56,7 @@ class Subwords:
     def _frame(self) -> tuple[list[int], list[int]]:
         """Gives the special pieces before and after a text."""
         encoded = self._tokenizer.encode("a")
-        own = [place for place, sequence in enumerate(encoded.sequence_ids) if sequence is not None]
+        own = [index for index, sequence in enumerate(encoded.sequence_ids) if sequence is not None]
         return (encoded.ids[: own[0]], encoded.ids[own[-1] + 1 :]) if own else (encoded.ids, [])
 
     def windows(self, words: Sequence[str]) -> Iterator[PieceWindow]:
@@ -76,9 +76,9 @@ class Subwords:
             kept = stop if stop == len(words) else max(int(np.searchsorted(edges, edges[stop] - room // 4)), done + 1)
             pieces = np.array([*before, *itertools.chain(*by_word[start:stop]), *after] or [0], np.int64)
             pooling = np.zeros((kept - done, len(pieces)), np.float32)
-            places = edges - edges[start] + len(before)
+            indexes = edges - edges[start] + len(before)
             for row, word in zip(pooling, range(done, kept), strict=True):
-                row[places[word] : places[word + 1]] = 1 / max(len(by_word[word]), 1)
+                row[indexes[word] : indexes[word + 1]] = 1 / max(len(by_word[word]), 1)
             yield PieceWindow(pieces, pooling)
             done = kept
 
@@ -96,7 +96,7 @@ class Subwords:
     def training_inputs(self, sentences: Sequence[Sequence[str]]) -> Arrays:
         """Gives all windows as one batch.
 
-        `encoded_places` [sentences, words] finds each word in the flattened output.
+        `encoded_indexes` [sentences, words] finds each word in the flattened output.
         """
         windows = [window for words in sentences for window in self.windows(words)]
         sizes = np.array([window.pooling.shape for window in windows])
@@ -106,7 +106,7 @@ class Subwords:
         for row, (window, (words, size)) in enumerate(zip(windows, sizes, strict=True)):
             pieces[row, :size], pooling[row, :words, :size] = window.pieces, window.pooling
         counts = np.array([len(words) for words in sentences])
-        places = np.zeros((len(sentences), counts.max()), np.int64)
-        places[np.arange(counts.max()) < counts[:, None]] = np.flatnonzero(np.arange(most_words) < sizes[:, :1])
+        indexes = np.zeros((len(sentences), counts.max()), np.int64)
+        indexes[np.arange(counts.max()) < counts[:, None]] = np.flatnonzero(np.arange(most_words) < sizes[:, :1])
         is_piece = np.arange(most_pieces) < sizes[:, 1:]
-        return {"pieces": pieces, "pooling": pooling, "is_piece": is_piece, "encoded_places": places}
+        return {"pieces": pieces, "pooling": pooling, "is_piece": is_piece, "encoded_indexes": indexes}

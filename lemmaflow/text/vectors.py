@@ -31,9 +31,9 @@ class WordVectors:
 
     def lookup(self, forms: Sequence[str]) -> Array:
         vectors = np.zeros((len(forms), self.width), np.float32)
-        for place, form in enumerate(forms):
+        for index, form in enumerate(forms):
             if (row := self._words.get(form, self._words.get(form.lower()))) is not None:
-                vectors[place] = self.matrix[row]
+                vectors[index] = self.matrix[row]
             elif rows := [self._ngrams[n] for n in character_ngrams(form, *self.ngram_sizes) if n in self._ngrams]:
-                vectors[place] = self.matrix[rows].mean(axis=0, dtype=np.float32)
+                vectors[index] = self.matrix[rows].mean(axis=0, dtype=np.float32)
         return vectors * (LENGTH / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9))

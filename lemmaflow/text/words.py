@@ -97,17 +97,17 @@ class CutSentence:
     def expanded(self, expansions: dict[int, list[str]]) -> "CutSentence":
         """Gives this sentence of tokens with the tokens at those places replaced by their words."""
         whole, done = CutSentence(self.text, [], [], []), 0
-        for place, words in expansions.items():
-            start, end = self.starts[place], self.ends[place]
+        for index, words in expansions.items():
+            start, end = self.starts[index], self.ends[index]
             starts, ends = [start] * len(words), [end] * len(words)
             if "".join(words) == self.text[start:end]:
                 edges = list(itertools.accumulate(map(len, words), initial=start))
                 starts, ends = edges[:-1], edges[1:]
-            whole.contractions.append(Contraction(len(whole.words) + place - done, len(words), self.words[place]))
-            whole.words += self.words[done:place] + words
-            whole.starts += self.starts[done:place] + starts
-            whole.ends += self.ends[done:place] + ends
-            done = place + 1
+            whole.contractions.append(Contraction(len(whole.words) + index - done, len(words), self.words[index]))
+            whole.words += self.words[done:index] + words
+            whole.starts += self.starts[done:index] + starts
+            whole.ends += self.ends[done:index] + ends
+            done = index + 1
         whole.words += self.words[done:]
         whole.starts += self.starts[done:]
         whole.ends += self.ends[done:]

@@ -78,7 +78,7 @@ class BatchDataset(Dataset[Batch]):
         return Batch(
             forms=_tensors(head.form_inputs | self._preprocessor.embedding_inputs(head.forms)),
             sequences=_tensors({"rows": rows, "counts": counts, "follows": follows} | encoded),
-            places=torch.as_tensor(np.flatnonzero(is_word)),
+            indexes=torch.as_tensor(np.flatnonzero(is_word)),
             words=_tensors(head.words),
             tags=torch.as_tensor(tag_set.numbers(records, IGNORED)) if tag_set else None,
         )

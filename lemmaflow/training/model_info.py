@@ -11,9 +11,9 @@ from lemmaflow.training.sources import LoadedData
 
 
 def describe_run(
-    config: TrainConfig, splits: Splits, loaded: LoadedData, codec: Codec[Any], older: ModelInfo | None
+    config: TrainConfig, splits: Splits, loaded: LoadedData, codec: Codec[Any, Any], older: ModelInfo | None
 ) -> ModelInfo:
-    sources = loaded.resources.word_lists if codec.has_word_lists else []
+    sources = loaded.resources.word_lists if codec.knowledge.word_lists else []
     word_lists = [{"name": source.name, "licence": source.licence} for source in sources]
     return ModelInfo(
         lemmaflow_version=__version__,

@@ -157,10 +157,12 @@ class LemmaModule(lightning.LightningModule):
 
         It follows from the weights and the dev set, so no checkpoint holds it.
         """
-        self._fitted = self._fitted or with_fitted_settling(self.data.preprocessor, self.run_stage, self.data.dev)
+        if self._fitted is None:
+            preprocessor = replace(self.data.preprocessor, context_reach=self.network.context_reach)
+            self._fitted = with_fitted_settling(preprocessor, self.run_stage, self.data.dev)
         return self._fitted
 
-    def predictor(self, convention: str = "", decoding: Codec[Any] | None = None) -> Predictor:
+    def predictor(self, convention: str = "", decoding: Codec[Any, Any] | None = None) -> Predictor:
         """Returns a predictor over this network. `decoding` is one of its codec's other ways of decoding."""
         preprocessor = self.fitted_preprocessor()
         if decoding:
@@ -232,7 +234,7 @@ class LemmaModule(lightning.LightningModule):
         metric.update(records, own, self.data.memory, data.ignore_case)
         # The calibration and the report need every prediction.
         shares = all_gathered(own) if processes > 1 else [own]
-        predictions = [shares[place % processes][place // processes] for place in range(len(data.records))]
+        predictions = [shares[index % processes][index // processes] for index in range(len(data.records))]
         scored = list(outcomes(data.records, predictions, data.ignore_case))
         scores = metric.compute() | tag_accuracies(data.records, predictions)
         self.results = [*self.results[:number], ScoredSet(data, predictions, scored, scores)]

@@ -13,7 +13,6 @@ from lemmaflow import nn
 from lemmaflow.errors import LemmaflowError
 from lemmaflow.heads.codec import CodecOptions
 from lemmaflow.heads.registry import HEADS, HeadSpec
-from lemmaflow.layers.encoders import WINDOW_REACH
 from lemmaflow.layers.network import Network
 from lemmaflow.layers.tagger import Tagger
 from lemmaflow.layers.transformer import WordEncoder
@@ -104,11 +103,6 @@ class Architecture:
         name = self.word_encoder.name if self.word_encoder else None
         is_folder = name and (name.startswith((".", "/", "~")) or os.path.isdir(name))
         return os.path.basename(os.path.abspath(str(name))) if is_folder else name
-
-    @property
-    def context_reach(self) -> int:
-        part = self.parts["context_encoder"]
-        return WINDOW_REACH if part.name == "recurrent" and part.options.get("cell") == "window" else 0
 
     def _class(self, slot: str) -> Any:
         part = self.parts[slot]

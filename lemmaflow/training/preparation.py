@@ -177,7 +177,6 @@ def _extend_preprocessor(
         separators=extended(before.separators, [*separators, *map(corpus_signal, before.conventions[1:])]),
         corrections=[*before.corrections, *corrections],
         tag_set=TagSet.learn(train, before.tag_set) if architecture.tagger else None,
-        context_reach=architecture.context_reach,
     )
 
 
@@ -240,7 +239,7 @@ def _word_pool(words: list[Record], size: int, seed: int) -> list[Record]:
         return words
     forms = Counter(record.lemma for record in words)
     keys = np.random.default_rng(seed).exponential([forms[record.lemma] for record in words])
-    return [words[place] for place in np.sort(np.argsort(keys)[:size])]
+    return [words[index] for index in np.sort(np.argsort(keys)[:size])]
 
 
 def _vectors(embeddings: EmbeddingsConfig, targets: TargetBuilder, resources: Resources) -> WordVectors | None:

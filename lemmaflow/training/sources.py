@@ -18,7 +18,7 @@ from lemmaflow.corpus.resources import Resources
 from lemmaflow.errors import LemmaflowError
 from lemmaflow.formats.input_file import ReadOptions
 from lemmaflow.languages.plain_lemmas import with_plain_lemmas
-from lemmaflow.languages.word_lists import required_sources
+from lemmaflow.languages.word_lists.sources import required_sources
 from lemmaflow.model.stored_models import model_path
 from lemmaflow.training.config.schema import SourceConfig, paths_of
 from lemmaflow.training.pretrained import udpipe

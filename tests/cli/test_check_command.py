@@ -19,6 +19,8 @@ def test_check_names_each_finding_by_file_and_line(tmp_path):
     ):
         assert expected in out
     swapped = command("check", write(tmp_path / "s.tsv", word_lines("amo/amas amo/amat amo/amamus amo/amatis")))
-    assert swapped.code == 1 and "looks like lemmas" in swapped.err
+    assert swapped.code == 1
+    assert "looks like lemmas" in swapped.err
     broken = command("check", write(tmp_path / "b.conllu", "1\ta\ta" + "\t_" * 7 + "\n2\tb\n"))
-    assert broken.code == 1 and "b.conllu:2: 2 tab-separated columns" in broken.out
+    assert broken.code == 1
+    assert "b.conllu:2: 2 tab-separated columns" in broken.out

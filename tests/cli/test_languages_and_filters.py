@@ -15,10 +15,10 @@ REVIEWS = f"id,body\n1,{FRENCH}\n2,{ENGLISH}\n3,\n4,{FRENCH}\n"
 
 
 @pytest.fixture
-def both(tmp_path, treebank_run, english, monkeypatch):
+def both(tmp_path, treebank_model, english_model, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    (tmp_path / "french").symlink_to(treebank_run)
-    (tmp_path / "english.lemmaflow").symlink_to(english / "model.lemmaflow")
+    (tmp_path / "french").symlink_to(treebank_model)
+    (tmp_path / "english.lemmaflow").symlink_to(english_model)
     return "french,english.lemmaflow"
 
 
@@ -30,6 +30,7 @@ def objects(*arguments, **options):
     return list(map(json.loads, succeed("lemmatize", *arguments, "--to", "jsonl", **options).splitlines()))
 
 
+@pytest.mark.slow
 def test_each_row_goes_to_the_model_of_its_language(both, tmp_path):
     reading = [write(tmp_path / "a.csv", REVIEWS), "--text-column", "body"]
     rows, alone = table(both, *reading), [table(model, *reading) for model in both.split(",")]
@@ -54,35 +55,37 @@ def test_the_users_column_of_languages_is_kept(both, tmp_path):
     assert (row["language"], row["language_2"]) == ("mine", "english")
 
 
-def test_one_model_counts_the_texts_of_other_languages(treebank_run, tmp_path):
-    result = command("lemmatize", treebank_run, write(tmp_path / "a.csv", REVIEWS), "--text-column", "body")
-    assert "1 of 3 texts looks like another language" in result.err and "a.csv, row 3" in result.err
+def test_one_model_counts_the_texts_of_other_languages(treebank_model, tmp_path):
+    result = command("lemmatize", treebank_model, write(tmp_path / "a.csv", REVIEWS), "--text-column", "body")
+    assert "1 of 3 texts looks like another language" in result.err
+    assert "a.csv, row 3" in result.err
     assert result.out.startswith("id,body,lemmas\n")
-    assert command("lemmatize", treebank_run, write(tmp_path / "a.txt", FRENCH)).err == ""
+    assert command("lemmatize", treebank_model, write(tmp_path / "a.txt", FRENCH)).err == ""
 
 
 def test_a_model_that_keeps_no_words_cannot_be_one_of_several():
     assert "keeps no words" in fail("lemmatize", f"{MODEL},{STORED / '1/bgru_bgru.lemmaflow'}", stdin=b"Cats ran.")
 
 
-def test_a_filter_keeps_the_columns_of_a_text_in_line(treebank_run, tmp_path):
+def test_a_filter_keeps_the_columns_of_a_text_in_line(treebank_model, tmp_path):
     source = write(tmp_path / "a.csv", "body\nM. Durand parle du film.\n")
     options = ["--text-column", "body", "--keep", "PROPN,NOUN", "--lower"]
     stop_words = write(tmp_path / "stop.txt", "Monsieur\n")
-    (row,) = table(treebank_run, source, *options, "--stop-words", stop_words, "--tags", "--confidence")
+    (row,) = table(treebank_model, source, *options, "--stop-words", stop_words, "--tags", "--confidence")
     assert (row["lemmas"], row["upos"], len(row["confidences"].split())) == ("durand film", "PROPN NOUN", 2)
-    assert table(treebank_run, source, *options) == [{"body": row["body"], "lemmas": "monsieur durand film"}]
+    assert table(treebank_model, source, *options) == [{"body": row["body"], "lemmas": "monsieur durand film"}]
 
 
-def test_a_filter_drops_rows_of_raw_text_but_never_of_a_file_that_is_written_back(treebank_run, tmp_path):
+def test_a_filter_drops_rows_of_raw_text_but_never_of_a_file_that_is_written_back(treebank_model, tmp_path):
     source, keep = write(tmp_path / "a.txt", "Les chats étaient à Paris.\n"), ["--keep", "NOUN"]
-    assert succeed("lemmatize", treebank_run, source, *keep) == "chats\tchat\n\n"
-    ((token,),) = (line["tokens"] for line in objects(treebank_run, source, *keep))
-    assert (token["lemma"], token["start"]) == ("chat", 4) and "upos" not in token
-    assert "--to csv" in fail("lemmatize", treebank_run, source, *keep, "--to", "conllu")
+    assert succeed("lemmatize", treebank_model, source, *keep) == "chats\tchat\n\n"
+    ((token,),) = (line["tokens"] for line in objects(treebank_model, source, *keep))
+    assert (token["lemma"], token["start"]) == ("chat", 4)
+    assert "upos" not in token
+    assert "--to csv" in fail("lemmatize", treebank_model, source, *keep, "--to", "conllu")
     words = write(tmp_path / "b.txt", "Les\nchats\n\nLes\nfilms\n")
-    assert "--to csv" in fail("lemmatize", treebank_run, words, *keep)
-    assert "also an input" in fail("lemmatize", treebank_run, source, "--stop-words", words, "-o", words)
+    assert "--to csv" in fail("lemmatize", treebank_model, words, *keep)
+    assert "also an input" in fail("lemmatize", treebank_model, source, "--stop-words", words, "-o", words)
 
 
 def test_each_line_of_standard_input_is_answered_with_offsets_of_its_own():
@@ -109,4 +112,6 @@ def test_a_conversation_gets_an_answer_to_each_request(options, end, blank):
         lines = 1 if "jsonl" in options else 2
         assert answer("\n") == blank
         first = answer(f"cats{end}", lines)
-        assert "cats" in first and answer("\n") == blank and answer(f"cats{end}", lines) == first
+        assert "cats" in first
+        assert answer("\n") == blank
+        assert answer(f"cats{end}", lines) == first

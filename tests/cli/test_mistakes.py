@@ -18,6 +18,7 @@ from lemmaflow.model.archive import Archive, write_archive
 MODEL, CHECKPOINT = STORED / "1/ranker.lemmaflow", STORED / "1/ranker.ckpt"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "arguments, message",
     [
@@ -62,6 +63,7 @@ def test_one_clear_message(arguments, message, tmp_path, monkeypatch):
     assert (tmp_path / "one.tsv").read_bytes() == before
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(torch.cuda.is_available() or torch.backends.mps.is_available(), reason="this machine has a GPU")
 def test_a_missing_gpu():
     assert "No GPU was found" in fail("train", "trainer=gpu")
@@ -72,25 +74,30 @@ def corpus(tmp_path):
     return write(tmp_path / "in.tsv", "".join(f"word{n}s\n" + "\n" * (n % 9 == 0) for n in range(200_000)))
 
 
+@pytest.mark.slow
 def test_a_full_disk_or_ctrl_c_leaves_the_old_output_whole(tmp_path, corpus):
     output = write(tmp_path / "out.tsv", "old")
     arguments = ["lemmatize", MODEL, corpus, "-o", output]
     result = run_program(*arguments, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (5000, 5000)))
-    assert result.returncode == 1 and "File too large" in result.stderr
+    assert result.returncode == 1
+    assert "File too large" in result.stderr
     message, code = killed(
         arguments, lambda _: any(path.stat().st_size for path in tmp_path.glob(".*.partial")), signal.SIGINT
     )
     assert (message, code) == ("Interrupted.\n", 130)
-    assert output.read_text() == "old" and {path.name for path in tmp_path.iterdir()} == {"in.tsv", "out.tsv"}
+    assert output.read_text() == "old"
+    assert {path.name for path in tmp_path.iterdir()} == {"in.tsv", "out.tsv"}
 
 
+@pytest.mark.slow
 def test_a_closed_pipe_ends_quietly(corpus):
     with subprocess.Popen(
         [*COMMAND, "lemmatize", MODEL, corpus], stdout=subprocess.PIPE, stderr=subprocess.PIPE
     ) as process:
         process.stdout.readline()
         process.stdout.close()
-        assert process.stderr.read() == b"" and process.wait() == 141
+        assert process.stderr.read() == b""
+        assert process.wait() == 141
 
 
 def repacked(content, change):
@@ -113,7 +120,8 @@ def changed_checkpoint(path, change):
 
 def test_truncated_and_newer_files(tmp_path):
     (model := tmp_path / "m").write_bytes(MODEL.read_bytes()[:5000])
-    assert "is damaged" in fail("info", model) and "is damaged" in fail("lemmatize", model)
+    assert "is damaged" in fail("info", model)
+    assert "is damaged" in fail("lemmatize", model)
     model.write_bytes(repacked(MODEL.read_bytes(), lambda parts: parts["info"].update(format=99)))
     assert "Upgrade lemmaflow" in fail("lemmatize", model)
     (checkpoint := tmp_path / "c.ckpt").write_bytes(CHECKPOINT.read_bytes()[:5000])
@@ -130,6 +138,7 @@ class MakesFolder:
         return os.mkdir, (self.path,)
 
 
+@pytest.mark.slow
 def test_a_strangers_checkpoint_runs_no_code_and_reads_no_variable(tmp_path, monkeypatch):
     path, mark = tmp_path / "c.ckpt", tmp_path / "mark"
     torch.save({"lemmaflow": MakesFolder(mark)}, path)

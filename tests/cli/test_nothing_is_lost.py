@@ -15,6 +15,7 @@ MODEL = STORED / "1/ranker.lemmaflow"
 PNG = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256))
 
 
+@pytest.mark.slow
 def test_a_full_disk_is_an_error_also_without_buffering(tmp_path):
     source = write(tmp_path / "in.tsv", "cats\n\n" * 2000)
     with (tmp_path / "out").open("wb") as out:
@@ -39,7 +40,8 @@ def test_a_sheet_with_corrections_is_not_replaced(tmp_path, name, encoding):
 def test_a_file_on_standard_input_is_not_replaced(tmp_path):
     with (source := write(tmp_path / "s.txt", "The cats ran.")).open() as file:
         result = subprocess.run([*COMMAND, "lemmatize", MODEL, "-o", source], stdin=file, capture_output=True)
-    assert b"also an input" in result.stderr and source.read_text() == "The cats ran."
+    assert b"also an input" in result.stderr
+    assert source.read_text() == "The cats ran."
 
 
 @pytest.mark.parametrize("delimiter", ",\t")
@@ -65,11 +67,14 @@ def test_a_bad_file_does_not_stop_its_folder(tmp_path):
     (folder / "a.png").write_bytes(PNG)
     write(folder / "c.tsv", "cats\n")
     result = command("lemmatize", MODEL, folder, "-o", tmp_path / "out")
-    assert result.code == 0 and "a.png is no text" in result.err
+    assert result.code == 0
+    assert "a.png is no text" in result.err
     write(folder / "b.txt", "Les cafés ferment.", "cp1252")
     for arguments in (["lemmatize", "-o", tmp_path / "again"], ["review", "-o", tmp_path / "r.csv"]):
         result = command(arguments[0], MODEL, folder, *arguments[1:])
-        assert result.code == 1 and "b.txt, line 1: not valid utf-8" in result.err and "Skipped 1 of 3" in result.err
+        assert result.code == 1
+        assert "b.txt, line 1: not valid utf-8" in result.err
+        assert "Skipped 1 of 3" in result.err
     assert [path.name for path in (tmp_path / "again").iterdir()] == ["c.tsv"]
     assert "cats" in (tmp_path / "r.csv").read_text()
 
@@ -98,15 +103,19 @@ def test_the_old_output_stays_if_every_input_fails(tmp_path, monkeypatch, argume
     assert (tmp_path / rest[-1]).read_bytes() == before
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("source, rows", [("a.csv", 3), ("a.csv", 3000), ("a.xlsx", 3000)])
 def test_a_full_disk_while_writing_a_workbook_gives_one_line(tmp_path, source, rows):
     source = save_sheet(tmp_path / source, [["form"], *([f"cats{n % 9}"] for n in range(rows))])
     arguments = ["lemmatize", MODEL, source, "-o", tmp_path / "out.xlsx"]
     result = run_program(*arguments, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (3000, 3000)))
-    assert result.returncode == 1 and result.stderr.count("\n") == 1 and "Free some space" in result.stderr
+    assert result.returncode == 1
+    assert result.stderr.count("\n") == 1
+    assert "Free some space" in result.stderr
     assert list(tmp_path.iterdir()) == [source]
 
 
+@pytest.mark.slow
 def test_more_rows_than_a_sheet_holds_are_refused(tmp_path):
     source = write(tmp_path / "in.tsv", "a\n" * 1_048_576)
     assert "1,048,576" in fail("lemmatize", MODEL, source, "-o", tmp_path / "out.xlsx")

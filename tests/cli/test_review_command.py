@@ -6,6 +6,7 @@ from helpers import command, fail, metrics, save_sheet, sheet_rows, succeed, tra
 from lemmaflow import Lemmatizer
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("suffix", ["xlsx", "csv"])
 def test_the_review_loop(english, tmp_path, suffix):
 
@@ -17,7 +18,8 @@ def test_the_review_loop(english, tmp_path, suffix):
 
     rows = review()
     assert rows[0][:5] == ["form", "lemma", "alternatives", "context", "correction"]
-    assert (rows[1][0], rows[1][4], rows[1][5]) == ("oxen", "", "30") and "The [oxen] ran" in rows[1][3]
+    assert (rows[1][0], rows[1][4], rows[1][5]) == ("oxen", "", "30")
+    assert "The [oxen] ran" in rows[1][3]
     assert "nothing in its column" in command("lemmatize", english, corpus, "--dictionary", sheet).err
     rows[1][4], rows[2][1] = "ox", "a mere proposal"
     save_sheet(sheet, rows)
@@ -36,19 +38,20 @@ def test_the_review_loop(english, tmp_path, suffix):
     assert metrics(run)["dev"]["accuracy"] >= metrics(english)["dev"]["accuracy"] - 0.5
 
 
-def test_a_form_that_is_corrected_everywhere_is_not_proposed_again(english, tmp_path):
+def test_a_form_that_is_corrected_everywhere_is_not_proposed_again(english_model, tmp_path):
     corpus, sheet = write(tmp_path / "c.txt", "The oxen ran. " * 30), tmp_path / "review.csv"
-    succeed("review", english, corpus, "-o", sheet)
+    succeed("review", english_model, corpus, "-o", sheet)
     save_sheet(sheet, [sheet_rows(sheet)[0], ["oxen", "", "", "A [oxen] ran .", "ox", "", "", "no"]])
-    succeed("review", english, corpus, "-o", sheet)
+    succeed("review", english_model, corpus, "-o", sheet)
     assert [row[4] for row in sheet_rows(sheet) if row[0] == "oxen"] == ["ox"]
 
 
-def test_review_does_not_replace_another_file(english, tmp_path):
+def test_review_does_not_replace_another_file(english_model, tmp_path):
     other = write(tmp_path / "terms.csv", "form,lemma\na,a\n")
-    assert "no review sheet" in fail("review", english, write(tmp_path / "c.txt", "Some text."), "-o", other)
+    assert "no review sheet" in fail("review", english_model, write(tmp_path / "c.txt", "Some text."), "-o", other)
 
 
+@pytest.mark.slow
 def test_one_occurrence_is_corrected_in_the_output_and_by_fine_tuning(english, tmp_path):
     corpus, sheet = write(tmp_path / "c.txt", "I saw a saw. We saw it. Saw saw saw."), tmp_path / "review.csv"
     succeed("review", english, corpus, "-o", sheet)

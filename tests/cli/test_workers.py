@@ -63,6 +63,7 @@ STOPS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("how", STOPS)
 def test_stopped_while_results_are_written(tmp_path, corpus, how):
     stop, code, message = STOPS[how]
@@ -74,11 +75,15 @@ def test_stopped_while_results_are_written(tmp_path, corpus, how):
     stop(process, workers)
     process.send_signal(signal.SIGCONT)
     said = process.communicate(timeout=20)[1].decode()
-    assert process.returncode == code and said.startswith(message) and said.count("\n") == 1
-    assert list(tmp_path.iterdir()) == [output] and output.read_text() == "old"
+    assert process.returncode == code
+    assert said.startswith(message)
+    assert said.count("\n") == 1
+    assert list(tmp_path.iterdir()) == [output]
+    assert output.read_text() == "old"
     assert not any(Path(f"/proc/{pid}").exists() for pid in workers)
 
 
+@pytest.mark.slow
 def test_a_worker_that_never_answers_does_not_hide_a_dead_one(tmp_path, corpus):
     process, workers = start(corpus, "-o", tmp_path / "out.tsv")
     wait_until(lambda: any(path.stat().st_size for path in tmp_path.glob(".*.partial")))
@@ -90,6 +95,7 @@ def test_a_worker_that_never_answers_does_not_hide_a_dead_one(tmp_path, corpus):
     assert b"was killed" in process.communicate(timeout=20)[1]
 
 
+@pytest.mark.slow
 def test_terminated_while_nobody_reads_the_output(corpus):
     process, workers = start(corpus, stdout=subprocess.PIPE)
     process.stdout.readline()

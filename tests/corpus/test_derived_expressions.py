@@ -118,6 +118,7 @@ def test_an_annotated_lemma_is_also_its_own_form():
     assert [(pair.text, pair.lemma) for pair in pairs.lemmas_as_forms(records)] == [("Nowa Szkoła", "nowa szkoła")]
 
 
+@pytest.mark.slow
 def test_a_treebank_alone_teaches_agreement_and_adds_nothing_to_dev(tmp_path):
     treebank = write(tmp_path / "a.conllu", polish(rare_nouns=True))
     source = f"{{name:treebank,train:{treebank},derive_expressions:true}}"

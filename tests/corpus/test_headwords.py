@@ -53,6 +53,7 @@ def test_the_affix_file_is_refused_and_is_named_where_its_encoding_is_wrong(tmp_
         read_headwords(write(tmp_path / "hu.dic", "1\nkő\n", "iso8859-2"), ReadOptions(encoding="iso8859-2"))
 
 
+@pytest.mark.slow
 def test_an_empty_list_is_not_passed_over_in_silence(tmp_path):
     empty = write(tmp_path / "empty.dic", "")
     settings = [f"data.headwords={empty}", "trainer.max_epochs=1", "logger=none", f"output_dir={tmp_path}/run"]

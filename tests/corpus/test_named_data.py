@@ -17,9 +17,10 @@ TREEBANK = "".join(f"1\t{word}s\t{word}" + "\t_" * 7 + "\n\n" for word in ("cat"
 
 @pytest.fixture(autouse=True)
 def no_waiting_between_attempts(monkeypatch):
-    monkeypatch.setattr("pooch.core.time", SimpleNamespace(sleep=lambda seconds: None))
+    monkeypatch.setattr("lemmaflow.corpus.downloads.time", SimpleNamespace(sleep=lambda seconds: None))
 
 
+@pytest.mark.slow
 def test_a_treebank_is_checked_and_states_its_licence(server, tmp_path, monkeypatch):
     with zipfile.ZipFile(tmp_path / "archive/refs/tags/r2.16.zip", "w") as archive:
         for name in ("train-a", "train-b", "test"):
@@ -50,7 +51,8 @@ def test_jobs_share_one_download_and_local_data_comes_first(server, tmp_path):
     write(killed / "tmp1", "half of a download")
     with ThreadPoolExecutor(3) as jobs:
         found = list(jobs.map(named.locate, [corpus] * 3, [None] * 3))
-    assert [files["train"][0].read_text() for files in found] == ["cats\tcat\n"] * 3 and server[1] == ["/words.txt"]
+    assert [files["train"][0].read_text() for files in found] == ["cats\tcat\n"] * 3
+    assert server[1] == ["/words.txt"]
     assert not killed.exists()
     (tmp_path / "data/corpora/mine").mkdir(parents=True)
     local = write(tmp_path / "data/corpora/mine/train.tsv", "dogs\tdog\n")
@@ -63,14 +65,18 @@ def test_the_demo_learns_contractions_and_tags():
     data = TokenDataModule(load_config(["data=demo"]))
     data.setup("fit")
     preprocessor = data.checkpoint_data.preprocessor
-    assert preprocessor.tag_set and preprocessor.segment("They didn't.")[0].words == ["They", "did", "n't", "."]
+    assert preprocessor.tag_set
+    assert preprocessor.segment("They didn't.")[0].words == ["They", "did", "n't", "."]
 
 
+@pytest.mark.slow
 def test_a_failed_download_says_where_to_put_the_files(server):
     message = fail("train", "data=ud", "data.treebank=UD_Finnish-TDT", f"data.corpus.origin='{server[0]}/absent'")
-    assert "404" in message and "data/ud/UD_Finnish-TDT" in message
+    assert "404" in message
+    assert "data/ud/UD_Finnish-TDT" in message
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "page", ["<!DOCTYPE html>\n<html>Sign in</html>\n", "Too many requests. Try again later.\n", ""]
 )
@@ -78,7 +84,8 @@ def test_an_error_page_is_tried_again_and_never_kept(server, tmp_path, page):
     parts = f"data.corpus={{folder:corpora/mine,parts:{{train:['{server[0]}/words.conllu']}}}}"
     arguments = ["train", "data=files", parts, "trainer.max_epochs=1", "logger=none", "output_dir=run"]
     write(tmp_path / "words.conllu", page)
-    assert "Could not fetch" in fail(*arguments) and len(server[1]) == 3
+    assert "Could not fetch" in fail(*arguments)
+    assert len(server[1]) == 3
     assert not list(tmp_path.glob("cache/**/train*"))
     (tmp_path / "words.conllu").write_bytes(TREEBANK)
     assert command(*arguments).code == 0
@@ -92,7 +99,8 @@ def test_a_treebanks_drafts_are_left_out(server, tmp_path):
         archive.writestr("UD-r2.18/README.md", "License: CC BY 4.0")
     corpus = named.NamedCorpus("ud/mine", {"train": ["*-ud-train*.conllu"]}, f"{server[0]}/a.zip")
     (train,) = named.locate(corpus, None)["train"]
-    assert train.read_bytes() == TREEBANK and named.stated_licence(train.parent) == "CC BY 4.0"
+    assert train.read_bytes() == TREEBANK
+    assert named.stated_licence(train.parent) == "CC BY 4.0"
 
 
 def test_a_download_past_the_limit_is_stopped(server, tmp_path, monkeypatch):

@@ -22,7 +22,8 @@ def test_a_sample_has_about_the_words_asked_for_from_all_over_the_corpus(words):
     corpus = sentences(165_000)
     taken, rest = sample_runs(corpus, words)
     assert sum(len(record.words) for record in taken) == pytest.approx(words, rel=0.03, abs=15)
-    assert taken[0].line < len(corpus) / 4 and taken[-1].line > len(corpus) * 3 / 4
+    assert taken[0].line < len(corpus) / 4
+    assert taken[-1].line > len(corpus) * 3 / 4
     assert len(taken) + len(rest) == len(corpus)
 
 

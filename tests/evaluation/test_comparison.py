@@ -7,14 +7,18 @@ from helpers import metrics, succeed, write
 from lemmaflow.evaluation.significance import paired_p_value, wilson_interval
 
 
+@pytest.mark.slow
 def test_compare(english, trained):
     other = trained("model=bgru_bgru", "trainer.max_epochs=6")
     out = succeed("compare", english, other, "--format", "markdown")
-    assert f"| {metrics(english)['test']['accuracy']:.2f}" in out and "| bgru_bgru" in out and "p = " in out
+    assert f"| {metrics(english)['test']['accuracy']:.2f}" in out
+    assert "| bgru_bgru" in out
+    assert "p = " in out
     assert "p = 1 " in succeed("compare", english, english)
     assert "not scored on the same test set" in succeed("compare", english, trained("data=mwe_sample"))
 
 
+@pytest.mark.slow
 def test_a_run_that_is_left_out_of_the_table_is_not_tested(english, tmp_path):
     without_test_set = {key: value for key, value in metrics(english).items() if key != "test"}
     write(tmp_path / "metrics.json", json.dumps(without_test_set))
@@ -26,6 +30,7 @@ def test_the_statistics_match_known_values():
     assert paired_p_value([1] * 9 + [0], [0] * 9 + [1]) == pytest.approx(22 / 1024, abs=0.004)  # the sign test
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("language", ["french", "portuguese"])
 def test_the_ud_scorer_accepts_our_output_and_agrees(shared, english, tmp_path, language):
     from udtools import udeval
@@ -66,6 +71,7 @@ def test_compare_tests_groups_of_seeds_or_says_why_not(tmp_path):
     assert "not all scored on the same" in said()
 
 
+@pytest.mark.slow
 def test_two_runs_are_tested_on_the_metric_that_is_shown(english, trained, tmp_path):
     other = trained("model=bgru_bgru", "trainer.max_epochs=6")
     keys = ["accuracy", "unseen_accuracy", "ambiguous_accuracy"]
@@ -77,4 +83,5 @@ def test_two_runs_are_tested_on_the_metric_that_is_shown(english, trained, tmp_p
         )
         assert f"sample, {key}: {english} has {ours} right and {other} has {theirs}: p = " in out
     out = succeed("compare", english, other, "--metric", "calibration_error")
-    assert "No significance test of calibration_error" in out and "p = " not in out
+    assert "No significance test of calibration_error" in out
+    assert "p = " not in out

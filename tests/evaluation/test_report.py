@@ -9,7 +9,7 @@ from playwright.sync_api import sync_playwright
 BROWSER = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
 MARKUP = "<script>document.title='ran'</script>"
 
-pytestmark = pytest.mark.skipif(not BROWSER, reason="needs Chromium on the PATH")
+pytestmark = [pytest.mark.slow, pytest.mark.skipif(not BROWSER, reason="needs Chromium on the PATH")]
 
 
 @pytest.fixture
@@ -31,7 +31,8 @@ def drawn_charts(page):
 def test_scores_and_charts(english, page):
     page.goto((english / "report.html").as_uri())
     scores, table = metrics(english)["test"], page.inner_text("#scores")
-    assert f"{scores['accuracy']:.2f}" in table and f"{scores['lookup_accuracy']:.2f}" in table
+    assert f"{scores['accuracy']:.2f}" in table
+    assert f"{scores['lookup_accuracy']:.2f}" in table
     assert "expressions" not in table
     assert drawn_charts(page) == [
         "Learning curve",
@@ -49,9 +50,12 @@ def test_errors_can_be_searched_and_stay_text(english, page, tmp_path):
     succeed("evaluate", f"ckpt={english}", f"data.test={test}", f"output_dir={tmp_path}/out")
     page.goto((tmp_path / "out/report.html").as_uri())
     rows = page.locator("#errors tbody tr:visible")
-    assert rows.count() == 3 and MARKUP in page.inner_text("#errors") and page.title() != "ran"
+    assert rows.count() == 3
+    assert MARKUP in page.inner_text("#errors")
+    assert page.title() != "ran"
     page.fill("#search", "e\u0301te\u0301s")
-    assert rows.count() == 1 and "two Étés here" in rows.inner_text()
+    assert rows.count() == 1
+    assert "two Étés here" in rows.inner_text()
 
 
 def test_folds_of_expressions_link_to_their_own_pages(trained, page):
@@ -59,4 +63,5 @@ def test_folds_of_expressions_link_to_their_own_pages(trained, page):
     page.goto((run / "report.html").as_uri())
     assert f"{metrics(run)['folds'][1]['test']['accuracy']:.2f}" in page.inner_text("#folds")
     page.click("text=fold_1")
-    assert "word by word" in page.inner_text("#scores") and page.locator("#errors tbody tr").count() > 0
+    assert "word by word" in page.inner_text("#scores")
+    assert page.locator("#errors tbody tr").count() > 0

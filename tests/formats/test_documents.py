@@ -88,7 +88,8 @@ def test_other_outputs_and_commands_name_the_place(tmp_path):
 
 def test_training_reads_a_document_as_raw_text():
     sentences = list(Resources(raw_text=[REPORT.with_suffix(".docx")]).raw_sentences())
-    assert sentences[0] == ("Animals", "of", "the", "villages") and sentences[-1][0] == "Shepherds"
+    assert sentences[0] == ("Animals", "of", "the", "villages")
+    assert sentences[-1][0] == "Shepherds"
 
 
 def test_a_folder_of_documents_gets_files_that_hold_what_their_names_say(tmp_path):
@@ -221,7 +222,8 @@ def swollen_word_file(path):
 def test_what_cannot_be_read_is_refused_by_name(tmp_path, name, make, message):
     make(tmp_path / name)
     error = fail("lemmatize", MODEL, tmp_path / name)
-    assert name in error and message in error
+    assert name in error
+    assert message in error
 
 
 @pytest.mark.parametrize("suffix, module", [(".docx", "docx"), (".pdf", "pypdfium2")])

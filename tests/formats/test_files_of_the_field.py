@@ -70,7 +70,8 @@ def test_conllu_plus_as_other_tools_write_it(tmp_path):
     assert sentences(path) == ["cats ran", "dogs"]
     cupt = write(tmp_path / "a.cupt", "1\tcats" + "\t_" * 8 + "\t1:N\n")
     declaration, word = succeed("lemmatize", MODEL, cupt, "--to", "conllup").splitlines()
-    assert declaration.endswith("PARSEME:MWE") and word.endswith("\t1:N")
+    assert declaration.endswith("PARSEME:MWE")
+    assert word.endswith("\t1:N")
 
 
 def test_a_folder_becomes_one_vertical_corpus(tmp_path):
@@ -104,9 +105,12 @@ def test_running_text_is_told_from_a_list(tmp_path):
         write(tmp_path / "t.tsv", "form\tlemma\tPOS\n" + rows),
         write(tmp_path / "w.txt", "kértem\nvártam\nadtam\n\n"),
     )
-    assert sentences(table) == ["I saw it . )", "We left !"] and len(sentences(table, layout="list")) == 8
-    assert len(sentences(words)) == 3 and sentences(words, layout="text") == ["kértem vártam adtam"]
-    assert "as running text" in succeed("check", table) and "list of separate words" in command("check", words).out
+    assert sentences(table) == ["I saw it . )", "We left !"]
+    assert len(sentences(table, layout="list")) == 8
+    assert len(sentences(words)) == 3
+    assert sentences(words, layout="text") == ["kértem vártam adtam"]
+    assert "as running text" in succeed("check", table)
+    assert "list of separate words" in command("check", words).out
     assert sentences(write(tmp_path / "u.txt", "I\nsaw\na\nsaw\n")) == ["I saw a saw"]
 
 
@@ -124,11 +128,12 @@ def test_no_remedy_would_overwrite_an_id_column(tmp_path):
     table = write(tmp_path / "t.csv", "id,terme\n1,cats\n")
     assert "--lemma-column" not in fail("lemmatize", MODEL, table)
     result = command("lemmatize", MODEL, write(tmp_path / "u.csv", "1,cats\n2,dogs\n"), "--column", "2")
-    assert "--lemma-column" not in result.err and result.out.startswith("1,cats,cat")
+    assert "--lemma-column" not in result.err
+    assert result.out.startswith("1,cats,cat")
 
 
 @pytest.mark.parametrize("name", ["d.csv", "d.xlsx", "d.tsv"])
-def test_a_dictionary_needs_no_header_and_is_not_read_backwards(tmp_path, name):
+def test_a_dictionary_needs_no_header(tmp_path, name):
     def load(*rows):
         path = (
             write(tmp_path / name, "".join("\t".join(row) + "\n" for row in rows))
@@ -141,7 +146,7 @@ def test_a_dictionary_needs_no_header_and_is_not_read_backwards(tmp_path, name):
     assert "1 labelled" in succeed("check", tmp_path / name)
     assert load(["went", "GO"], ["oxen", "ox"]).lemmatize([["went", "oxen"]]) == [["GO", "ox"]]
     with pytest.raises(LemmaflowError, match="first column looks like lemmas"):
-        load(["cat", "cats"])
+        load(["go", "went"], ["go", "goes"], ["go", "gone"], ["go", "going"])
 
 
 def test_a_dictionary_may_stand_anywhere_in_a_workbook(tmp_path):
@@ -164,7 +169,11 @@ def test_a_swapped_dictionary_with_a_header_gets_a_warning(tmp_path):
     assert (
         "swapped"
         in command(
-            "lemmatize", MODEL, "--dictionary", write(tmp_path / "d.csv", "form,lemma\ncat,cats\n"), stdin=b"a"
+            "lemmatize",
+            MODEL,
+            "--dictionary",
+            write(tmp_path / "d.csv", "form,lemma\ngo,went\ngo,goes\ngo,gone\ngo,going\n"),
+            stdin=b"a",
         ).err
     )
 

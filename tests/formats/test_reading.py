@@ -155,6 +155,7 @@ def test_cupt_expressions_leave_out_their_gaps(tmp_path):
     assert (record.text, record.pos) == ("pris décisions", "LVC.full")
 
 
+@pytest.mark.slow
 def test_limits_give_a_refusal(tmp_path):
     with pytest.raises(LemmaflowError, match="line 2: longer than the limit"):
         pairs(write(tmp_path / "a.txt", "a\ta\n" + "x" * 17_000_000))
@@ -170,17 +171,52 @@ fragments = st.sampled_from(
 )
 
 
-@reusing_tmp_path
+WORD = f"1\tcats\tcat{REST}"
+# A smallest file of each format that holds text, with the word `cats`.
+EXAMPLES = {
+    "html": "<html><body><p>cats</p></body></html>",
+    "markdown": "*cats*\n",
+    "subtitles": "1\n00:00:01,000 --> 00:00:02,000\ncats\n",
+    "jsonl": '{"body": "cats"}\n',
+    "conllup": "# global.columns = ID FORM LEMMA\n1\tcats\tcat\n\n",
+    "cupt": f"{WORD}\t*\n\n",
+    "conllu": f"{WORD}\n\n",
+    "vertical": "<s>\ncats\tNOUN\tcat\n</s>\n",
+    "tei": '<TEI xmlns="http://www.tei-c.org/ns/1.0"><text><body><p><w lemma="cat">cats</w></p></body></text></TEI>',
+    "table": "form,lemma\ncats,cat\n",
+    "unimorph": "cat\tcats\tN;PL\n",
+    "pairs": "cats\tcat\n",
+    "dela": "cats,cat.N:p\n",
+    "words": "cats\tcat\n",
+    "text": "cats\n",
+}
+
+
+def records_in(path, format, as_entries=False):
+    options = ReadOptions(format=format, text_column="body" if format == "jsonl" else None)
+    return read_records(path, options, as_entries).records
+
+
+def test_each_format_of_text_reads_its_smallest_file(tmp_path):
+    assert FORMATS.keys() - EXAMPLES.keys() == {"docx", "pdf", "xlsx", "parquet"}
+    for format, text in EXAMPLES.items():
+        assert [record.words for record in records_in(write(tmp_path / "a.txt", text), format)] == [("cats",)], format
+
+
+@settings(reusing_tmp_path, max_examples=60)
 @given(
     st.binary(max_size=40) | st.lists(fragments, max_size=40).map(lambda parts: "".join(parts).encode()),
+    st.none() | st.integers(0, 60),
     st.sampled_from(["a.txt", "a.csv", "a.tsv", "a.conllu", "a.tsv.gz"]),
     st.booleans(),
 )
 @pytest.mark.parametrize("format", [None, *FORMATS])
-def test_any_input_gives_records_or_our_own_error(tmp_path, format, content, name, as_entries):
-    (tmp_path / name).write_bytes(content)
+def test_any_input_gives_records_or_our_own_error(tmp_path, format, noise, offset, name, as_entries):
+    """The noise stands alone, or at that offset in a valid file."""
+    valid = b"" if offset is None else EXAMPLES.get(format, "").encode()
+    (tmp_path / name).write_bytes(valid[:offset] + noise + valid[offset:])
     try:
-        records = read_records(tmp_path / name, ReadOptions(format=format), as_entries).records
+        records = records_in(tmp_path / name, format, as_entries)
     except LemmaflowError as error:
         assert name in str(error)
     else:
@@ -190,6 +226,7 @@ def test_any_input_gives_records_or_our_own_error(tmp_path, format, content, nam
 cells = st.text(st.characters(codec="utf-8", exclude_characters="\t\r\n\0"), min_size=1, max_size=5)
 
 
+@pytest.mark.slow
 @given(st.lists(st.lists(cells, min_size=9, max_size=9), min_size=1, max_size=5), st.sampled_from(["\n", "\r\n"]))
 def test_conllu_survives_outside_the_lemma_column(rows, end):
     lines = [f"# {rows[0][0]}{end}", *("\t".join([str(n), *row]) + end for n, row in enumerate(rows, 1)), end]
@@ -201,6 +238,7 @@ def test_conllu_survives_outside_the_lemma_column(rows, end):
     assert written == "".join([lines[0], *filled, end])
 
 
+@pytest.mark.slow
 @reusing_tmp_path
 @given(
     st.lists(st.text("=+-@'\",; 1a\n", min_size=1, max_size=5), min_size=1, max_size=5),
@@ -222,6 +260,7 @@ def documented_counts(readme, folder):
     return [int(number.replace(",", "")) for number in re.findall(r"\d[\d,]*", row)]
 
 
+@pytest.mark.slow
 def test_every_shared_corpus_loads_with_its_documented_counts(shared):
     def counts(*paths, **options):
         found = [read_labelled(path, ReadOptions(**options)) for path in paths]
@@ -243,11 +282,14 @@ def test_every_shared_corpus_loads_with_its_documented_counts(shared):
     assert counts(shared / "mwe/it_dict/words.tsv.gz")[0] == 98832
 
 
+@pytest.mark.slow
 def test_the_shared_excerpts_load(shared):
     folder = shared / "mwe/formats"
-    assert len(dela := pairs(folder / "unitex_fr_dela.dic")) == 190 and ("mot-clé", "mot-clé") in dela
+    assert len(dela := pairs(folder / "unitex_fr_dela.dic")) == 190
+    assert ("mot-clé", "mot-clé") in dela
     assert ("comme", "comme") in pairs(folder / "unitex_fr_motsGramf.dic")
-    assert len(polish := pairs(folder / "unitex_pl_sample-dlcf.dic")) == 200 and ("Adama i Ewy", "Adam i Ewa") in polish
+    assert len(polish := pairs(folder / "unitex_pl_sample-dlcf.dic")) == 200
+    assert ("Adama i Ewy", "Adam i Ewa") in polish
     assert ("aus, der Traum",) * 2 in pairs(folder / "unitex_de_komplex.dlf")
     assert ("grúpaí stiúrtha", "grúpa stiúrtha") in pairs(folder / "unimorph_gle.tsv")
     assert len(read_labelled(folder / "parseme_fr.cupt", ReadOptions())) == 8
@@ -260,9 +302,11 @@ def test_the_shared_excerpts_load(shared):
         for as_entries in (False, True):
             with pytest.raises(LemmaflowError, match="looks like lemmas"):
                 pairs(folder / name, as_entries)
-        assert len(found := pairs(folder / name, True, form_column="2", lemma_column="1")) == 200 and pair in found
+        assert len(found := pairs(folder / name, True, form_column="2", lemma_column="1")) == 200
+        assert pair in found
 
 
+@pytest.mark.slow
 def test_our_reader_agrees_with_the_conllu_library(shared):
     path = shared / "corpora/french/dev.conllu.gz"
     theirs = reference.parse(gzip.decompress(path.read_bytes()).decode())

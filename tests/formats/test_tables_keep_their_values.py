@@ -60,6 +60,7 @@ WRITERS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name, delimiter", [("a.csv", ","), ("a.csv", ";"), ("a.tsv", "\t")])
 @pytest.mark.parametrize("writer", WRITERS)
 @pytest.mark.usefixtures("model_loaded_once")
@@ -77,6 +78,7 @@ def test_delimited_text(tmp_path, writer, name, delimiter, rows, kept):
     assert [row[:-1] for row in read_csv(tmp_path / f"out{name}", delimiter)] == rows
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("through_pipe", [False, True])
 def test_the_first_quoted_cell_may_come_late(tmp_path, through_pipe):
     frame = pandas.DataFrame({"body": ["cats " * 40] * 6000 + ["dogs\n", 'a "b"\tc']})
@@ -84,9 +86,11 @@ def test_the_first_quoted_cell_may_come_late(tmp_path, through_pipe):
     given = {"stdin": source.read_bytes()} if through_pipe else {}
     out = succeed("lemmatize", MODEL, *[source][through_pipe:], "--text-column", "body", "--threads", "1", **given)
     found = pandas.read_csv(io.StringIO(out), sep="\t", index_col=0)
-    assert found.drop(columns="lemmas").equals(frame) and found["lemmas"][6000] == "dog"
+    assert found.drop(columns="lemmas").equals(frame)
+    assert found["lemmas"][6000] == "dog"
 
 
+@pytest.mark.slow
 def test_a_cell_that_comes_late_in_an_empty_column_is_kept(tmp_path):
     words = "cats\t_\n\n" * 200_000 + "dogs\tmine\n"
     assert succeed("lemmatize", MODEL, write(tmp_path / "a.tsv", words), "--threads", "1").endswith("dogs\tmine\tdog\n")
@@ -119,6 +123,7 @@ def without_nulls(value):
     return list(map(without_nulls, value)) if isinstance(value, list) else (value, isinstance(value, bool))
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("model_loaded_once")
 @quick
 @given(st.lists(objects, min_size=1, max_size=3))
@@ -126,12 +131,14 @@ def test_json_lines_and_their_conversion_to_parquet(tmp_path, rows):
     source = json_lines(tmp_path / "a.jsonl", rows)
     assert [dict(list(row.items())[:-1]) for row in read_json_lines(lemmatized(source, "b.jsonl"))] == rows
     if (result := command(*arguments(source, "b.parquet"))).code:
-        assert ", row " in result.err and ", column " in result.err
+        assert ", row " in result.err
+        assert ", column " in result.err
     else:
         table = pyarrow.parquet.read_table(tmp_path / "b.parquet")
         assert without_nulls(table.drop_columns(table.column_names[-1]).to_pylist()) == without_nulls(rows)
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("model_loaded_once")
 @quick
 @given(
@@ -146,7 +153,7 @@ def test_parquet(tmp_path, rows):
 
 
 @pytest.mark.parametrize("suffix", ["csv", "xlsx", "jsonl", "parquet"])
-def test_columns_of_our_names_are_kept(treebank_run, tmp_path, suffix):
+def test_columns_of_our_names_are_kept(treebank_model, tmp_path, suffix):
     own = {"body": "Le film", "lemmas": "a", "UPOS": "b", "feats": "c", "confidences": "d"}
     source, target, frame = tmp_path / f"a.{suffix}", tmp_path / f"b.{suffix}", pandas.DataFrame([own], dtype="string")
     kind = {"xlsx": "excel", "jsonl": "json"}.get(suffix, suffix)
@@ -154,14 +161,16 @@ def test_columns_of_our_names_are_kept(treebank_run, tmp_path, suffix):
     getattr(frame, f"to_{kind}")(source, index=False, **options)
 
     def run(*more):
-        said = command(*arguments(source, target.name, "--tags", "--n-best", "2", *more, model=treebank_run)).err
+        said = command(*arguments(source, target.name, "--tags", "--n-best", "2", *more, model=treebank_model)).err
         return said, getattr(pandas, f"read_{kind}")(target, **options).iloc[0].to_dict()
 
     said, row = run()
     assert list(row) == [*own, "lemmas_2", "upos_2", "feats_2", "confidences_2", "alternatives"]
-    assert own.items() <= row.items() and "'lemmas_2'" in said
+    assert own.items() <= row.items()
+    assert "'lemmas_2'" in said
     replaced = run("--lemma-column", "lemmas")[1]
-    assert list(replaced["lemmas"]) == list(row["lemmas_2"]) and "lemmas_2" not in replaced
+    assert list(replaced["lemmas"]) == list(row["lemmas_2"])
+    assert "lemmas_2" not in replaced
     assert "would not fit new tags" in run("--only-empty")[0]
 
 
@@ -180,6 +189,7 @@ def test_a_long_first_line_of_json(tmp_path):
     assert succeed("lemmatize", MODEL, "--text-column", "body", stdin=source.read_bytes()).endswith('["cat"]}\n')
 
 
+@pytest.mark.slow
 def test_keys_and_types_that_come_late(tmp_path):
     rows = [{"body": "a", "n": 1, "m": {"a": 1}, "k": None}] * 6000 + [
         {"n": 1.5, "m": {"b": "x"}, "k": [1], "new": "y"}
@@ -242,24 +252,25 @@ def test_parquet_from_spark(tmp_path, time):
     assert pyarrow.parquet.read_table(out).drop_columns("lemmas").equals(table)
     assert list(pandas.read_parquet(out)["lemmas"][0]) == ["cat"]
     fields = json.loads(pyarrow.parquet.read_metadata(out).metadata[SPARK_SCHEMA])["fields"]
-    assert [field["name"] for field in fields] == ["body", "lemmas"] and fields[1]["type"]["elementType"] == "string"
+    assert [field["name"] for field in fields] == ["body", "lemmas"]
+    assert fields[1]["type"]["elementType"] == "string"
 
 
-def test_a_lemma_with_a_space_lines_up_with_its_tag(treebank_run, tmp_path):
+def test_a_lemma_with_a_space_lines_up_with_its_tag(treebank_model, tmp_path):
     source = save_sheet(tmp_path / "a.csv", [["body"], ["Le film"]])
     dictionary = write(tmp_path / "d.csv", "form,lemma\nfilm,10 000\n")
-    succeed(*arguments(source, "b.csv", "--tags", "--dictionary", dictionary, model=treebank_run))
+    succeed(*arguments(source, "b.csv", "--tags", "--dictionary", dictionary, model=treebank_model))
     assert read_csv(tmp_path / "b.csv")[1][1:3] == ["le 10_000", "DET NOUN"]
 
 
 @pytest.mark.parametrize("text", ["Le\nfilm\n\nLe\nchat\n", "<s>\nLe\nfilm\n</s>\n"])
-def test_tags_are_not_added_twice_to_a_file_of_words(treebank_run, text):
-    once = succeed("lemmatize", treebank_run, "--tags", stdin=text.encode())
-    assert "tags already" in fail("lemmatize", treebank_run, "--tags", stdin=once.encode())
+def test_tags_are_not_added_twice_to_a_file_of_words(treebank_model, text):
+    once = succeed("lemmatize", treebank_model, "--tags", stdin=text.encode())
+    assert "tags already" in fail("lemmatize", treebank_model, "--tags", stdin=once.encode())
 
 
-def test_the_tags_of_a_table_of_words_are_kept(treebank_run):
-    out = succeed("lemmatize", treebank_run, "--tags", "--layout", "text", stdin=b"form,lemma,upos\nLe,,x\nfilm,,y\n")
+def test_the_tags_of_a_table_of_words_are_kept(treebank_model):
+    out = succeed("lemmatize", treebank_model, "--tags", "--layout", "text", stdin=b"form,lemma,upos\nLe,,x\nfilm,,y\n")
     assert out.splitlines()[::2] == ["form,lemma,upos,upos_2,feats", "film,film,y,NOUN,Number=Sing"]
 
 

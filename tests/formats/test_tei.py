@@ -28,6 +28,7 @@ def lemmatized(body, *options, model=MODEL):
     return re.search(r"(?s)<body>(.*)</body>", out)[1]
 
 
+@pytest.mark.slow
 def test_marked_words_get_their_lemmas_and_nothing_else_changes():
     body = '<s><w n="1">Cats</w> <!-- c --><w{}>wal-\n <lb break="no"/>ked</w><pc>.</pc></s><s><w{}>houses</w></s>'
     assert lemmatized(body.format("", "")) == body.replace('n="1"', 'n="1" lemma="cat"').format(
@@ -112,25 +113,27 @@ def test_an_edition_is_training_data(tmp_path):
 
 
 @pytest.mark.parametrize("subject", ["chat", "<w>chat</w>"])
-def test_tags_and_contractions(treebank_run, subject):
-    out = lemmatized(f"<p>Le {subject} parle du film.</p>", "--tags", model=treebank_run)
+def test_tags_and_contractions(treebank_model, subject):
+    out = lemmatized(f"<p>Le {subject} parle du film.</p>", "--tags", model=treebank_model)
     assert '<w lemma="de le" pos="ADP DET">du</w> <w lemma="film" pos="NOUN" msd="Number=Sing">' in out
 
 
-def test_the_tags_of_an_edition_are_kept(treebank_run):
+def test_the_tags_of_an_edition_are_kept(treebank_model):
     edition = tei('<p><w>Le</w> <w pos="Nc">film</w></p>').encode()
-    result = command("lemmatize", treebank_run, "--tags", stdin=edition)
-    assert '<w pos="Nc" lemma="film" msd="UPosTag=NOUN|Number=Sing">' in result.out and "'msd'" in result.err
+    result = command("lemmatize", treebank_model, "--tags", stdin=edition)
+    assert '<w pos="Nc" lemma="film" msd="UPosTag=NOUN|Number=Sing">' in result.out
+    assert "'msd'" in result.err
     assert "no free attribute" in fail(
-        "lemmatize", treebank_run, "--tags", stdin=result.out.replace("pos=", "n=").encode()
+        "lemmatize", treebank_model, "--tags", stdin=result.out.replace("pos=", "n=").encode()
     )
 
 
 @pytest.mark.parametrize("around", ["en", ""])
-def test_the_language_of_the_model_is_read(treebank_run, around):
+def test_the_language_of_the_model_is_read(treebank_model, around):
     english = f'<p xml:lang="{around}">' + "The cats were sleeping near the house. " * 9 + "</p>"
-    out = lemmatized(english + '<p xml:lang="fr">Les chats parlent du film.</p>', model=treebank_run)
-    assert out.startswith(english) and '<w lemma="chat">chats</w>' in out
+    out = lemmatized(english + '<p xml:lang="fr">Les chats parlent du film.</p>', model=treebank_model)
+    assert out.startswith(english)
+    assert '<w lemma="chat">chats</w>' in out
 
 
 def test_an_entity_is_decoded_only_once():
@@ -148,7 +151,8 @@ def test_what_is_left_unread_is_named(tmp_path):
     body = f'<s><w lemma="cat">cats</w> <w>dogs</w></s>\n<p>ran<note xml:lang="de">So</note></p>{include}'
     path = write(tmp_path / "a.xml", tei(body))
     said = command("check", path).err
-    assert said.count("passages in de") == 1 and "includes other files" in said
+    assert said.count("passages in de") == 1
+    assert "includes other files" in said
     assert "no text in 'fr', only in de, en" in fail("lemmatize", MODEL, path, "--language", "fr")
     write(path, tei("", '<?xml version="1.0" encoding="utf-16"?>'))
     assert "declares UTF-16" in fail("lemmatize", MODEL, path)
@@ -173,6 +177,7 @@ markup = st.recursive(
 )
 
 
+@pytest.mark.slow
 @settings(max_examples=60, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(st.lists(markup, max_size=5).map("".join))
 def test_removing_what_was_added_gives_the_original(body):
@@ -196,6 +201,7 @@ AROUND += ["<choice><sic>x</sic><corr>{}</corr></choice>", "<app><lem>{}</lem><r
 AROUND += ["<address><addrLine>{}</addrLine><postCode>75</postCode></address>", "<cit><quote>{}</quote></cit>"]
 
 
+@pytest.mark.slow
 def test_a_valid_edition_stays_valid(shared):
     schema = etree.RelaxNG(etree.fromstring(gzip.decompress((shared / "schemas/tei_all.rng.gz").read_bytes())))
     choose = random.Random(0)
@@ -210,7 +216,8 @@ def test_a_valid_edition_stays_valid(shared):
     paragraphs = (f"<p>{phrase(2)}</p>\n" for _ in range(600))
     valid = [text for text in paragraphs if schema.validate(etree.fromstring(edition(text)))]
     root = etree.fromstring(succeed("lemmatize", MODEL, stdin=edition("".join(valid)).encode()).encode())
-    assert len(valid) > 400 and len(root.findall(".//{*}w[@part]")) > 100
+    assert len(valid) > 400
+    assert len(root.findall(".//{*}w[@part]")) > 100
     assert schema.validate(root), valid[schema.error_log[0].line - 2]
     assert "".join(root.itertext()) == "".join(etree.fromstring(edition("".join(valid))).itertext())
 
@@ -238,6 +245,7 @@ def test_editions_as_people_save_them(tmp_path, name, encoding, declared):
     )
 
 
+@pytest.mark.slow
 def test_nothing_outside_the_file_is_read_and_bombs_are_refused(tmp_path):
     def with_entities(entities):
         return write(tmp_path / "a.xml", tei("<p>&x;</p>", f"<!DOCTYPE TEI [{entities}]>"))

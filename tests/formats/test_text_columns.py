@@ -31,7 +31,8 @@ def expected(lemmatizer):
     "kind", [list, iter, pandas.Series, lambda texts: pandas.Series(texts, dtype="string"), polars.Series]
 )
 def test_documents_from_any_iterable(lemmatizer, expected, kind):
-    assert lemmatizer.lemmatize_documents(kind(TEXTS)) == expected and expected[0][:2] == ["the", "cat"]
+    assert lemmatizer.lemmatize_documents(kind(TEXTS)) == expected
+    assert expected[0][:2] == ["the", "cat"]
 
 
 @pytest.mark.parametrize("wrong", ["one text", [1], [["a", "sentence"]]])
@@ -40,6 +41,7 @@ def test_what_is_no_text_is_refused(lemmatizer, wrong):
         lemmatizer.lemmatize_documents(wrong)
 
 
+@pytest.mark.slow
 def test_parquet_keeps_its_types_and_order(tmp_path, expected):
     count = 8000
     columns = {
@@ -51,7 +53,8 @@ def test_parquet_keeps_its_types_and_order(tmp_path, expected):
     pyarrow.parquet.write_table(pyarrow.table(columns), source := tmp_path / "IN.PARQUET")
     succeed("lemmatize", MODEL, source, "--text-column", "body", "-o", tmp_path / "out.parquet", "--threads", "1")
     before, after = (pyarrow.parquet.read_table(path) for path in (source, tmp_path / "out.parquet"))
-    assert after.schema.remove(4) == before.schema and after.drop_columns("lemmas").to_pylist() == before.to_pylist()
+    assert after.schema.remove(4) == before.schema
+    assert after.drop_columns("lemmas").to_pylist() == before.to_pylist()
     assert after["lemmas"].to_pylist() == expected * (count // 4)
     assert (
         json.loads(succeed("lemmatize", MODEL, source, "--text-column", "body", "--to", "jsonl").split("\n")[1])[

@@ -51,7 +51,8 @@ def test_all_that_we_do_not_add_is_unchanged(tmp_path):
     sheet = etree.fromstring(after.pop(SHEET))
     for cell in sheet.xpath("//*[local-name() = 'c'][starts-with(@r, 'C')]"):
         cell.getparent().remove(cell)
-    assert etree.tostring(sheet).replace(b"A1:C3", b"A1:B3") == before.pop(SHEET) and after == before
+    assert etree.tostring(sheet).replace(b"A1:C3", b"A1:B3") == before.pop(SHEET)
+    assert after == before
     assert list(openpyxl.load_workbook(target, data_only=True).active.values)[1] == ("the cats", 2, "the cat")
     assert ".xlsm" in fail("lemmatize", MODEL, source, "--text-column", "body", "-o", tmp_path / "b.xlsx")
 
@@ -64,9 +65,9 @@ def test_a_styled_cell_far_away_costs_nothing(tmp_path):
     arguments = ["lemmatize", MODEL, source, "-o", tmp_path / "b.xlsx"]
     result = run_program(*arguments, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (2_000_000_000,) * 2))
     sheet = openpyxl.load_workbook(tmp_path / "b.xlsx").active
-    assert (
-        result.returncode == 0 and (sheet["B1"].value, sheet["B101"].value) == ("lemma", "cat") and sheet["XFD1"].font.b
-    )
+    assert result.returncode == 0
+    assert (sheet["B1"].value, sheet["B101"].value) == ("lemma", "cat")
+    assert sheet["XFD1"].font.b
 
 
 def test_the_first_free_column_is_free_in_every_row(tmp_path):

@@ -60,10 +60,14 @@ def test_word_lists_are_for_the_standard_language():
 
 
 def test_a_name_without_a_treebank_says_why(server):
-    assert "no lemmas for Telugu" in fail("get", "te") and "too few lemmas for Odia" in fail("get", "or")
-    assert "no text" in fail("get", "UD_Arabic-NYUAD") and "no lemmas" in fail("get", "UD_Faroese-FarPaHC")
-    assert "commercial" in fail("get", "hu", "--commercial") and "Did you mean French" in fail("get", "Frnch")
-    assert "Portuguese?" in fail("get", "pt-BR") and "UD_French-Sequoia" in fail("get", "sequoia")
+    assert "no lemmas for Telugu" in fail("get", "te")
+    assert "too few lemmas for Odia" in fail("get", "or")
+    assert "no text" in fail("get", "UD_Arabic-NYUAD")
+    assert "no lemmas" in fail("get", "UD_Faroese-FarPaHC")
+    assert "commercial" in fail("get", "hu", "--commercial")
+    assert "Did you mean French" in fail("get", "Frnch")
+    assert "Portuguese?" in fail("get", "pt-BR")
+    assert "UD_French-Sequoia" in fail("get", "sequoia")
 
 
 def test_the_list_of_languages(server):
@@ -80,4 +84,5 @@ def test_each_rule_names_treebanks_of_the_catalogue():
 def test_the_latin_configs_have_the_catalogues_settings(config):
     settings = catalogue.choose("la").settings
     keys = yaml.safe_load((ROOT / f"conf/data/{config}.yaml").read_text())
-    assert settings and {key: keys[key] for key in settings} == settings
+    assert settings
+    assert {key: keys[key] for key in settings} == settings

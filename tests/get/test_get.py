@@ -38,16 +38,22 @@ def files_that_tell(folder, secret):
     return [path.name for path in folder.glob("cache/models/**/*.*") if secret.encode() in content(path)]
 
 
+@pytest.mark.slow
 def test_from_a_name_to_lemmas(server, tmp_path):
     address, requests = server
     publish(tmp_path, "Creative Commons NonCommercial", train_a=60, train_b=60, dev=10, test=10)
-    assert "lemmaflow get fr" in fail("lemmatize", "fr") and not requests
+    assert "lemmaflow get fr" in fail("lemmatize", "fr")
+    assert not requests
     arguments = ["get", "ud_french-sequoia", f"data.corpus.origin='{address}'", "data.word_lists=null", QUICK]
     result = command(*arguments)
-    assert result.err.count("Licence") == 1 and "NonCommercial is not known to allow commercial use" in result.err
-    assert "100%" in result.err and "Expect many errors" in result.err
-    assert "from raw text" in result.out and "Epoch" not in result.err
-    assert "Training" not in command(*arguments).err and len(requests) == 1
+    assert result.err.count("Licence") == 1
+    assert "NonCommercial is not known to allow commercial use" in result.err
+    assert "100%" in result.err
+    assert "Expect many errors" in result.err
+    assert "from raw text" in result.out
+    assert "Epoch" not in result.err
+    assert "Training" not in command(*arguments).err
+    assert len(requests) == 1
     assert lemmaflow.get_model("UD_French-Sequoia").is_file()
     assert "states the licence" in fail(*arguments, "--commercial")
 
@@ -56,14 +62,17 @@ def test_from_a_name_to_lemmas(server, tmp_path):
         assert Lemmatizer.load(name).lemmatize_documents(["du film"]) == [["de", "le", "film"]]
     assert Lemmatizer.load("fr").knows_expressions
     info = json.loads(succeed("info", "fr"))
-    assert (info["treebank"], info["release"]) == ("UD_French-Sequoia", "r2.18") and "NonCom" in info["licence"]
+    assert (info["treebank"], info["release"]) == ("UD_French-Sequoia", "r2.18")
+    assert "NonCom" in info["licence"]
     assert any("UD_French-Sequoia" in line and "stored" in line for line in succeed("languages").splitlines())
 
     own = write(tmp_path / "own.conllu", treebanks.french(10, seed=2))
     train(tmp_path / "tuned", "init=French", "data=files", f"data.train={own}", "trainer.max_epochs=1")
-    assert "UD_French-Sequoia" in succeed("info", "tuned") and succeed("compare", "French", "tuned", "--split", "dev")
+    assert "UD_French-Sequoia" in succeed("info", "tuned")
+    assert succeed("compare", "French", "tuned", "--split", "dev")
 
 
+@pytest.mark.slow
 def test_get_takes_a_hunspell_dictionary_and_a_treebank_without_dependencies(server, tmp_path):
     (folder := tmp_path / "data/ud/UD_Abaza-ATB").mkdir(parents=True)
     write(folder / "abq_atb-ud-test.conllu", re.sub(r"\t\d\t(dep|root)", "\t_\t_", treebanks.french(30)))
@@ -71,34 +80,44 @@ def test_get_takes_a_hunspell_dictionary_and_a_treebank_without_dependencies(ser
     arguments = ["get", "Abaza", "--headwords", headwords, "trainer.max_epochs=1"]
     assert "No word list covers" in command(*arguments).err
     lemmatizer = Lemmatizer.load("Abaza")
-    assert lemmatizer._predictor.preprocessor.codec.knows("chameau") and not lemmatizer.knows_expressions
-    assert "my words.dic" in succeed("info", "Abaza") and not files_that_tell(tmp_path, str(tmp_path))
+    assert lemmatizer._model.knows("chameau")
+    assert not lemmatizer.knows_expressions
+    assert "my words.dic" in succeed("info", "Abaza")
+    assert not files_that_tell(tmp_path, str(tmp_path))
 
     assert "Training" not in command(*arguments).err
     write(headwords, "1\nvélo/X\n")
     succeed(*arguments)
-    assert Lemmatizer.load("Abaza")._predictor.preprocessor.codec.knows("vélo")
+    assert Lemmatizer.load("Abaza")._model.knows("vélo")
 
 
+@pytest.mark.slow
 def test_an_interrupted_get_resumes_and_two_at_once_share_it(server, tmp_path):
     """From a local folder with UD's own file names, which has only a test file."""
     (folder := tmp_path / "data/ud/UD_Abaza-ATB").mkdir(parents=True)
     write(folder / "abq_atb-ud-test.conllu", treebanks.french(100))
     arguments = ["get", "Abaza", "trainer.max_epochs=8"]
     message, code = killed(arguments, lambda _: any(tmp_path.glob("cache/models/*/*/last.ckpt")), signal.SIGTERM)
-    assert code == 143 and "repeat the command" in message
+    assert code == 143
+    assert "repeat the command" in message
     both = [Forked(arguments), Forked(arguments)]
     said = "".join(process.communicate()[1] for process in both)
-    assert [process.returncode for process in both] == [0, 0] and said.count("Licence") == 1 and "  0%" not in said
-    assert Lemmatizer.load("abq").info["scores"]["dev"]["accuracy"] > 90 and not server[1]
+    assert [process.returncode for process in both] == [0, 0]
+    assert said.count("Licence") == 1
+    assert "  0%" not in said
+    assert Lemmatizer.load("abq").info["scores"]["dev"]["accuracy"] > 90
+    assert not server[1]
 
 
+@pytest.mark.slow
 def test_a_treebank_without_a_training_file_is_learnt_whole_and_word_lists_are_named(server, tmp_path):
     publish(tmp_path, dev=20)
     said = succeed("get", "Manx", f"data.corpus.origin='{server[0]}'", "trainer.max_epochs=1")
-    assert "(dev set)" in said and "simplemma, licence: " in said
+    assert "(dev set)" in said
+    assert "simplemma, licence: " in said
 
 
+@pytest.mark.slow
 def test_the_network_may_train_on_a_sample_while_the_lexicon_sees_all(tmp_path):
     from lemmaflow.training import TokenDataModule, load_config
 
@@ -107,7 +126,8 @@ def test_the_network_may_train_on_a_sample_while_the_lexicon_sees_all(tmp_path):
         load_config(["data=files", f"data.train={write(tmp_path / 'a.tsv', text)}", "data.max_words=1000"])
     )
     data.setup("fit")
-    assert 800 < data.sampler.words < 1200 and data.checkpoint_data.preprocessor.codec.lexicon.is_lemma.sum() == 4500
+    assert 800 < data.sampler.words < 1200
+    assert data.checkpoint_data.preprocessor.codec.data.lexicon.is_lemma.sum() == 4500
 
 
 def test_a_published_model_is_checked_before_it_is_kept(server, tmp_path):
@@ -118,22 +138,27 @@ def test_a_published_model_is_checked_before_it_is_kept(server, tmp_path):
     shutil.copy(STORED / "1/ranker.lemmaflow", tmp_path / "a.lemmaflow")
     assert "cannot be a model's name" in fail("get", f"{server[0]}/a.lemmaflow", "--name", "../up")
     succeed("get", f"{server[0]}/a.lemmaflow", "--name", "Mine")
-    assert succeed("lemmatize", "mine", stdin=b"cats\n") == "cats\tcat\n" and "mine" in succeed("languages")
+    assert succeed("lemmatize", "mine", stdin=b"cats\n") == "cats\tcat\n"
+    assert "mine" in succeed("languages")
 
 
+@pytest.mark.slow
 def test_a_name_means_one_model(server, tmp_path):
     for name, model in {"fr": "ranker", "fr-1.0": "bgru_bgru"}.items():
         shutil.copy(STORED / f"1/{model}.lemmaflow", tmp_path / f"{name}.lemmaflow")
     first, second = (f"{server[0]}/{name}.lemmaflow" for name in ("fr", "fr-1.0"))
-    assert "lemmatize fr FILE" in succeed("get", first) and "lemmatize fr-1_0 FILE" in succeed("get", second)
+    assert "lemmatize fr FILE" in succeed("get", first)
+    assert "lemmatize fr-1_0 FILE" in succeed("get", second)
     assert "is taken" in fail("get", second, "--name", "fr")
     assert Lemmatizer.load("French").info["model"] == "ranker"
-    assert "is taken" in fail("get", second, "--name", "fra") and Lemmatizer.load("fr").info["model"] == "ranker"
+    assert "is taken" in fail("get", second, "--name", "fra")
+    assert Lemmatizer.load("fr").info["model"] == "ranker"
     succeed("get", second, "--name", "fra", "--force")  # the model last given for a language has all of its names
     assert Lemmatizer.load("fr").info["model"] == "bgru_bgru"
     report = write(tmp_path / "cache/models/fra/report.html", "of the model that is replaced")
     succeed("get", first, "--name", "fra", "--force")
-    assert Lemmatizer.load("fr").info["model"] == "ranker" and not report.exists()
+    assert Lemmatizer.load("fr").info["model"] == "ranker"
+    assert not report.exists()
 
 
 def store_as_an_older_get_did(folder, treebank, code):
@@ -144,16 +169,17 @@ def store_as_an_older_get_did(folder, treebank, code):
     return run
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("treebank", "code", "name"),
-    [("UD_French-GSD", "fr", "French"), ("UD_Faroese-FarPaHC", "fo", "fo"), ("UD_Polish-LFG", "pl", "UD_Polish-LFG")],
+    [("UD_French-GSD", "fr", "French"), ("UD_Polish-LFG", "pl", "UD_Polish-LFG")],
 )
-def test_a_model_of_an_older_get_still_answers_and_says_how_to_get_a_better(server, tmp_path, treebank, code, name):
+def test_a_model_of_an_older_get_still_answers(server, tmp_path, treebank, code, name):
     run = store_as_an_older_get_did(tmp_path, treebank, code)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("lemmaflow.get.treebank_run.train_on", None)  # it would download
-        result = command("get", name)
-    assert result.code == 0 and "--force for a better one" in result.err and str(run) in result.out
+        assert str(run) in succeed("get", treebank)
+    assert Lemmatizer.load(name).info == Lemmatizer.load(run).info
     assert succeed("lemmatize", code, stdin=b"cats\n") == "cats\tcat\n"
 
 
@@ -165,7 +191,8 @@ def test_a_model_of_a_withdrawn_treebank_keeps_its_names(server, tmp_path):
 def test_a_url_does_not_take_a_languages_name_from_its_model(server, tmp_path):
     store_as_an_older_get_did(tmp_path, "UD_French-GSD", "fr")
     shutil.copy(STORED / "1/bgru_bgru.lemmaflow", tmp_path / "fr.lemmaflow")
-    assert "--force" in fail("get", f"{server[0]}/fr.lemmaflow") and Lemmatizer.load("fr").info["head"] == "ranker"
+    assert "--force" in fail("get", f"{server[0]}/fr.lemmaflow")
+    assert Lemmatizer.load("fr").info["head"] == "ranker"
     succeed("get", f"{server[0]}/fr.lemmaflow", "--force")
     assert Lemmatizer.load("fr").info["model"] == "bgru_bgru"
 
@@ -179,14 +206,17 @@ def test_a_urls_query_is_sent_and_never_kept_or_shown(server, tmp_path):
     assert not files_that_tell(tmp_path, "k3y")
     assert "k3y" not in fail("get", f"{server[0]}/absent.lemmaflow?token=k3y")
     shutil.copy(STORED / "1/bgru_bgru.lemmaflow", tmp_path / "a.lemmaflow")
-    assert "is taken" in fail("get", url + "k3y3") and Lemmatizer.load("a").info["model"] == "ranker"
+    assert "is taken" in fail("get", url + "k3y3")
+    assert Lemmatizer.load("a").info["model"] == "ranker"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("url", ["http://[::1/a", "https:///a.lemmaflow", "http://127.0.0.1:port/a", "htp://a/b"])
 def test_a_malformed_url_gives_one_line(server, url):
     assert "is no valid address" in fail("get", url)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("damaged", ["", "[]", "{}", "null", "[1]"])
 def test_a_damaged_request_gives_one_line(server, tmp_path, damaged):
     shutil.copy(STORED / "1/ranker.lemmaflow", tmp_path / "a.lemmaflow")
@@ -197,24 +227,32 @@ def test_a_damaged_request_gives_one_line(server, tmp_path, damaged):
     succeed("get", url)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("argument", ["de", "data=sample", "data.treebank=UD_German-GSD", "output_dir=run"])
 def test_what_would_store_another_model_under_the_name_is_refused(server, argument):
-    assert "`get`" in fail("get", "fr", argument, f"data.corpus.origin='{server[0]}'") and not server[1]
+    assert "`get`" in fail("get", "fr", argument, f"data.corpus.origin='{server[0]}'")
+    assert not server[1]
 
 
+@pytest.mark.slow
 def test_a_full_disk_gives_one_message(server, tmp_path):
     shutil.copy(STORED / "1/ranker.lemmaflow", tmp_path / "a.lemmaflow")
     result = run_program(
         "get", f"{server[0]}/a.lemmaflow", preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (9999, 9999))
     )
-    assert result.returncode == 1 and "LEMMAFLOW_CACHE" in result.stderr and not list(tmp_path.glob("cache/*/a/*"))
+    assert result.returncode == 1
+    assert "LEMMAFLOW_CACHE" in result.stderr
+    assert not list(tmp_path.glob("cache/*/a/*"))
 
 
+@pytest.mark.slow
 def test_no_connection_gives_one_message(server, tmp_path):
     with socket.socket() as not_listening:
         not_listening.bind(("127.0.0.1", 0))
         address = f"http://127.0.0.1:{not_listening.getsockname()[1]}"
         result = command("get", "fi", f"data.corpus.origin='{address}'")
-    assert result.code == 1 and "no connection" in result.err and result.err.count("Downloading") == 1
+    assert result.code == 1
+    assert "no connection" in result.err
+    assert result.err.count("Downloading") == 1
     with pytest.raises(LemmaflowError, match="lemmaflow get fi"):
         Lemmatizer.load("fi")

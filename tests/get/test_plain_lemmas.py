@@ -81,6 +81,7 @@ _OWN_MARKS = {
 }  # fmt: skip
 
 
+@pytest.mark.slow
 def test_no_lemma_of_the_samples_keeps_a_mark(shared):
     for path in sorted((shared / "marks").iterdir()):
         treebank = path.name.partition(".")[0]

@@ -50,13 +50,15 @@ def said(monkeypatch, caplog):
     return caplog
 
 
+@pytest.mark.slow
 def test_a_language_learns_plain_lemmas_from_all_that_can_be_fetched(server, tmp_path):
     marked = conllu(("portefeuilles", "porte_feuille"), ("près", "près_de"), ("genoux", "genou")) * 20
     publish(tmp_path, "UD_French-GSD", train=treebanks.french(60), test=treebanks.french(10, seed=1))
     publish(tmp_path, "UD_French-FQB", "CC BY-NC 4.0", train=marked, test=conllu(("hiboux", "hibou")))
     publish(tmp_path, "UD_French-Sequoia", train=without_lemmas(treebanks.french(20)))
     result = command("get", "fr", mirror(server[0]), "data.word_lists=null", "trainer.max_epochs=6")
-    assert "UD_French-Sequoia has lemmas for" in result.err and "UD_French-Rhapsodie is left out" in result.err
+    assert "UD_French-Sequoia has lemmas for" in result.err
+    assert "UD_French-Rhapsodie is left out" in result.err
     assert "UD_French-FQB, licence: CC BY-NC 4.0" in result.out
     lemmatizer = Lemmatizer.load("French")
     assert lemmatizer.lemmatize([["près", "genoux"]]) == [["près", "genou"]]
@@ -68,9 +70,11 @@ def test_a_language_learns_plain_lemmas_from_all_that_can_be_fetched(server, tmp
     assert "lemmaflow get UD_French-GSD" in fail("lemmatize", "UD_French-GSD")  # which would be that treebank alone
 
     config = configure(Plan.for_name("fr", commercial=True), [mirror(server[0])], tmp_path / "run")
-    assert [source.name for source in config.sources] == ["UD_French-GSD"] and config.data.commercial
+    assert [source.name for source in config.sources] == ["UD_French-GSD"]
+    assert config.data.commercial
 
 
+@pytest.mark.slow
 def test_without_a_connection_the_treebanks_at_hand_are_learnt_and_the_others_named(server, tmp_path, said):
     put_in_data_folder(tmp_path, "UD_French-Rhapsodie", "UD_French-Sequoia")
     with socket.socket() as not_listening:
@@ -87,22 +91,31 @@ def test_without_a_connection_the_treebanks_at_hand_are_learnt_and_the_others_na
     assert "left out: UD_French-ParTUT, UD_French-ParisStories, UD_French-FQB." in said.text
 
 
+@pytest.mark.slow
 def test_a_treebanks_name_takes_it_alone_and_overrides_win(server, tmp_path):
     put_in_data_folder(tmp_path, "UD_Latin-PROIEL", "UD_Latin-Perseus")
     plan = Plan.for_name("UD_Latin-PROIEL", False)
     (source,) = configure(plan, [mirror(server[0])], tmp_path / "run").sources
-    assert source.plain_lemmas and source.word_lists == "la" and "que" in source.enclitics
+    assert source.plain_lemmas
+    assert source.word_lists == "la"
+    assert "que" in source.enclitics
     overrides = [mirror(server[0]), "data.plain_lemmas=false", "data.word_lists=null"]
     (source,) = configure(plan, overrides, tmp_path / "run").sources
-    assert not source.plain_lemmas and not source.word_lists and not server[1]
+    assert not source.plain_lemmas
+    assert not source.word_lists
+    assert not server[1]
 
 
+@pytest.mark.slow
 def test_a_download_without_lemmas_is_not_trained_on(server, tmp_path):
     publish(tmp_path, "UD_Nepali-BK", test=without_lemmas(treebanks.french(20)))
     message = fail("get", "ne", mirror(server[0]))
-    assert "too few to learn from" in message and "Try again" not in message and len(server[1]) == 1
+    assert "too few to learn from" in message
+    assert "Try again" not in message
+    assert len(server[1]) == 1
 
 
+@pytest.mark.slow
 def test_of_a_very_large_treebank_whole_sentences_from_all_over_are_read(server, tmp_path, monkeypatch):
     sentences = [conllu(*[(f"word{number}", "word")] * 3) for number in range(1000)]
     publish(tmp_path, "UD_Czech-PDTC", train="".join(sentences))
@@ -112,4 +125,6 @@ def test_of_a_very_large_treebank_whole_sentences_from_all_over_are_read(server,
     with open(path) as file:
         text = file.read()
     kept = [sentences.index(block + "\n\n") for block in text.strip().split("\n\n")]
-    assert len(text) == pytest.approx(25_000, rel=0.1) and kept[0] == 0 and kept[-1] > 900
+    assert len(text) == pytest.approx(25_000, rel=0.1)
+    assert kept[0] == 0
+    assert kept[-1] > 900

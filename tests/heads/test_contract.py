@@ -46,6 +46,7 @@ def prepared(overrides):
     return module, data
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("overrides", CASES, ids=" ".join)
 def test_the_contract(overrides, tmp_path, request):
     if "transformer" in " ".join(overrides):
@@ -86,6 +87,7 @@ def test_the_contract(overrides, tmp_path, request):
     assert Lemmatizer.load(tmp_path / "a.lemmaflow", threads=1).lemmatize([RECORDS[0].words]) == [together[0].lemmas]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "overrides, message",
     [

@@ -57,7 +57,8 @@ def test_the_estimator_checks_that_apply_to_text():
 
 def test_each_kind_of_batch():
     arrays = {name: np.array(values) for name, values in COLUMNS.items()}
-    assert lemmatize_batch(arrays, MODEL, "body")["lemmas"].tolist() == LEMMAS and list(arrays) == ["id", "body"]
+    assert lemmatize_batch(arrays, MODEL, "body")["lemmas"].tolist() == LEMMAS
+    assert list(arrays) == ["id", "body"]
     assert lemmatize_batch(pyarrow.table(COLUMNS), MODEL, "body")["lemmas"].to_pylist() == LEMMAS
     assert lemmatize_batch(polars.DataFrame(COLUMNS), MODEL, "body")["lemmas"].to_list() == LEMMAS
     (frame,) = lemmatize_batch(iter([pandas.DataFrame(COLUMNS, index=[7, 3])]), MODEL, "body")
@@ -80,6 +81,7 @@ def loads():
     return _load.cache_info().misses
 
 
+@pytest.mark.slow
 def test_two_dask_workers_load_the_model_once_each(tmp_path):
     frame = pandas.DataFrame({"body": [f"the {n} cats ran" for n in range(400)] + [None], "id": range(401)})
     parts = dask.dataframe.from_pandas(frame, npartitions=16)
@@ -113,20 +115,21 @@ def test_a_batch_keeps_its_own_lemmas():
     assert lemmatize_batch(batch, MODEL, "body", "lemmas")["lemmas"].tolist() == [["cat"]]
 
 
-def test_the_docs_go_from_reviews_to_tf_idf_of_content_words(treebank_run, tmp_path, monkeypatch):
+def test_the_docs_go_from_reviews_to_tf_idf_of_content_words(treebank_model, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     pandas.DataFrame({"body": ["Durand parle à Martin.", None, "Les chats étaient arrivés."]}).to_csv("reviews.csv")
     section = (ROOT / "docs/documents.md").read_text("utf-8").partition("## Content words")[2]
     code, names = re.findall(r"(?s)```python\n(.*?)```", section)[0], {}
-    exec(code.replace('"fr"', repr(str(treebank_run))), names)
+    exec(code.replace('"fr"', repr(str(treebank_model))), names)
     assert len(list(filter(None, code.splitlines()))) == 5
-    assert names["matrix"].shape == (3, 5) and names["matrix"].getnnz(axis=1).tolist() == [3, 0, 2]
+    assert names["matrix"].shape == (3, 5)
+    assert names["matrix"].getnnz(axis=1).tolist() == [3, 0, 2]
 
 
-def test_the_transformer_and_batches_filter_words(treebank_run):
+def test_the_transformer_and_batches_filter_words(treebank_model):
     texts, chosen = ["M. Durand parle à Martin."], {"keep": ["PROPN", "VERB"], "lower": True, "stop_words": ["martin"]}
-    assert clone(LemmaTransformer(treebank_run, **chosen)).transform(texts).tolist() == ["durand parler"]
-    (batch,) = lemmatize_batch(iter([{"body": texts}]), treebank_run, "body", **chosen)
+    assert clone(LemmaTransformer(treebank_model, **chosen)).transform(texts).tolist() == ["durand parler"]
+    (batch,) = lemmatize_batch(iter([{"body": texts}]), treebank_model, "body", **chosen)
     assert batch["lemmas"].tolist() == [["durand", "parler"]]
     with pytest.raises(TypeError, match="stop words"):
-        lemmatize_batch({"body": texts}, treebank_run, "body", stop_words="french")
+        lemmatize_batch({"body": texts}, treebank_model, "body", stop_words="french")

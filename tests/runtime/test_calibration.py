@@ -10,6 +10,7 @@ def outcomes(probabilities, right):
     return [Outcome(None, 0, "", "", "", *pair) for pair in zip(probabilities, right, strict=True)]
 
 
+@pytest.mark.slow
 def test_an_overconfident_model_is_calibrated():
     rng = np.random.default_rng(0)
     claimed = 1 / (1 + np.exp(-rng.normal(3, 2, 20_000)))
@@ -18,7 +19,8 @@ def test_an_overconfident_model_is_calibrated():
     assert (slope, offset) == pytest.approx((0.5, -0.3), abs=0.05)
     after = calibrate(claimed[:, None], slope, offset)[:, 0]
     before_error, after_error = (confidence_scores(outcomes(p, right))["calibration_error"] for p in (claimed, after))
-    assert before_error > 0.1 and after_error < 0.02
+    assert before_error > 0.1
+    assert after_error < 0.02
 
 
 def test_a_tiny_dev_set_changes_little():
@@ -27,7 +29,9 @@ def test_a_tiny_dev_set_changes_little():
 
 def test_alternatives_stay_below_the_best_lemma():
     ((best, second, third),) = calibrate(np.array([[0.6, 0.3, 0.1]]), 1.0, -1.0)
-    assert best == pytest.approx(0.3556, abs=1e-3) and best >= second > third and best + second + third <= 1
+    assert best == pytest.approx(0.3556, abs=1e-3)
+    assert best >= second > third
+    assert best + second + third <= 1
 
 
 def test_the_calibration_error_of_a_known_case():

@@ -1,5 +1,6 @@
-"""The bounded table of forms, and the bounded memo of the segmenter."""
+"""The bounded table of forms, and the segmenter's cache."""
 
+from dataclasses import dataclass
 from unittest import mock
 
 import numpy as np
@@ -7,22 +8,31 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from lemmaflow.runtime.form_cache import FormCache
-from lemmaflow.text.memo import Memo
+from lemmaflow.runtime.form_cache import FormBatch, FormCache
+from lemmaflow.segmenter.caching import cached
+
+
+@dataclass
+class Rows:
+    value: np.ndarray
+
+
+def batch_of(forms):
+    return FormBatch(forms, Rows(np.array(list(map(int, forms)), int)), np.zeros(len(forms), bool))
 
 
 class Numbers:
     """A smallest cache of forms that are numbers. A form's row holds its value."""
 
     def __init__(self):
-        self.cache, self.worked_out = FormCache({"value": np.zeros(1, int)}, size_in_bytes=1), []
+        self.cache, self.worked_out = FormCache(Rows(np.zeros(1, int)), size_in_bytes=1), []
 
     def _work_out(self, forms):
         self.worked_out += forms
-        yield forms, {"value": np.array(list(map(int, forms)))}
+        yield batch_of(forms)
 
     def look_up(self, numbers):
-        return self.cache.table["value"][self.cache.rows(list(map(str, numbers)), self._work_out)].tolist()
+        return self.cache.table.value[self.cache.rows(list(map(str, numbers)), self._work_out)].tolist()
 
 
 def test_a_frequent_form_is_worked_out_once_while_rare_ones_come_and_go():
@@ -41,16 +51,16 @@ def test_each_form_gets_its_own_row_however_full_the_table_is(calls):
     for is_added, start, count in calls:
         wanted = list(range(start, start + count))
         if is_added:
-            numbers.cache.add(list(map(str, wanted)), {"value": np.array(wanted)})
+            numbers.cache.add(batch_of(list(map(str, wanted))))
         assert numbers.look_up(wanted) == wanted
-    assert numbers.cache.table["value"][0] == 0
+    assert numbers.cache.table.value[0] == 0
 
 
 def test_a_cache_still_works_after_an_interrupt_in_the_middle_of_a_change():
     def interrupted(forms):
-        columns = mock.MagicMock()
-        columns.__getitem__.side_effect = KeyboardInterrupt
-        yield forms, columns
+        rows = mock.Mock()
+        type(rows).value = mock.PropertyMock(side_effect=KeyboardInterrupt)
+        yield FormBatch(forms, rows, None)
 
     numbers = Numbers()
     numbers.look_up(range(1000))
@@ -60,11 +70,10 @@ def test_a_cache_still_works_after_an_interrupt_in_the_middle_of_a_change():
         assert numbers.look_up(range(start, start + 1000)) == list(range(start, start + 1000))
 
 
-def test_a_memo_keeps_what_keeps_coming_and_no_long_text():
+def test_the_segmenters_cache_keeps_what_keeps_coming_and_no_long_text():
     computed = []
-    memo = Memo(lambda text: computed.append(text) or len(text), size=10)
+    length = cached(lambda text: computed.append(text) or len(text), size=10)
     for number in range(100):
-        assert [memo[text] for text in ("often", str(number), "x" * 100)] == [5, len(str(number)), 100]
-    assert memo["0"] == 1
+        assert [length(text) for text in ("often", str(number), "x" * 100)] == [5, len(str(number)), 100]
+    assert length("0") == 1
     assert [computed.count(text) for text in ("often", "0", "x" * 100)] == [1, 2, 100]
-    assert len(memo) <= 10

@@ -14,10 +14,15 @@ def each(suffix):
 
 
 @each(".jsonl")
-def test_model_files_and_checkpoints_give_the_recorded_lemmas_and_probabilities(path, tmp_path):
-    succeed("export", path.with_suffix(".ckpt"), "-o", tmp_path / "again")
+def test_model_files_give_the_recorded_lemmas_and_probabilities(path):
     assert differences(path.with_suffix(".lemmaflow"), path) == []
-    assert differences(tmp_path / "again", path) == []
+
+
+@pytest.mark.slow
+@each(".ckpt")
+def test_checkpoints_give_the_recorded_lemmas_and_probabilities(path, tmp_path):
+    succeed("export", path, "-o", tmp_path / "again")
+    assert differences(tmp_path / "again", path.with_suffix(".jsonl")) == []
 
 
 @each(".tsv")
@@ -32,6 +37,7 @@ def test_the_lemmas_recorded_at_the_first_release(path):
     assert lemmatizer.lemmatize_expressions(stored["expressions"]) == stored["expression_lemmas"]
 
 
+@pytest.mark.slow
 @each(".ckpt")
 def test_checkpoints_evaluate_and_fine_tune(path, tmp_path):
     succeed("evaluate", f"ckpt={path}", f"output_dir={tmp_path}/scores")

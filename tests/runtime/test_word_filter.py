@@ -12,8 +12,8 @@ TEXT = "M. Durand parle à Martin. Les chats étaient arrivés."
 
 
 @pytest.fixture(scope="module")
-def tagging(treebank_run):
-    return Lemmatizer.load(treebank_run, threads=1)
+def tagging(treebank_model):
+    return Lemmatizer.load(treebank_model, threads=1)
 
 
 def test_content_words_in_lower_case(tagging):
@@ -55,7 +55,7 @@ def test_a_filter_that_could_keep_nothing_is_refused(tagging):
 
 
 def test_many_texts_are_analyzed_as_each_one_is(tagging, monkeypatch):
-    monkeypatch.setattr("lemmaflow.runtime.lemmatizer._SENTENCES_IN_BATCH", 3)
+    monkeypatch.setattr("lemmaflow.runtime.documents._SENTENCES_IN_BATCH", 3)
 
     def facts(sentences):
         return [[(word.form, word.lemma, word.upos, word.start, word.end) for word in words] for words in sentences]

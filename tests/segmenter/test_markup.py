@@ -18,8 +18,8 @@ segment = learn_segmenter([Record(tuple(WORDS))] * 2).segment
 
 
 @pytest.fixture(scope="module")
-def fr(treebank_run):
-    return Lemmatizer.load(treebank_run, threads=1)
+def fr(treebank_model):
+    return Lemmatizer.load(treebank_model, threads=1)
 
 
 def words(text, **options):
@@ -102,11 +102,11 @@ def test_spans_are_ordered_in_any_mix_of_markup(fr, text):
     assert "".join(token.form for token in tokens).count("owls") == text.count("owls")
 
 
-def test_conllu_shows_the_text_that_a_reader_sees(treebank_run, tmp_path):
+def test_conllu_shows_the_text_that_a_reader_sees(treebank_model, tmp_path):
     from udtools.validator import Validator
 
     text = "<p>L&#39;<b>enfant</b><br>parle <i>du</i> _film_.Le chat&nbsp;parle.</p>"
-    succeed("lemmatize", treebank_run, "--tags", "-o", tmp_path / "a.conllu", stdin=text.encode())
+    succeed("lemmatize", treebank_model, "--tags", "-o", tmp_path / "a.conllu", stdin=text.encode())
     lines = (tmp_path / "a.conllu").read_text().splitlines()
     assert [line for line in lines if "# text" in line] == [
         "# text = L'enfant parle du film.",
@@ -115,9 +115,9 @@ def test_conllu_shows_the_text_that_a_reader_sees(treebank_run, tmp_path):
     assert Validator(lang="fr", level=1, output=None).validate_files([str(tmp_path / "a.conllu")]).passed()
 
 
-def test_markup_in_a_column_of_texts(treebank_run, tmp_path):
+def test_markup_in_a_column_of_texts(treebank_model, tmp_path):
     path = write(tmp_path / "a.jsonl", json.dumps({"body": "Les <b>chats</b><br>du&nbsp;jardin"}) + "\n")
-    row = json.loads(succeed("lemmatize", treebank_run, path, "--text-column", "body"))
+    row = json.loads(succeed("lemmatize", treebank_model, path, "--text-column", "body"))
     assert row["lemmas"] == ["le", "chat", "de", "le", "jardin"]
 
 

@@ -20,13 +20,13 @@ from lemmaflow.text.spelling import INVISIBLE
 
 
 @pytest.fixture(scope="module")
-def fr(treebank_run):
-    return Lemmatizer.load(treebank_run, threads=1)
+def fr(treebank_model):
+    return Lemmatizer.load(treebank_model, threads=1)
 
 
 @pytest.fixture(scope="module")
-def la(latin_run):
-    return Lemmatizer.load(latin_run, threads=1)
+def la(latin_model):
+    return Lemmatizer.load(latin_model, threads=1)
 
 
 def lemmas(lemmatizer, text):
@@ -56,6 +56,7 @@ def test_french(fr, text, expected):
     assert lemmas(fr, text) == expected
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "text, expected",
     [
@@ -84,8 +85,8 @@ def test_stored_models_fold_spellings_too():
     assert old.rank([["wol\u00adves", "mice\u200b", "ﬂies", "cāts"]]) == old.rank([["wolves", "mice", "flies", "cats"]])
 
 
-def test_a_dictionary_matches_through_the_same_folding(latin_run):
-    lemmatizer = Lemmatizer.load(latin_run, dictionary={"mīsit": "A", "Jovis": "B"})
+def test_a_dictionary_matches_through_the_same_folding(latin_model):
+    lemmatizer = Lemmatizer.load(latin_model, dictionary={"mīsit": "A", "Jovis": "B"})
     assert lemmatizer.lemmatize([["misit", "miſit", "Iouis"]]) == [["A", "A", "B"]]
 
 
@@ -107,6 +108,7 @@ pieces = st.sampled_from(
 )
 
 
+@pytest.mark.slow
 @settings(max_examples=120)
 @given(
     st.lists(pieces | st.text(st.characters(codec="utf-8", exclude_characters="<>*+_`#"), max_size=3), max_size=12).map(
@@ -141,14 +143,14 @@ def test_tags_are_valid_and_leave_the_lemmas_alone(fr):
     assert {(word.upos, word.feats) for word in itertools.chain(*analyzed)} <= valid
 
 
-def test_a_model_without_tags_says_so(la, latin_run):
+def test_a_model_without_tags_says_so(la, latin_model):
     assert [(word.upos, word.feats) for word in la.analyze([["rex"]])[0]] == [(None, None)]
-    assert "UPOS" in fail("lemmatize", latin_run, "--tags", stdin=b"rex")
+    assert "UPOS" in fail("lemmatize", latin_model, "--tags", stdin=b"rex")
 
 
-def test_tags_in_each_output(treebank_run):
+def test_tags_in_each_output(treebank_model):
     def run(text, *options):
-        return succeed("lemmatize", treebank_run, "--tags", *options, stdin=text.encode())
+        return succeed("lemmatize", treebank_model, "--tags", *options, stdin=text.encode())
 
     assert run("Les chats.", "--to", "tsv").splitlines()[1] == "chats\tchat\tNOUN\tNumber=Plur"
     assert json.loads(run("Les chats.", "--to", "jsonl"))["tokens"][1]["upos"] == "NOUN"
@@ -156,27 +158,29 @@ def test_tags_in_each_output(treebank_run):
         "chat\tNOUN\tx\tNumber=Plur\t_\t_\t_\t_"
     )
     nlp = spacy.blank("fr")
-    nlp.add_pipe("lemmaflow", config={"model": str(treebank_run), "tags": True})
+    nlp.add_pipe("lemmaflow", config={"model": str(treebank_model), "tags": True})
     assert [(t.lemma_, t.pos_, str(t.morph)) for t in nlp("C’est l’heure")][2:] == [
         ("le", "DET", ""),
         ("heure", "NOUN", "Number=Sing"),
     ]
 
 
-def test_each_line_is_a_sentence_on_request(treebank_run):
-    out = succeed("lemmatize", treebank_run, "--lines", stdin=b"Le chat\nIl parle. Le chien parle du film\n")
+def test_each_line_is_a_sentence_on_request(treebank_model):
+    out = succeed("lemmatize", treebank_model, "--lines", stdin=b"Le chat\nIl parle. Le chien parle du film\n")
     assert [line for line in out.splitlines() if "text" in line] == [
         "# text = Le chat",
         "# text = Il parle. Le chien parle du film",
     ]
 
 
-def test_one_long_line_is_cut_as_many_lines_are(treebank_run):
+def test_one_long_line_is_cut_as_many_lines_are(treebank_model):
     line = "Le médecin parle du gouvernement. "
     one, many = (
-        succeed("lemmatize", treebank_run, "--threads", "1", stdin=(line + end).encode() * 7000) for end in ("", "\n\n")
+        succeed("lemmatize", treebank_model, "--threads", "1", stdin=(line + end).encode() * 7000)
+        for end in ("", "\n\n")
     )
-    assert one == many and one.count("4-5\tdu") == 7000
+    assert one == many
+    assert one.count("4-5\tdu") == 7000
 
 
 def scored_by_udtools(gold, ours):
@@ -189,6 +193,7 @@ def scored_by_udtools(gold, ours):
     return udeval.evaluate(*(udeval.load_conllu(io.StringIO(text), "text", {}) for text in (gold, system)))
 
 
+@pytest.mark.slow
 def test_scores_from_raw_text_agree_with_udtools(treebank_run, tmp_path):
     """The gold text is cut in ways that the model has not learnt, so that every kind of mismatch occurs."""
     odd = [
@@ -214,26 +219,25 @@ def test_scores_from_raw_text_agree_with_udtools(treebank_run, tmp_path):
         "upos": "UPOS",
         "feats": "UFeats",
     }.items():
-        assert ours[f"text_{key}_f1"] == pytest.approx(100 * theirs[name].f1) and theirs[name].f1 < 1
+        assert ours[f"text_{key}_f1"] == pytest.approx(100 * theirs[name].f1)
+        assert theirs[name].f1 < 1
     assert "from raw text, F1: lemmas" in (tmp_path / "out/report.html").read_text()
 
 
-def test_our_conllu_passes_the_validators_first_level(treebank_run, tmp_path):
+def test_our_conllu_passes_the_validators_first_level(treebank_model, tmp_path):
     from udtools.validator import Validator
 
     text = "L’enfant  parle du gouverne-\nment.\n\nElle don't parle\u00a0(du) film"
-    succeed("lemmatize", treebank_run, "--tags", "-o", tmp_path / "a.conllu", stdin=text.encode())
+    succeed("lemmatize", treebank_model, "--tags", "-o", tmp_path / "a.conllu", stdin=text.encode())
     written = (tmp_path / "a.conllu").read_text()
-    assert (
-        "# sent_id = 2\n# text = Elle don't parle (du) film\n" in written
-        and "\tdu" + "\t_" * 7 + "\tSpaceAfter=No" in written
-    )
+    assert "# sent_id = 2\n# text = Elle don't parle (du) film\n" in written
+    assert "\tdu" + "\t_" * 7 + "\tSpaceAfter=No" in written
     assert Validator(lang="fr", level=1, output=None).validate_files([str(tmp_path / "a.conllu")]).passed()
 
 
 @pytest.mark.parametrize("options, end", [([], "\n\n"), (["--lines"], "\n")])
-def test_standard_input_is_answered_as_it_comes(treebank_run, options, end):
-    arguments = [*COMMAND, "lemmatize", treebank_run, "--to", "jsonl", *options]
+def test_standard_input_is_answered_as_it_comes(treebank_model, options, end):
+    arguments = [*COMMAND, "lemmatize", treebank_model, "--to", "jsonl", *options]
     with subprocess.Popen(
         ["timeout", "60", *arguments], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
     ) as process:

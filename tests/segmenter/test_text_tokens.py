@@ -54,7 +54,7 @@ def test_a_text_has_the_tokens_and_flags_of_its_runs(segmenter, cutter, padding,
     tokens = cutter.tokens(text)
     assert list(zip(tokens.forms, tokens.cleans, tokens.starts, tokens.ends, strict=True)) == expected
     for clean, flags in zip(tokens.cleans, tokens.flags, strict=True):
-        assert flags & ~MAY_EXPAND == cutter.facts[clean].flags()
+        assert flags & ~MAY_EXPAND == cutter.facts(clean).flags()
         assert flags & MAY_EXPAND or not segmenter.expander.expansions(clean)
 
 

@@ -34,8 +34,8 @@ def tagged(sentence):
 
 
 @pytest.fixture(scope="module")
-def fr(treebank_run):
-    return Lemmatizer.load(treebank_run, threads=1)
+def fr(treebank_model):
+    return Lemmatizer.load(treebank_model, threads=1)
 
 
 def words(segmenter, text):
@@ -148,7 +148,8 @@ def test_one_word_teaches_no_rule(of_sentences):
 
 def test_many_contractions_in_one_sentence(fr):
     (cut,) = fr.segment("du film " * 3000)
-    assert cut.words == ["de", "le", "film"] * 3000 and cut.contractions[-1] == (8997, 2, "du")
+    assert cut.words == ["de", "le", "film"] * 3000
+    assert cut.contractions[-1] == (8997, 2, "du")
     assert cut.starts[-3:] == [23992, 23992, 23995]
 
 

@@ -60,14 +60,15 @@ def ask(port, path, body=None, headers=JSON):
 
 
 @pytest.fixture(scope="module")
-def port(treebank_run):
+def port(treebank_model):
     slim = [sys.executable, "-c", WITHOUT_TRAINING]
-    with started(treebank_run / "model.lemmaflow", ENGLISH, "--max-body", LIMIT, program=slim) as (_, port):
+    with started(treebank_model, ENGLISH, "--max-body", LIMIT, program=slim) as (_, port):
         yield port
 
 
-def test_each_route_answers_as_the_api_does(port, treebank_run):
-    lemmatizer, name = Lemmatizer.load(treebank_run, threads=1), treebank_run.name
+@pytest.mark.slow
+def test_each_route_answers_as_the_api_does(port, treebank_model):
+    lemmatizer, name = Lemmatizer.load(treebank_model, threads=1), treebank_model.stem
 
     def answer(path, **body):
         status, content = ask(port, path, {"model": name, **body})
@@ -82,7 +83,8 @@ def test_each_route_answers_as_the_api_does(port, treebank_run):
     chosen = {"keep": "content", "lower": True, "stop_words": ["film"]}
     assert answer("/lemmatize", texts=TEXTS, **chosen)["lemmas"][0] == ["enfant", "parler", "chat", "arriver"]
     served, own = answer("/analyze", texts=TEXTS)["documents"], as_json(lemmatizer.analyze_documents(TEXTS))
-    assert served[1:] == [None, []] and sum(served[0], []) == [pytest.approx(word) for word in sum(own[0], [])]
+    assert served[1:] == [None, []]
+    assert sum(served[0], []) == [pytest.approx(word) for word in sum(own[0], [])]
     assert answer("/lemmatize-terms", terms=["dogs", ""], model=str(ENGLISH)) == {"lemmas": ["dog", ""]}
     matches = [[{"term": "chat", "start": 30, "end": 35}], [], []]
     assert answer("/find-terms", texts=TEXTS, terms=["chat"]) == {"matches": matches}
@@ -130,7 +132,8 @@ def test_waiting_requests_share_a_call_unless_one_is_long():
 )
 def test_a_mistake_is_named(port, body, status, cause):
     found, content = ask(port, "/lemmatize", body)
-    assert found == status and cause in content["detail"]
+    assert found == status
+    assert cause in content["detail"]
 
 
 def test_a_body_without_its_type_is_told_so(port):
@@ -140,11 +143,11 @@ def test_a_body_without_its_type_is_told_so(port):
 
 @settings(max_examples=10)
 @given(texts=st.lists(st.text(max_size=30), max_size=3), terms=st.lists(st.text(max_size=8), max_size=3))
-def test_any_text_gets_an_answer(port, treebank_run, texts, terms):
+def test_any_text_gets_an_answer(port, treebank_model, texts, terms):
     fields = {"/lemmatize": ["texts"], "/analyze": ["texts"], "/lemmatize-terms": ["terms"]}
     for path, names in (fields | {"/find-terms": ["texts", "terms"]}).items():
         body = {name: {"texts": texts, "terms": terms}[name] for name in names}
-        assert ask(port, path, body | {"model": treebank_run.name})[0] == 200
+        assert ask(port, path, body | {"model": treebank_model.stem})[0] == 200
 
 
 @pytest.mark.parametrize("is_chunked", [False, True])
@@ -155,9 +158,11 @@ def test_a_long_body_is_refused_before_its_end(port, is_chunked):
         connection.putheader(*(("Transfer-Encoding", "chunked") if is_chunked else ("Content-Length", LIMIT + 1)))
         connection.endheaders(b"%x\r\n%s\r\n" % (LIMIT + 1, b" " * (LIMIT + 1)) if is_chunked else None)
         answer = connection.getresponse()
-        assert answer.status == 413 and "20,000 bytes" in json.load(answer)["detail"]
+        assert answer.status == 413
+        assert "20,000 bytes" in json.load(answer)["detail"]
 
 
+@pytest.mark.slow
 def test_sigterm_lets_a_request_finish_and_no_text_is_logged(tmp_path):
     dictionary, body = write(tmp_path / "own.tsv", "secrets\tmine\n"), b'{"texts": ["two secrets"]}'
     with started(ENGLISH, "--dictionary", dictionary) as (process, port), connected(port) as connection:
@@ -173,15 +178,18 @@ def test_sigterm_lets_a_request_finish_and_no_text_is_logged(tmp_path):
                 time.sleep(0.05)
         connection.send(body[5:])
         assert json.load(connection.getresponse()) == {"lemmas": [["two", "mine"]]}
-        assert process.communicate(timeout=60)[0] == "" and process.returncode == 0
+        assert process.communicate(timeout=60)[0] == ""
+        assert process.returncode == 0
 
 
 def test_an_unforeseen_error_is_logged_without_its_text(monkeypatch):
     lemmatizer, logged, text = Lemmatizer.load(ENGLISH, threads=1), [], "secrets"
-    monkeypatch.setattr(lemmatizer, "segment", lambda text: {}[text])
+    monkeypatch.setattr(lemmatizer._model, "segment", lambda text: {}[text])
     monkeypatch.setattr("lemmaflow.service.guards.log.error", lambda message, *values: logged.append(message % values))
     answer = TestClient(make_app({"en": lemmatizer}, LIMIT, {})).post("/lemmatize", json={"texts": [text]})
-    assert answer.status_code == 500 and "KeyError" in logged[0] and text not in logged[0] + answer.text
+    assert answer.status_code == 500
+    assert "KeyError" in logged[0]
+    assert text not in logged[0] + answer.text
 
 
 def test_what_keeps_it_from_starting(tmp_path, monkeypatch):

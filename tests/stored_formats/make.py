@@ -1,6 +1,6 @@
 """Trains the tiny models of the installed lemmaflow's format, and records what they answer.
 
-A model or a record that is already in that format's folder is left as it is.
+Run it with PYTHONPATH=tests. A model or a record that is already in that format's folder is left as it is.
 """
 
 import json
@@ -12,6 +12,8 @@ import tempfile
 from pathlib import Path
 
 import tiny_encoder
+import treebanks
+from helpers import word_lines
 
 import lemmaflow
 from lemmaflow import Lemmatizer
@@ -47,6 +49,18 @@ MODELS = {
     "mwe_attention": "model=mwe_attention model.sizes.char_hidden=24 model.head.hidden_size=32 "
     "model.head.attention_size=16 model.head.embedding_size=8 model.udpipe_baseline=false model.dropout=0 "
     "trainer.max_epochs=30",
+}
+# The tests of files and commands run these, so they must get plain words right. No checkpoint of theirs is kept.
+SMALL = (
+    "logger=none model.sizes.char_embedding=16 model.sizes.char_hidden=24 model.sizes.char_backward=12 "
+    "model.sizes.context_hidden=16 model.word_size=24 model.head.candidate_size=24 model.head.hidden_size=32 "
+    "model.head.name_buckets=512 model.tagger.context_size=12 model.tagger.hidden_size=24 model.dropout=0.1"
+)
+FIXTURES = {
+    "english": f"{SMALL} data=sample",
+    "terms": f"{SMALL} data=mwe_sample",
+    "treebank": f"{SMALL} data=files data.train=train.conllu data.test=test.conllu trainer.max_epochs=20",
+    "latin": f"{SMALL} data=latin_files data.train=latin.tsv trainer.max_epochs=16",
 }
 # The stems of an invented language, which has prefixes, suffixes and names.
 STEMS = [a + b + c for a in ("bal", "dor", "kim", "sut", "wen", "frel") for b in "aiou" for c in ("nd", "sk", "m")]
@@ -85,6 +99,9 @@ def write_inputs(folder):
     texts = {
         "suffixes.tsv": "".join(f"{form}\t{lemma}\n" + "\n" * (n % 5 == 0) for n, (form, lemma) in enumerate(stacked)),
         "invented.conllu": treebank,
+        "train.conllu": treebanks.french(),
+        "test.conllu": treebanks.french(40, seed=1),
+        "latin.tsv": word_lines(*treebanks.LATIN * 20),
         "dictionary.tsv": "form\tlemma\tpos\n" + "".join("\t".join(word[:3]) + "\n" for word in listed),
         "headwords.txt": "".join(f"{stem}a\n" for stem in STEMS[::5]),
         "raw.txt": " ".join(rng.choice(list(inflect(rng.choice(STEMS))))[0] for _ in range(600)) + ".\n",
@@ -136,30 +153,25 @@ def candidates(model):
     return "".join("\t".join([form, *filter(None, row)]) + "\n" for form, row in zip(forms, batch.lemmas, strict=True))
 
 
-def train(overrides, model):
+def train(overrides, model, keeps_checkpoint):
     with tempfile.TemporaryDirectory() as scratch:
         work = Path(shutil.copytree(SAMPLES, Path(scratch, "work")))
         write_inputs(work)
-        tiny_encoder.save(work / "encoder")
-        command = [
-            sys.executable,
-            HERE / "tiny_word_lists.py",
-            "train",
-            *SHARED.split(),
-            *overrides.split(),
-            "output_dir=run",
-        ]
+        if "word_encoder" in overrides:
+            tiny_encoder.save(work / "encoder")
+        command = [sys.executable, HERE / "tiny_word_lists.py", "train", *overrides.split(), "output_dir=run"]
         subprocess.run(command, check=True, cwd=work)
-        shutil.copy(work / "run/best.ckpt", model.with_suffix(".ckpt"))
         shutil.copy(work / "run/model.lemmaflow", model)
+        if keeps_checkpoint:
+            shutil.copy(work / "run/best.ckpt", model.with_suffix(".ckpt"))
 
 
 if __name__ == "__main__":
     (HERE / str(FORMAT)).mkdir(exist_ok=True)
-    for name in sys.argv[1:] or MODELS:
+    for name in sys.argv[1:] or [*MODELS, *FIXTURES]:
         model = HERE / str(FORMAT) / f"{name}.lemmaflow"
         if not model.exists():
-            train(MODELS[name], model)
+            train(FIXTURES.get(name) or f"{SHARED} {MODELS[name]}", model, keeps_checkpoint=name in MODELS)
         if not model.with_suffix(".jsonl").exists():
             model.with_suffix(".jsonl").write_text(record(model), "utf-8")
         if name in ("ranker_evidence", "ranker_word_lists") and not model.with_suffix(".tsv").exists():

@@ -4,14 +4,14 @@ import zlib
 
 from lemmaflow.cli.main import main
 from lemmaflow.corpus.named import SAMPLES
-from lemmaflow.languages import word_lists
+from lemmaflow.languages.word_lists import sources
 
 LINES = [line for path in sorted(SAMPLES.glob("english/*.tsv")) for line in path.read_text("utf-8").splitlines()]
 PAIRS = sorted({tuple(line.split("\t")[:2]) for line in LINES if "\t" in line})
 
 
-class LookupTable(word_lists.WordListSource):
-    name, licence = "lookup table", "none"
+class LookupTable:
+    name, licence, has_all_readings = "lookup table", "none", False
 
     def entries(self):
         return ((form, lemma, "") for form, lemma in dict(PAIRS[::3] + PAIRS[1::3]).items())
@@ -20,13 +20,16 @@ class LookupTable(word_lists.WordListSource):
         return {word.lower(): 1e-3 / (1 + zlib.crc32(word.encode()) % 1000) for pair in PAIRS[::2] for word in pair}
 
 
-class FullDictionary(word_lists.WordListSource):
+class FullDictionary:
     name, licence, has_all_readings = "full dictionary", "none", True
 
     def entries(self):
-        return ((form, lemma, "verb" if form.endswith("ed") else "noun") for form, lemma in PAIRS[::2])
+        return ((form, lemma, "VERB" if form.endswith("ed") else "NOUN") for form, lemma in PAIRS[::2])
+
+    def frequencies(self):
+        return {}
 
 
 if __name__ == "__main__":
-    word_lists.sources_for = lambda language, commercial=False: [LookupTable(language), FullDictionary(language)]
+    sources.sources_for = lambda language, commercial=False: [LookupTable(), FullDictionary()]
     main()

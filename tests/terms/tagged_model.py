@@ -1,8 +1,8 @@
 """A stand-in for a model, whose lemmas and tags are given. A model wrote these words and their labels."""
 
 from lemmaflow.segmenter.segmenter import DEFAULT_SEGMENT
-from lemmaflow.terms.collection import Collection
-from lemmaflow.terms.discovery import Wishes, discover, tag_texts
+from lemmaflow.terms.discovery import TermOptions, collect_texts, discover
+from lemmaflow.text.records import Prediction
 from lemmaflow.text.words import ScoredLemma, Tags
 
 _FEATURES = {"Sing": "Number", "Plur": "Number", "Masc": "Gender", "Fem": "Gender", "Part": "VerbForm", "Cmp": "Degree"}
@@ -34,12 +34,12 @@ class TaggedModel:
     def segment(self, text, markup=True):
         return DEFAULT_SEGMENT(text)
 
-    def rank_tagged(self, sentences, n_best=5):
+    def best(self, sentences, tags):
         for sentence in sentences:
             found = [
                 self._words.get(form.lower(), (form, Tags("AUX" if form.isalpha() else "PUNCT"))) for form in sentence
             ]
-            yield [[ScoredLemma(lemma, 1.0)] for lemma, _ in found], [tags for _, tags in found]
+            yield Prediction([lemma for lemma, _ in found], [1.0] * len(found), [own for _, own in found])
 
     def rank_expressions(self, expressions, n_best=5):
         proposals = (self._expressions.get(text, [text]) for text in expressions)
@@ -47,5 +47,5 @@ class TaggedModel:
 
     def entries(self, *texts):
         """Gives the entries of all candidates by their base forms."""
-        found = discover(self, Collection(tag_texts(self, texts)), Wishes(all_candidates=True))
+        found = discover(self, collect_texts(self, texts), TermOptions(all_candidates=True))
         return {entry.term.term: entry for entry in found}

@@ -27,8 +27,8 @@ OLD_TBX = """<?xml version="1.0" encoding="{}"?>
 
 
 @pytest.fixture(scope="module")
-def fr(treebank_run):
-    return Lemmatizer.load(treebank_run)
+def fr(treebank_model):
+    return Lemmatizer.load(treebank_model)
 
 
 @pytest.fixture
@@ -48,7 +48,8 @@ def test_extract_terms(fr):
     (cat,) = (term for term in terms if term.term == "chat")
     assert cat == Term("chat", cat.score, 15, 2, ("chats", "chat"))
     assert [term.score for term in terms] == sorted((term.score for term in terms), reverse=True)
-    assert fr.extract_terms(TEXTS, top=2) == terms[:2] and len(fr.extract_terms(TEXTS)) < len(terms)
+    assert fr.extract_terms(TEXTS, top=2) == terms[:2]
+    assert len(fr.extract_terms(TEXTS)) < len(terms)
     assert fr.extract_terms([]) == fr.extract_terms(["..."]) == []
     with pytest.raises(TypeError, match="extract_terms"):
         fr.extract_terms("one text")
@@ -56,19 +57,20 @@ def test_extract_terms(fr):
         fr.extract_terms(TEXTS, top=0)
 
 
-def test_what_a_reference_corpus_has_often_scores_lower(treebank_run, reports, tmp_path):
+def test_what_a_reference_corpus_has_often_scores_lower(treebank_model, reports, tmp_path):
     def scores(common):
         reference = write(tmp_path / "general.txt", f"Il a trouvé le {common}.\n\n" * 300)
-        found = rows(succeed("terms", treebank_run, reports, "--all", "--reference", reference))
+        found = rows(succeed("terms", treebank_model, reports, "--all", "--reference", reference))
         return {row["term"]: float(row["score"]) for row in found}
 
     of_cats, of_villages = scores("chat"), scores("village")
-    assert of_cats["chat"] < of_villages["chat"] and of_villages["village"] < of_cats["village"]
+    assert of_cats["chat"] < of_villages["chat"]
+    assert of_villages["village"] < of_cats["village"]
 
 
-def test_the_command_gives_what_python_gives(fr, treebank_run, reports, tmp_path):
+def test_the_command_gives_what_python_gives(fr, treebank_model, reports, tmp_path):
     found = [
-        json.loads(line) for line in succeed("terms", treebank_run, reports, "--all", "--to", "jsonl").splitlines()
+        json.loads(line) for line in succeed("terms", treebank_model, reports, "--all", "--to", "jsonl").splitlines()
     ]
     terms = [Term(row["term"], row["score"], row["count"], row["documents"], tuple(row["forms"])) for row in found]
     assert terms == fr.extract_terms(TEXTS, all_candidates=True)
@@ -79,35 +81,37 @@ def test_the_command_gives_what_python_gives(fr, treebank_run, reports, tmp_path
         1,
     )
     table = save_sheet(tmp_path / "texts.csv", [["body"], *([text] for text in TEXTS * 2)])
-    of_rows = rows(succeed("terms", treebank_run, table, "--text-column", "body", "--all"))
+    of_rows = rows(succeed("terms", treebank_model, table, "--text-column", "body", "--all"))
     assert [row["documents"] for row in of_rows if row["term"] == "chat"] == ["4"]
 
 
-def test_known_terms_are_listed_and_the_others_are_new(treebank_run, reports):
+def test_known_terms_are_listed_and_the_others_are_new(treebank_model, reports):
     known = write(reports / "known.txt", "Villages\nmusée\n")
-    found = rows(succeed("terms", treebank_run, reports, "--known", known))
+    found = rows(succeed("terms", treebank_model, reports, "--known", known))
     assert [(row["term"], row["count"]) for row in found if row["new"] == "no"] == [("village", "6")]
-    assert "None of the known" in command("terms", treebank_run, reports, "--known", write(known, "musée\n")).err
+    assert "None of the known" in command("terms", treebank_model, reports, "--known", write(known, "musée\n")).err
 
 
-def test_mistakes_are_named_and_lose_nothing(treebank_run, latin_run, reports, tmp_path):
-    assert "lemmaflow get" in fail("terms", latin_run, reports)
+def test_mistakes_are_named_and_lose_nothing(treebank_model, latin_model, reports, tmp_path):
+    assert "lemmaflow get" in fail("terms", latin_model, reports)
     with pytest.raises(LemmaflowError, match="no tags"):
-        Lemmatizer.load(latin_run).extract_terms(["rex"])
+        Lemmatizer.load(latin_model).extract_terms(["rex"])
     known = write(tmp_path / "known.csv", "term\nchat\n")
-    assert "also an input" in fail("terms", treebank_run, reports, "--known", known, "-o", known)
-    assert "jsonl, tbx" in fail("terms", treebank_run, reports, "-o", tmp_path / "terms.pdf")
-    assert "only one" in fail("terms", treebank_run, reports, "--all", "--top", 3)
-    assert "no words" in fail("terms", treebank_run, reports, "--reference", write(tmp_path / "empty.txt", ""))
-    assert "No terms" in fail("terms", treebank_run, write(tmp_path / "dots.txt", "..."), "-o", tmp_path / "a.tbx")
-    assert "line 1" in fail("find", treebank_run, write(tmp_path / "cut.tbx", "<tbx><text>"), reports)
-    assert "no TBX" in fail("find", treebank_run, write(tmp_path / "other.xml", "<html/>"), reports)
-    assert known.read_text() == "term\nchat\n" and not (tmp_path / "a.tbx").exists()
+    assert "also an input" in fail("terms", treebank_model, reports, "--known", known, "-o", known)
+    assert "jsonl, tbx" in fail("terms", treebank_model, reports, "-o", tmp_path / "terms.pdf")
+    assert "only one" in fail("terms", treebank_model, reports, "--all", "--top", 3)
+    assert "no words" in fail("terms", treebank_model, reports, "--reference", write(tmp_path / "empty.txt", ""))
+    assert "No terms" in fail("terms", treebank_model, write(tmp_path / "dots.txt", "..."), "-o", tmp_path / "a.tbx")
+    assert "line 1" in fail("find", treebank_model, write(tmp_path / "cut.tbx", "<tbx><text>"), reports)
+    assert "no TBX" in fail("find", treebank_model, write(tmp_path / "other.xml", "<html/>"), reports)
+    assert known.read_text() == "term\nchat\n"
+    assert not (tmp_path / "a.tbx").exists()
 
 
-def test_the_termbase_is_valid(treebank_run, reports, shared, tmp_path):
+@pytest.mark.slow
+def test_the_termbase_is_valid(treebank_model, reports, shared, tmp_path):
     write(reports / "c.txt", "Le gouvernement Martin (GM) parle du film.\n\nLe train parle \x01 <de> & du film.")
-    succeed("terms", treebank_run, reports, "--all", "--language", "fr", "-o", tmp_path / "terms.tbx")
+    succeed("terms", treebank_model, reports, "--all", "--language", "fr", "-o", tmp_path / "terms.tbx")
     termbase = etree.parse(tmp_path / "terms.tbx")
     with gzip.open(shared / "schemas/TBXcoreStructV03.rng.gz") as file:
         etree.RelaxNG(etree.parse(file)).assertValid(termbase)
@@ -123,44 +127,46 @@ def test_the_termbase_is_valid(treebank_run, reports, shared, tmp_path):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "iso-8859-1"])
-def test_find_reads_the_older_tbx_and_carries_translations(treebank_run, reports, tmp_path, encoding):
+def test_find_reads_the_older_tbx_and_carries_translations(treebank_model, reports, tmp_path, encoding):
     termbase = write(tmp_path / "old.tbx", OLD_TBX.format(encoding), encoding)
-    hit = rows(succeed("find", treebank_run, termbase, reports))[0]
+    hit = rows(succeed("find", treebank_model, termbase, reports))[0]
     assert [hit[name] for name in ("term", "en", "definition", "status")] == [
         "chat",
         "pussycat | feline",
         "A félin.",
         "preferredTerm-admn-sts",
     ]
-    assert "en, fr-FR" in fail("find", treebank_run, termbase, reports, "--glossary-language", "de")
+    assert "en, fr-FR" in fail("find", treebank_model, termbase, reports, "--glossary-language", "de")
 
 
-def test_find_carries_a_tables_other_columns(treebank_run, reports, tmp_path):
+def test_find_carries_a_tables_other_columns(treebank_model, reports, tmp_path):
     table = [["English", "term", "context"], ["cat", "chat", ""], ["=chat", "chat", "web"], ["village", "village", ""]]
-    first, second, *_ = rows(succeed("find", treebank_run, save_sheet(tmp_path / "terms.csv", table), reports))
+    first, second, *_ = rows(succeed("find", treebank_model, save_sheet(tmp_path / "terms.csv", table), reports))
     assert (first["English"], first["glossary_context"], second["English"]) == ("cat | =chat", "web", "village")
     assert first["context"] == "Le chat parle du village."
 
 
-def test_the_manual_leads_from_a_folder_to_a_termbase(treebank_run, reports, monkeypatch):
+def test_the_manual_leads_from_a_folder_to_a_termbase(treebank_model, reports, monkeypatch):
     monkeypatch.chdir(reports.parent)
     section = (ROOT / "docs/terms.md").read_text("utf-8").partition("\n## Discover a")[2].partition("\n## ")[0]
     for line in "".join(re.findall(r"(?s)```sh\n(.*?)```", section)).splitlines():
         _, name, _, *arguments = shlex.split(line)
-        succeed(name, treebank_run, *arguments)
+        succeed(name, treebank_model, *arguments)
     listed = [row[0] for row in sheet_rows(reports.parent / "candidates.xlsx")[1:]]
     in_termbase = [term.text for term in etree.parse("terms.tbx").iter("{*}term")]
     with open("hits.csv", encoding="utf-8-sig", newline="") as file:
         hits = {row["term"] for row in csv.DictReader(file)}
-    assert "chat" in listed and "chat" in in_termbase and "chat" in hits
+    assert "chat" in listed
+    assert "chat" in in_termbase
+    assert "chat" in hits
 
 
 @pytest.mark.parametrize(
     ("name", "place", "start"), [("report.pdf", "page 2", "page 1"), ("report.docx", "paragraph 4", "paragraph 4")]
 )
-def test_a_hit_has_its_place_and_a_context_that_of_its_start(treebank_run, tmp_path, name, place, start):
+def test_a_hit_has_its_place_and_a_context_that_of_its_start(treebank_model, tmp_path, name, place, start):
     document = ROOT / "tests/formats/documents" / name
-    hit = rows(succeed("find", treebank_run, write(tmp_path / "terms.txt", "London\n"), document))[0]
+    hit = rows(succeed("find", treebank_model, write(tmp_path / "terms.txt", "London\n"), document))[0]
     assert (hit["place"], hit["line"]) == (place, "")
-    found = rows(succeed("terms", treebank_run, document, "--all"))
+    found = rows(succeed("terms", treebank_model, document, "--all"))
     assert start in {row["place"] for row in found if "London" in row["context"]}

@@ -48,6 +48,7 @@ def likely_lemmas(sentences, lowest):
     ],
 )
 def test_a_match_needs_a_plausible_lemma(term, text, is_found):
-    codec = SimpleNamespace(known_forms=lambda lemmas: [[lemma, f"{lemma}s"] for lemma in lemmas])
-    preprocessor = SimpleNamespace(segment=segment, spelling=SimpleNamespace(read=str), codec=codec)
-    assert bool(Glossary([term], preprocessor, likely_lemmas).find(segment(text), overlapping=False)[0]) == is_found
+    knowledge = SimpleNamespace(known_forms=lambda lemmas: [[lemma, f"{lemma}s"] for lemma in lemmas])
+    preprocessor = SimpleNamespace(segment=segment, spelling=SimpleNamespace(read=str), knowledge=knowledge)
+    model = SimpleNamespace(preprocessor=preprocessor, likely_lemmas=likely_lemmas)
+    assert bool(Glossary([term], model).find(segment(text), overlapping=False)[0]) == is_found

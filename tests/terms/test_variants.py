@@ -77,7 +77,8 @@ def test_spellings_and_an_introduced_acronym_are_one_entry():
     )
     term = entries["heart failure"].term
     assert (set(term.forms), term.count, term.documents) == ({"heart failure", "heart failures", "HF"}, 4, 2)
-    assert entries["heart failure"].acronym == "HF" and "HF" not in entries
+    assert entries["heart failure"].acronym == "HF"
+    assert "HF" not in entries
     (farm,) = (entry.term for entry in entries.values() if "windfarm" in entry.term.forms)
     assert set(farm.forms) == {"wind farm", "wind-farm", "windfarm"}
 
@@ -90,7 +91,8 @@ def test_what_stays_apart():
 def test_a_nested_term_counts_only_where_it_stands_alone():
     entries = ENGLISH.entries("A heart failure is. " * 9, "The heart is.")
     assert [entries[name].term.count for name in ("heart failure", "heart", "failure")] == [9, 1, 0]
-    assert entries["heart"].context == "The heart is." and entries["heart"].place.text == 1
+    assert entries["heart"].context == "The heart is."
+    assert entries["heart"].place.text == 1
 
 
 def test_no_candidate_crosses_a_heading_or_is_an_address_or_ends_in_another_nouns_adjective():
@@ -100,7 +102,8 @@ def test_no_candidate_crosses_a_heading_or_is_an_address_or_ends_in_another_noun
         for entry in POLISH.entries("Obywatel polski, " * 5 + "obywatel polskiego").values()
         for form in entry.term.forms
     }
-    assert "Obywatel polski" in forms and "obywatel polskiego" not in forms
+    assert "Obywatel polski" in forms
+    assert "obywatel polskiego" not in forms
 
 
 def test_the_rarest_candidates_go_from_a_large_collection(monkeypatch):
@@ -108,6 +111,7 @@ def test_the_rarest_candidates_go_from_a_large_collection(monkeypatch):
     assert ENGLISH.entries("A heart, a heart, a school, a school, a farm.").keys() == {"heart", "school"}
 
 
+@pytest.mark.slow
 @given(
     st.lists(
         st.lists(st.sampled_from("heart failures ( HF ) of the - . higher \n , Smith 3".split(" "))).map(" ".join),
@@ -117,4 +121,5 @@ def test_the_rarest_candidates_go_from_a_large_collection(monkeypatch):
 def test_every_form_is_in_the_texts(texts):
     spaced = [" ".join(text.split()) for text in texts]
     for entry in ENGLISH.entries(*texts).values():
-        assert 0 <= entry.term.score <= 1 and all(any(form in text for text in spaced) for form in entry.term.forms)
+        assert 0 <= entry.term.score <= 1
+        assert all(any(form in text for text in spaced) for form in entry.term.forms)

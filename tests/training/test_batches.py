@@ -19,7 +19,8 @@ def test_every_epoch_has_each_example_once_and_fresh_simple_words(world_size):
             shares.append([examples for _, _, examples in buckets])
             assert len(shares[-1]) == len(buckets)
         examples = sorted(example for share in shares for batch in share for example in batch)
-        assert examples[:200] == list(range(200)) and len(set(examples)) == len(examples) == 250
+        assert examples[:200] == list(range(200))
+        assert len(set(examples)) == len(examples) == 250
         assert max(lengths[batch].sum() for batch in shares[0]) < 130
         sampled.append(examples[200:])
     assert sampled[0] != sampled[1]
@@ -34,6 +35,7 @@ def first_batch(model):
     return module, next(iter(data.train_dataloader()))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("model", ["ranker", "ranker_fast", "bgru_bgru", "mwe_attention"])
 def test_a_training_step_never_waits_for_the_device(model):
     """Tensors on torch's meta device have no values, so reading one on the host fails."""

@@ -5,7 +5,7 @@ import pytest
 import torch
 from helpers import metrics, run_program, succeed, train
 
-pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA GPU")
+pytestmark = [pytest.mark.slow, pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA GPU")]
 
 EPOCHS = "trainer.max_epochs=6"
 # Of a sample's few hundred test words, rounding may flip one or two.
@@ -14,7 +14,8 @@ ROUNDING = 1.0
 
 def assert_learnt_and_exported(run):
     losses = [epoch["train_loss"] for epoch in metrics(run)["history"]]
-    assert all(map(math.isfinite, losses)) and losses[-1] < losses[0]
+    assert all(map(math.isfinite, losses))
+    assert losses[-1] < losses[0]
     assert succeed("lemmatize", run / "model.lemmaflow", "--to", "tsv", stdin=b"the dog").split()[:2] == ["the", "the"]
 
 

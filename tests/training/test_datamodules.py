@@ -2,10 +2,13 @@
 
 import re
 
+import pytest
 from helpers import ROOT, SAMPLES
 
 from lemmaflow import Lemmatizer
 from lemmaflow.training import TypeDataModule, load_config
+
+pytestmark = pytest.mark.slow
 
 
 def test_the_documented_example(tmp_path, monkeypatch):

@@ -7,6 +7,8 @@ import pytest
 from forked import run_forked
 from helpers import metrics, run_program, word_lines, write
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize("model", ["ranker", "bgru_bgru", "mwe_attention"])
 def test_two_processes_with_bf16_count_each_word_once(model, tmp_path):
@@ -23,7 +25,8 @@ def test_two_processes_with_bf16_count_each_word_once(model, tmp_path):
     (run,) = (tmp_path / "outputs").iterdir()
     scores = metrics(run)
     assert (scores["world_size"], scores["test"]["count"], scores["tests"]["mwe_sample"]["count"]) == (2, 3, 33)
-    assert (run / "model.lemmaflow").exists() and result.stdout.count("baseline: copy") == 1
+    assert (run / "model.lemmaflow").exists()
+    assert result.stdout.count("baseline: copy") == 1
 
 
 def test_two_processes_evaluate_as_one_does(english, tmp_path):

@@ -10,6 +10,7 @@ from lemmaflow import Lemmatizer
 from lemmaflow.training import LemmaModule, TokenDataModule, load_config
 
 
+@pytest.mark.slow
 def test_fine_tuning_teaches_new_words_and_keeps_the_old(each_head, tmp_path):
     stems = [f"ż{stem}" for stem in "kot dom las nos pas lód".split()]
     new = write(tmp_path / "new.tsv", word_lines(*(f"the {stem}ami/{stem}ek saw/see cats/cat" for stem in stems * 30)))
@@ -23,7 +24,8 @@ def test_fine_tuning_teaches_new_words_and_keeps_the_old(each_head, tmp_path):
 
     run = train(tmp_path / "run", f"init={each_head}", "data=files", f"data.train={new}", "trainer.max_epochs=6")
     assert (learnt(each_head), learnt(run)) == (0, len(stems))
-    assert metrics(run)["model"] == metrics(each_head)["model"] and len(metrics(run)["history"]) == 6
+    assert metrics(run)["model"] == metrics(each_head)["model"]
+    assert len(metrics(run)["history"]) == 6
     if metrics(run)["model"] == "ranker":
         assert Lemmatizer.load(run).lemmatize([["two", "mice"]]) == [["two", "mouse"]]
     used, first = (
@@ -33,6 +35,7 @@ def test_fine_tuning_teaches_new_words_and_keeps_the_old(each_head, tmp_path):
     assert used["initial_lr"] == first["initial_lr"] / 4
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "checkpoint, overrides, name, lr, weight_decay",
     [
@@ -50,6 +53,7 @@ def test_older_checkpoints_get_their_own_schedule_unless_it_is_overridden(
     assert (optimizer.name, optimizer.lr, optimizer.weight_decay) == (name, lr, weight_decay)
 
 
+@pytest.mark.slow
 def test_fine_tuning_on_the_same_text_keeps_the_checkpoints_dev_set(english, tmp_path):
     same = ["data=files", f"data.train={SAMPLES}/english/train.tsv", "trainer.max_epochs=1"]
     run = train(tmp_path / "same", f"init={english}", *same)
@@ -64,6 +68,7 @@ def test_fine_tuning_on_the_same_text_keeps_the_checkpoints_dev_set(english, tmp
     assert "scored on different dev data" in command("compare", tmp_path / "b", english, "--split", "dev").err
 
 
+@pytest.mark.slow
 def test_a_sheet_has_no_numbers_and_fine_tuning_shows_what_it_changed(english, tmp_path):
     poem = write(
         tmp_path / "poem.txt",
@@ -84,6 +89,7 @@ MISLEADING = {
 }
 
 
+@pytest.mark.slow
 def test_a_sheet_alone_changes_no_unrelated_word(english, tmp_path):
     rows = [[form, "", "", f"the [{form}] ran", lemma] for form, lemma in MISLEADING.items()]
     sheet = save_sheet(tmp_path / "review.csv", [["form", "lemma", "alternatives", "context", "correction"], *rows])
@@ -95,7 +101,9 @@ def test_a_sheet_alone_changes_no_unrelated_word(english, tmp_path):
     assert Lemmatizer.load(run).lemmatize([list(MISLEADING)]) == [list(MISLEADING.values())]
 
 
+@pytest.mark.slow
 def test_a_checkpoint_without_a_tagger_gains_none():
     data = TokenDataModule(load_config([f"init={STORED}/1/ranker.ckpt", "data=demo"]))
     data.setup("fit")
-    assert data.checkpoint_data.architecture.tagger is None and data.checkpoint_data.preprocessor.tag_set is None
+    assert data.checkpoint_data.architecture.tagger is None
+    assert data.checkpoint_data.preprocessor.tag_set is None

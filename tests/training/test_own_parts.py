@@ -2,11 +2,14 @@
 
 import re
 
+import pytest
 import torch
 from helpers import ROOT, command, fail, metrics, succeed, train, word_lines, write
 
 from lemmaflow import Lemmatizer
 from lemmaflow.training import TokenDataModule, load_config
+
+pytestmark = pytest.mark.slow
 
 QUICK = "trainer.max_epochs=2"
 
@@ -38,8 +41,10 @@ def test_your_own_head_trains_and_exports(tmp_path):
 def test_a_part_that_cannot_be_exported_costs_only_the_model_file(tmp_path):
     own = ["model/context_encoder=none", "model.context_encoder._target_=own_parts.Unexportable"]
     result = command("train", *own, QUICK, "logger=none", f"output_dir={tmp_path}")
-    assert result.code == 0 and "cannot be exported" in result.err
-    assert (tmp_path / "report.html").exists() and not (tmp_path / "model.lemmaflow").exists()
+    assert result.code == 0
+    assert "cannot be exported" in result.err
+    assert (tmp_path / "report.html").exists()
+    assert not (tmp_path / "model.lemmaflow").exists()
     assert "--allow-class" in fail("lemmatize", tmp_path, stdin=b"the cats")
     allowed = ["--allow-class", "own_parts.Unexportable", "--to", "tsv"]
     for model in (tmp_path, tmp_path / "best.ckpt"):

@@ -5,6 +5,8 @@ from helpers import command, fail, metrics, succeed, train, word_lines, write
 
 from lemmaflow import Lemmatizer
 
+pytestmark = pytest.mark.slow
+
 STEMS = [a + b + c for a in ("bal", "dor", "kim", "sut") for b in "aiou" for c in ("nd", "sk", "m")]
 NEW_STEMS = random.Random(0).sample([a + b + stem for a in "pgwhz" for b in "eu" for stem in STEMS], 120)
 
@@ -41,4 +43,4 @@ def test_a_sentence_that_is_scored_is_learnt_from_no_other_source(tmp_path, key)
     arguments = [f"data.test={test}", key.format(other, write(tmp_path / "dev.tsv", corpus(STEMS[:2], "o")))]
     result = command("train", *arguments, "trainer.max_epochs=1", "logger=none", f"output_dir={tmp_path}/run")
     assert "1 sentences are left out" in result.err
-    assert not Lemmatizer.load(tmp_path / "run")._predictor.preprocessor.codec.knows("Italiam")
+    assert not Lemmatizer.load(tmp_path / "run")._model.knows("Italiam")

@@ -36,14 +36,17 @@ def share_lemmas(first, second):
     return bool({lemma for _, lemma in pairs(first)} & {lemma for _, lemma in pairs(second)})
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name, overrides, by_lemma", CASES)
 def test_a_dev_set_is_held_out_by_row_or_by_lemma(name, overrides, by_lemma, tmp_path):
     splits = module_for(tmp_path / name, *overrides).splits
     train, dev = splits.train, splits.dev[0].records
     assert len(set(pairs(train + dev))) == len(train + dev) == len(PAIRS)
-    assert len(dev) == (6 if by_lemma else 5) and share_lemmas(train, dev) != by_lemma
+    assert len(dev) == (6 if by_lemma else 5)
+    assert share_lemmas(train, dev) != by_lemma
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name, overrides, by_lemma", CASES)
 def test_folds_test_each_row_once_and_never_learn_it(name, overrides, by_lemma, tmp_path):
     data, tested = module_for(tmp_path / name, *overrides), []
@@ -55,6 +58,7 @@ def test_folds_test_each_row_once_and_never_learn_it(name, overrides, by_lemma, 
     assert len(set(tested)) == len(tested) == len(PAIRS)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("other, is_same", [("seed=0", True), ("model=bgru_bgru", True), ("seed=1", False)])
 def test_the_seed_alone_decides_the_split(other, is_same, tmp_path):
     first, second = (module_for(tmp_path / "sentences.tsv", *extra).splits.dev for extra in ([], [other]))

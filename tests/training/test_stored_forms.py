@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import pytest
+
 from lemmaflow.evaluation.memory import TrainingMemory
 from lemmaflow.model.model_file import ModelFile, read_model_bytes
 from lemmaflow.training.checkpoints import ModelInfo
@@ -27,6 +29,7 @@ def test_the_commonest_words_of_the_language_come_before_rarer_ones():
     assert likely_forms(MEMORY, {"et": 0.1}, str.isalpha, 3) == forms[:3]
 
 
+@pytest.mark.slow
 def test_a_model_with_word_lists_stores_common_words_that_its_corpus_lacks(english, monkeypatch):
     monkeypatch.setattr(stored_forms, "_FEWEST_TRAINING_FORMS", 1)
     model = ModelFile.parse(read_model_bytes(english), "")

@@ -1,9 +1,12 @@
 """What a run learns and writes, through the real command."""
 
+import pytest
 import torch
 from helpers import SAMPLES, command, metrics, succeed, train, word_lines, write
 
 from lemmaflow import Lemmatizer
+
+pytestmark = pytest.mark.slow
 
 QUICK = "trainer.max_epochs=2"
 WRITTEN = {"best.ckpt", "last.ckpt", "model.lemmaflow", "metrics.json", "report.html", "config.yaml", "outcomes.json"}
@@ -50,8 +53,10 @@ def test_the_attention_decoder_learns_and_leaves_out_what_it_cannot_represent(tm
     )
     assert "1 pairs are left out" in result.err
     scores = metrics(tmp_path / "run")["test"]
-    assert scores["count"] == len(sample.splitlines()) and scores["copy_accuracy"] + 15 < scores["accuracy"] < 100
-    assert scores["udpipe_iob_accuracy"] > scores["copy_accuracy"] and scores["word_accuracy"] > scores["accuracy"]
+    assert scores["count"] == len(sample.splitlines())
+    assert scores["copy_accuracy"] + 15 < scores["accuracy"] < 100
+    assert scores["udpipe_iob_accuracy"] > scores["copy_accuracy"]
+    assert scores["word_accuracy"] > scores["accuracy"]
     assert scores["lemma_is_form_count"] == sum(row.split("\t")[0] == row.split("\t")[1] for row in sample.splitlines())
 
 
@@ -91,7 +96,8 @@ def test_a_dictionary_is_evidence_for_the_ranker(english, tmp_path):
 
 def test_a_real_corpus_trains(shared, tmp_path):
     scores = metrics(train(tmp_path, "data=bengali", f"data.root={shared}", "trainer.max_epochs=1"))["test"]
-    assert scores["count"] == 3029 and scores["accuracy"] > scores["lookup_accuracy"] + 8
+    assert scores["count"] == 3029
+    assert scores["accuracy"] > scores["lookup_accuracy"] + 8
 
 
 def test_extra_sources_see_the_users_own_configs(tmp_path):

@@ -28,11 +28,11 @@ def listed(*arguments, **options):
     return {row["lemma"]: row for row in rows}
 
 
-def test_the_docs_go_from_a_poem_to_a_list(treebank_run, tmp_path, monkeypatch):
+def test_the_docs_go_from_a_poem_to_a_list(treebank_model, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     line = re.findall(r"(?m)^lemmaflow vocabulary .*", (ROOT / "docs/vocabulary.md").read_text("utf-8"))[0]
     _, name, _, poem, *options = shlex.split(line)
-    succeed(name, treebank_run, write(tmp_path / poem, POEM.removeprefix("1 ")), *options)
+    succeed(name, treebank_model, write(tmp_path / poem, POEM.removeprefix("1 ")), *options)
     rows = table((tmp_path / options[-1]).read_text("utf-8"))
     assert [row["lemma"] for row in rows] == ["chat", "parler", "arriver", "Durand", "film", "Martin", "monsieur"]
     assert rows[0] == {
@@ -45,80 +45,88 @@ def test_the_docs_go_from_a_poem_to_a_list(treebank_run, tmp_path, monkeypatch):
     }
 
 
-def test_marks_and_numbers_are_listed_only_if_asked_for(treebank_run):
-    assert {"le", "de", "être"} <= set(rows := listed(treebank_run, stdin=POEM.encode())) and not {".", "1"} & set(rows)
-    assert listed(treebank_run, "--keep", "punct", stdin=POEM.encode())["."]["count"] == 3
+def test_marks_and_numbers_are_listed_only_if_asked_for(treebank_model):
+    assert {"le", "de", "être"} <= set(rows := listed(treebank_model, stdin=POEM.encode()))
+    assert not {".", "1"} & set(rows)
+    assert listed(treebank_model, "--keep", "punct", stdin=POEM.encode())["."]["count"] == 3
 
 
-def test_a_document_is_a_file_or_a_row(treebank_run, tmp_path):
+def test_a_document_is_a_file_or_a_row(treebank_model, tmp_path):
     (texts := tmp_path / "texts").mkdir()
     for number, text in enumerate([POEM, "Les chats. Les chats.", "Il parle du film."]):
         write(texts / f"{number}.txt", text)
     reviews = save_sheet(tmp_path / "reviews.csv", [["body"], [POEM], ["Les chats. Les chats."], ["Il parle du film."]])
     for arguments in ([texts, "--threads", 1], [texts, "--threads", 2], [reviews, "--text-column", "body"]):
-        row = listed(treebank_run, *arguments)["chat"]
+        row = listed(treebank_model, *arguments)["chat"]
         assert (row["count"], row["documents"], row["forms"]) == (4, 2, ["chats", "chat"])
-    assert "--text-column" in fail("vocabulary", treebank_run, write(tmp_path / "a.csv", "id,body\n1,Les chats.\n"))
+    assert "--text-column" in fail("vocabulary", treebank_model, write(tmp_path / "a.csv", "id,body\n1,Les chats.\n"))
 
 
-def test_many_chunks_in_workers_count_as_the_api_does(treebank_run, tmp_path, monkeypatch):
+def test_many_chunks_in_workers_count_as_the_api_does(treebank_model, tmp_path, monkeypatch):
     monkeypatch.setattr("lemmaflow.formats.documents.raw_text.CHUNK_CHARS", 500)
     text = "\n\n".join(re.findall("# text = (.*)", treebanks.french(200)))
-    rows = table(succeed("vocabulary", treebank_run, write(tmp_path / "a.txt", text), "--keep=VERB", "--threads=2"))
-    (verbs,) = Lemmatizer.load(treebank_run, threads=1).lemmatize_documents([text], keep="VERB")
+    rows = table(succeed("vocabulary", treebank_model, write(tmp_path / "a.txt", text), "--keep=VERB", "--threads=2"))
+    (verbs,) = Lemmatizer.load(treebank_model, threads=1).lemmatize_documents([text], keep="VERB")
     assert {row["lemma"]: int(row["count"]) for row in rows} == Counter(verbs)
     assert {row["documents"] for row in rows} == {"1"}
     assert all(any(form in row["example"] for form in row["forms"].split(" | ")) for row in rows)
 
 
-def test_stop_words_lower_case_and_a_corrected_sheet(treebank_run, tmp_path):
+def test_stop_words_lower_case_and_a_corrected_sheet(treebank_model, tmp_path):
     poem = write(tmp_path / "poem.txt", POEM)
     stop_words = write(
         tmp_path / "stop.txt", "# not: chat\r\nLE | not: chat\r\nde, à\r\nétaient\r\nm.\r\n", "utf-8-sig"
     )
     corrected = dict.fromkeys(COLUMNS, "") | {"form": "film", "correction": "Pellicule"}
     sheet = save_sheet(tmp_path / "review.csv", [COLUMNS, corrected.values()])
-    rows = listed(treebank_run, tmp_path, "--stop-words", stop_words, "--dictionary", sheet, "--lower")
+    rows = listed(treebank_model, tmp_path, "--stop-words", stop_words, "--dictionary", sheet, "--lower")
     assert set(rows) == {"chat", "parler", "arriver", "durand", "martin", "pellicule"}
-    assert "also an input" in fail("vocabulary", treebank_run, poem, "--dictionary", sheet, "-o", sheet)
+    assert "also an input" in fail("vocabulary", treebank_model, poem, "--dictionary", sheet, "-o", sheet)
 
 
-def test_an_example_is_short_and_stays_text(treebank_run, tmp_path):
+def test_an_example_is_short_and_stays_text(treebank_model, tmp_path):
     filler = "le chat parle " * 30
     text = f"Chiens\n\n=1+ le voisin parle du train.\n\n{filler}du <b>film</b> et des chiens {filler}"
-    succeed("vocabulary", treebank_run, write(tmp_path / "a.txt", text), "-o", tmp_path / "words.xlsx")
+    succeed("vocabulary", treebank_model, write(tmp_path / "a.txt", text), "-o", tmp_path / "words.xlsx")
     rows = list(openpyxl.load_workbook(tmp_path / "words.xlsx").active)
     examples = {row[0].value: row[-1] for row in rows}
-    assert examples["voisin"].value.startswith("=1+") and examples["voisin"].data_type == "s"
+    assert examples["voisin"].value.startswith("=1+")
+    assert examples["voisin"].data_type == "s"
     for lemma in ("film", "chien"):
         assert re.fullmatch(r"… [a-z ]{50,80} du film et des chiens [a-z ]{50,80} …", examples[lemma].value)
 
 
-def test_a_treebank_and_a_model_without_tags(treebank_run, tmp_path):
+def test_a_treebank_and_a_model_without_tags(treebank_model, tmp_path):
     treebank = write(tmp_path / "a.conllu", treebanks.conllu(treebanks.FRENCH[4]))
-    assert listed(treebank_run, treebank)["heure"]["example"] == "C'est l'heure, peut-être."
+    assert listed(treebank_model, treebank)["heure"]["example"] == "C'est l'heure, peut-être."
     untagged = STORED / "1/ranker.lemmaflow"
     assert listed(untagged, stdin=b"the cats saw the cat")["cat"]["upos"] is None
     assert "no parts of speech" in fail("vocabulary", untagged, "--keep", "content", stdin=b"the cats")
 
 
 @pytest.mark.parametrize("name", ["vocabulary", "search-dictionary --for solr"])
-def test_a_bad_file_adds_nothing_and_no_output_is_lost(treebank_run, tmp_path, name):
-    start, output = [*name.split(), treebank_run], write(tmp_path / "out.csv", "mine")
+def test_a_bad_file_adds_nothing_and_no_output_is_lost(treebank_model, tmp_path, name):
+    start, output = [*name.split(), treebank_model], write(tmp_path / "out.csv", "mine")
     bad = write(tmp_path / "bad.conllu", treebanks.conllu("voisins/voisin/NOUN") + "1\ttorn\n")
     assert "no words" in fail(*start, write(tmp_path / "marks.txt", "... !"), "-o", output)
     assert "also an input" in fail(*start, output, "-o", output)
-    assert "line 4" in fail(*start, bad, "-o", output) and output.read_text() == "mine"
+    assert "line 4" in fail(*start, bad, "-o", output)
+    assert output.read_text() == "mine"
     result = command(*start, bad, write(tmp_path / "poem.txt", POEM))
-    assert result.code == 1 and "Skipped 1 of 2" in result.err and "chats" in result.out and "voisin" not in result.out
+    assert result.code == 1
+    assert "Skipped 1 of 2" in result.err
+    assert "chats" in result.out
+    assert "voisin" not in result.out
     result = command(*start, bad, "--skip-malformed")
-    assert result.code == 0 and "skipped 1 malformed" in result.err and "voisins" in result.out
+    assert result.code == 0
+    assert "skipped 1 malformed" in result.err
+    assert "voisins" in result.out
 
 
-def test_a_folder_of_web_pages_notes_and_subtitles(treebank_run, tmp_path):
+def test_a_folder_of_web_pages_notes_and_subtitles(treebank_model, tmp_path):
     write(tmp_path / "a.html", "<html><body><p>Le <i>chat</i> parle du film.</p><script>voisins</script></body></html>")
     write(tmp_path / "b.md", "# Les chats\n\nLes **chats** étaient arrivés.\n")
     write(tmp_path / "c.srt", "1\n00:00:01,000 --> 00:00:02,000\nLes chats.\n")
-    rows = listed(treebank_run, tmp_path, "--keep", "NOUN")
+    rows = listed(treebank_model, tmp_path, "--keep", "NOUN")
     assert {lemma: (row["count"], row["documents"]) for lemma, row in rows.items()} == {"chat": (4, 3), "film": (1, 1)}
     assert rows["chat"]["example"] == "Le chat parle du film."

@@ -50,11 +50,11 @@ def add_reading_options(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def add_model_options(parser: argparse.ArgumentParser, more_help: str = "") -> None:
+def add_model_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "model",
         type=user_path,
-        help=f"a model file, a checkpoint, a run's folder, or a name that `get` has stored{more_help}",
+        help="a model file, a checkpoint, a run's folder, or a name that `get` has stored; or several, as in fr,nl,en",
     )
     parser.add_argument(
         "--dictionary",

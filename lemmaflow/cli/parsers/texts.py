@@ -12,7 +12,7 @@ from lemmaflow.cli.parsers.options import (
 
 def add_commands(command: AddCommand) -> None:
     lemmatize = command("lemmatize", "lemmatize files, folders or standard input", "fr book.txt -o book.conllu")
-    add_model_options(lemmatize, "; or several, as in fr,nl,en, for texts in several languages")
+    add_model_options(lemmatize)
     lemmatize.add_argument("inputs", type=user_path, nargs="*", metavar="INPUT", help="default: standard input")
     lemmatize.add_argument("-o", "--output", help="a file, or a folder for several inputs; default: standard output")
     lemmatize.add_argument(

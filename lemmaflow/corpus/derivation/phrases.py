@@ -43,7 +43,7 @@ class ParsedSentence:
         self._heads = [head - 1 for head in record.dependencies.heads]
         self._relations = [relation.partition(":")[0] for relation in record.dependencies.relations]
         self._preposition_of = {
-            head: place for place, head in enumerate(self._heads) if self._relations[place] == "case"
+            head: index for index, head in enumerate(self._heads) if self._relations[index] == "case"
         }
         self._surface = record.shown
         self._token_of = [token for token, size in enumerate(self._surface.sizes) for _ in range(size)]
@@ -67,8 +67,8 @@ class ParsedSentence:
         if self.words[span[0]].tags.upos in _NEVER_FIRST or self.words[span[-1]].tags.upos in _NEVER_LAST:
             return False
         is_prepositional = self._is_preposition_of(head, span[0])
-        for place in span:
-            word, relation, parent = self.words[place], self._relations[place], self._heads[place]
+        for index in span:
+            word, relation, parent = self.words[index], self._relations[index], self._heads[index]
             is_finite = word.tags.upos == "VERB" and "VerbForm=Part" not in word.tags.feats
             is_mark = word.tags.upos == "PUNCT" and word.form != "-"
             if not word.lemma or is_finite or is_mark or word.tags.upos in _NEVER_IN_TERM:
@@ -76,37 +76,37 @@ class ParsedSentence:
             allowed: tuple[str, ...] = _WITHIN_GOVERNED
             if parent == head and not is_prepositional:
                 allowed = (*_MODIFIERS, *_NAME_PARTS, *_GOVERNED, "punct")
-            if place != head and (parent not in span or relation not in allowed):
+            if index != head and (parent not in span or relation not in allowed):
                 return False
-            if place != head and self._preposition_of.get(place, place) not in span:
+            if index != head and self._preposition_of.get(index, index) not in span:
                 return False
-            if relation == "conj" and place != head and self._role(head, parent) is not Role.FROZEN:
+            if relation == "conj" and index != head and self._role(head, parent) is not Role.FROZEN:
                 return False
         return self._has_whole_tokens(head, span)
 
-    def _is_preposition_of(self, head: int, place: int) -> bool:
-        return place < head and self._heads[place] == head and self._relations[place] == "case"
+    def _is_preposition_of(self, head: int, index: int) -> bool:
+        return index < head and self._heads[index] == head and self._relations[index] == "case"
 
     def _has_whole_tokens(self, head: int, span: range) -> bool:
         sizes, tokens = self._surface.sizes, range(self._token_of[span[0]], self._token_of[span[-1]] + 1)
         return sum(sizes[token] for token in tokens) == len(span) and sizes[self._token_of[head]] == 1
 
-    def _role(self, head: int, place: int) -> Role:
-        if place == head:
+    def _role(self, head: int, index: int) -> Role:
+        if index == head:
             return Role.HEAD
-        relation, parent = self._relations[place], self._heads[place]
-        if relation in _NAME_PARTS and parent < place and (parent == head or self._relations[parent] in _NAME_PARTS):
+        relation, parent = self._relations[index], self._heads[index]
+        if relation in _NAME_PARTS and parent < index and (parent == head or self._relations[parent] in _NAME_PARTS):
             is_chained = parent >= head and self._role(head, parent) is not Role.FROZEN
-            return Role.FROZEN if not is_chained else Role.NAME_PART if self.words[place].is_noun else Role.MODIFIER
+            return Role.FROZEN if not is_chained else Role.NAME_PART if self.words[index].is_noun else Role.MODIFIER
         if parent != head or relation not in _MODIFIERS:
             return Role.FROZEN
-        return Role.NUMERAL if relation == "nummod" and place < head else Role.MODIFIER
+        return Role.NUMERAL if relation == "nummod" and index < head else Role.MODIFIER
 
     def _pieces(self, head: int, span: range) -> Phrase:
         is_frozen, pieces = self._is_preposition_of(head, span[0]), {}
-        for place in span:
-            token, word = self._token_of[place], self.words[place]
-            role = Role.FROZEN if is_frozen else self._role(head, place)
+        for index in span:
+            token, word = self._token_of[index], self.words[index]
+            role = Role.FROZEN if is_frozen else self._role(head, index)
             if self._surface.sizes[token] > 1:
                 word, role = TaggedWord(self._surface.tokens[token], word.lemma, word.tags), Role.FROZEN
             pieces[token] = Piece(word, role, " " * self._surface.spaces[token])

@@ -31,27 +31,27 @@ class ConlluChunk(LineChunk):
 
     def sentences(self, malformed: Malformed, segment: Segment) -> list[Sentence]:
         found: list[Sentence] = []
-        places: list[int] = []
+        indexes: list[int] = []
         forms: list[str] = []
         tabs = len(self.columns) - 1
-        for place, line in enumerate(self.lines):
+        for index, line in enumerate(self.lines):
             cells = line.split("\t", 2)
             if cells[0].isdecimal() and line.count("\t") == tabs and cells[1]:
                 if cells[0] == "1" and forms:  # the blank line before this sentence is missing
-                    found.append(Sentence(forms, places))
-                    places, forms = [], []
-                places.append(place)
+                    found.append(Sentence(forms, indexes))
+                    indexes, forms = [], []
+                indexes.append(index)
                 forms.append(cells[1])
             elif line.isspace():
                 if forms:
-                    found.append(Sentence(forms, places))
-                    places, forms = [], []
-            elif not line.lstrip("\ufeff").startswith("#") and (cause := self._fault(place)):
-                malformed(self.first_line + place, cause)
-        return [*found, Sentence(forms, places)] if forms else found
+                    found.append(Sentence(forms, indexes))
+                    indexes, forms = [], []
+            elif not line.lstrip("\ufeff").startswith("#") and (cause := self._fault(index)):
+                malformed(self.first_line + index, cause)
+        return [*found, Sentence(forms, indexes)] if forms else found
 
-    def _fault(self, place: int) -> str | None:
-        cells = self.cells(place)
+    def _fault(self, index: int) -> str | None:
+        cells = self.cells(index)
         if len(cells) != len(self.columns):
             return f"{len(cells)} tab-separated columns where {len(self.columns)} are expected"
         if _RANGE_OR_EMPTY_NODE.fullmatch(cells[0]):
@@ -60,12 +60,12 @@ class ConlluChunk(LineChunk):
 
     def table_of(self, sentence: Sentence) -> dict[str, Sequence[str]]:
         """Gives the cells of a sentence's words, by column name. A standard column that the file lacks is empty."""
-        table = dict(zip(self.columns, zip(*map(self.cells, sentence.places), strict=True), strict=True))
-        return defaultdict(lambda: ["_"] * len(sentence.places), table)
+        table = dict(zip(self.columns, zip(*map(self.cells, sentence.positions), strict=True), strict=True))
+        return defaultdict(lambda: ["_"] * len(sentence.positions), table)
 
-    def is_comment(self, place: int) -> bool:
+    def is_comment(self, index: int) -> bool:
         """Says whether a line is a comment. Where FORM comes first, `#` may also begin a word."""
-        line = self.lines[place]
+        line = self.lines[index]
         is_row = self.columns[0] != "ID" and line.count("\t") == len(self.columns) - 1 and not line.startswith("# ")
         return line.startswith("#") and not is_row
 
@@ -73,7 +73,7 @@ class ConlluChunk(LineChunk):
         table = self.table_of(sentence)
         tags = tuple(map(tags_of, table["UPOS"], table["XPOS"], table["FEATS"]))
         lemmas = map(str.strip, table["LEMMA"])
-        record = records.sentence(sentence.forms, lemmas, self.line_numbers(sentence.places), tags)
+        record = records.sentence(sentence.forms, lemmas, self.line_numbers(sentence.positions), tags)
         return replace(
             record, surface=self._surface(sentence, record.words, table["MISC"]), dependencies=_dependencies(table)
         )
@@ -86,15 +86,15 @@ class ConlluChunk(LineChunk):
         tokens, sizes, spaces, word = [], [], [], 0
         while word < len(words):
             token, size, note = words[word], 1, notes[word]
-            place = sentence.places[word]
-            if place and (found := _RANGE.match(self.lines[place - 1])):
+            index = sentence.positions[word]
+            if index and (found := _RANGE.match(self.lines[index - 1])):
                 size = min(max(int(found["last"]) - int(found["first"]) + 1, 1), len(words) - word, 255)
-                token, note = records.nfc(found["token"]) if size > 1 else token, self.lines[place - 1]
+                token, note = records.nfc(found["token"]) if size > 1 else token, self.lines[index - 1]
             tokens.append(token)
             sizes.append(size)
             spaces.append("SpaceAfter=No" not in note)
             word += size
-        comments = self._comments(sentence.places[0])
+        comments = self._comments(sentence.positions[0])
         if text := next((line.partition("=")[2].strip() for line in comments if _TEXT.match(line)), None):
             spaces[:-1] = _spaces_in(records.nfc(text), tokens) or spaces[:-1]
         elif all(spaces) and max(sizes) == 1:
@@ -102,9 +102,9 @@ class ConlluChunk(LineChunk):
         starts_paragraph = any(line.startswith(("# newpar", "# newdoc")) for line in comments)
         return Surface(words if len(tokens) == len(words) else tokens, bytes(sizes), bytes(spaces), starts_paragraph)
 
-    def _comments(self, place: int) -> list[str]:
+    def _comments(self, index: int) -> list[str]:
         """Gives the comments and range lines above a sentence's first word, the nearest first."""
-        above = (self.lines[before].lstrip("\ufeff") for before in range(place - 1, -1, -1))
+        above = (self.lines[before].lstrip("\ufeff") for before in range(index - 1, -1, -1))
         return list(itertools.takewhile(lambda line: line.startswith("#") or _RANGE.match(line), above))
 
 
@@ -117,14 +117,14 @@ def _dependencies(table: dict[str, Sequence[str]]) -> Dependencies | None:
 
 def _spaces_in(text: str, tokens: Sequence[str]) -> list[bool] | None:
     """Says for each token but the last whether a space follows it. Gives None if the text has other characters."""
-    spaces, place = [], 0
+    spaces, index = [], 0
     for token in tokens:
-        if not text.startswith(token, place):
+        if not text.startswith(token, index):
             return None
-        place = end = place + len(token)
-        while text[place : place + 1].isspace():
-            place += 1
-        spaces.append(place > end)
+        index = end = index + len(token)
+        while text[index : index + 1].isspace():
+            index += 1
+        spaces.append(index > end)
     return spaces[:-1]
 
 
@@ -196,15 +196,15 @@ class ConlluWriter(LineWriter):
         return [row.get(name, "_") for name in self.wanted]
 
     def _rearrange_other_lines(self, chunk: "ConlluChunk", results: list[Lemmatized]) -> None:
-        words = {place for result in results for place in result.sentence.places}
-        for place, line in enumerate(chunk.lines):
-            line_end, cells = line[len(line.rstrip("\r\n")) :], chunk.cells(place)
+        words = {index for result in results for index in result.sentence.positions}
+        for index, line in enumerate(chunk.lines):
+            line_end, cells = line[len(line.rstrip("\r\n")) :], chunk.cells(index)
             if line.startswith(DECLARATION):
                 is_standard = self.wanted == STANDARD_COLUMNS
-                chunk.lines[place] = "" if is_standard else f"{DECLARATION} = {' '.join(self.wanted)}{line_end}"
-            elif place not in words and len(cells) == len(self.columns) > 1 and not chunk.is_comment(place):
+                chunk.lines[index] = "" if is_standard else f"{DECLARATION} = {' '.join(self.wanted)}{line_end}"
+            elif index not in words and len(cells) == len(self.columns) > 1 and not chunk.is_comment(index):
                 row = dict(zip(self.columns, cells, strict=True))
-                chunk.lines[place] = "\t".join(self._rearranged(row)) + line_end
+                chunk.lines[index] = "\t".join(self._rearranged(row)) + line_end
 
     def render(self, chunk: LineChunk, results: list[Lemmatized]) -> str:
         assert isinstance(chunk, ConlluChunk)
@@ -214,11 +214,11 @@ class ConlluWriter(LineWriter):
         if not is_usual or any(result.kept or result.tags for result in results):
             return super().render(chunk, results)
         lines = chunk.lines  # the usual case, with less work for each word
-        places = itertools.chain.from_iterable(result.sentence.places for result in results)
+        indexes = itertools.chain.from_iterable(result.sentence.positions for result in results)
         lemmas = itertools.chain.from_iterable(result.lemmas for result in results)
-        for place, lemma in zip(places, lemmas, strict=True):
-            number, form, _, rest = lines[place].split("\t", 3)
-            lines[place] = f"{number}\t{form}\t{lemma}\t{rest}"
+        for index, lemma in zip(indexes, lemmas, strict=True):
+            number, form, _, rest = lines[index].split("\t", 3)
+            lines[index] = f"{number}\t{form}\t{lemma}\t{rest}"
         return "".join(lines)
 
     def save(self, output: Output, document: Document, parts: Iterable[str]) -> None:

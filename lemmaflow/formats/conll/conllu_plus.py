@@ -18,28 +18,28 @@ def recognises(file: InputFile) -> bool:
 
 
 class PlusChunk(ConlluChunk):
-    def cells(self, place: int) -> list[str]:
+    def cells(self, index: int) -> list[str]:
         """Splits a line into cells, without the stray spaces that editors leave at its end. Any column may be last."""
-        return self.lines[place].rstrip("\r\n ").split("\t")
+        return self.lines[index].rstrip("\r\n ").split("\t")
 
     def sentences(self, malformed: Malformed, segment: Segment) -> list[Sentence]:
         runs: list[list[int]] = [[]]
         form = self.columns.index("FORM")
         identifier = self.columns.index("ID") if "ID" in self.columns else None
-        for place, line in enumerate(self.lines):
+        for index, line in enumerate(self.lines):
             if line.isspace():
                 runs.append([])
                 continue
-            if self.is_comment(place):
+            if self.is_comment(index):
                 continue
-            cells = self.cells(place)
+            cells = self.cells(index)
             if cause := self._fault_in(cells, form, identifier):
-                malformed(self.first_line + place, cause)
+                malformed(self.first_line + index, cause)
             elif identifier is not None and cells[identifier] == "1":  # also where the blank line is missing
-                runs.append([place])
+                runs.append([index])
             elif identifier is None or cells[identifier].isdecimal():
-                runs[-1].append(place)
-        return [Sentence([self.cells(place)[form] for place in places], places) for places in runs if places]
+                runs[-1].append(index)
+        return [Sentence([self.cells(index)[form] for index in indexes], indexes) for indexes in runs if indexes]
 
     def _fault_in(self, cells: list[str], form: int, identifier: int | None) -> str | None:
         if len(cells) != len(self.columns):

@@ -32,7 +32,7 @@ def _marked_expressions(file: InputFile) -> Iterator[Record]:
                 for word in words:
                     is_joined = "SpaceAfter=No" in table["MISC"][word] and word + 1 in words
                     text += sentence.forms[word] + ("" if is_joined else " ")
-                yield expression(text, pos=category, line=first + sentence.places[words[0]])
+                yield expression(text, pos=category, line=first + sentence.positions[words[0]])
 
 
 def _marks(cells: Sequence[str]) -> list[tuple[str, list[int]]]:

@@ -41,7 +41,7 @@ class NewConlluWriter(Writer):
         rows = dict(enumerate(self._passed.of_rows(chunk))) if self._passed.of_texts else {}
         sentences = []
         for result in results:
-            comments, row = result.labels(chunk), result.sentence.places[0]
+            comments, row = result.labels(chunk), result.sentence.positions[0]
             if (cells := rows.pop(row, None)) is not None:
                 comments["newdoc id"] = f"{self._passed.name}:{chunk.lines[row]}"
                 comments |= {f"meta::{_as_name(name)}": text for name, text in cells.items()}

@@ -29,7 +29,7 @@ class Passage(NamedTuple):
 
 @dataclass
 class PassageChunk(Chunk):
-    """A run of a document's passages. A sentence's `places` are its words' offsets in the text of all of them."""
+    """A run of a document's passages. A sentence's `positions` are its words' offsets in the text of all of them."""
 
     by_line: bool  # each line is a sentence
     texts: list[str] = field(default_factory=list)
@@ -54,7 +54,7 @@ class PassageChunk(Chunk):
         return Record(tuple(map(nfc, sentence.forms)))
 
     def where(self, sentence: Sentence, word: int = 0) -> str:
-        return self.places[bisect.bisect_right(self.ends, sentence.places[word])]
+        return self.places[bisect.bisect_right(self.ends, sentence.positions[word])]
 
 
 def reader(find_passages: Callable[[InputFile], Iterable[Passage]]) -> Callable[[InputFile], Document]:
@@ -108,5 +108,4 @@ def whole_text(text: TextFile) -> str:
         pieces.append(piece)
         if (size := size + len(piece)) > MAX_DOCUMENT_CHARS:
             raise too_large(text.name, MAX_DOCUMENT_CHARS, "characters")
-    text.is_waiting = False
     return "".join(pieces)

@@ -2,12 +2,12 @@
 
 import itertools
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 
 from lemmaflow.formats.base import Chunk, Document, Segment, Sentence
 from lemmaflow.formats.input_file import InputFile, Malformed
-from lemmaflow.formats.text_file import STANDARD_INPUT, split_lines
+from lemmaflow.formats.text_file import split_lines
 from lemmaflow.formats.wordlists import pairs
 from lemmaflow.text.records import Record, nfc
 from lemmaflow.text.words import CutSentence
@@ -22,13 +22,13 @@ _SPACE = re.compile(r"(?<!-)\s+")
 
 @dataclass
 class TextChunk(Chunk):
-    """A stretch of raw text. A sentence's `places` are its words' offsets in `text`."""
+    """A part of a raw text. A sentence's `positions` are its words' offsets in `text`."""
 
     text: str
     first_line: int
     by_line: bool  # each line is a sentence
     offset: int = 0
-    request_start: int | None = None  # on standard input, the offset at which the input last paused
+    request_start: int | None = None  # on standard input, the offset at which its request begins
     _counted: tuple[int, int] = (0, 0)  # an offset in `text`, and the line ends before it
 
     def sentences(self, malformed: Malformed, segment: Segment) -> list[Sentence]:
@@ -36,19 +36,13 @@ class TextChunk(Chunk):
         return [Sentence(cut.words, cut.starts, cut) for cut in found]
 
     def record(self, sentence: Sentence) -> Record:
-        start = sentence.places[0]
+        start = sentence.positions[0]
         counted, before = self._counted if self._counted[0] <= start else (0, 0)
         self._counted = start, before + line_ends(self.text[counted:start])
         return Record(tuple(map(nfc, sentence.forms)), line=self.first_line + self._counted[1])
 
-    def own_texts(self) -> list[str]:
-        return split_lines(self.text) if self.by_line else []
-
-    def with_texts(self, wanted: Sequence[bool]) -> "TextChunk":
-        lines = zip(self.own_texts(), wanted, strict=True)
-        return replace(self, text="".join(line if stays else "\n".rjust(len(line)) for line, stays in lines))
-
     def requests(self) -> list[int]:
+        """Lists the offsets at which the requests begin, if the text comes from standard input."""
         if self.request_start is None or not self.text:
             return []
         if self.by_line:
@@ -77,33 +71,26 @@ def read(file: InputFile) -> Document:
 
 
 def _chunks(file: InputFile) -> Iterator[Chunk]:
-    offset, line, request_start = 0, 1, 0 if file.path == STANDARD_INPUT else None
-    for text in _passages(file):
-        yield TextChunk(text, line, file.options.lines, offset, request_start)
-        offset += len(text)
-        line += line_ends(text)
-        if file.is_waiting:
-            request_start = offset
+    offset, line, pipe = 0, 1, file.text.pipe
+    for request in pipe.requests(file.text.pieces()):
+        request_start = offset if pipe.is_standard_input else None
+        for text in _chunk_texts(request, _LINE_END if file.options.lines else _BLANK_LINE):
+            yield TextChunk(text, line, file.options.lines, offset, request_start)
+            offset += len(text)
+            line += line_ends(text)
 
 
-def _passages(file: InputFile) -> Iterator[str]:
-    """Cuts the file's text into a stretch for each chunk.
-
-    Where they end depends on the text alone, not on how it arrives.
-    """
-    best_end = _LINE_END if file.options.lines else _BLANK_LINE
-    held = ""
-    for piece in file.text.pieces():
-        held += piece
-        waits, file.text.is_waiting = file.text.is_waiting, False
-        while len(held) > 2 * CHUNK_CHARS:
-            ends = (end.search(held, CHUNK_CHARS, 2 * CHUNK_CHARS) for end in (best_end, _LIKELY_SENTENCE_END, _SPACE))
+def _chunk_texts(pieces: Iterable[str], best_end: re.Pattern[str]) -> Iterator[str]:
+    """Regroups pieces of text into those of the chunks. Where they end does not depend on how the text arrives."""
+    buffer = ""
+    for piece in pieces:
+        buffer += piece
+        while len(buffer) > 2 * CHUNK_CHARS:
+            ends = (
+                end.search(buffer, CHUNK_CHARS, 2 * CHUNK_CHARS) for end in (best_end, _LIKELY_SENTENCE_END, _SPACE)
+            )
             size = next((found.end() for found in ends if found), 2 * CHUNK_CHARS)
-            yield held[:size]
-            held = held[size:]
-        if waits:
-            file.text.is_waiting = True
-            yield held
-            held = ""
-    if held:
-        yield held
+            yield buffer[:size]
+            buffer = buffer[size:]
+    if buffer:
+        yield buffer

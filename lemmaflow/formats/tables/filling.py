@@ -55,7 +55,7 @@ class Filling:
                 ours = dict(enumerate([form, lemma, *added_cells(result, word, self._options)]))
                 if self._has_places:
                     ours[len(ours)] = chunk.where(result.sentence, word)
-                others = chunk.other_cells(result.sentence.places[word])
+                others = chunk.other_cells(result.sentence.positions[word])
                 yield Filled(Row.of(0, [""] * len(ours) + others) if others else _NO_ROW, ours)
             yield Filled(_NO_ROW, {})
 
@@ -66,8 +66,8 @@ class Filling:
     def refusal(self, row: Row, column: int, cause: object) -> LemmaflowError:
         """Makes the error for a value that the output cannot hold."""
         name = repr(self.names[column]) if column < len(self.names) else column + 1
-        place = f"{self.name}, row {row.line}, column {name}"
-        return LemmaflowError(f"{place}: {self._options.to} cannot hold this value ({cause}). Write another format.")
+        location = f"{self.name}, row {row.line}, column {name}"
+        return LemmaflowError(f"{location}: {self._options.to} cannot hold this value ({cause}). Write another format.")
 
     def converted(self, row: Row, convert: Callable[[Any], Any]) -> list[Any]:
         """Converts a row's values for another format. `convert` raises ValueError for one that it would change."""
@@ -112,8 +112,8 @@ class TableFilling(Filling):
     def rows(self, chunk: Any, results: list[Lemmatized]) -> Iterable[Filled]:
         filled = [Filled(row, {}) for row in chunk.rows]
         for result in results:
-            for word, place in enumerate(result.sentence.places):
-                row, ours = filled[place]
+            for word, index in enumerate(result.sentence.positions):
+                row, ours = filled[index]
                 if self._placement:
                     self._placement.check(row.cells, row.line)
                 values = [result.lemmas[word], *added_cells(result, word, self._options)]
@@ -151,14 +151,14 @@ class TextFilling(TableFilling):
         columns: dict[int, list[Any]] = {}
         for column, name in zip(self.columns, self._wanted(), strict=True):
             if column == self.language_column:
-                languages = {result.sentence.places[0]: result.language for result in results}
+                languages = {result.sentence.positions[0]: result.language for result in results}
                 columns[column] = list(map(languages.get, range(len(chunk.texts))))
                 continue
             columns[column] = [None if text is None else [] for text in chunk.texts]
             for result in results:
                 items = _OF_TEXTS[name](result)
                 passed = items if result.passed is None else [items[word] for word in result.passed]
-                columns[column][result.sentence.places[0]] += passed
+                columns[column][result.sentence.positions[0]] += passed
         return columns
 
     def kept(self, row: Sequence[Any]) -> list[Any]:
@@ -168,8 +168,8 @@ class TextFilling(TableFilling):
 
     def rows(self, chunk: Any, results: list[Lemmatized]) -> Iterator[Filled]:
         columns = self.lists(chunk, results)
-        for place, row in enumerate(chunk.rows):
-            ours = {column: self.kept(row.values) or cells[place] for column, cells in columns.items()}
+        for index, row in enumerate(chunk.rows):
+            ours = {column: self.kept(row.values) or cells[index] for column, cells in columns.items()}
             yield Filled(row, {} if row.is_malformed else ours)
 
     def flat_rows(self, chunk: Chunk, results: list[Lemmatized]) -> Iterator[Filled]:

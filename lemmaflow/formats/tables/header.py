@@ -125,7 +125,7 @@ def find_columns(file: InputFile, rows: Iterator[Row], is_word_list: bool = Fals
     In a word list, a row that names only the forms is a word like any. A spreadsheet has it as its header.
     """
     count = max(HEADER_SEARCH_ROWS, file.options.header_row or 0)
-    head = file.text.take(rows, count) if file.is_text else list(itertools.islice(rows, count))
+    head = list(itertools.islice(next(file.pipe.requests(rows), ()), count))
     # A review sheet is read the same, whatever options the corpus beside it needs.
     options = ReadOptions() if head and is_review_header(head[0].cells) else file.options
     at = _find_header(file, head, options, is_word_list)

@@ -11,10 +11,11 @@ from typing import Any
 
 from lemmaflow.errors import LemmaflowError, error_at
 from lemmaflow.formats.base import Chunk, Document, Lemmatized, Shape, WriteOptions, Writer
+from lemmaflow.formats.documents.raw_text import TextChunk
 from lemmaflow.formats.input_file import InputFile
 from lemmaflow.formats.tables.filling import Filled, text_filling, with_ours
 from lemmaflow.formats.tables.table import Row, as_json
-from lemmaflow.formats.tables.texts import TextsChunk, runs_of_rows, table_of_names
+from lemmaflow.formats.tables.texts import TextsChunk, batches_of_rows, table_of_names
 from lemmaflow.stored import Json
 
 _STARTS_AS_JSON = re.compile(r'\s*(\[\s*)*\{\s*"[^"\n]*"\s*:|\s*(\[\s*)+"[^"\n]*"\s*[,\]]')
@@ -66,8 +67,8 @@ def recognises(file: InputFile) -> bool:
 
 
 def read(file: InputFile) -> Document:
-    runs = runs_of_rows(file, enumerate(file.text, 1), lambda numbered: len(numbered[1]))
-    first = next(runs, [])
+    batches = batches_of_rows(file, enumerate(file.text, 1), lambda numbered: len(numbered[1]))
+    first = next(batches, [])
     filled = [line for _, line in first if not line.isspace()]
     if filled and (filled[0].lstrip()[0] == "[" or filled[0].strip() == "{"):
         remedy = "Write one object on each line (JSON Lines), as `jq -c '.[]'` does."
@@ -77,13 +78,15 @@ def read(file: InputFile) -> Document:
     lines = itertools.chain(filled, file.text.look_ahead() if file.options.text_column else ())
     keys = list(dict.fromkeys(key for line in lines for key in _object(line) or ()))
     table = table_of_names(file, keys if filled else [file.options.text_column or ""], "JSON Lines")
-    chunks = (_chunk(file, run, table.header, table.header[table.form]) for run in itertools.chain([first], runs))
+    chunks = (
+        _chunk(file, batch, table.header, table.header[table.form]) for batch in itertools.chain([first], batches)
+    )
     return Document(file, chunks, Shape.TEXTS, _CopyingWriter, ("jsonl",), table)
 
 
-def _chunk(file: InputFile, run: Iterable[tuple[int, str]], keys: list[str], column: str) -> TextsChunk:
+def _chunk(file: InputFile, batch: Iterable[tuple[int, str]], keys: list[str], column: str) -> TextsChunk:
     lines, texts = [], []
-    for number, line in run:
+    for number, line in batch:
         row = _object(line)
         text = row.get(column) if row else None
         if row is None and not line.isspace():
@@ -161,11 +164,12 @@ class TokenWriter(Writer):
         self.blank_answer = '{"form": "", "lemma": ""}\n' if self._holds_expressions else '{"tokens": []}\n'
 
     def render(self, chunk: Chunk, results: list[Lemmatized]) -> str:
-        if not (requests := chunk.requests()):
+        requests = chunk.requests() if isinstance(chunk, TextChunk) else []
+        if not requests:
             return "".join(self._line(chunk, result, chunk.offset) for result in results)
         answers: list[list[str]] = [[] for _ in requests]
         for result in results:
-            request = bisect.bisect_right(requests, result.sentence.places[0]) - 1
+            request = bisect.bisect_right(requests, result.sentence.positions[0]) - 1
             answers[request].append(self._line(chunk, result, -requests[request]))
         return "".join("".join(lines) or self.blank_answer for lines in answers)
 
@@ -188,5 +192,5 @@ class TokenWriter(Writer):
         elif offset is not None and (cut := sentence.cut):
             token |= {"start": offset + cut.starts[word], "end": offset + cut.ends[word]}
         if self._other_columns:
-            token["columns"] = dict(zip(self._other_columns, chunk.other_cells(sentence.places[word]), strict=False))
+            token["columns"] = dict(zip(self._other_columns, chunk.other_cells(sentence.positions[word]), strict=False))
         return token

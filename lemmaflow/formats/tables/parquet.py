@@ -39,8 +39,8 @@ class _ArrowRows:
             try:
                 columns.append((column.cast("string") if has_nanoseconds else column).to_pylist())
             except (ValueError, OverflowError) as error:
-                place = f"{self.name}, rows {self.first} to {self.first + len(column) - 1}, column {name!r}"
-                raise LemmaflowError(f"{place}: a value cannot be converted ({error}). Write Parquet.") from None
+                location = f"{self.name}, rows {self.first} to {self.first + len(column) - 1}, column {name!r}"
+                raise LemmaflowError(f"{location}: a value cannot be converted ({error}). Write Parquet.") from None
         return (Row(line, [], values) for line, values in enumerate(zip(*columns, strict=True), self.first))
 
 

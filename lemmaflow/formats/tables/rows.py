@@ -48,7 +48,7 @@ class Columns:
 
 @dataclass
 class RowChunk(Chunk):
-    """A run of a table's rows. A sentence's `places` are indexes into `rows`."""
+    """A run of a table's rows. A sentence's `positions` are indexes into `rows`."""
 
     name: str
     rows: list[Row]
@@ -62,16 +62,16 @@ class RowChunk(Chunk):
     def sentences(self, malformed: Malformed, segment: Segment) -> list[Sentence]:
         found = []
         for run in _filled_runs(self.rows):
-            places = [place for place in run if self._holds_form(self.rows[place])]
-            forms = [cell(self.rows[place].cells, self.columns.form) for place in places]
-            found += word_order.arranged(Sentence(forms, places), self.layout) if forms else []
+            indexes = [index for index in run if self._holds_form(self.rows[index])]
+            forms = [cell(self.rows[index].cells, self.columns.form) for index in indexes]
+            found += word_order.arranged(Sentence(forms, indexes), self.layout) if forms else []
         return found
 
     def _holds_form(self, row: Row) -> bool:
         return bool(cell(row.cells, self.columns.form)) and not row.is_malformed
 
-    def other_cells(self, place: int) -> list[Any]:
-        values = self.rows[place].values
+    def other_cells(self, index: int) -> list[Any]:
+        values = self.rows[index].values
         return [values[column] if column < len(values) else None for column in self.columns.others]
 
     def has_other_cells(self) -> bool:
@@ -81,10 +81,10 @@ class RowChunk(Chunk):
         return len(self.rows)
 
     def line_of(self, sentence: Sentence, word: int) -> int:
-        return self.rows[sentence.places[word]].line
+        return self.rows[sentence.positions[word]].line
 
     def record(self, sentence: Sentence) -> Record | None:
-        rows = [self.rows[place] for place in sentence.places]
+        rows = [self.rows[index] for index in sentence.positions]
         if self.columns.correction is not None:
             return self._correction(sentence.forms[0], rows[0])
         if self.holds_expressions:
@@ -137,7 +137,7 @@ def _spread_tags(record: Record, tags: list[str]) -> tuple[str, ...]:
 
 def _filled_runs(rows: Sequence[Row]) -> list[list[int]]:
     """Gives the stretches between empty rows, as indexes."""
-    runs = itertools.groupby(range(len(rows)), lambda place: rows[place].is_filled)
+    runs = itertools.groupby(range(len(rows)), lambda index: rows[index].is_filled)
     return [list(run) for is_filled, run in runs if is_filled]
 
 
@@ -209,11 +209,8 @@ def read_table(file: InputFile, table: Table, write_back: MakeWriter, own_output
 
     is_bare_list = file.spec.is_one_list and not table.header
     is_checked = (file.spec.reads_all_text or is_bare_list) and not file.options.column
-    rows, text = (
-        leaving_no_text(file, table, table.rows) if is_checked else table.rows,
-        file.text if file.is_text else None,
-    )
-    blocks = (block for _, block in blocks_of_sentences(text, rows, _ROWS_IN_CHUNK, ends_sentence))
+    rows = leaving_no_text(file, table, table.rows) if is_checked else table.rows
+    blocks = (block for _, block in blocks_of_sentences(file.pipe, rows, _ROWS_IN_CHUNK, ends_sentence))
     first = next(blocks, [])
     layout, columns = _layout(file, table, first), _columns(file, table)
     chunks = (RowChunk(file.name, block, columns, layout) for block in itertools.chain([first], blocks))

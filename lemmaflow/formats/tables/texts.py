@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from lemmaflow.errors import LemmaflowError
@@ -20,7 +20,7 @@ Item = TypeVar("Item")
 
 @dataclass
 class TextsChunk(Chunk):
-    """A run of rows with a text in each. A sentence's `places` all are the index of its row."""
+    """Some rows with a text in each. A sentence's `positions` all are the index of its row."""
 
     rows: Any  # it gives a `Row` for each text; a format with typed values makes them only if they are converted
     texts: Sequence[str | None]  # None is a missing value
@@ -33,17 +33,11 @@ class TextsChunk(Chunk):
         cuts = ((row, cut) for row, text in enumerate(self.texts) if text for cut in segment(text))
         return [Sentence(cut.words, [row] * len(cut.words), cut) for row, cut in cuts]
 
-    def own_texts(self) -> Sequence[str | None]:
-        return self.texts
-
-    def with_texts(self, wanted: Sequence[bool]) -> "TextsChunk":
-        return replace(self, texts=[text if stays else None for text, stays in zip(self.texts, wanted, strict=True)])
-
     def count_rows(self, segment: Segment) -> int:
         return len(self.texts)
 
     def record(self, sentence: Sentence) -> Record:
-        return Record(tuple(map(nfc, sentence.forms)), line=self.lines[sentence.places[0]])
+        return Record(tuple(map(nfc, sentence.forms)), line=self.lines[sentence.positions[0]])
 
 
 def table_of_names(file: InputFile, names: list[str], kind: str) -> Table:
@@ -59,18 +53,19 @@ def table_of_names(file: InputFile, names: list[str], kind: str) -> Table:
     return Table([Row.of(0, names)], column, None if lemma is None else min(lemma, len(names)), len(names))
 
 
-def runs_of_rows(file: InputFile, rows: Iterable[Item], size: Callable[[Item], int]) -> Iterator[list[Item]]:
-    """Groups the rows into runs of a bounded number of rows and characters."""
-    run: list[Item] = []
-    characters = 0
-    for row in rows:
-        run.append(row)
-        characters += size(row)
-        if characters > CHUNK_CHARS or len(run) == CHUNK_ROWS or file.is_waiting:
-            yield run
-            run, characters = [], 0
-    if run:
-        yield run
+def batches_of_rows(file: InputFile, rows: Iterable[Item], size: Callable[[Item], int]) -> Iterator[list[Item]]:
+    """Groups the rows into batches of a bounded number of rows and characters."""
+    for request in file.pipe.requests(rows):
+        batch: list[Item] = []
+        characters = 0
+        for row in request:
+            batch.append(row)
+            characters += size(row)
+            if characters > CHUNK_CHARS or len(batch) == CHUNK_ROWS:
+                yield batch
+                batch, characters = [], 0
+        if batch:
+            yield batch
 
 
 def chunks_of_texts(file: InputFile, table: Table) -> Iterator[TextsChunk]:
@@ -82,9 +77,9 @@ def chunks_of_texts(file: InputFile, table: Table) -> Iterator[TextsChunk]:
         ]
         return TextsChunk(rows, texts, [row.line for row in rows])
 
-    runs = runs_of_rows(file, table.rows, lambda row: sum(map(len, row.cells)))
-    first = chunk(next(runs, []))
+    batches = batches_of_rows(file, table.rows, lambda row: sum(map(len, row.cells)))
+    first = chunk(next(batches, []))
     if (texts := list(filter(None, first.texts))) and all(map(NUMBER_OR_DATE.fullmatch, texts)):
         cause = f"the column {file.options.text_column!r} holds no text, but values like {texts[0][:30]!r}."
         raise LemmaflowError(f"{file.name}: {cause} Name another with --text-column.")
-    return itertools.chain([first], map(chunk, runs))
+    return itertools.chain([first], map(chunk, batches))

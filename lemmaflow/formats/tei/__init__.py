@@ -12,7 +12,7 @@ from lemmaflow.formats.input_file import InputFile
 from lemmaflow.formats.tei.chunks import Mark, TeiChunk, marks_of
 
 if TYPE_CHECKING:
-    from lemmaflow.formats.tei.passages import Passage
+    from lemmaflow.formats.tei.passages import TeiPassage
 
 log = logging.getLogger(__name__)
 
@@ -58,7 +58,7 @@ def _attribute_for_tags(file: InputFile, tree: Any) -> str | None:
     return free[0]
 
 
-def _chunks(passages: list["Passage"]) -> Iterator[TeiChunk]:
+def _chunks(passages: list["TeiPassage"]) -> Iterator[TeiChunk]:
     first = size = 0
     for number, passage in enumerate(passages, 1):
         size += len(passage.content.text)
@@ -81,7 +81,9 @@ class TeiWriter(Writer):
         """Gives the marks to write, by the number of their passage."""
         marks: dict[int, list[Mark]] = {}
         for result in results:
-            marks.setdefault(chunk.first + result.sentence.places[0], []).extend(marks_of(result, self.tag_attribute))
+            marks.setdefault(chunk.first + result.sentence.positions[0], []).extend(
+                marks_of(result, self.tag_attribute)
+            )
         return marks
 
     def save(self, output: Output, document: Document, parts: Iterable[dict[int, list[Mark]]]) -> None:
@@ -92,7 +94,7 @@ class TeiWriter(Writer):
         if not output.is_empty:
             raise LemmaflowError(f"{document.file.name}: XML cannot follow other output. Name a folder with -o.")
         marks = {number: found for part in parts for number, found in part.items()}
-        # From the end, so that the places of the text before each change stay as they were found.
+        # From the end, so that the offsets of the text before each change stay as they were found.
         for number in sorted(marks, key=lambda number: passages[number].order, reverse=True):
             mark_up(passages[number], marks.pop(number))
         output.write(serialize(tree))

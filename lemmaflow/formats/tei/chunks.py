@@ -29,31 +29,31 @@ class Content:
     text: str = ""
     is_sentence: bool = False  # an <s>
     words: dict[int, MarkedWord] = field(default_factory=dict)  # by where they start
-    line_starts: list[int] = field(default_factory=list)  # places in `text`, and the file's line at each
+    line_starts: list[int] = field(default_factory=list)  # offsets in `text`, and the file's line at each
     lines: list[int] = field(default_factory=list)
 
 
 @dataclass
 class TeiChunk(Chunk):
-    """A run of an edition's passages. A sentence's `places` all are the index of its passage."""
+    """A run of an edition's passages. A sentence's `positions` all are the index of its passage."""
 
     first: int  # the number of its first passage
     contents: list[Content]
 
     def sentences(self, malformed: Malformed, segment: Segment) -> list[Sentence]:
         found = []
-        for place, content in enumerate(self.contents):
+        for index, content in enumerate(self.contents):
             cuts = (
                 list(_around_marked_words(content, segment)) if content.words else segment(content.text, markup=False)
             )
             if content.is_sentence and cuts:
                 cuts = [CutSentence.joined(content.text, 0, cuts)]
-            found += [Sentence(cut.words, [place] * len(cut.words), cut) for cut in cuts]
+            found += [Sentence(cut.words, [index] * len(cut.words), cut) for cut in cuts]
         return found
 
     def record(self, sentence: Sentence) -> Record:
         assert sentence.cut is not None
-        content, starts = self.contents[sentence.places[0]], sentence.cut.starts
+        content, starts = self.contents[sentence.positions[0]], sentence.cut.starts
         words = [content.words.get(start, MarkedWord(0, "", Tags())) for start in starts]
         is_labelled = any(word.lemma for word in words)
         # Editions give their punctuation no lemma.
@@ -67,11 +67,11 @@ class TeiChunk(Chunk):
 
 def _around_marked_words(content: Content, segment: Segment) -> Iterator[CutSentence]:
     """Cuts a passage into sentences. The edition's own words stay as they are; only the text between them is cut."""
-    text, whole, place = content.text, CutSentence(content.text, [], [], []), 0
+    text, whole, index = content.text, CutSentence(content.text, [], [], []), 0
     contractions: dict[int, Contraction] = {}  # by their first word in `whole`
     for start, word in [*content.words.items(), (len(text), None)]:
-        if text[place:start].strip():
-            between = CutSentence.joined(text, place, segment(text[place:start], markup=False))
+        if text[index:start].strip():
+            between = CutSentence.joined(text, index, segment(text[index:start], markup=False))
             contractions |= {len(whole.words) + found.first: found for found in between.contractions}
             whole.words += between.words
             whole.starts += between.starts
@@ -79,10 +79,10 @@ def _around_marked_words(content: Content, segment: Segment) -> Iterator[CutSent
         if word:
             whole.words.append(" ".join(text[start : word.end].split()))
             whole.starts.append(start)
-            whole.ends.append(place := word.end)
+            whole.ends.append(index := word.end)
     for sentence in split_at_final_marks(Sentence(whole.words, range(len(whole.words)))):
-        first, stop = sentence.places[0], sentence.places[-1] + 1
-        own = [contractions[n]._replace(first=n - first) for n in sentence.places if n in contractions]
+        first, stop = sentence.positions[0], sentence.positions[-1] + 1
+        own = [contractions[n]._replace(first=n - first) for n in sentence.positions if n in contractions]
         yield CutSentence(text, sentence.forms, whole.starts[first:stop], whole.ends[first:stop], own)
 
 

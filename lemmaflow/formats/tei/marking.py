@@ -7,10 +7,10 @@ from typing import Any
 from lemmaflow.formats.tei.chunks import Mark, is_mark
 from lemmaflow.formats.tei.elements import MAY_HOLD, WITHOUT_WORDS
 from lemmaflow.formats.tei.parsing import local_name
-from lemmaflow.formats.tei.passages import Passage, Piece
+from lemmaflow.formats.tei.passages import Piece, TeiPassage
 
 
-def mark_up(passage: Passage, marks: list[Mark]) -> None:
+def mark_up(passage: TeiPassage, marks: list[Mark]) -> None:
     starts = [piece.start for piece in passage.pieces]
 
     def new_in(mark: Mark) -> range:
@@ -40,20 +40,20 @@ def _set_attributes(element: Any, mark: Mark) -> None:
             element.set(key, value)
 
 
-def _name_for(passage: Passage, mark: Mark) -> str:
+def _name_for(passage: TeiPassage, mark: Mark) -> str:
     return "pc" if is_mark(passage.content.text[mark.start : mark.end]) else "w"
 
 
-def _new_word(passage: Passage, mark: Mark) -> Any:
+def _new_word(passage: TeiPassage, mark: Mark) -> Any:
     return passage.pieces[0].node.makeelement(passage.namespace + _name_for(passage, mark))
 
 
-def _is_within(passage: Passage, element: Any, mark: Mark) -> bool:
+def _is_within(passage: TeiPassage, element: Any, mark: Mark) -> bool:
     start, end = passage.spans.get(element, (-1, -1))
     return mark.start <= start and end <= mark.end
 
 
-def _wrap_within(passage: Passage, piece: Piece, marks: list[Mark]) -> list[Any]:
+def _wrap_within(passage: TeiPassage, piece: Piece, marks: list[Mark]) -> list[Any]:
     """Wraps the words of one piece in new elements, and gives those.
 
     It takes one pass, since cutting a long paragraph anew for each word would take quadratic time.
@@ -71,7 +71,7 @@ def _wrap_within(passage: Passage, piece: Piece, marks: list[Mark]) -> list[Any]
     return words
 
 
-def _wrap_across(passage: Passage, pieces: list[Piece], mark: Mark) -> list[Any]:
+def _wrap_across(passage: TeiPassage, pieces: list[Piece], mark: Mark) -> list[Any]:
     """Wraps a word that markup runs through, and gives the new elements.
 
     That is one around the word; or, if TEI does not allow that, one for each part; or else none.
@@ -94,7 +94,7 @@ def _wrap_across(passage: Passage, pieces: list[Piece], mark: Mark) -> list[Any]
     return parts
 
 
-def _ends_of(passage: Passage, first: Piece, last: Piece, mark: Mark) -> tuple[Any, Any] | None:
+def _ends_of(passage: TeiPassage, first: Piece, last: Piece, mark: Mark) -> tuple[Any, Any] | None:
     """Gives the elements with which a word opens and closes, each None if text does.
 
     Gives None in place of the pair if nothing may enclose the word.

@@ -47,7 +47,7 @@ class Piece:
 
 
 @dataclass
-class Passage:
+class TeiPassage:
     order: int
     namespace: str  # of the elements to add, in braces; an old edition has none
     content: Content = field(default_factory=Content)
@@ -61,22 +61,22 @@ class Passage:
 
 class _Reader:
     def __init__(self, languages: set[str], namespace: str) -> None:
-        self.passages: list[Passage] = []
+        self.passages: list[TeiPassage] = []
         self._languages, self._count, self._in_word = languages, 0, False
         self._namespace, self._line = namespace, 0
         self.unread_languages: set[str] = set()
         self.current = self._new()
 
-    def _new(self) -> Passage:
+    def _new(self) -> TeiPassage:
         self._count += 1
-        return Passage(self._count, self._namespace)
+        return TeiPassage(self._count, self._namespace)
 
     def finish(self) -> None:
-        passage, place = self.current, 0
+        passage, index = self.current, 0
         parts: list[str] = []
         for piece in passage.pieces:
-            parts += [" " * (piece.start - place), piece.text]
-            place = piece.start + len(piece.text)
+            parts += [" " * (piece.start - index), piece.text]
+            index = piece.start + len(piece.text)
         text = "".join(parts)
         if text.strip():
             passage.content.text = _without_blank_lines(text)
@@ -250,7 +250,7 @@ def _texts(root: Any, file: InputFile) -> list[Any]:
     return texts
 
 
-def find_passages(root: Any, file: InputFile) -> list[Passage]:
+def find_passages(root: Any, file: InputFile) -> list[TeiPassage]:
     texts = _texts(root, file)
     if next(root.iter(_INCLUDE), None) is not None:
         log.warning("%s includes other files, which are not read. Give each of them as an input.", file.name)

@@ -46,30 +46,30 @@ class VerticalChunk(LineChunk):
         """
         found: list[Sentence] = []
         forms: list[str] = []
-        places: list[int] = []
+        indexes: list[int] = []
         in_sentence = False
-        for place, line in enumerate([*self.lines, "</s>"]):
+        for index, line in enumerate([*self.lines, "</s>"]):
             if line.isspace() or _is_markup(line):
                 tags = [(tag["name"], tag["closes"]) for tag in _TAG.finditer(line)] or [("", "")]
                 for name, closes in tags:
                     if name in _SENTENCES or not (in_sentence or name in ("g", None)):
-                        run = Sentence(forms, places)
-                        found += ([run] if in_sentence else split_at_final_marks(run)) if places else []
-                        forms, places, in_sentence = [], [], name in _SENTENCES and not closes
-            elif self.columns.has_header and self.first_line + place == 1:
+                        run = Sentence(forms, indexes)
+                        found += ([run] if in_sentence else split_at_final_marks(run)) if indexes else []
+                        forms, indexes, in_sentence = [], [], name in _SENTENCES and not closes
+            elif self.columns.has_header and self.first_line + index == 1:
                 continue
             elif form := cell(line.split("\t"), self.columns.form):
                 forms.append(unescape(form, _ENTITIES) if "&" in form else form)
-                places.append(place)
+                indexes.append(index)
             else:
-                malformed(self.first_line + place, f"column {self.columns.form + 1} holds no word")
+                malformed(self.first_line + index, f"column {self.columns.form + 1} holds no word")
         return found
 
     def record(self, sentence: Sentence) -> Record:
-        rows = [self.cells(place) for place in sentence.places]
+        rows = [self.cells(index) for index in sentence.positions]
         lemmas = [unescape(self.columns.lemma_in(row), _ENTITIES) for row in rows]
         tags = tuple(tags_of(cell(row, self.columns.tag), "", "") for row in rows)
-        return records.sentence(sentence.forms, lemmas, self.line_numbers(sentence.places), tags)
+        return records.sentence(sentence.forms, lemmas, self.line_numbers(sentence.positions), tags)
 
 
 def _rows_of(lines: Iterable[str]) -> Iterator[list[str]]:

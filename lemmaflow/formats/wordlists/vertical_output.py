@@ -36,7 +36,7 @@ class NewVerticalWriter(Writer):
             return "".join(self._sentence(chunk, result) for result in results)
         sentences = defaultdict(list)
         for result in results:
-            sentences[result.sentence.places[0]].append(self._sentence(chunk, result))
+            sentences[result.sentence.positions[0]].append(self._sentence(chunk, result))
         lines = []
         for row, cells in enumerate(self._passed.of_rows(chunk)):
             if cells or sentences[row]:

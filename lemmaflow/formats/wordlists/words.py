@@ -25,29 +25,29 @@ class WordChunk(LineChunk):
 
     def sentences(self, malformed: Malformed, segment: Segment) -> list[Sentence]:
         found: list[Sentence] = []
-        places: list[int] = []
+        indexes: list[int] = []
         forms: list[str] = []
-        for place, line in enumerate(self.lines):
+        for index, line in enumerate(self.lines):
             if line.isspace():
                 if forms:
-                    found.append(Sentence(forms, places))
-                    places, forms = [], []
+                    found.append(Sentence(forms, indexes))
+                    indexes, forms = [], []
             elif sniffing.is_comment(line):
                 continue
             elif form := cell(line.split("\t"), self.form_column):
-                places.append(place)
+                indexes.append(index)
                 forms.append(form)
             else:
-                malformed(self.first_line + place, f"column {self.form_column + 1} holds no word")
-        runs = [*found, Sentence(forms, places)] if forms else found
+                malformed(self.first_line + index, f"column {self.form_column + 1} holds no word")
+        runs = [*found, Sentence(forms, indexes)] if forms else found
         return [sentence for run in runs for sentence in word_order.arranged(run, self.layout)]
 
     def record(self, sentence: Sentence) -> Record:
-        lemmas = (cell(self.cells(place), self.lemma_column) for place in sentence.places)
-        return records.sentence(sentence.forms, lemmas, self.line_numbers(sentence.places))
+        lemmas = (cell(self.cells(index), self.lemma_column) for index in sentence.positions)
+        return records.sentence(sentence.forms, lemmas, self.line_numbers(sentence.positions))
 
-    def other_cells(self, place: int) -> list[str]:
-        return [text for column, text in enumerate(self.cells(place)) if column != self.form_column]
+    def other_cells(self, index: int) -> list[str]:
+        return [text for column, text in enumerate(self.cells(index)) if column != self.form_column]
 
     def has_other_cells(self) -> bool:
         return any("\t" in line for line in self.lines)

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lemmaflow.heads.codec import Codec, CodecData, CodecOptions, PreparedForms, Ranked, RunStage, WordBatch, summed
+from lemmaflow.heads.codec import Codec, CodecData, CodecOptions, FormRows, PreparedForms, RunStage, WordBatch
+from lemmaflow.heads.ranked import Choices, Ranked, summed
 from lemmaflow.text.alphabet import BOUNDARY, FIRST_CHARACTER, PADDING, UNKNOWN
 from lemmaflow.text.arrays import Array, Arrays, ids_of, objects
 from lemmaflow.text.records import Record
@@ -30,7 +31,13 @@ class AttentionData(CodecData):
     expression_tags: list[str]
 
 
-class AttentionCodec(Codec[AttentionData]):
+@dataclass
+class AttentionRows(FormRows):
+    states: Array  # of the characters, padded to MAX_CHARACTERS
+    lengths: Array
+
+
+class AttentionCodec(Codec[AttentionData, AttentionRows]):
     name = "attention"
     options_class = AttentionOptions
     data_class = AttentionData
@@ -42,13 +49,12 @@ class AttentionCodec(Codec[AttentionData]):
 
     def prepare(self, forms: Sequence[str]) -> PreparedForms:
         characters, lengths = self.alphabet.encode([form[-MAX_CHARACTERS:] for form in forms])
-        inputs = {"characters": characters, "lengths": lengths}
-        return PreparedForms(inputs, {"form": objects(forms), "lengths": lengths})
+        return PreparedForms(objects(forms), {"characters": characters, "lengths": lengths})
 
-    def columns_to_cache(self, prepared: PreparedForms, encoded: Arrays) -> Arrays:
+    def cache_rows(self, prepared: PreparedForms, encoded: Arrays) -> AttentionRows:
         states = encoded["states"]
         padded = np.pad(states, [(0, 0), (0, MAX_CHARACTERS - states.shape[1]), (0, 0)])
-        return prepared.for_decoding | encoded | {"states": padded}
+        return AttentionRows(prepared.forms, encoded["vector"], padded, prepared.inputs["lengths"])
 
     def word_inputs(self, lengths: Array, records: Sequence[Record] | None) -> Arrays:
         positions = np.arange(lengths.sum()) - np.repeat(np.cumsum(lengths) - lengths, lengths)
@@ -64,7 +70,7 @@ class AttentionCodec(Codec[AttentionData]):
             "expression_tag": expression_tags,
         }
 
-    def decode(self, run: RunStage, words: WordBatch, n_best: int) -> Ranked:
+    def decode(self, run: RunStage, words: WordBatch[AttentionRows], n_best: int) -> Ranked:
         beam = self.options.beam
         choices = self._decode_all(run, words, beam)
         if n_best > beam:  # a wider search adds alternatives, but asking for them must not change the lemma
@@ -73,17 +79,17 @@ class AttentionCodec(Codec[AttentionData]):
                 choices[item] = [(lemma, best), *((other, min(p, best)) for other, p in wider if other != lemma)]
         return Ranked.from_lists(choices, n_best)
 
-    def _decode_all(self, run: RunStage, words: WordBatch, beam: int) -> list[list[tuple[str, float]]]:
-        choices: list[list[tuple[str, float]]] = [[] for _ in words.rows]
-        order = np.argsort(words.table["lengths"][words.rows], kind="stable")
+    def _decode_all(self, run: RunStage, words: WordBatch[AttentionRows], beam: int) -> list[Choices]:
+        choices: list[Choices] = [[] for _ in words.rows]
+        order = np.argsort(words.table.lengths[words.rows], kind="stable")
         for items in np.array_split(order, -(-len(order) * beam // max(_HYPOTHESES_AT_ONCE, beam))):
             rows = words.rows[items]
-            lengths = words.table["lengths"][rows]
+            lengths = words.table.lengths[rows]
             inputs = {name: values[items] for name, values in words.inputs.items()}
-            inputs |= {"vector": words.table["vector"][rows], "states": words.table["states"][rows, : lengths.max()]}
+            inputs |= {"vector": words.table.vector[rows], "states": words.table.states[rows, : lengths.max()]}
             spelled, scores = _search(run, {**inputs, **run("start", inputs), "lengths": lengths}, beam)
             for item, form, hypotheses, shares in zip(
-                items, words.table["form"][rows], spelled, np.exp(scores), strict=True
+                items, words.table.form[rows], spelled, np.exp(scores), strict=True
             ):
                 found = [
                     (self._spell(form, ids), p) for ids, p in zip(hypotheses.tolist(), shares.tolist(), strict=True)
@@ -117,17 +123,17 @@ def _search(run: RunStage, start: Arrays, beam: int) -> tuple[Array, Array]:
     open_ended = np.isfinite(scores)
     words = np.arange(count)[:, None]
     for step in range(limits.max()):
-        word, place = np.nonzero(open_ended & (step < limits)[:, None])
+        word, index = np.nonzero(open_ended & (step < limits)[:, None])
         if not len(word):
             break
         inputs = {name: start[name][word] for name in ("states", "keys", "condition", "lengths")}
-        output = run("step", {**inputs, "hidden": hidden[word, place], "previous": spelled[word, place, -1]})
-        hidden[word, place] = output["next_hidden"]
+        output = run("step", {**inputs, "hidden": hidden[word, index], "previous": spelled[word, index, -1]})
+        hidden[word, index] = output["next_hidden"]
         size = output["log_probabilities"].shape[1]
         following = np.full((count, beam, size), -np.inf)
         following[:, :, PADDING] = 0  # a finished hypothesis goes on with padding, at no cost
-        following[word, place] = output["log_probabilities"]
-        following[word, place, PADDING] = -np.inf
+        following[word, index] = output["log_probabilities"]
+        following[word, index, PADDING] = -np.inf
         totals = (scores[:, :, None] + following).reshape(count, -1)
         best = totals.argmax(axis=1)[:, None] if beam == 1 else np.argsort(-totals, axis=1, kind="stable")[:, :beam]
         source, character = np.divmod(best, size)

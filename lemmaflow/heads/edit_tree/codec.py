@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
-from lemmaflow.heads.codec import Codec, CodecData, CodecOptions, PreparedForms, Ranked, RunStage, WordBatch, summed
+from lemmaflow.heads.codec import Codec, CodecData, CodecOptions, FormRows, PreparedForms, RunStage, WordBatch
+from lemmaflow.heads.ranked import Ranked, summed
 from lemmaflow.text.arrays import Array, Arrays, objects
 from lemmaflow.text.edit_trees import Tree, TreeIndex, apply_tree, tree_from_lists
 
@@ -25,7 +27,17 @@ class EditTreeData(CodecData):
     trees: list[Tree]
 
 
-class EditTreeCodec(Codec[EditTreeData]):
+@dataclass
+class EditTreeForms(PreparedForms):
+    applicable: Array  # a bit for each tree
+
+
+@dataclass
+class EditTreeRows(FormRows):
+    applicable: Array
+
+
+class EditTreeCodec(Codec[EditTreeData, EditTreeRows]):
     name = "edit_tree"
     options_class = EditTreeOptions
     data_class = EditTreeData
@@ -39,28 +51,31 @@ class EditTreeCodec(Codec[EditTreeData]):
         characters, lengths = self.alphabet.encode([form[: self.options.max_characters] for form in forms])
         return {"characters": characters, "lengths": lengths}
 
-    def decodings(self) -> dict[str, Codec[EditTreeData]]:
+    def decodings(self) -> dict[str, Self]:
         ways = {"restricted_": True, "unrestricted_": False}
         return {
             prefix: self if restrict == self.options.restrict else self.with_options(restrict=restrict)
             for prefix, restrict in ways.items()
         }
 
-    def prepare(self, forms: Sequence[str]) -> PreparedForms:
-        return PreparedForms(self.characters(forms), {"form": objects(forms), "applicable": self.index.bits(forms)})
+    def prepare(self, forms: Sequence[str]) -> EditTreeForms:
+        return EditTreeForms(objects(forms), self.characters(forms), self.index.bits(forms))
 
-    def decode(self, run: RunStage, words: WordBatch, n_best: int) -> Ranked:
+    def cache_rows(self, prepared: EditTreeForms, encoded: Arrays) -> EditTreeRows:
+        return EditTreeRows(prepared.forms, encoded["vector"], prepared.applicable)
+
+    def decode(self, run: RunStage, words: WordBatch[EditTreeRows], n_best: int) -> Ranked:
         choices = []
         for start in range(0, len(words.rows), _WORDS_AT_ONCE):
             span = slice(start, start + _WORDS_AT_ONCE)
             rows = words.rows[span]
-            applicable = self.index.unpack(words.table["applicable"][rows])
+            applicable = self.index.unpack(words.table.applicable[rows])
             scores = run("score", {"context": words.inputs["context"][span], "applicable": applicable})["scores"]
             if self.options.restrict:
                 scores = np.where(applicable, scores, -np.inf)
             shares = np.exp(scores - scores.max(axis=1, keepdims=True))
             shares /= shares.sum(axis=1, keepdims=True)
-            for form, row in zip(words.table["form"][rows], shares, strict=True):
+            for form, row in zip(words.table.form[rows], shares, strict=True):
                 choices.append(self._spell(form, row, n_best))
         return Ranked.from_lists(choices, n_best)
 

@@ -6,6 +6,7 @@ import torch
 from torch import Tensor, nn
 
 from lemmaflow.heads.ranker.codec import BLOCKED, RankerCodec
+from lemmaflow.heads.ranker.legacy.weights import upgrade_weights
 from lemmaflow.layers.dropout import Dropout
 from lemmaflow.layers.encoders import pick
 from lemmaflow.layers.head import IGNORED, Head, Sizes, Tensors
@@ -27,12 +28,6 @@ class _Scored(NamedTuple):
 
 class RankerHead(Head):
     codec_class = RankerCodec
-    renamed_layers = {
-        "names": "hashed_ids",
-        "verdict": "casing_scores",
-        "offer": "agreement_key",
-        "demand": "agreement_query",
-    }
 
     def __init__(
         self,
@@ -47,6 +42,7 @@ class RankerHead(Head):
         tag_weight: float = 1.0,
     ) -> None:
         super().__init__()
+        self.register_load_state_dict_pre_hook(upgrade_weights)
         self.candidates = codec.options.candidates
         self.finalists = min(codec.options.finalists, self.candidates)
         self.feature_names = codec.features.column_names
@@ -63,7 +59,9 @@ class RankerHead(Head):
         self.query = nn.Linear(hidden_size, 2 * candidate_size)
         self.casing_scores = nn.Linear(candidate_size, len(CASINGS))
         self.none = nn.Linear(hidden_size, 1)
-        self.action = nn.Linear(hidden_size, len(codec.actions)) if len(codec.actions) > 1 else None
+        self.action = (
+            nn.Linear(hidden_size, len(codec.expressions.actions)) if len(codec.expressions.actions) > 1 else None
+        )
         # In an expression, each word's lemma also depends on those chosen for the first and the previous word.
         # That helps with annotated expressions, and harms where pairs are derived.
         has_agreement = agreement_size and codec.data.expressions.remembered and not codec.data.expressions.has_derived
@@ -72,7 +70,7 @@ class RankerHead(Head):
         tags = len(codec.data.tag_labels) if tag_weight else 0
         self.tags = nn.Linear(hidden_size, tags) if tags else None
         # What derived pairs add to a form's priors. Without it they would pull running text towards their lemmas.
-        has_own_priors = codec.data.expressions.has_derived and codec.data.recipe.has_expression_priors
+        has_own_priors = codec.data.expressions.has_derived
         self.expression_prior = nn.Linear(candidate_size, len(CASINGS)) if has_own_priors else None
         # A lemma is chosen together with its word class, so that the two agree.
         classes = len(codec.data.word_classes)

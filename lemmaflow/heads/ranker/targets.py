@@ -1,7 +1,7 @@
 """Learning the ranker's lexicon, layouts and tags from a corpus, and its targets."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -9,7 +9,9 @@ import numpy as np
 
 from lemmaflow.corpus.derivation.pairs import lemmas_as_forms
 from lemmaflow.corpus.resources import Resources
-from lemmaflow.heads.ranker.candidates.recipes import FOR_STACKED_SUFFIXES, NEWEST, Recipe, recipe_named
+from lemmaflow.errors import LemmaflowError
+from lemmaflow.heads.ranker.candidates import recipes
+from lemmaflow.heads.ranker.candidates.recipes import Recipe
 from lemmaflow.heads.ranker.codec import RankerCodec, RankerData, RankerOptions
 from lemmaflow.heads.ranker.expressions import layouts
 from lemmaflow.heads.ranker.expressions.layouts import KEEP
@@ -59,17 +61,16 @@ class RankerTargets(TargetBuilder):
         self.pair_counts = [(*word, count) for word, count in observations.items()]
 
         builder = LexiconBuilder(casing, len(resources.conventions))
-        recipe = _chosen_recipe(options, resources, old, lambda: builder.stacks_suffixes(observations))
-        builder.counts_boundaries = "suffix_boundary" in recipe.features
-        builder.keeps_irregular_edits = recipe.keeps_irregular_edits
-        if not recipe.compacts_dictionary:
-            simple_words = [*resources.simple_words, *resources.dictionary()]
-            resources = replace(resources, simple_words=simple_words, dictionary_files=[])
         word_lists = gather_word_lists(resources, casing, old.word_lists if old else None)
-        if word_lists and not (old and old.word_lists):
-            recipe = replace(recipe, invents_lemmas=not lemmas_are_words(observations, casing, word_lists))
+        recipe = _chosen_recipe(options, old, bool(word_lists), bool(resources.conventions))
+        if not (old and recipe.name == old.recipe.name) and not builder.stacks_suffixes(observations):
+            recipe = recipe.without(recipes.FOR_STACKED_SUFFIXES)
+        if word_lists and not (old and old.recipe.filters) and not lemmas_are_words(observations, casing, word_lists):
+            recipe = recipe.without(["only_real_words"])
+        builder.counts_boundaries = "suffix_boundary" in recipe.features
         lexicon = old.lexicon if old and only_corrects else builder.build(observations)
         evidence = gather_evidence(resources, casing, lexicon)
+        joint_classes = bool(word_lists) and options.joint_classes
 
         self._codec = RankerCodec(
             RankerData(
@@ -82,13 +83,12 @@ class RankerTargets(TargetBuilder):
                 tag_labels=self._fit_tags(old.tag_labels if old else []),
                 recipe=recipe,
                 word_lists=word_lists,
-                word_classes=self._fit_word_classes(old.word_classes if old else [], wanted=bool(word_lists)),
+                word_classes=self._fit_word_classes(old.word_classes if old else [], joint_classes),
                 same_letters=resources.same_letters,
                 corrected_lemmas=self._corrected_lemmas(old.corrected_lemmas if old else [], casing, lexicon),
             )
         )
-        self.jackknife = Jackknife(self.examples, observations, builder, self._codec.generator, self.seed)
-        self.jackknife.holds_out = options.jackknife
+        self.jackknife = Jackknife(self.examples, observations, builder, self._codec, self.seed)
         return self._codec
 
     def _number_conventions(self, names: Sequence[str]) -> None:
@@ -149,7 +149,7 @@ class RankerTargets(TargetBuilder):
     def batch(self, numbers: Sequence[int], epoch: int, rng: np.random.Generator) -> HeadBatch:
         examples = [self.examples[number] for number in numbers]
         batch = self.jackknife.corpus(epoch).batch(numbers)
-        known_actions: dict[Any, int] = self._codec.actions
+        known_actions: dict[Any, int] = self._codec.expressions.actions
         actions: list[int] = []
         tags: list[int] = []
         positions: list[int] = []
@@ -165,23 +165,21 @@ class RankerTargets(TargetBuilder):
         return batch
 
 
-def _chosen_recipe(
-    options: RankerOptions, resources: Resources, old: RankerData | None, stacks_suffixes: Callable[[], bool]
-) -> Recipe:
-    """Gives the recipe that the options name, or else the checkpoint's or the newest, fitted to the run's data."""
-    recipe = old.recipe if old else NEWEST
-    if options.recipe not in (None, recipe.name):
-        recipe = recipe_named(str(options.recipe))
-    is_fresh = old is None or recipe is not old.recipe
-    if resources.word_lists or (resources.dictionary_files and recipe.compacts_dictionary) or (old and old.word_lists):
-        recipe = recipe.with_word_lists()
-    if is_fresh and options.without:
-        recipe = recipe.without([options.without] if isinstance(options.without, str) else options.without)
-    if is_fresh and not stacks_suffixes():
-        recipe = recipe.lacking(FOR_STACKED_SUFFIXES)
-    if resources.conventions:
-        recipe = replace(recipe, features=extended(recipe.features, ["own_convention"]))
-    return recipe
+def _chosen_recipe(options: RankerOptions, old: RankerData | None, has_lists: bool, has_conventions: bool) -> Recipe:
+    """Chooses the recipe that the options name, or else the checkpoint's or the newest, and fits it to the data."""
+    if old and options.recipe in (None, old.recipe.name):
+        recipe = old.recipe.plus(recipes.FOR_WORD_LISTS) if has_lists and not old.word_lists else old.recipe
+    else:
+        recipe = recipes.recipe_named(options.recipe or recipes.NEWEST.name)
+        recipe = _ablated(recipe.plus(recipes.FOR_WORD_LISTS) if has_lists else recipe, options.without)
+    return recipe.plus(recipes.FOR_CONVENTIONS) if has_conventions else recipe
+
+
+def _ablated(recipe: Recipe, without: Sequence[str]) -> Recipe:
+    names = [without] if isinstance(without, str) else without
+    if unknown := set(names) - set(recipe.names):
+        raise LemmaflowError(f"model.head.without names {min(unknown)!r}. Choose from: {', '.join(recipe.names)}.")
+    return recipe.without(names)
 
 
 def _counted(examples: Sequence[Example], start: WarmStart | None) -> Counter[Observation]:

@@ -34,11 +34,11 @@ class EditedText:
 
     def __init__(self, source: str, edits: Sequence[Edit]) -> None:
         self._source, self._edits = source, edits
-        pieces, place = list[str](), 0
+        pieces, offset = list[str](), 0
         for start, end, replacement in edits:
-            pieces += source[place:start], replacement
-            place = end
-        self.text = "".join(pieces) + source[place:]
+            pieces += source[offset:start], replacement
+            offset = end
+        self.text = "".join(pieces) + source[offset:]
         edges = list(itertools.accumulate(map(len, pieces)))
         self._starts, self._ends = edges[::2], edges[1::2]  # of each replacement, in `text`
         # How far the source is ahead, after that many edits.
@@ -60,15 +60,15 @@ class EditedText:
             sentence.starts, sentence.ends = list(map(self._source_start, sentence.starts)), ends
         sentence.text = self._source
 
-    def _source_start(self, place: int) -> int:
-        before = bisect.bisect_right(self._ends, place)
-        is_replaced = before < len(self._edits) and self._starts[before] <= place
-        return self._edits[before].start if is_replaced else place + self._shifts[before]
+    def _source_start(self, offset: int) -> int:
+        before = bisect.bisect_right(self._ends, offset)
+        is_replaced = before < len(self._edits) and self._starts[before] <= offset
+        return self._edits[before].start if is_replaced else offset + self._shifts[before]
 
-    def _source_end(self, place: int) -> int:
-        begun = bisect.bisect_left(self._starts, place)
-        is_replaced = begun > 0 and place <= self._ends[begun - 1]
-        return self._edits[begun - 1].end if is_replaced else place + self._shifts[begun]
+    def _source_end(self, offset: int) -> int:
+        begun = bisect.bisect_left(self._starts, offset)
+        is_replaced = begun > 0 and offset <= self._ends[begun - 1]
+        return self._edits[begun - 1].end if is_replaced else offset + self._shifts[begun]
 
 
 def text_around(text: str, start: int, end: int) -> tuple[str, str]:

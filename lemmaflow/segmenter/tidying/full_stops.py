@@ -29,8 +29,8 @@ def missing_space_edits(text: str, known: KnownWords) -> Iterator[Edit]:
         start = found.start() - len(text[previous_end : found.start()].rsplit(maxsplit=1)[-1])
         previous_end = found.end()
         if found.end() - start <= _LONGEST_RUN:
-            for place, space in _missing_spaces(text[start : found.end()], known):
-                yield Edit(start + place, start + place, space)
+            for offset, space in _missing_spaces(text[start : found.end()], known):
+                yield Edit(start + offset, start + offset, space)
 
 
 def _missing_spaces(run: str, known: KnownWords) -> Iterator[tuple[int, str]]:

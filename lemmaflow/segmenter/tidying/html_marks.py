@@ -24,7 +24,7 @@ _ELEMENTS = _BLOCKS | _EMPTY | _INLINE
 # Editors of ancient texts often supply just these letters.
 _ALSO_SUPPLIED = frozenset("a em i ins q s sub u".split())
 
-# Each alternative gives up at the next place where it could begin, which keeps the time linear.
+# Each alternative gives up at the next offset where it could begin, which keeps the time linear.
 _TAG = re.compile(
     r"<(?:!--(?:(?!<!--).)*?-->"
     r"|(?P<code>script|style)\b(?:(?!<(?P=code)\b).)*?</(?P=code)\s*>"

@@ -39,7 +39,7 @@ def line_edits(text: str, known: KnownWords) -> Iterator[Edit]:
     """Removes the marks of quotations, code fences and headings. A heading is a paragraph of its own."""
     if not any(mark in text for mark in "#>`~"):
         return
-    for line in _LINE_WITH_MARKS.finditer("\n" + text):  # so all places are one too high
+    for line in _LINE_WITH_MARKS.finditer("\n" + text):  # so all offsets are one too high
         if line["quote"]:
             yield Edit(line.start("quote") - 1, line.end("quote") - 1, "")
         if line["fence"]:
@@ -57,7 +57,7 @@ def emphasis_edits(text: str, known: KnownWords) -> list[Edit]:
 
 
 def _paired_marks(text: str) -> Iterator[tuple[int, int]]:
-    opened: dict[str, list[int]] = defaultdict(list)  # the places of each character that waits for its partner
+    opened: dict[str, list[int]] = defaultdict(list)  # the offsets of each character that waits for its partner
     previous_end = 0
     for found in _CODE_OR_EMPHASIS.finditer(text):
         (start, end), mark = found.span(), found[0]
@@ -69,9 +69,9 @@ def _paired_marks(text: str) -> Iterator[tuple[int, int]]:
         elif len(mark) > _LONGEST_MARK or (mark[0] == "~" and len(mark) != 2):
             continue
         elif (waiting := opened[mark[0]]) and _may_close(mark, text[start - 1], text[end : end + 1]):
-            for place in range(start, min(end, start + len(waiting))):
+            for offset in range(start, min(end, start + len(waiting))):
                 partner = waiting.pop()
-                yield from ((partner, partner + 1), (place, place + 1))
+                yield from ((partner, partner + 1), (offset, offset + 1))
         elif _may_open(mark, text[start - 1] if start else " ") and _LEADS_TO_WORD.match(text, end):
             waiting += range(start, end)
 

@@ -2,78 +2,118 @@
 
 import logging
 import sys
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Mapping
 from contextlib import nullcontext
 from pathlib import Path
 
 from lemmaflow.errors import LemmaflowError
 from lemmaflow.files import atomic_write
 from lemmaflow.formats import tbx
-from lemmaflow.formats.base import Shape
-from lemmaflow.formats.listings import write_listing
-from lemmaflow.runtime.lemmatizer import Lemmatizer
-from lemmaflow.tasks.terms.reading import CutChunk, Sources, results
-from lemmaflow.terms.collection import Collection, Passage, tag_passage
+from lemmaflow.formats.base import Sentence, Shape
+from lemmaflow.formats.listings import by_language, write_listing
+from lemmaflow.tasks.driver import Driver
+from lemmaflow.tasks.jobs import EachResult, Job, ParsedChunk
+from lemmaflow.terms.collection import Collection, CollectionBuilder, TaggedBatch, tag_batch
+from lemmaflow.terms.discovery import TermOptions, discover
 from lemmaflow.terms.scoring.general_language import count_forms
 from lemmaflow.terms.term import Entry, Place
+from lemmaflow.text.words import CutSentence
 
 log = logging.getLogger(__name__)
 
 _HEADER = ("term", "score", "count", "documents", "forms", "context", "file", "line", "place")
 _UNDETERMINED = "und"
 
-
-def read_collection(lemmatizer: Lemmatizer, sources: Sources) -> Collection:
-    """Tags the files. Each is a document, or has one in each row of its column of texts."""
-    return Collection(results(lemmatizer, sources, _tag))
+Entries = Mapping[str, list[Entry]]  # by language
 
 
-def _tag(lemmatizer: Lemmatizer, read: CutChunk) -> Passage:
-    places = []
-    for sentence in read.sentences:
-        line = record.line if (record := read.chunk.record(sentence)) else 0
-        text = line if read.shape is Shape.TEXTS else 0
-        places.append(Place(read.file, text, line or None, read.chunk.where(sentence) or None))
-    return tag_passage(lemmatizer, read.cuts, places)
+def _cuts(sentences: list[Sentence]) -> list[CutSentence]:
+    return [sentence.cut or CutSentence.of_words(sentence.forms) for sentence in sentences]
 
 
-def read_reference(lemmatizer: Lemmatizer, sources: Sources) -> Counter[str]:
-    """Counts the words of a reference corpus."""
-    counts: Counter[str] = Counter()
-    for own in results(lemmatizer, sources, _count):
-        counts.update(own)
-    return counts
+class _TagJob(Job[dict[str, TaggedBatch]]):
+    def run(self, parsed: ParsedChunk) -> dict[str, TaggedBatch]:
+        return {
+            language.name: tag_batch(language.model, _cuts(sentences), [_place(parsed, one) for one in sentences])
+            for language, sentences in parsed.by_language
+        }
 
 
-def _count(lemmatizer: Lemmatizer, read: CutChunk) -> Counter[str]:
-    return count_forms(read.cuts)
+def _place(parsed: ParsedChunk, sentence: Sentence) -> Place:
+    """Locates a sentence. A file is one document, or has one in each row of its column of texts."""
+    record = parsed.chunk.record(sentence)
+    line = record.line if record else 0
+    text = line if parsed.shape is Shape.TEXTS else 0
+    return Place(parsed.file_name, text, line or None, parsed.chunk.where(sentence) or None)
 
 
-def write_table(target: Path | None, format: str, entries: Sequence[Entry], marks_new: bool) -> None:
+class _CountJob(Job[dict[str, Counter[str]]]):
+    def run(self, parsed: ParsedChunk) -> dict[str, Counter[str]]:
+        return {language.name: count_forms(_cuts(sentences)) for language, sentences in parsed.by_language}
+
+
+def read_reference(driver: Driver) -> dict[str, Counter[str]]:
+    """Counts the words of a reference corpus, by language."""
+    totals: dict[str, Counter[str]] = defaultdict(Counter)
+
+    def add(counts: dict[str, Counter[str]]) -> None:
+        for name, own in counts.items():
+            totals[name].update(own)
+
+    driver.run(_CountJob(), EachResult(add))
+    if not any(totals.values()):
+        raise LemmaflowError("The reference corpus has no words. Give general texts in the documents' language.")
+    return totals
+
+
+def discover_in_files(
+    driver: Driver, options: Mapping[str, TermOptions], reference: Mapping[str, Counter[str]] | None
+) -> Entries:
+    """Discovers each language's terms apart. One that the reference lacks uses its model's word frequencies."""
+    builders = {name: CollectionBuilder() for name in driver.router.languages}
+
+    def add(batches: dict[str, TaggedBatch]) -> None:
+        for name, batch in batches.items():
+            builders[name].add(batch)
+
+    driver.run(_TagJob(), EachResult(add))
+    entries, words = {}, 0
+    for name, language in driver.router.languages.items():
+        collection = Collection(builders.pop(name))
+        entries[name] = discover(language.model, collection, options[name], (reference or {}).get(name) or None)
+        words += len(collection)
+    if not any(entries.values()):
+        log.warning("No terms were found in these %d words. Give more text, or add --all.", words)
+    return entries
+
+
+def write_table(target: Path | None, format: str, entries: Entries, marks_new: bool) -> None:
     def row(entry: Entry) -> list[object]:
         term, place = entry.term, entry.place
-        forms = list(term.forms) if format == "jsonl" else " | ".join(term.forms)
         is_new = entry.is_new if format == "jsonl" else "yes" if entry.is_new else "no"
-        cells = [term.term, term.score, term.count, term.documents, forms, entry.context]
+        cells = [term.term, term.score, term.count, term.documents, list(term.forms), entry.context]
         return [*cells, place.file, place.line, place.place, *[is_new] * marks_new]
 
-    write_listing(target, format, [*_HEADER, *["new"] * marks_new], map(row, entries))
+    rows = {name: list(map(row, own)) for name, own in entries.items()}
+    write_listing(target, format, *by_language([*_HEADER, *["new"] * marks_new], rows))
 
 
-def write_termbase(target: Path | None, entries: Sequence[Entry], language: str | None, marks_new: bool) -> None:
-    if not entries:
+def write_termbase(target: Path | None, entries: Entries, codes: Mapping[str, str | None], marks_new: bool) -> None:
+    """Writes TBX. `codes` has each language's xml:lang."""
+    if not any(entries.values()):
         raise LemmaflowError("No terms were found, and a termbase cannot be empty. Give more text, or add --all.")
-    if language is None:
+    if None in codes.values():
         log.warning("This model does not name its language, so the terms have xml:lang=und. Add --language CODE.")
+    concepts = (_concept(entry, codes[name], marks_new) for name, own in entries.items() for entry in own)
     with atomic_write(target) if target else nullcontext(sys.stdout.buffer) as file:
-        tbx.write_termbase(file, (_concept(entry, marks_new) for entry in entries), language or _UNDETERMINED)
+        tbx.write_termbase(file, concepts)
 
 
-def _concept(entry: Entry, marks_new: bool) -> tbx.NewConcept:
+def _concept(entry: Entry, code: str | None, marks_new: bool) -> tbx.NewConcept:
     term, place = entry.term, entry.place
     source = ", ".join(filter(None, [place.file, place.place, f"line {place.line}" if place.line else None]))
     facts = [f"score: {term.score}", f"count: {term.count}", f"documents: {term.documents}"]
     facts += [f"new: {'yes' if entry.is_new else 'no'}"] * marks_new
     note = "; ".join([*facts, f"forms: {' | '.join(term.forms)}"])
-    return tbx.NewConcept(term.term, entry.upos, entry.acronym, entry.context, source, note)
+    return tbx.NewConcept(term.term, entry.upos, entry.acronym, entry.context, source, note, code or _UNDETERMINED)

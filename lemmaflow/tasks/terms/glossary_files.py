@@ -14,7 +14,8 @@ from lemmaflow.formats.registry import open_document
 from lemmaflow.formats.tables.table import as_text
 from lemmaflow.formats.text_file import extension
 from lemmaflow.languages import catalogue
-from lemmaflow.runtime.lemmatizer import Lemmatizer
+from lemmaflow.runtime.loaded_model import LoadedModel
+from lemmaflow.tasks.routing import Router
 
 log = logging.getLogger(__name__)
 
@@ -42,18 +43,25 @@ class GlossaryFile:
         for term, cells in rows if self.columns else ():
             self._rows[term].append(cells)
 
-    def cells(self, term: str) -> list[str | None]:
-        values = (dict.fromkeys(row.get(column) for row in self._rows[term]) for column in self.columns)
+    def cells(self, term: str, columns: Sequence[str]) -> list[str | None]:
+        values = (dict.fromkeys(row.get(column) for row in self._rows[term]) for column in columns)
         return [" | ".join(filter(None, own)) or None for own in values]
 
 
-def read_glossary(path: Path, options: ReadOptions, lemmatizer: Lemmatizer) -> GlossaryFile:
+def read_glossaries(path: Path, options: ReadOptions, router: Router) -> dict[str, GlossaryFile]:
+    """Reads the glossary for each language. Only a termbase gives each other terms."""
+    if extension(path) not in tbx.EXTENSIONS:
+        return dict.fromkeys(router.languages, _read_glossary(path, options, router.first.model))
+    return {name: _read_glossary(path, options, language.model) for name, language in router.languages.items()}
+
+
+def _read_glossary(path: Path, options: ReadOptions, model: LoadedModel) -> GlossaryFile:
     """Reads a list, a table or a termbase.
 
     Of a termbase it takes the terms in `options.language`, which by default is the model's.
     """
     is_termbase = extension(path) in tbx.EXTENSIONS
-    glossary = GlossaryFile(list((_termbase_rows if is_termbase else _table_rows)(path, options, lemmatizer)))
+    glossary = GlossaryFile(list((_termbase_rows if is_termbase else _table_rows)(path, options, model)))
     terms = glossary.terms
     if len(terms) > 1 and not options.form_column and extension(path) == ".txt" and all(map(_DELIMITER.search, terms)):
         raise LemmaflowError(f"{path} has columns, as in {terms[0]!r}. Name the one of terms with --term-column.")
@@ -62,28 +70,28 @@ def read_glossary(path: Path, options: ReadOptions, lemmatizer: Lemmatizer) -> G
     return glossary
 
 
-def language_of(lemmatizer: Lemmatizer) -> str | None:
-    """Gives the code of the model's language, if it has learnt from a treebank of Universal Dependencies."""
-    treebanks = catalogue.named(lemmatizer.info.get("treebank") or lemmatizer.info.get("data") or "")
+def language_code(model: LoadedModel) -> str | None:
+    """Looks up the code of the model's language, if it has learnt from a treebank of Universal Dependencies."""
+    treebanks = catalogue.named(model.info.get("treebank") or model.info.get("data") or "")
     return treebanks[0].code if treebanks else None
 
 
-def _table_rows(path: Path, options: ReadOptions, lemmatizer: Lemmatizer) -> Iterator[_Row]:
+def _table_rows(path: Path, options: ReadOptions, model: LoadedModel) -> Iterator[_Row]:
     document = open_document(path, replace(options, expressions=True), _GLOSSARY)
     has_header = document.table and document.table.header and document.format != "dela"
     columns = document.other_columns() if has_header else []
     for chunk in document.chunks:
-        for sentence in chunk.sentences(document.file.malformed, lemmatizer.segment):
+        for sentence in chunk.sentences(document.file.malformed, model.segment):
             if (record := chunk.record(sentence)) and record.words:
-                cells = map(as_text, chunk.other_cells(sentence.places[0])) if columns else ()
+                cells = map(as_text, chunk.other_cells(sentence.positions[0])) if columns else ()
                 yield record.text, dict(zip(columns, cells, strict=False))
     if skipped := document.file.malformed.lines:
         log.warning("%s: skipped %d malformed lines, the first at line %d", path, len(skipped), skipped[0][0])
 
 
-def _termbase_rows(path: Path, options: ReadOptions, lemmatizer: Lemmatizer) -> Iterator[_Row]:
+def _termbase_rows(path: Path, options: ReadOptions, model: LoadedModel) -> Iterator[_Row]:
     concepts = tbx.read_concepts(path)
-    own = _own_languages(path, concepts, options.language, lemmatizer)
+    own = _own_languages(path, concepts, options.language, model)
     for concept in concepts:
         translations = {language: " | ".join(terms) for language, terms in concept.terms.items() if language not in own}
         for language in own:
@@ -93,8 +101,8 @@ def _termbase_rows(path: Path, options: ReadOptions, lemmatizer: Lemmatizer) -> 
                 yield term, translations | {name: text for name, text in notes.items() if text}
 
 
-def _own_languages(path: Path, concepts: list[tbx.Concept], asked: str | None, lemmatizer: Lemmatizer) -> list[str]:
-    """Gives the termbase's codes for the language of the documents. `fr` also stands for fr-CA."""
+def _own_languages(path: Path, concepts: list[tbx.Concept], asked: str | None, model: LoadedModel) -> list[str]:
+    """Finds the termbase's codes for the language of the documents. `fr` also stands for fr-CA."""
     terms: dict[str, list[str]] = defaultdict(list)
     for concept in concepts:
         for language, own in concept.terms.items():
@@ -104,9 +112,9 @@ def _own_languages(path: Path, concepts: list[tbx.Concept], asked: str | None, l
 
     def known_share(language: str) -> float:
         words = " ".join(terms[language]).split()[:_WORDS_TRIED]
-        return sum(map(lemmatizer.knows, words)) / len(words)
+        return sum(map(model.knows, words)) / len(words)
 
-    wanted = asked or language_of(lemmatizer) or _primary(max(terms, key=known_share))
+    wanted = asked or language_code(model) or _primary(max(terms, key=known_share))
     if found := [code for code in terms if _plain(wanted) in (_plain(code), _primary(code))]:
         return found
     choices = ", ".join(terms) or "none"

@@ -1,15 +1,17 @@
 """Searching files for a glossary's terms."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from typing import NamedTuple
 
-from lemmaflow.formats.base import Chunk, Sentence
+from lemmaflow.formats.base import Sentence
 from lemmaflow.formats.documents.raw_text import TextChunk, line_ends
+from lemmaflow.formats.listings import Listing, by_language
 from lemmaflow.formats.tables.table import free_name
-from lemmaflow.runtime.lemmatizer import Lemmatizer
+from lemmaflow.tasks.jobs import Job, ParsedChunk
+from lemmaflow.tasks.routing import Language, Router
 from lemmaflow.tasks.terms.glossary_files import GlossaryFile
-from lemmaflow.tasks.terms.reading import CutChunk, Sources, results
 from lemmaflow.terms.glossary import Glossary
 from lemmaflow.text.words import CutSentence, TermMatch
 
@@ -30,40 +32,44 @@ class Hit(NamedTuple):
     end: int | None
     context: str
     place: str | None  # the page, paragraph or cue, in a document without lines
+    language: str
 
 
-class TermSearch:
-    """Searches files for terms. It pickles without its index, which a worker that was not forked builds again."""
+class SearchJob(Job[list[Hit]]):
+    """Searches for each language's terms. It pickles without its indexes, which a spawned worker builds again."""
 
-    def __init__(self, terms: list[str], overlapping: bool) -> None:
-        self.terms, self._overlapping = list(dict.fromkeys(terms)), overlapping
-        self._glossary: Glossary | None = None
+    def __init__(self, terms: Mapping[str, list[str]], overlapping: bool) -> None:
+        self._terms, self._overlapping = terms, overlapping
+        self._indexes: dict[str, Glossary] = {}
 
     def __reduce__(self) -> tuple[object, ...]:
-        return type(self), (self.terms, self._overlapping)
+        return type(self), (self._terms, self._overlapping)
 
-    def _indexed(self, lemmatizer: Lemmatizer) -> Glossary:
-        self._glossary = self._glossary or lemmatizer.glossary(self.terms)
-        return self._glossary
+    def build_indexes(self, router: Router) -> None:
+        """Builds them before the workers start, so that forked ones share them."""
+        for language in router.languages.values():
+            self._index(language)
 
-    def hits(self, lemmatizer: Lemmatizer, sources: Sources) -> Iterator[Hit]:
-        self._indexed(lemmatizer)
-        for hits in results(lemmatizer, sources, self._search):
-            yield from hits
+    def _index(self, language: Language) -> Glossary:
+        if language.name not in self._indexes:
+            self._indexes[language.name] = Glossary(self._terms[language.name], language.model)
+        return self._indexes[language.name]
 
-    def _search(self, lemmatizer: Lemmatizer, read: CutChunk) -> list[Hit]:
-        found = self._indexed(lemmatizer).find(read.cuts, self._overlapping)
-        return [
-            hit
-            for sentence, cut, matches in zip(read.sentences, read.cuts, found, strict=True)
-            if matches
-            for hit in _hits(read.file, read.chunk, sentence, cut, matches)
-        ]
+    def run(self, parsed: ParsedChunk) -> list[Hit]:
+        return [hit for hits in parsed.map(partial(self._search, parsed)) for hit in hits]
+
+    def _search(self, parsed: ParsedChunk, language: Language, sentences: list[Sentence]) -> Iterator[list[Hit]]:
+        cuts = [sentence.cut or CutSentence.of_words(sentence.forms) for sentence in sentences]
+        found = self._index(language).find(cuts, self._overlapping)
+        for sentence, cut, matches in zip(sentences, cuts, found, strict=True):
+            yield list(_hits(parsed, language.name, sentence, cut, matches)) if matches else []
 
 
-def _hits(file: str, chunk: Chunk, sentence: Sentence, cut: CutSentence, matches: list[TermMatch]) -> Iterator[Hit]:
+def _hits(
+    parsed: ParsedChunk, language: str, sentence: Sentence, cut: CutSentence, matches: list[TermMatch]
+) -> Iterator[Hit]:
+    chunk, offset = parsed.chunk, parsed.chunk.offset
     record = chunk.record(sentence)
-    offset = chunk.offset
     for match in matches:
         word = cut.starts.index(match.start)
         line = record.line if record else None
@@ -74,18 +80,28 @@ def _hits(file: str, chunk: Chunk, sentence: Sentence, cut: CutSentence, matches
         first, last = max(match.start - _CONTEXT_CHARS, cut.starts[0]), min(match.end + _CONTEXT_CHARS, cut.ends[-1])
         start, end = (None, None) if offset is None else (offset + match.start, offset + match.end)
         text, context = cut.text[match.start : match.end], " ".join(cut.text[first:last].split())
-        yield Hit(match.term, text, file, line or None, start, end, context, chunk.where(sentence, word) or None)
+        place = chunk.where(sentence, word) or None
+        yield Hit(match.term, text, parsed.file_name, line or None, start, end, context, place, language)
 
 
-def table_of_hits(glossary: GlossaryFile, hits: Iterable[Hit]) -> tuple[list[str], Iterable[Sequence[object]]]:
-    """Gives the header and the rows, in which the glossary's other columns follow ours."""
-    header = list(Hit._fields)
-    for column in glossary.columns:
-        header.append(free_name(f"glossary_{column}" if column.lower() in Hit._fields else column, header))
-    return header, ((*hit, *glossary.cells(hit.term)) for hit in hits) if glossary.columns else hits
+class HitTable:
+    """The columns of the hits. `language` is there only with several models, and the glossary's own come last."""
 
+    def __init__(self, glossaries: Mapping[str, GlossaryFile]) -> None:
+        self._glossaries = glossaries
+        self._columns = list(dict.fromkeys(column for own in glossaries.values() for column in own.columns))
+        self._ours = Hit._fields if len(glossaries) > 1 else Hit._fields[:-1]
+        self.header = list(self._ours)
+        for column in self._columns:
+            self.header.append(free_name(f"glossary_{column}" if column.lower() in self._ours else column, self.header))
 
-def counts(terms: Sequence[str], hits: Iterable[Hit]) -> list[tuple[str, int]]:
-    """Counts the hits of every term, the commonest first."""
-    counted = Counter(hit.term for hit in hits)
-    return sorted(((term, counted[term]) for term in terms), key=lambda row: -row[1])
+    def row(self, hit: Hit) -> Sequence[object]:
+        return *hit[: len(self._ours)], *self._glossaries[hit.language].cells(hit.term, self._columns)
+
+    def counts(self, counted: Counter[tuple[str, str]]) -> Listing:
+        """Lists every term with its number of hits, the commonest first. `counted` is by language and term."""
+        rows = {
+            language: sorted(((term, counted[language, term]) for term in own.terms), key=lambda row: -row[1])
+            for language, own in self._glossaries.items()
+        }
+        return by_language(("term", "count"), rows)

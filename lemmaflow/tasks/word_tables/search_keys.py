@@ -4,16 +4,17 @@ A query has no context, so lemmas in context would not do: `commande` is a noun 
 Here a form has one key everywhere, which is the lemma that it most often has in the user's documents.
 """
 
+import itertools
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
 import regex
 
-from lemmaflow.formats.base import Sentence
 from lemmaflow.limits import MAX_WORD_CHARS
-from lemmaflow.runtime.lemmatizer import Lemmatizer
 from lemmaflow.runtime.word_filter import is_word
-from lemmaflow.tasks.word_tables.reading import Passage, Reading, count_files
+from lemmaflow.tasks.driver import Driver
+from lemmaflow.tasks.jobs import EachFile, Job, ParsedChunk
+from lemmaflow.tasks.routing import Language
 from lemmaflow.text.records import Surface
 
 _LETTERS = r"\p{L}\p{M}\p{N}\u200c\u200d"
@@ -22,22 +23,26 @@ _TOKEN = regex.compile(rf"[{_LETTERS}]+(?:[-'’.·][{_LETTERS}]+)*")
 _AROUND_TOKEN = "-'’."  # a model's words may have these at their ends, as l', -tu and M. do
 
 
-def search_keys(lemmatizer: Lemmatizer, reading: Reading, dictionary: Mapping[str, str]) -> dict[str, str]:
-    """Gives the keys of the documents' forms, and of the other known forms of their lemmas, all in lower case.
-
-    `dictionary` has the user's own forms and lemmas.
-    """
-    found: Counter[tuple[str, str]] = Counter()
-    for counts in count_files(lemmatizer, reading, _count):
-        found.update(counts)
-    lower = lemmatizer.word_filter(lower=True).spell
+def search_keys(driver: Driver) -> dict[str, str]:
+    """Finds the keys of the documents' forms, and of the other known forms of their lemmas, all in lower case."""
+    found: Counter[tuple[str, str, str]] = Counter()
+    driver.run(_PairsJob(), EachFile(found.update))
+    languages = driver.router.languages
+    lower_in = {name: language.word_filter.casing.lower for name, language in languages.items()}
     pairs: Counter[tuple[str, str]] = Counter()
     lemmas: Counter[str] = Counter()
-    for (form, lemma), count in found.items():
-        if token := _token(lower(form)):
-            pairs[token, lower(lemma)] += count
-            lemmas[lower(lemma)] += count
+    lemmas_in: dict[str, set[str]] = {name: set() for name in languages}
+    for (name, form, lemma), count in found.items():
+        if token := _token(lower_in[name](form)):
+            lemma = lower_in[name](lemma)
+            pairs[token, lemma] += count
+            lemmas[lemma] += count
+            lemmas_in[name].add(lemma)
     commonest_first = [lemma for lemma, _ in lemmas.most_common()]
+    known = (
+        _known_pairs(languages[name], [one for one in commonest_first if one in own]) for name, own in lemmas_in.items()
+    )
+    dictionary, lower = driver.router.first.dictionary, lower_in[driver.router.first.name]
 
     # The first lemma that a form gets is kept.
     lemma_of: dict[str, str] = {}
@@ -45,7 +50,7 @@ def search_keys(lemmatizer: Lemmatizer, reading: Reading, dictionary: Mapping[st
         *sorted(pairs, key=lambda pair: (-pairs[pair], -lemmas[pair[1]], pair)),
         *((lower(form), lower(lemma)) for form, lemma in dictionary.items()),
         *zip(commonest_first, commonest_first, strict=True),
-        *_known_pairs(lemmatizer, commonest_first),
+        *itertools.chain.from_iterable(known),
         *(part for pair in pairs for part in _hyphenated_parts(*pair)),
     ):
         if token := _token(form):
@@ -55,16 +60,22 @@ def search_keys(lemmatizer: Lemmatizer, reading: Reading, dictionary: Mapping[st
     return {form: _key(form, lemma_of) for form in sorted(lemma_of)}
 
 
-def _count(lemmatizer: Lemmatizer, passage: Passage, sentences: list[Sentence]) -> Counter[tuple[str, str]]:
-    counts: Counter[tuple[str, str]] = Counter()
-    for sentence, lemmas in zip(sentences, lemmatizer.stream(one.forms for one in sentences), strict=True):
-        counts.update(zip(sentence.forms, lemmas, strict=True))
-        counts.update(_joined_words(passage.surface(sentence), sentence.forms, lemmas))
-    return counts
+class _PairsJob(Job[Counter[tuple[str, str, str]]]):
+    """Counts each language's pairs of a form and its lemma."""
+
+    def run(self, parsed: ParsedChunk) -> Counter[tuple[str, str, str]]:
+        counts: Counter[tuple[str, str, str]] = Counter()
+        for language, sentences in parsed.by_language:
+            pairs: Counter[tuple[str, str]] = Counter()
+            for sentence, lemmas in zip(sentences, language.model.lemmas(one.words for one in sentences), strict=True):
+                pairs.update(zip(sentence.words, lemmas, strict=True))
+                pairs.update(_joined_words(parsed.chunk.surface(sentence), sentence.words, lemmas))
+            counts.update({(language.name, *pair): count for pair, count in pairs.items()})
+        return counts
 
 
 def _joined_words(surface: Surface, forms: Sequence[str], lemmas: Sequence[str]) -> Iterator[tuple[str, str]]:
-    """Gives what an engine leaves whole and the model cuts, as `armaque` or `l'eau`, with its longest word's lemma."""
+    """Yields what an engine leaves whole and the model cuts, as `armaque` or `l'eau`, with its longest word's lemma."""
     text, first, end = "", 0, 0
     following = [*surface.tokens[1:], ""]
     for token, size, space, after in zip(surface.tokens, surface.sizes, surface.spaces, following, strict=True):
@@ -80,13 +91,13 @@ def _is_within_word(character: str) -> bool:
 
 
 def _token(form: str) -> str | None:
-    """Gives the form as an engine would have it. Numbers, addresses and the like need no key."""
+    """Strips the form as an engine would. Numbers, addresses and the like need no key."""
     token = form.strip(_AROUND_TOKEN)
     return token if len(token) <= MAX_WORD_CHARS and _TOKEN.fullmatch(token) and is_word(token) else None
 
 
-def _known_pairs(lemmatizer: Lemmatizer, lemmas: list[str]) -> Iterator[tuple[str, str]]:
-    for lemma, forms in zip(lemmas, lemmatizer.known_forms(lemmas), strict=True):
+def _known_pairs(language: Language, lemmas: list[str]) -> Iterator[tuple[str, str]]:
+    for lemma, forms in zip(lemmas, language.model.known_forms(lemmas), strict=True):
         yield from ((form, lemma) for form in forms)
 
 

@@ -88,14 +88,14 @@ def _best(votes: dict[str, float], usage: Usage) -> str:
 def _disagreements(form: str, usage: Usage) -> int:
     """Counts the words that a proposal changes, or leaves, against their tags."""
     changed, tags = changed_words(usage, form), [word.tags for word in usage.words]
-    nouns = [place for place, own in enumerate(tags) if own.upos in NOUNS]
-    if (head := next((place for place in nouns if place in changed), None)) is None:
+    nouns = [index for index, own in enumerate(tags) if own.upos in NOUNS]
+    if (head := next((index for index in nouns if index in changed), None)) is None:
         return _disagreements_without_head(usage, nouns, changed)
     case, count = feature(tags[head].feats, "Case"), 0
-    for place, own in enumerate(tags):
-        if place in changed and place in nouns and place != head:  # only the parts of a name inflect together
+    for index, own in enumerate(tags):
+        if index in changed and index in nouns and index != head:  # only the parts of a name inflect together
             count += tags[head].upos == "NOUN" or feature(own.feats, "Case") not in (case, "")
-        elif place not in changed and own.upos == "ADJ" and feature(own.feats, "Number"):
+        elif index not in changed and own.upos == "ADJ" and feature(own.feats, "Number"):
             count += [noun for noun in nouns if agree(own, tags[noun])] == [head]
     return count
 
@@ -127,7 +127,7 @@ def _without_proposals(usages: Sequence[Usage]) -> str:
 
 
 def _plural_head(form: str, usages: Sequence[Usage], capitals: str) -> int | None:
-    """Gives the place of the noun that this base form inflects, if the documents have the term only in the plural."""
+    """Gives the index of the noun that this base form inflects, if the documents have the term only in the plural."""
     is_name = " " in capitals and capitals.istitle()
     fewest = _FEWEST_PLURALS if " " in capitals else _FEWEST_PLURALS_OF_WORD
     if sum(usage.count for usage in usages) < fewest and not is_name:
@@ -135,7 +135,7 @@ def _plural_head(form: str, usages: Sequence[Usage], capitals: str) -> int | Non
     if any(usage.text.lower() == form.lower() for usage in usages):
         return None
     words = usages[0].words
-    head = next((place for place in changed_words(usages[0], form) if words[place].tags.upos in NOUNS), None)
+    head = next((index for index in changed_words(usages[0], form) if words[index].tags.upos in NOUNS), None)
     if head is None:
         return None
     uses = (word for usage in usages for word in usage.words if word.lemma.lower() == words[head].lemma.lower())

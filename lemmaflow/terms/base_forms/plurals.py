@@ -32,9 +32,9 @@ def is_cited_case(tags: Tags) -> bool:
 
 
 def changed_words(usage: Usage, base_form: str) -> list[int]:
-    """Gives the places of the words that the base form spells otherwise."""
+    """Gives the indexes of the words that the base form spells otherwise."""
     kept = set(PART.findall(base_form.lower()))
-    return [place for place, word in enumerate(usage.words) if not kept.issuperset(PART.findall(word.form.lower()))]
+    return [index for index, word in enumerate(usage.words) if not kept.issuperset(PART.findall(word.form.lower()))]
 
 
 class _PluralRules:
@@ -44,7 +44,7 @@ class _PluralRules:
         wanted = {tags for _, tags in tagged if tags.upos == upos}
         wanted = {tags for tags in wanted if is_plural(tags) and is_cited_case(tags) and _kind(tags) == kind}
         forms = list(dict.fromkeys(form for form, tags in tagged if tags in wanted))
-        lemmas = (best.lemma.lower() for ((best,),), _ in model.rank_tagged([[form] for form in forms], 1))
+        lemmas = (best.lemmas[0].lower() for best in model.best([[form] for form in forms], tags=False))
         pairs = zip(lemmas, forms, strict=True)
         self._edits = Counter((ending, _edit(lemma, form)) for lemma, form in pairs for ending in _endings(lemma))
         self._totals = Counter(ending for ending, _ in self._edits.elements())
@@ -72,7 +72,7 @@ def _kind(tags: Tags) -> _Kind:
 
 
 def cited_plurals(requests: Sequence[tuple[Usage, int, str]], model: TermModel) -> list[str | None]:
-    """Gives a plural for each usage, place of its noun and singular base form, or None if no form fits."""
+    """Gives a plural for each usage, index of its noun and singular base form, or None if no form fits."""
     if not requests:
         return []
     lemmas = list({word.lemma.lower() for usage, _, _ in requests for word in usage.words})
@@ -93,9 +93,9 @@ def cited_plurals(requests: Sequence[tuple[Usage, int, str]], model: TermModel) 
     plurals: list[str | None] = []
     for usage, head, singular in requests:
         kind, words = _kind(usage.words[head].tags), list(usage.words)
-        inflected = {place: plural_of(words[place], kind) for place in changed_words(usage, singular)}
-        for place, form in inflected.items():
-            words[place] = words[place]._replace(form=form or "")
+        inflected = {index: plural_of(words[index], kind) for index in changed_words(usage, singular)}
+        for index, form in inflected.items():
+            words[index] = words[index]._replace(form=form or "")
         plurals.append(spell(words) if all(inflected.values()) else None)
     return plurals
 

@@ -24,7 +24,7 @@ class Scorer:
     word: dict[str, float]
     phrase: dict[str, float]
     with_known_terms: dict[str, float]
-    cut: float  # the probability at which the list ends
+    threshold: float  # the probability at which the list ends
 
     @classmethod
     def fitted(cls) -> "Scorer":

@@ -44,11 +44,11 @@ def _guessed(memory: TrainingMemory, count: int) -> list[str]:
             lemma_counts[lemma] += times
     siblings = _sibling_endings(families)
     ballots = (
-        _votes(form[:cut], siblings[form[cut:]], math.sqrt(lemma_counts[lemma]) / len(forms))
+        _votes(form[:length], siblings[form[length:]], math.sqrt(lemma_counts[lemma]) / len(forms))
         for lemma, forms in families.items()
         for form in forms
-        for cut in _cuts(form)
-        if form[cut:] in siblings
+        for length in _stem_lengths(form)
+        if form[length:] in siblings
     )
     scores: dict[str, float] = defaultdict(float)
     for weight, form in itertools.islice(heapq.merge(*ballots, reverse=True), _VOTES_FOR_FORM * count):
@@ -56,7 +56,7 @@ def _guessed(memory: TrainingMemory, count: int) -> list[str]:
     return sorted(scores, key=scores.__getitem__, reverse=True)
 
 
-def _cuts(form: str) -> range:
+def _stem_lengths(form: str) -> range:
     return range(max(len(form) - _LONGEST_ENDING, 1), len(form))
 
 
@@ -66,12 +66,12 @@ def _sibling_endings(families: Mapping[str, list[str]]) -> dict[str, list[tuple[
     chances: Counter[str] = Counter()
     for forms in families.values():
         for form, sibling in itertools.permutations(forms, 2):
-            cut = len(os.path.commonprefix([form, sibling])) - 1  # the last shared letter tells the inflection class
-            if cut in _cuts(form):
-                found[form[cut:]][sibling[cut:]] += 1
+            length = len(os.path.commonprefix([form, sibling])) - 1  # the last shared letter tells the inflection class
+            if length in _stem_lengths(form):
+                found[form[length:]][sibling[length:]] += 1
         for form in forms:
-            for cut in _cuts(form):
-                chances[form[cut:]] += len(forms) - 1
+            for length in _stem_lengths(form):
+                chances[form[length:]] += len(forms) - 1
     return {
         ending: [
             (other, times / (chances[ending] + _UNSEEN_CHANCES)) for other, times in own.most_common() if times > 1

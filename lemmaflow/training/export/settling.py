@@ -10,7 +10,7 @@ from lemmaflow.heads.codec import RunStage
 from lemmaflow.limits import MAX_WORD_CHARS, WINDOW_WORDS
 from lemmaflow.model.preprocessor import Preprocessor
 from lemmaflow.runtime.predictor import Predictor
-from lemmaflow.runtime.quick_path import settles_words
+from lemmaflow.runtime.quick_path import settling_codec
 from lemmaflow.text.arrays import Array
 
 _MOST_SENTENCES = 2000
@@ -23,12 +23,12 @@ def with_fitted_settling(preprocessor: Preprocessor, run: RunStage, dev: Sequenc
 
     No gold lemma is read.
     """
-    codec = preprocessor.codec
-    if not settles_words(preprocessor) or not codec.settling_cost:
+    codec = settling_codec(preprocessor)
+    if not (codec and codec.options.settles_at and codec.options.settling_cost):
         return preprocessor
     sentences = [record.words for data in dev for record in data.records if record.is_sentence]
     sentences = [words for words in sentences[:: len(sentences) // _MOST_SENTENCES + 1] if _is_usual(words)]
-    allowed_loss = sum(map(len, sentences)) * codec.settling_cost / 100 - _UNSEEN_LOSS
+    allowed_loss = sum(map(len, sentences)) * codec.options.settling_cost / 100 - _UNSEEN_LOSS
     if allowed_loss <= 0:
         return preprocessor
 
@@ -60,7 +60,7 @@ def _losses(in_context: Predictor, sentences: Sequence[Sequence[str]]) -> tuple[
     cache, certainties, by_form = in_context.cache, [], []
     for words in sentences:
         rows = in_context.rows(words)
-        certainties.append(cache.table["certainty"][rows])
-        by_form.append(cache.table["settled"][rows])
+        certainties.append(cache.table.certainty[rows])
+        by_form.append(cache.table.lemma[rows])
     is_by_form = ranked.lemmas == np.concatenate(by_form)[:, None]
     return np.concatenate(certainties), ranked.probabilities[:, 0] - (ranked.probabilities * is_by_form).sum(axis=1)

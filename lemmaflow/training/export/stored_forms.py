@@ -1,17 +1,15 @@
 """Working out a model's likeliest forms once, at export. Plain lemmatizing then only looks them up."""
 
-import itertools
-
 import numpy as np
 
 from lemmaflow.evaluation.memory import TrainingMemory
-from lemmaflow.languages.word_lists import sources_for
+from lemmaflow.languages.word_lists.sources import sources_for
 from lemmaflow.limits import MAX_WORD_CHARS
 from lemmaflow.model.model_file import SettledForms
 from lemmaflow.model.preprocessor import Preprocessor
 from lemmaflow.runtime.form_encoder import FormEncoder
 from lemmaflow.runtime.onnx_stages import OnnxStages
-from lemmaflow.runtime.quick_path import settles_words
+from lemmaflow.runtime.quick_path import settling_codec
 from lemmaflow.training.checkpoints import ModelInfo
 from lemmaflow.training.export.likely_forms import likely_forms
 
@@ -24,23 +22,23 @@ def settled_forms(
     preprocessor: Preprocessor, graphs: dict[str, bytes], memory: TrainingMemory, info: ModelInfo
 ) -> SettledForms:
     """Gives those of the likeliest forms whose lemma holds in every sentence."""
-    if not settles_words(preprocessor):
+    if not (codec := settling_codec(preprocessor)):
         return SettledForms()
     encoder = FormEncoder(preprocessor, OnnxStages({"forms": graphs["forms"]}, threads=1))
-    codec = preprocessor.codec
+    has_word_lists = codec.knowledge.word_lists is not None
     count, frequencies = len(memory.form_counts), {}
-    if codec.stores_further_forms and count >= _FEWEST_TRAINING_FORMS:
+    if (has_word_lists or codec.options.stores_guessed_forms) and count >= _FEWEST_TRAINING_FORMS:
         count, frequencies = _FORMS_FOR_TRAINING_FORM * count, _frequencies(info)
-    count = min(count, _VECTOR_BYTES // encoder.encode(["a"])["vector"].nbytes)
-    likely = likely_forms(memory, frequencies, codec.is_listed if codec.has_word_lists else str.isalpha, count)
+    count = min(count, _VECTOR_BYTES // encoder.encode(["a"]).rows.vector.nbytes)
+    likely = likely_forms(memory, frequencies, codec.knowledge.is_listed if has_word_lists else str.isalpha, count)
     wanted = [form for form in likely if 0 < len(form) <= MAX_WORD_CHARS]
 
     stored, vectors = SettledForms(), []
-    for forms, columns in encoder.batches(wanted):
-        kept = columns["is_settled"] & ~columns["may_be_foreign"]
-        stored.forms += itertools.compress(forms, kept)
-        stored.lemmas += columns["settled"][kept].tolist()
-        vectors.append(columns["vector"][kept])
+    for batch in encoder.batches(wanted):
+        kept = batch.select(np.flatnonzero(batch.rows.is_settled & ~batch.may_be_foreign))
+        stored.forms += kept.forms
+        stored.lemmas += kept.rows.lemma.tolist()
+        vectors.append(kept.rows.vector)
     if vectors:
         stored.vectors = np.concatenate(vectors)
     return stored

@@ -15,8 +15,8 @@ from lemmaflow.corpus.datasets import Splits, without_scored_sentences
 from lemmaflow.corpus.resources import Resources
 from lemmaflow.errors import LemmaflowError
 from lemmaflow.files import cache_folder
+from lemmaflow.lemmatizer import Lemmatizer
 from lemmaflow.limits import WINDOW_WORDS
-from lemmaflow.runtime.lemmatizer import Lemmatizer
 from lemmaflow.text.records import Record, cut_long_sentences, nfc
 from lemmaflow.text.words import Tags, tags_of
 from lemmaflow.training.pretrained.cache import cached_file

@@ -75,12 +75,12 @@ def train_iob_baseline(expressions: Sequence[Record], words: Sequence[Record]) -
     for record in records:
         if lemmas := word_by_word(record):
             sentence = udpipe.Sentence()
-            for place, (form, lemma) in enumerate(zip(record.words, lemmas, strict=True)):
+            for index, (form, lemma) in enumerate(zip(record.words, lemmas, strict=True)):
                 word: Any = sentence.addWord(form[:60])
-                prefix = "O" if record.kind == "word" else "I" if place else "B"
+                prefix = "O" if record.kind == "word" else "I" if index else "B"
                 word.lemma, word.upostag = (
                     lemma[:60],
-                    f"{prefix}-{record.word_tags[place] if record.word_tags else record.pos}",
+                    f"{prefix}-{record.word_tags[index] if record.word_tags else record.pos}",
                 )
                 digest.update(f"{form}\t{lemma}\t{word.upostag}\n".encode())
             sentences.append(sentence)

@@ -16,7 +16,7 @@ from filelock import FileLock, Timeout
 from lemmaflow.errors import LemmaflowError
 from lemmaflow.evaluation.comparison import METRICS
 from lemmaflow.files import atomic_write, require_file, write_text
-from lemmaflow.model.stored_models import MODEL_FILE_NAME
+from lemmaflow.model.stored_models import MODEL_FILE_NAME, models_root
 from lemmaflow.stored import Json, to_stored
 from lemmaflow.training.checkpoints import BEST, LAST
 from lemmaflow.training.config.identity import RunIdentity, differences
@@ -52,8 +52,8 @@ class RunFolder:
 
     def __init__(self, config: JobConfig, identity: RunIdentity | None, files: Collection[str], folds: int) -> None:
         self._config, self._identity, self._folder = config, identity, config.folder
-        places = [f"{fold_name(number)}/" for number in range(folds)] or [""]
-        self._writes = {CONFIG, METRICS, REPORT, *(at + name for at in places for name in (METRICS, REPORT, *files))}
+        prefixes = [f"{fold_name(number)}/" for number in range(folds)] or [""]
+        self._writes = {CONFIG, METRICS, REPORT, *(at + name for at in prefixes for name in (METRICS, REPORT, *files))}
         self.work = self._folder / _REPLACEMENT if config.overwrite else self._folder
 
     @contextmanager
@@ -119,20 +119,16 @@ class RunFolder:
             _bring_in(last_checkpoint_path(resume), self.work)
 
     def _written(self, folder: Path) -> set[str]:
-        """Returns the files in a folder that a run has written.
-
-        Where that run made no list, this run's list is used.
-        """
+        """Returns the files in a folder that a run has written."""
         stored = _read_config(folder)
-        names = stored.get("writes", self._writes) if _OUR_KEYS <= stored.keys() else []
+        names = stored.get("writes", []) if _OUR_KEYS <= stored.keys() else []
         inside = (name for name in map(str, names) if _RUN_FILE.fullmatch(name))
         return {name for name in inside if (folder / name).is_file()}
 
     def _refuse_other_files(self) -> None:
-        replaceable = self._written(self._folder)
-        if self._config.overwrite:
-            replaceable.add(MODEL_FILE_NAME)  # one that was fetched has no config beside it
-        for name in sorted(self._writes - replaceable):
+        if self._config.overwrite and self._folder.is_relative_to(models_root()):  # all that is there is `get`'s
+            return
+        for name in sorted(self._writes - self._written(self._folder)):
             if (path := self._folder / name).exists():
                 raise LemmaflowError(
                     f"{path} was not written by a run of lemmaflow, and this run would replace it. "
@@ -154,7 +150,7 @@ class RunFolder:
         if self._identity is None:
             return ["it is a training run"]
         stored = _read_config(folder)
-        if "writes" not in stored or not isinstance(stored.get("identity"), dict):
+        if not isinstance(stored.get("identity"), dict):
             return ["this version of lemmaflow has not begun it, and can only fine-tune it with init="]
         return differences(self._identity, stored["identity"])
 

@@ -13,7 +13,7 @@ from lemmaflow.text.records import Record, expression, tidy
 from lemmaflow.training.config.schema import SourceConfig, paths_of
 
 _SAMPLE = 12
-_OVERLAP = 3  # two contexts that share this many words in a row are taken to show the same place
+_OVERLAP = 3  # two contexts that share this many words in a row are taken to show the same passage
 _BRACKETED = re.compile(r"(?<!\S)\[(\S.*?)\](?!\S)")
 
 
@@ -31,14 +31,14 @@ def _record(context: str, knows_sentences: bool) -> Record:
     return expression(text) if is_expression else Record(tuple(text.split()))
 
 
-def _own_places(records: Sequence[Record]) -> Iterator[list[int]]:
-    """Gives for each context the places of the words that no earlier one shows, so that each word counts once."""
+def _own_indexes(records: Sequence[Record]) -> Iterator[list[int]]:
+    """Gives for each context the indexes of the words that no earlier one shows, so that each word counts once."""
     shown: set[tuple[str, ...]] = set()
     for words in (record.words if record.is_sentence else (record.text,) for record in records):
         runs = [words[start : start + _OVERLAP] for start in range(len(words) - _OVERLAP + 1)]
         repeated = {start + step for start, run in enumerate(runs) if run in shown for step in range(_OVERLAP)}
         shown.update(runs)
-        yield [place for place in range(len(words)) if place not in repeated]
+        yield [index for index in range(len(words)) if index not in repeated]
 
 
 def sheet_changes(
@@ -51,14 +51,14 @@ def sheet_changes(
     records = list(dict.fromkeys(_record(context, after.preprocessor.knows_sentences) for context in contexts))
     corrected = {form for record in corrections for form, _ in record.pairs()}
     changes, words = [], 0
-    found = zip(records, _own_places(records), predict(before, records), predict(after, records), strict=True)
-    for record, places, old, new in found:
+    found = zip(records, _own_indexes(records), predict(before, records), predict(after, records), strict=True)
+    for record, indexes, old, new in found:
         forms = record.words if record.is_sentence else [record.text]
-        words += len(places)
-        for place in places:
-            if (was := old.lemmas[place]) != (now := new.lemmas[place]):
-                context = str(Occurrence.at(forms, place))
-                changes.append({"form": forms[place], "before": was, "after": now, "context": context})
+        words += len(indexes)
+        for index in indexes:
+            if (was := old.lemmas[index]) != (now := new.lemmas[index]):
+                context = str(Occurrence.at(forms, index))
+                changes.append({"form": forms[index], "before": was, "after": now, "context": context})
     distinct = {(change["form"], change["after"]): change for change in changes}
     return {
         "words": words,

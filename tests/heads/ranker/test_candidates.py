@@ -8,7 +8,7 @@ import pytest
 
 from lemmaflow.corpus.resources import Resources
 from lemmaflow.heads.ranker.candidates import sources
-from lemmaflow.heads.ranker.candidates.proposals import Forms
+from lemmaflow.heads.ranker.candidates.proposals import GUESSES, LOOKUPS, Forms
 from lemmaflow.heads.ranker.codec import RankerOptions
 from lemmaflow.heads.ranker.learning.jackknife import PARTS
 from lemmaflow.heads.ranker.lexicon.tables import Position
@@ -46,10 +46,12 @@ def features(codec, form, lemma):
 
 
 def test_the_lexicon_counts_by_position(codec):
-    lexicon = codec.lexicon
-    assert lexicon.lemmas_of("saw") == ["see", "saw"] and lexicon.lemmas_of("unheard") == []
+    lexicon = codec.data.lexicon
+    assert codec.knowledge.readings("saw") == ["see", "saw"]
+    assert codec.knowledge.readings("unheard") == []
     flies, see = lexicon.ids["flies"], lexicon.ids["see"]
-    assert lexicon.counts.as_form[flies].tolist() == [1, 0, 1] and Position.LATER_IN_EXPRESSION == 2
+    assert lexicon.counts.as_form[flies].tolist() == [1, 0, 1]
+    assert Position.LATER_IN_EXPRESSION == 2
     assert (lexicon.counts.as_lemma[see].sum(), lexicon.counts.distinct_forms[see]) == (3, 2)
     assert lexicon.spelling_of == {"iphone": "iPhone"}
 
@@ -64,8 +66,8 @@ def test_the_lexicon_counts_by_position(codec):
     ],
 )
 def test_each_source_reaches_what_the_others_do_not(codec, source, form, lemma):
-    forms = Forms([form], codec.lexicon, codec.data.evidence)
-    used = [(sources.LOOKUPS | sources.GUESSES)[name] for name in codec.data.recipe.sources]
+    forms = Forms([form], codec.knowledge)
+    used = [(LOOKUPS | GUESSES)[name] for name in codec.data.recipe.sources]
     others = [other for other in used if other is not source]
     assert lemma in source(forms, 14).lemmas.tolist()
     if source is not sources.own_lemmas:
@@ -77,7 +79,8 @@ def test_candidates_are_distinct_and_keep_digits(codec):
         ["spies", "b52ies", "3.140"], codec.generator.build(["spies", "b52ies", "3.140"]).lemmas, strict=True
     ):
         found = list(filter(None, lemmas))
-        assert form in found and len(set(found)) == len(found)
+        assert form in found
+        assert len(set(found)) == len(found)
         assert {"".join(filter(str.isdigit, lemma)) for lemma in found} == {"".join(filter(str.isdigit, form))}
 
 
@@ -87,7 +90,8 @@ def test_features_say_what_their_names_say(codec):
     assert seen["pair_share.on_its_own"] == pytest.approx(2 / 3.5)
     assert seen["known_lemma.distinct_forms"] == pytest.approx(np.log1p(2))
     assert [4 * new[f"edit_size.{name}"] for name in ("removed", "added", "shared")] == [3, 1, 2]
-    assert new["ending_rule.share"] > 0.5 and new["known_edit.count"] == pytest.approx(np.log1p(3) / 3)
+    assert new["ending_rule.share"] > 0.5
+    assert new["known_edit.count"] == pytest.approx(np.log1p(3) / 3)
     assert features(codec, "Paris", "paris")["lemma_capitals.first"] == pytest.approx(1 / 1.5)
 
 
@@ -136,14 +140,16 @@ def test_two_processes_share_the_jackknife_and_get_what_one_gets():
     assert sorted(map(sorted, shares)) == [[0, 2, 4, 6], [1, 3, 5, 7]]
     alone = fitted(records)[0].jackknife.corpus(0)
     for corpus in (targets.jackknife.corpus(0) for targets in team):
-        assert corpus.forms == alone.forms and (corpus.right == alone.right).all()
+        assert corpus.forms == alone.forms
+        assert (corpus.right == alone.right).all()
         assert (corpus.inputs["features"] == alone.inputs["features"]).all()
 
 
 def test_no_rule_takes_an_accent_from_a_foreign_consonant():
     codec = fitted([sentence("kapuban/kapu almában/alma fában/fa dombban/domb zod/zod")])[1]
     candidates = {nfc(lemma) for lemma in codec.generator.build(["Łódźban"]).lemmas[0] if lemma}
-    assert "łódź" in candidates and "łódz" not in candidates
+    assert "łódź" in candidates
+    assert "łódz" not in candidates
 
 
 def test_stacked_suffixes_get_features_of_their_own():
@@ -151,7 +157,8 @@ def test_stacked_suffixes_get_features_of_their_own():
     words = [f"{stem}{suffix}/{stem}" for stem in stems for suffix in ("", "unk", "ban", "unkat")]
     codec = fitted([sentence(" ".join(words))])[1]
     whole, half, wrong = (features(codec, "hegedunkban", lemma) for lemma in ("heged", "hegedunk", "hegedunkban"))
-    assert whole["suffix_boundary.share_1"] > 1.5 and half["suffix_boundary.share_1"] > 1.5
+    assert whole["suffix_boundary.share_1"] > 1.5
+    assert half["suffix_boundary.share_1"] > 1.5
     assert whole["suffix_boundary.share_in_stem_1"] < 0.5 < half["suffix_boundary.share_in_stem_1"]
     assert max(wrong["lemma_stays.share"], half["lemma_stays.share"]) < 0.5 < whole["lemma_stays.share"]
     assert "suffix_boundary" not in fitted(list(map(sentence, CORPUS)))[1].data.recipe.features

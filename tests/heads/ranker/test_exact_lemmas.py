@@ -16,8 +16,8 @@ def lemmas(model, sentence):
 
 
 @pytest.fixture(scope="module")
-def default(english):
-    return Lemmatizer.load(english, threads=1)
+def default(english_model):
+    return Lemmatizer.load(english_model, threads=1)
 
 
 def test_ambiguity(default):
@@ -51,6 +51,7 @@ def test_upper_case_costs_little(default):
     assert accuracy(str) - accuracy(str.upper) < 2
 
 
+@pytest.mark.slow
 def test_capitals_numbers_and_noise_in_italian(tmp_path):
     stems = "parl cant lavor arriv torn gioc studi abit pens ball cammin guard aspett entr trov port".split()
     cities, sentences = ["Roma", "Milano", "Napoli", "Torino"], ["Ola/ola@firma.example parla/parlare"]
@@ -64,6 +65,7 @@ def test_capitals_numbers_and_noise_in_italian(tmp_path):
     assert not any("@" in choice.lemma for word in model.rank([["Ala", "Viola"]], 20)[0] for choice in word)
 
 
+@pytest.mark.slow
 def test_turkish_capitals_and_suffixes_after_digits(tmp_path):
     nouns = "insan ışık kitap kapı yol ırmak balık kadın ilaç okul kız çocuk ağaç masa sınıf oda".split()
     sentences = [f"{noun}lar/{noun} {1950 + n}-ben/{1950 + n} {noun}da/{noun} var" for n, noun in enumerate(nouns)]
@@ -73,6 +75,7 @@ def test_turkish_capitals_and_suffixes_after_digits(tmp_path):
     assert lemmas(model, "IŞIKLAR VAR") == "ışık var"
 
 
+@pytest.mark.slow
 def test_capitals_never_seen_and_both_unicode_forms(tmp_path):
     stems = "serv domin amic popul fili lup equ mur hort camp vent anim loc ann nav soci".split()
     sentences = [
@@ -85,6 +88,7 @@ def test_capitals_never_seen_and_both_unicode_forms(tmp_path):
     )
 
 
+@pytest.mark.slow
 def test_french_expressions(french):
     cases = {
         "cartes bleues": "carte bleue",
@@ -110,6 +114,7 @@ def test_french_expressions(french):
     assert model.lemmatize([["cartes", "chiens"]]) == [["carte", "chien"]]
 
 
+@pytest.mark.slow
 def test_a_dictionary_that_keeps_capitals_teaches_that(tmp_path):
     nouns = "carte table porte route ligne plage ville place lampe école salle rive".split()
     rows = [(f"{noun}s {word}s", f"{noun} {word}") for noun in nouns for word in "verte noire ronde haute".split()]
@@ -118,6 +123,7 @@ def test_a_dictionary_that_keeps_capitals_teaches_that(tmp_path):
     assert model.lemmatize_expressions(["Salles vertes", "salles rouges"]) == ["Salle verte", "salle rouge"]
 
 
+@pytest.mark.slow
 def test_agreement_frozen_words_merges_and_word_order(tmp_path):
     nouns = "kart ksiąg map lamp ścian gazet szaf ryb traw szos tub wod".split()
     colours = "czerwon zielon czarn biał żółt".split()
@@ -139,9 +145,11 @@ def test_agreement_frozen_words_merges_and_word_order(tmp_path):
 def test_unseen_punctuation_is_its_own_lemma_beyond_doubt(default):
     marks = ["†", "፡", "?!", "…", "§§"]
     for mark, (best, *others) in zip(marks, default.rank([marks])[0], strict=True):
-        assert (best.lemma, others) == (mark, []) and best.probability > 0.9  # it is calibrated too
+        assert (best.lemma, others) == (mark, [])
+        assert best.probability > 0.9  # it is calibrated too
 
 
+@pytest.mark.slow
 def test_unseen_marks_handles_and_emoji_are_no_content_words(treebank_run):
     words = Lemmatizer.load(treebank_run).analyze([["Le", form, "parle"] for form in ("(", "§", "👍", "@chats")])
     assert {sentence[1].upos for sentence in words}.isdisjoint(["NOUN", "PROPN", "VERB", "ADJ", "ADV"])

@@ -1,3 +1,4 @@
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -7,6 +8,7 @@ from lemmaflow.text.records import expression, plain_separator
 phrases = st.from_regex(r"[ab]{1,4}([ '-][ab]{1,4}){0,3}", fullmatch=True)
 
 
+@pytest.mark.slow
 @given(phrases, phrases)
 def test_any_pair_of_expressions_can_be_aligned_and_laid_out_again(form, lemma):
     record = expression(form, lemma)

@@ -4,7 +4,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lemmaflow.heads.ranker.lexicon.packed import AffixCounts, Packed, Sketch, shared_ending
+from lemmaflow.heads.ranker.lexicon.packed import AffixCounts, BloomFilter, Packed, shared_ending
 
 
 @given(st.lists(st.tuples(st.text("ab", min_size=1, max_size=20), st.text("ab", min_size=1, max_size=20)), min_size=1))
@@ -32,12 +32,14 @@ def test_affix_counts_agree_with_counting_strings(known, wanted):
 
 
 @given(words, st.text("ab", max_size=4))
-def test_a_sketch_never_denies_an_edited_string_that_it_holds(forms, ending):
+def test_a_bloom_filter_never_denies_an_edited_string_that_it_holds(forms, ending):
     cuts = np.array([[max(len(form) - 2, 1)] for form in forms])
-    sketch = Sketch([form[:cut] + ending for form, (cut,) in zip(forms, cuts, strict=True)])
-    assert sketch.may_hold(Packed(forms).outline_after_edit(cuts, Packed([ending]), np.zeros_like(cuts))).all()
+    bloom_filter = BloomFilter([form[:cut] + ending for form, (cut,) in zip(forms, cuts, strict=True)])
+    assert bloom_filter.may_hold(
+        Packed(forms).fingerprints_after_edit(cuts, Packed([ending]), np.zeros_like(cuts))
+    ).all()
 
 
-def test_a_sketch_denies_most_other_strings():
-    sketch = Sketch([f"word{n}" for n in range(100)])
-    assert sketch.may_hold(Packed([f"other{n}" for n in range(1000)]).outline()).mean() < 0.1
+def test_a_bloom_filter_denies_most_other_strings():
+    bloom_filter = BloomFilter([f"word{n}" for n in range(100)])
+    assert bloom_filter.may_hold(Packed([f"other{n}" for n in range(1000)]).fingerprints()).mean() < 0.1

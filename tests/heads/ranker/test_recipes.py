@@ -8,14 +8,16 @@ import torch
 from helpers import STORED, differences, other_candidates, succeed, train
 
 from lemmaflow import LemmaflowError, Lemmatizer
-from lemmaflow.heads.ranker.candidates import features, recipes, sources
-from lemmaflow.heads.ranker.candidates.recipes import NEWEST, V1
+from lemmaflow.heads.ranker.candidates import features, proposals, recipes
+from lemmaflow.heads.ranker.candidates.recipes import FOR_WORD_LISTS, NEWEST
+from lemmaflow.heads.ranker.legacy.recipes import V1
 from lemmaflow.training import LemmaModule
 
 MODEL, RECORD = STORED / "1/ranker_evidence.lemmaflow", STORED / "1/ranker_evidence.jsonl"
 COLUMNS = [(name, column) for name in V1.features for column in features.FEATURE_GROUPS[name].columns]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name, column", COLUMNS)
 def test_a_zeroed_feature_is_noticed(name, column, monkeypatch):
     group = features.FEATURE_GROUPS[name]
@@ -27,6 +29,7 @@ def test_a_zeroed_feature_is_noticed(name, column, monkeypatch):
     assert differences(MODEL, RECORD)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", V1.hashed_ids)
 def test_a_missing_hashed_id_is_noticed(name, monkeypatch):
     monkeypatch.setitem(features.HASHED_IDS, name, lambda facts: (facts.rows, False))
@@ -34,7 +37,7 @@ def test_a_missing_hashed_id_is_noticed(name, monkeypatch):
 
 
 def silence(name, monkeypatch):
-    table = sources.LOOKUPS if name in sources.LOOKUPS else sources.GUESSES
+    table = proposals.LOOKUPS if name in proposals.LOOKUPS else proposals.GUESSES
     source = table[name]
     monkeypatch.setitem(table, name, lambda *arguments: (found := source(*arguments)).where(found.rows < 0))
 
@@ -45,9 +48,10 @@ def test_a_silent_source_is_noticed(name, monkeypatch):
     assert other_candidates(RECORD.with_suffix(".tsv"))
 
 
-LISTED, LISTED_RECORD = NEWEST.with_word_lists(), STORED / "3/ranker_word_lists.jsonl"
+LISTED, LISTED_RECORD = NEWEST.plus(FOR_WORD_LISTS), STORED / "3/ranker_word_lists.jsonl"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", LISTED.features[len(NEWEST.features) :])
 def test_a_zeroed_group_of_word_list_features_is_noticed(name, monkeypatch):
     group = features.FEATURE_GROUPS[name]
@@ -67,6 +71,7 @@ def recipe_of(run):
     return LemmaModule.load(run).data.preprocessor.codec.data.recipe.name
 
 
+@pytest.mark.slow
 def test_the_recipe_travels_through_fine_tuning_and_export(english, tmp_path):
     assert recipe_of(english) == Lemmatizer.load(english).info["recipe"] == NEWEST.name
     run = train(tmp_path / "run", f"init={STORED}/1/ranker.ckpt", "trainer.max_epochs=1")
@@ -74,6 +79,7 @@ def test_the_recipe_travels_through_fine_tuning_and_export(english, tmp_path):
     assert recipe_of(run) == Lemmatizer.load(tmp_path / "again").info["recipe"] == "v1"
 
 
+@pytest.mark.slow
 def test_weights_are_inherited_by_feature_name(tmp_path, monkeypatch):
     added = features.FeatureGroup(("one",), lambda facts: [np.ones(len(facts.rows))], False)
     monkeypatch.setitem(features.FEATURE_GROUPS, "trial", added)
@@ -82,7 +88,8 @@ def test_weights_are_inherited_by_feature_name(tmp_path, monkeypatch):
     run = train(tmp_path, f"init={STORED}/1/ranker.ckpt", *settings)
     old, new = (LemmaModule.load(path).network.head for path in (STORED / "1/ranker.ckpt", run))
     columns = [new.feature_names.index(name) for name in old.feature_names]
-    assert columns != sorted(columns) and torch.equal(new.features.weight[:, columns], old.features.weight)
+    assert columns != sorted(columns)
+    assert torch.equal(new.features.weight[:, columns], old.features.weight)
     assert not new.features.weight[:, 0].any()
 
     monkeypatch.undo()

@@ -17,7 +17,8 @@ from lemmaflow.heads.ranker.lexicon.builder import Observation
 from lemmaflow.heads.ranker.lexicon.hashed_words import hashes_of
 from lemmaflow.heads.ranker.lexicon.word_lists import Listed
 from lemmaflow.heads.targets import Example
-from lemmaflow.languages.word_lists import sources_for
+from lemmaflow.knowledge.store import Lookup
+from lemmaflow.languages.word_lists.sources import sources_for
 from lemmaflow.model.archive import Archive, write_archive
 from lemmaflow.model.model_file import ModelFile
 from lemmaflow.stored import to_stored
@@ -38,15 +39,15 @@ def lists_of(pairs, source=Listed.BY_USER, older=None, same_letters=(), frequenc
 
 
 def lemmas_in(lists, form):
-    ids = lists.readings(lists.hashes([Casing().fold(form)])).headwords[0]
-    return set(lists.headwords.spell(ids[ids > 0]))
+    return set(lists.spell(Lookup(lists, [Casing().fold(form)]).readings.headwords))
 
 
 def generator_of(run):
     return ModelFile.parse((run / "model.lemmaflow").read_bytes(), run).preprocessor.codec.generator
 
 
-@given(st.dictionaries(WORDS, st.sets(WORDS, min_size=1, max_size=4), max_size=12), WORDS)
+@pytest.mark.slow
+@given(st.dictionaries(WORDS, st.sets(WORDS, min_size=1, max_size=9), max_size=12), WORDS)
 def test_each_form_gives_back_its_lemmas_and_another_gives_none(dictionary, other):
     lists = lists_of([(form, lemma) for form, lemmas in dictionary.items() for lemma in lemmas])
     for form in [*dictionary, other]:
@@ -73,10 +74,10 @@ def test_a_form_takes_about_nine_bytes_and_is_not_held_twice():
 def test_capitals_sources_and_frequencies_are_kept():
     pairs = [("Nantes", "Nantes"), ("roses", "rose"), ("rose", "rose"), ("Rose", "Rose")]
     lists = lists_of(pairs, Listed.BY_LOOKUP_TABLE, frequencies={"rose": 9e-6, "roses": 1e-6})
-    nantes, rose = lists.headwords.ids.first(lists.hashes(["nantes", "rose"]))
+    nantes, rose = lists.headwords.ids.first(lists.keys(["nantes", "rose"]))
     assert lists.headwords.listed[nantes] == Listed.BY_LOOKUP_TABLE | Listed.WITH_CAPITAL
     assert lists.headwords.listed[rose] == Listed.BY_LOOKUP_TABLE | Listed.WITH_CAPITAL | Listed.IN_LOWER_CASE
-    assert lists.frequency(lists.hashes(["roses", "nantes"])).tolist() == [3, 0]
+    assert lists.frequencies(lists.keys(["roses", "nantes"])).tolist() == [3, 0]
     assert lists.headwords.frequency[rose] == pytest.approx(4, abs=0.01)
 
 
@@ -90,16 +91,19 @@ def test_headwords_that_inflect_alike_have_like_paradigms():
     adjectives = [(stem + ending, stem) for stem in STEMS[50:100] for ending in ("", "er", "est")]
     lists = lists_of(verbs + adjectives)
     verb, other_verb, adjective = lists.headwords.paradigm[lists.headwords.ids.first(hashes_of(STEMS[48:51], {}))] / 127
-    assert verb @ other_verb > 0.95 and verb @ adjective < 0.4
+    assert verb @ other_verb > 0.95
+    assert verb @ adjective < 0.4
 
 
 def test_newer_entries_join_the_older_ones():
     older = lists_of([("geese", "goose"), ("leaves", "leave")], Listed.BY_LOOKUP_TABLE, frequencies={"geese": 1e-6})
     lists = lists_of([("leaves", "leaf"), ("geese", "goose")], older=older)
     assert (lemmas_in(lists, "leaves"), lemmas_in(lists, "geese")) == ({"leaf", "leave"}, {"goose"})
-    geese = lists.hashes(["geese"])
-    assert lists.readings(geese).listed[0, 0] == Listed.BY_USER | Listed.BY_LOOKUP_TABLE | Listed.IN_LOWER_CASE
-    assert lists.frequency(geese) == 3
+    geese = lists.keys(["geese"])
+    assert (
+        lists.listed[lists.readings(geese).entries[0]] == Listed.BY_USER | Listed.BY_LOOKUP_TABLE | Listed.IN_LOWER_CASE
+    )
+    assert lists.frequencies(geese) == 3
 
 
 @pytest.mark.parametrize("lemma, are_words", [("{}", True), ("{}#1", False)])
@@ -137,12 +141,14 @@ def test_each_language_has_the_sources_that_cover_it(language, commercial, names
     assert [source.name for source in sources_for(language, commercial)] == names
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("language, words", [("de", ["Straße", "groß", "Wasser"]), ("el", ["άνθρωπος", "κόσμου"])])
 def test_frequencies_are_found_under_the_usual_spelling(language, words):
     lists = lists_of([], frequencies=sources_for(language)[1].frequencies())
-    assert lists.frequency(lists.hashes(Casing().fold_all(words))).min() > 4
+    assert lists.frequencies(lists.keys(Casing().fold_all(words))).min() > 4
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "settings, cause",
     [(["data.word_lists=xx"], "no open word lists"), (["data.word_lists=la", "data.commercial=true"], "commercial")],
@@ -157,32 +163,41 @@ def listed(trained):
     return trained("data.word_lists=en")
 
 
+@pytest.mark.slow
 def test_irregular_forms_follow_the_dictionary(listed):
     sentences = ["The oxen swam .", "She forgave the heroes ."]
     lemmas = Lemmatizer.load(listed).lemmatize(map(str.split, sentences))
     assert lemmas == [["the", "ox", "swim", "."], ["she", "forgive", "the", "hero", "."]]
 
 
+@pytest.mark.slow
 def test_a_listed_form_gets_only_real_words_and_an_unlisted_one_its_parts(listed):
     viruses, compound = (set(row) for row in generator_of(listed).build(["viruses", "snowgeese"]).lemmas.tolist())
-    assert "virus" in viruses and "viruse" not in viruses
+    assert "virus" in viruses
+    assert "viruse" not in viruses
     assert "snowgoose" in compound
 
 
+@pytest.mark.slow
 def test_a_form_with_another_listed_reading_is_ambiguous(listed):
     assert generator_of(listed).build(["wound", "swam"]).is_ambiguous.tolist() == [True, False]
 
 
+@pytest.mark.slow
 def test_info_names_each_source_and_its_licence(listed):
     sources = json.loads(succeed("info", listed))["word_lists"]
-    assert {"name": "wordfreq", "licence": "CC BY-SA 4.0"} in sources and len(sources) == 3
+    assert {"name": "wordfreq", "licence": "CC BY-SA 4.0"} in sources
+    assert len(sources) == 3
 
 
+@pytest.mark.slow
 def test_a_suppletive_lemma_is_no_candidate_for_other_words(english):
     was, wasp, iso = (set(row) for row in generator_of(english).build(["was", "wasp", "iso"]).lemmas.tolist())
-    assert "be" in was and "be" not in wasp | iso
+    assert "be" in was
+    assert "be" not in wasp | iso
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("checkpoint", ["2/ranker_evidence.ckpt", "3/ranker_word_lists.ckpt"])
 def test_fine_tuning_adds_to_a_stored_dictionary(checkpoint, tmp_path):
     dictionary = write(tmp_path / "a.tsv", "form\tlemma\nkine\tcow\n")
@@ -190,4 +205,5 @@ def test_fine_tuning_adds_to_a_stored_dictionary(checkpoint, tmp_path):
         tmp_path / "run", f"init={STORED / checkpoint}", f"data.dictionary={dictionary}", "trainer.max_epochs=1"
     )
     new, old = generator_of(run).build(["kine", "gebalandt"]).lemmas.tolist()
-    assert "cow" in new and "balanden" in old
+    assert "cow" in new
+    assert "balanden" in old

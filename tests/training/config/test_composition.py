@@ -10,6 +10,7 @@ from lemmaflow import LemmaflowError
 from lemmaflow.training import load_config
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "path", sorted(ROOT.glob("conf/experiment/*")) + sorted(ROOT.glob("conf/data/*")), ids=lambda path: path.stem
 )
@@ -29,6 +30,7 @@ def shown_config(*arguments):
     return yaml.safe_load(succeed("train", *arguments, "--cfg", "job"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "data, module", [("latin", "Token"), ("files", "Token"), ("pl_corpus", "Token"), ("fr_dict", "Type")]
 )
@@ -36,6 +38,7 @@ def test_a_data_config_names_its_data_module(data, module):
     assert shown_config(f"data={data}")["data"]["_target_"] == f"lemmaflow.training.{module}DataModule"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "text, module, unit",
     [
@@ -54,6 +57,7 @@ def test_a_users_data_config_needs_only_its_own_keys(text, module, unit, tmp_pat
         assert (source.train, source.encoding) == ("a.tsv", "utf-8")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("choice", ["data=latin", "data=vulgate", "data.extra_sources=[latin]"])
 def test_a_users_config_that_is_named_like_ours_is_refused(choice, tmp_path):
     (tmp_path / "data").mkdir()
@@ -63,6 +67,7 @@ def test_a_users_config_that_is_named_like_ours_is_refused(choice, tmp_path):
     assert "absent: no such file" in fail("train", "--config-dir", tmp_path, "data.train=absent")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "overrides, name, keeps_corpus",
     [
@@ -78,6 +83,7 @@ def test_a_sample_gives_way_to_the_users_training_file(overrides, name, keeps_co
     assert (data.name, bool(data.corpus)) == (name, keeps_corpus)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "override, message",
     [
@@ -99,6 +105,7 @@ def test_a_wrong_value_is_named(override, message):
         load_config([override])
 
 
+@pytest.mark.slow
 def test_a_config_loads_inside_another_hydra_program(tmp_path):
     write(tmp_path / "app.yaml", "size: 3\nhydra: {run: {dir: 'out${size}'}}\n")
     program = """

@@ -9,6 +9,7 @@ from lemmaflow.training import TokenDataModule, load_config
 from lemmaflow.training.config.identity import differences
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "first, second, changed",
     [

@@ -5,6 +5,8 @@ from helpers import command, fail, metrics, train, word_lines, write
 
 from lemmaflow import Lemmatizer
 
+pytestmark = pytest.mark.slow
+
 OWN = "the cats/cat left/leave", "a dog sleeps/sleep", "the birds/bird sing", "two dogs/dog bark"
 SCORED = "the women/woman saw/see many boats/boat"
 
@@ -25,12 +27,14 @@ def student(tmp_path):
 
 def test_a_student_learns_the_teachers_lemmas_but_no_scored_sentence(english, student, tmp_path):
     result = command("train", *student, f"data.teacher={english}", f"output_dir={tmp_path}/a")
-    assert result.code == 0 and "1 sentences are left out" in result.err
+    assert result.code == 0
+    assert "1 sentences are left out" in result.err
     lemmatizer = Lemmatizer.load(tmp_path / "a")
     assert lemmatizer.lemmatize([["the", "children", "were", "late"]])[0][1:3] == ["child", "be"]
-    assert not lemmatizer._predictor.preprocessor.codec.knows("boats")
+    assert not lemmatizer._model.knows("boats")
     scores = metrics(tmp_path / "a")
-    assert scores["files"][-1]["part"] == "teacher" and scores["training_words"] == 60
+    assert scores["files"][-1]["part"] == "teacher"
+    assert scores["training_words"] == 60
     assert scores["test"]["unseen_count"] == 4  # what the teacher has labelled does not count as seen
 
     with mock.patch.object(Lemmatizer, "analyze", side_effect=AssertionError("the labels are cached")):

@@ -35,6 +35,7 @@ def transformer_weights(checkpoint):
     return {name: weights for name, weights in state.items() if ".transformer." in name}
 
 
+@pytest.mark.slow
 def test_the_model_file_stands_alone_and_runs_without_torch(frozen, tmp_path):
     script = (
         "import sys, lemmaflow; model = lemmaflow.Lemmatizer.load(sys.argv[1]);"
@@ -45,16 +46,18 @@ def test_the_model_file_stands_alone_and_runs_without_torch(frozen, tmp_path):
     assert result.stdout == "[['the', 'child']] set()\n"
 
 
+@pytest.mark.slow
 def test_a_lemma_depends_on_the_transformer_but_not_on_the_batch(frozen):
     lemmatizer, sentence = Lemmatizer.load(frozen), ["I", "saw", "a", "saw"]
     (alone,) = lemmatizer.rank([sentence], 1)
     _, among, long = lemmatizer.rank([["🙂", "\u200b", "[SEP]"], sentence, LONG_SENTENCE], 1)
     assert [best.probability for (best,) in among] == pytest.approx([best.probability for (best,) in alone], abs=1e-5)
     assert len(long) == len(LONG_SENTENCE)
-    lemmatizer._predictor.preprocessor.subwords.encode = lambda run, sentences: np.zeros((1, 4, 16), np.float32)
+    lemmatizer._model.predictor.preprocessor.subwords.encode = lambda run, sentences: np.zeros((1, 4, 16), np.float32)
     assert lemmatizer.rank([sentence], 1) != [alone]
 
 
+@pytest.mark.slow
 @given(st.lists(st.text("abc🙂 ", max_size=30), min_size=1, max_size=40))
 def test_windows_fit_and_give_each_word_its_own_pieces_once(subwords, words):
     windows = list(subwords.windows(words))
@@ -63,6 +66,7 @@ def test_windows_fit_and_give_each_word_its_own_pieces_once(subwords, words):
     assert pooled == [(alone := next(subwords.windows([word]))).pieces[alone.pooling[0] > 0].tolist() for word in words]
 
 
+@pytest.mark.slow
 def test_frozen_vectors_are_computed_once_and_stay_out_of_checkpoints(frozen, tiny_encoder, tmp_path, monkeypatch):
     assert transformer_weights(frozen / "last.ckpt") == {}
     stages, run = [], OnnxStages.__call__
@@ -72,6 +76,7 @@ def test_frozen_vectors_are_computed_once_and_stay_out_of_checkpoints(frozen, ti
     assert stages == []
 
 
+@pytest.mark.slow
 def test_on_another_machine_a_checkpoint_needs_its_model_file(frozen, tmp_path, monkeypatch):
     monkeypatch.setenv("LEMMAFLOW_CACHE", str(tmp_path / "cache"))
     checkpoint = shutil.copy(frozen / "best.ckpt", tmp_path)
@@ -82,6 +87,7 @@ def test_on_another_machine_a_checkpoint_needs_its_model_file(frozen, tmp_path, 
     assert (tuned / "model.lemmaflow").exists()
 
 
+@pytest.mark.slow
 def test_fine_tuning_under_ddp_and_mixed_precision_moves_the_layers_that_are_kept(tiny_encoder, tmp_path):
     settings = ["model.word_encoder.fine_tune=true", "model.word_encoder.lr=1e-4", "trainer.precision=bf16-mixed"]
     arguments = [*SHORT, tiny_encoder, *settings, "trainer=ddp_cpu", "logger=none", f"output_dir={tmp_path}"]
@@ -95,6 +101,7 @@ def test_fine_tuning_under_ddp_and_mixed_precision_moves_the_layers_that_are_kep
     assert succeed("lemmatize", tmp_path, "--to", "tsv", stdin=b"The children.").split()[2:4] == ["children", "child"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("override", "message"),
     [
@@ -108,6 +115,7 @@ def test_a_wrong_encoder_gives_one_message(tiny_encoder, override, message, tmp_
     assert message in fail("train", *SHORT, tiny_encoder, override, "logger=none", f"output_dir={tmp_path}")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["bert", "roberta", "xlm-roberta"])
 def test_an_encoder_saved_without_its_tokenizer_is_refused(kind, tmp_path):
     import transformers
@@ -127,6 +135,7 @@ def unpacked(content):
     return b"".join(unpacked(archive.read(name)) for name in archive.namelist())
 
 
+@pytest.mark.slow
 def test_an_encoder_in_bfloat16_is_fine_tuned_and_no_stored_file_names_a_folder(tiny_encoder, tmp_path):
     import transformers
 
@@ -143,7 +152,9 @@ def test_an_encoder_in_bfloat16_is_fine_tuned_and_no_stored_file_names_a_folder(
     assert Lemmatizer.load(run).info["word_encoder"] == "half"
     for name in ("best.ckpt", "last.ckpt", "model.lemmaflow"):
         content = unpacked((run / name).read_bytes())
-        assert b"train.tsv" in content and bytes(tmp_path) not in content and bytes(ROOT) not in content
+        assert b"train.tsv" in content
+        assert bytes(tmp_path) not in content
+        assert bytes(ROOT) not in content
 
 
 def test_a_name_on_the_hub_is_passed_as_typed_also_on_windows(tmp_path, monkeypatch):

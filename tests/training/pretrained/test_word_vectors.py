@@ -40,4 +40,5 @@ def test_a_fasttext_model_gives_unseen_words_a_vector(tmp_path):
     model.save_model(str(tmp_path / "f.bin"))
     found = vectors(tmp_path / "f.bin")
     unseen, related, unrelated = found.lookup(["neighbourz", "neighbour", "cats"])
-    assert found.width == 16 and unseen @ related > max(unseen @ unrelated, 15)
+    assert found.width == 16
+    assert unseen @ related > max(unseen @ unrelated, 15)

@@ -2,10 +2,13 @@
 
 import shutil
 
+import pytest
 import torch
 from helpers import fail, metrics, succeed, word_lines, write
 
 from lemmaflow.model.migrations import FORMAT
+
+pytestmark = pytest.mark.slow
 
 
 def evaluate(folder, *overrides):

@@ -2,9 +2,12 @@
 
 import shlex
 
+import pytest
 import yaml
 from forked import run_forked
 from helpers import ROOT, metrics, succeed, write
+
+pytestmark = pytest.mark.slow
 
 QUICK = "trainer.max_epochs=2"
 

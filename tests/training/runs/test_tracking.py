@@ -34,6 +34,7 @@ def wandb_run(folder):
     return next(record.run for record in records if record.HasField("run")), logged
 
 
+@pytest.mark.slow
 def test_a_sweep_of_folds_logs_grouped_offline_runs(tmp_path):
     models = "model=bgru_bgru,mwe_attention"
     result = run_program(
@@ -61,15 +62,15 @@ def test_a_sweep_of_folds_logs_grouped_offline_runs(tmp_path):
             run, logged = wandb_run(job / f"fold_{number}")
             for key in ("accuracy", "unseen_accuracy"):
                 assert float(logged[f"test/{key}"]) == pytest.approx(fold["test"][key])
-            assert {"dev/accuracy", "dev/unseen_accuracy", "test/word_accuracy"} <= set(logged) and any(
-                key.startswith("errors") for key in logged
-            )
+            assert {"dev/accuracy", "dev/unseen_accuracy", "test/word_accuracy"} <= set(logged)
+            assert any(key.startswith("errors") for key in logged)
             runs.append(run)
         assert "test_deviation/accuracy" in wandb_run(job)[1]
     for line, job in zip(result.stdout.strip().splitlines()[-2:], (sweep / "0", sweep / "1"), strict=True):
         assert line.split()[:2] == [job.name, f"model={metrics(job)['model']}"]
         assert f"{metrics(job)['test']['unseen_accuracy']:.2f} ±" in line
-    assert len({run.run_id for run in runs}) == 4 and {run.run_group for run in runs} == {sweep.name}
+    assert len({run.run_id for run in runs}) == 4
+    assert {run.run_group for run in runs} == {sweep.name}
     assert len(succeed("compare", sweep, "--format", "csv").splitlines()) == 3
 
 
@@ -77,23 +78,29 @@ def without_wandb_settings(**more):
     return {name: value for name, value in os.environ.items() if not name.startswith(("WANDB", "XDG"))} | more
 
 
+@pytest.mark.slow
 def test_an_unwritable_home_does_not_matter_and_a_resumed_run_keeps_its_id(tmp_path):
     environment = without_wandb_settings(HOME=str(write(tmp_path / "home", "a file, so nothing can be made below it")))
     arguments = ["train", "trainer.max_epochs=4", f"output_dir={tmp_path}/run"]
     killed(arguments, lambda process: "Epoch 2" in process.stderr.readline(), signal.SIGTERM, env=environment)
     result = run_program(*arguments, env=environment)
-    assert result.returncode == 0 and "Logging failed" not in result.stderr
+    assert result.returncode == 0
+    assert "Logging failed" not in result.stderr
     parts = [list(wandb_records(path)) for path in sorted(tmp_path.glob("run/wandb/offline-run-*/*.wandb"))]
     assert len({record.run.run_id for part in parts for record in part if record.HasField("run")}) == 1
     assert [record.exit.exit_code for part in parts for record in part if record.HasField("exit")] == [1, 0]
 
 
+@pytest.mark.slow
 def test_a_failing_logger_costs_no_model(tmp_path):
     write(tmp_path / "csv", "a file where the logger wants its folder")
     result = command("train", "trainer.max_epochs=1", "logger=csv", f"output_dir={tmp_path}")
-    assert result.code == 0 and "Logging failed" in result.err and (tmp_path / "model.lemmaflow").exists()
+    assert result.code == 0
+    assert "Logging failed" in result.err
+    assert (tmp_path / "model.lemmaflow").exists()
 
 
+@pytest.mark.slow
 def test_a_refused_key_stops_the_run_before_its_data_is_read(tmp_path):
     class Refusing(http.server.BaseHTTPRequestHandler):
         def do_POST(self):
@@ -117,9 +124,11 @@ def test_a_refused_key_stops_the_run_before_its_data_is_read(tmp_path):
             )
         finally:
             server.shutdown()
-    assert result.returncode == 1 and "Cannot log in to W&B" in result.stderr
+    assert result.returncode == 1
+    assert "Cannot log in to W&B" in result.stderr
 
 
+@pytest.mark.slow
 def test_the_online_mode_names_a_variable_that_contradicts_it(monkeypatch):
     monkeypatch.setenv("WANDB_MODE", "offline")
     assert "contradicts WANDB_MODE=offline" in fail("train", "logger.mode=online")

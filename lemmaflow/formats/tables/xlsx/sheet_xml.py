@@ -63,12 +63,14 @@ def _fill_row(name: str, row: Any, number: int, values: dict[int, object]) -> No
     cells = dict(_cells(row))
     row.attrib.pop("spans", None)  # a hint about its columns, which would now be wrong
     for column, value in values.items():
-        place = f"{get_column_letter(column)}{number}"
+        location = f"{get_column_letter(column)}{number}"
         if column not in cells:
             position = sum(other < column for other in cells)
-            row.insert(position, cells.setdefault(column, row.makeelement(row.tag.removesuffix("row") + "c", r=place)))
+            row.insert(
+                position, cells.setdefault(column, row.makeelement(row.tag.removesuffix("row") + "c", r=location))
+            )
         if cells[column].find("{*}f") is not None:
-            raise LemmaflowError(f"{name}: cell {place} holds a formula. Name a new column with --lemma-column.")
+            raise LemmaflowError(f"{name}: cell {location} holds a formula. Name a new column with --lemma-column.")
         _set_value(cells[column], value)
 
 

@@ -8,7 +8,7 @@ import math
 import os
 import tempfile
 import zipfile
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import IO, Any
 
 from lemmaflow.errors import LemmaflowError
@@ -50,29 +50,22 @@ def _check_size(name: str, rows: int, columns: int) -> None:
 
 
 def write_workbook(file: IO[bytes], rows: Iterable[Sequence[object]]) -> None:
+    with new_workbook(file) as append_rows:
+        append_rows(rows)
+
+
+@contextlib.contextmanager
+def new_workbook(file: IO[bytes]) -> Iterator[Callable[[Iterable[Sequence[object]]], None]]:
+    """Yields a function that appends rows to the one sheet of a new workbook."""
     import openpyxl
     from lxml.etree import SerialisationError
-    from openpyxl.cell import WriteOnlyCell
-    from openpyxl.utils import get_column_letter
 
-    def typed(value: Any, row: int) -> Any:
-        target = WriteOnlyCell(sheet, repr(value) if isinstance(value, float) else _made_cell(value, row) or value)
-        if isinstance(value, float):  # openpyxl would drop its last digit
-            target.data_type = "n"
-        elif isinstance(value, str):  # an empty cell is text too, for what a person types into it
-            target.value, target.number_format, target.data_type = target.value or None, "@", "s" if value else "n"
-        return target
-
-    book, rows, content = openpyxl.Workbook(write_only=True), iter(rows), io.BytesIO()
-    sheet, first = book.create_sheet(), list(itertools.islice(rows, _ROWS_MEASURED))
-    for column, values in enumerate(itertools.zip_longest(*first, fillvalue=""), 1):
-        widest = max(len(str(value)) for value in values)
-        sheet.column_dimensions[get_column_letter(column)].width = min(max(widest + 2, 14), 80)
-    sheet.freeze_panes = "A2"
+    book, content = openpyxl.Workbook(write_only=True), io.BytesIO()
+    sheet = book.create_sheet()
+    appender = _Appender(sheet)
     try:
-        for number, row in enumerate(itertools.chain(first, rows), 1):
-            _check_size("The table", number, len(row))
-            sheet.append([typed(value, number) for value in row])
+        yield appender.append_rows
+        appender.flush()
         sheet.close()
     except SerialisationError:  # openpyxl keeps the sheet in a temporary file
         raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), tempfile.gettempdir()) from None
@@ -81,6 +74,49 @@ def write_workbook(file: IO[bytes], rows: Iterable[Sequence[object]]) -> None:
             sheet.close()
     book.save(content)
     file.write(content.getbuffer())
+
+
+class _Appender:
+    """Streams rows into a sheet. It buffers the first ones, since the columns' widths must be set before any row."""
+
+    def __init__(self, sheet: Any) -> None:
+        from openpyxl.cell import WriteOnlyCell
+
+        self._sheet, self._new_cell = sheet, WriteOnlyCell
+        self._buffer: list[Sequence[object]] = []
+        self._count = 0  # of the rows written
+
+    def append_rows(self, rows: Iterable[Sequence[object]]) -> None:
+        for row in rows:
+            self._buffer.append(row)
+            if len(self._buffer) == _ROWS_MEASURED:
+                self.flush()
+
+    def flush(self) -> None:
+        if not self._count:
+            self._lay_out()
+        rows, self._buffer = self._buffer, []
+        for row in rows:
+            self._count += 1
+            _check_size("The table", self._count, len(row))
+            self._sheet.append(list(map(self._typed, row)))
+
+    def _lay_out(self) -> None:
+        from openpyxl.utils import get_column_letter
+
+        for column, values in enumerate(itertools.zip_longest(*self._buffer, fillvalue=""), 1):
+            widest = max(len(str(value)) for value in values)
+            self._sheet.column_dimensions[get_column_letter(column)].width = min(max(widest + 2, 14), 80)
+        self._sheet.freeze_panes = "A2"
+
+    def _typed(self, value: Any) -> Any:
+        shown = repr(value) if isinstance(value, float) else _made_cell(value, self._count) or value
+        cell = self._new_cell(self._sheet, shown)
+        if isinstance(value, float):  # openpyxl would drop its last digit
+            cell.data_type = "n"
+        elif isinstance(value, str):  # an empty cell is text too, for what a person types into it
+            cell.value, cell.number_format, cell.data_type = cell.value or None, "@", "s" if value else "n"
+        return cell
 
 
 class NewWorkbookWriter(Writer):
@@ -112,17 +148,17 @@ class CopyingWriter(Writer):
         _check_size(document.file.name, 0, len(self._filling.names))
 
     @staticmethod
-    def _by_place(rows: Iterable[Filled]) -> dict[int, dict[int, object]]:
+    def _by_cell(rows: Iterable[Filled]) -> dict[int, dict[int, object]]:
         filled = ((row.line, ours) for row, ours in rows if ours and row.is_filled)
         return {line: {n + 1: _made_cell(value, line) for n, value in ours.items()} for line, ours in filled}
 
     def render(self, chunk: Chunk, results: list[Lemmatized]) -> dict[int, dict[int, object]]:
-        return self._by_place(self._filling.flat_rows(chunk, results))
+        return self._by_cell(self._filling.flat_rows(chunk, results))
 
     def save(self, output: Output, document: Document, parts: Iterable[dict[int, dict[int, object]]]) -> None:
         from lemmaflow.formats.tables.xlsx.sheet_xml import with_cells
 
-        values, content = self._by_place(self._filling.above), io.BytesIO()
+        values, content = self._by_cell(self._filling.above), io.BytesIO()
         for part in parts:
             values |= part
         source = zipfile.ZipFile(io.BytesIO(read_bytes(document.file.path, MAX_UNPACKED_BYTES)))

@@ -13,7 +13,7 @@ import numpy as np
 
 from lemmaflow.heads.ranker.candidates.listed_facts import ListedFacts
 from lemmaflow.heads.ranker.candidates.proposals import Candidates, Forms
-from lemmaflow.heads.ranker.lexicon.boundaries import PLACES
+from lemmaflow.heads.ranker.lexicon.boundaries import POSITIONS
 from lemmaflow.heads.ranker.lexicon.packed import Packed, bucket, last, mix, pair_keys
 from lemmaflow.heads.ranker.lexicon.tables import ending_edit_keys
 from lemmaflow.text.arrays import Array
@@ -30,7 +30,7 @@ class Facts:
         self.lemmas: list[str] = candidates.lemmas.tolist()
         self.packed = Packed(self.lemmas)
         self.form_ids, self.lemma_ids = forms.ids[rows], candidates.ids  # in the lexicon
-        self.form_evidence_ids, self.lemma_evidence_ids = forms.evidence_ids[rows], forms.evidence.find(self.lemmas)
+        self.form_evidence_ids, self.lemma_evidence_ids = forms.in_evidence.keys[rows], forms.evidence.keys(self.lemmas)
 
         # The characters that the form and the lemma share at their start, and how many follow those in each.
         self.shared = self.packed.shared_start(forms.packed, rows)
@@ -48,7 +48,7 @@ class Facts:
 
     @cached_property
     def listed(self) -> ListedFacts:
-        """Gives what the word lists say of the candidates. Only a model with word lists may ask."""
+        """Looks up what the word lists say of the candidates. Only a model with word lists may ask."""
         return ListedFacts(self.forms, self.rows, self.lemmas, self.ending_edits, self.origin.rule_share)
 
 
@@ -204,16 +204,15 @@ def edit_size(facts: Facts) -> Columns:
 
 @feature_group("has_form", "has_pair", "shares_a_lemma", "is_headword", "has_lemma_as_form", needs_evidence=True)
 def dictionary(facts: Facts) -> Columns:
-    """Gives what the user's dictionary and headwords say of the form and of the candidate."""
+    """Looks up what the user's simple words and headwords say of the form and of the candidate."""
     evidence, candidate = facts.evidence, facts.lemma_evidence_ids
-    of_form, of_candidate = evidence.lemmas[facts.form_evidence_ids], evidence.lemmas[candidate]
-    listed = of_form > 0
+    of_forms, of_candidates = facts.forms.in_evidence.readings, evidence.readings(candidate)
     return [
-        listed[:, 0],
-        ((of_form == candidate[:, None]) & listed).any(axis=1),
-        ((of_form[:, :, None] == of_candidate[:, None]).any(axis=2) & listed).any(axis=1),
+        of_forms.counts[facts.rows] > 0,
+        of_forms.look_up(facts.rows, candidate),
+        of_forms.overlap(of_candidates, facts.rows),
         evidence.is_headword[candidate],
-        of_candidate[:, 0] > 0,
+        of_candidates.counts > 0,
     ]
 
 
@@ -257,19 +256,19 @@ def lemma_stays(facts: Facts) -> Columns:
     *("share_1", "share_2", "share_in_stem_1", "share_in_stem_2"),
 )
 def suffix_boundary(facts: Facts) -> Columns:
-    """Says how often an ending begins at a place like the candidate's cut, for each context of characters.
+    """Says how often an ending begins where the candidate's stem ends, by the characters around that position.
 
-    It also gives the highest such share of any place within the candidate's stem.
+    It also gives the highest such share of any position within the candidate's stem.
     """
     assert facts.lexicon.boundaries is not None
     shares, counts = facts.lexicon.boundaries.of(facts.forms.packed)
-    cut = np.minimum(facts.removed, PLACES - 1)
-    at_cut = shares[:, facts.rows, cut]
-    leaves_a_stem = np.arange(PLACES) < facts.forms.packed.lengths[:, None] - 2
+    boundary = np.minimum(facts.removed, POSITIONS - 1)
+    at_boundary = shares[:, facts.rows, boundary]
+    leaves_a_stem = np.arange(POSITIONS) < facts.forms.packed.lengths[:, None] - 2
     padded = np.pad(shares[1:3] * leaves_a_stem, [(0, 0), (0, 0), (0, 1)])
     highest_from = np.maximum.accumulate(padded[:, :, ::-1], axis=2)[:, :, ::-1]
-    in_stem = highest_from[:, facts.rows, cut + 1]
-    return [*np.log1p(at_cut * 30) / 2, *counts[1:, facts.rows, cut] / 4, *at_cut[1:3] * 2, *in_stem * 2]
+    in_stem = highest_from[:, facts.rows, boundary + 1]
+    return [*np.log1p(at_boundary * 30) / 2, *counts[1:, facts.rows, boundary] / 4, *at_boundary[1:3] * 2, *in_stem * 2]
 
 
 @feature_group("pair_count", "pair_share", "form_count", "is_known", "lemma_count")

@@ -9,17 +9,16 @@ import numpy as np
 
 from lemmaflow.heads.ranker.candidates import sources
 from lemmaflow.heads.ranker.candidates.features import Facts, FeatureSet
-from lemmaflow.heads.ranker.candidates.listed_sources import without_invented
-from lemmaflow.heads.ranker.candidates.proposals import Candidates, Forms, merge
+from lemmaflow.heads.ranker.candidates.proposals import FILTERS, GUESSES, LOOKUPS, Candidates, Forms, merge
 from lemmaflow.heads.ranker.candidates.recipes import Recipe
 from lemmaflow.heads.ranker.candidates.respelling import Respeller
-from lemmaflow.heads.ranker.lexicon.evidence import Evidence
-from lemmaflow.heads.ranker.lexicon.tables import Lexicon, Position
-from lemmaflow.heads.ranker.lexicon.word_lists import Listed, WordLists
+from lemmaflow.heads.ranker.lexicon.knowledge import RankerKnowledge
+from lemmaflow.heads.ranker.lexicon.tables import Position
+from lemmaflow.heads.ranker.lexicon.word_lists import Listed
 from lemmaflow.text import casing, literals
 from lemmaflow.text.alphabet import Alphabet
 from lemmaflow.text.arrays import Array, Arrays, rank_in_group
-from lemmaflow.text.casing import CASINGS, Casing
+from lemmaflow.text.casing import CASINGS
 from lemmaflow.text.loose_keys import LooseKeys
 
 MAX_CHARACTERS = 32  # the encoder reads the end of a longer word; edits still see all of it
@@ -32,7 +31,7 @@ _WORD = re.compile(r"(?:[^\W\d_]|[\u0300-\u036f'-])+")
 class CandidateBatch:
     """The described candidates of some forms, with a row for each form.
 
-    A place without a candidate has no lemma and allows no casing.
+    An unused slot has no lemma and allows no casing.
     """
 
     lemmas: Array  # [forms, candidates], folded
@@ -47,7 +46,7 @@ class CandidateBatch:
     is_listed_exception: Array  # [forms, candidates]; see `_listed_exceptions`
 
     def inputs(self) -> Arrays:
-        """Gives the network's inputs, under the names that heads and stored graphs know them by."""
+        """Lists the network's inputs, under the names that heads and stored graphs know them by."""
         return {
             "characters": self.characters,
             "lengths": self.lengths,
@@ -60,16 +59,16 @@ class CandidateBatch:
 
 @dataclass
 class CandidateGenerator:
-    lexicon: Lexicon
-    evidence: Evidence
+    knowledge: RankerKnowledge
     recipe: Recipe
     features: FeatureSet
-    casing: Casing
     alphabet: Alphabet
     loose_keys: LooseKeys
     limit: int  # of candidates for each form
-    word_lists: WordLists | None = None
     convention: int = 0
+
+    def __post_init__(self) -> None:
+        self.lexicon, self.casing = self.knowledge.corpus, self.knowledge.casing
 
     def build(self, typed: Sequence[str], draws: Array | None = None) -> CandidateBatch:
         """Proposes and describes the candidates of each form.
@@ -79,18 +78,18 @@ class CandidateGenerator:
         """
         folded = self.casing.fold_all(typed)
         odd = self._odd_rows(folded)
-        forms = Forms(folded, self.lexicon, self.evidence, self.word_lists, self._respellings(folded, odd))
+        forms = Forms(folded, self.knowledge, self._respellings(folded, odd))
         if draws is not None:
             forms.hide_entries(draws)
         candidates, literal_lemmas = self._propose(typed, forms, odd)
         facts = Facts(forms, candidates, self.convention)
         candidates = replace(candidates, rows=forms.typed_rows[candidates.rows])
         shapes = np.array([casing.shape(form) for form in typed])
-        places = candidates.rows * self.limit + rank_in_group(candidates.rows)
+        slots = candidates.rows * self.limit + rank_in_group(candidates.rows)
 
         def by_form(flat: Array) -> Array:
             grid = np.zeros((len(typed) * self.limit, *flat.shape[1:]), flat.dtype)
-            grid[places] = flat
+            grid[slots] = flat
             return grid.reshape(len(typed), self.limit, *flat.shape[1:])
 
         characters, lengths = self.alphabet.encode([form[-MAX_CHARACTERS:] for form in folded])
@@ -102,26 +101,26 @@ class CandidateGenerator:
             characters=characters,
             lengths=lengths,
             shapes=shapes,
-            is_new=((forms.ids == 0) & ~forms.is_listed)[: len(typed)],
+            is_new=((forms.ids == 0) & ~forms.in_evidence.is_form)[: len(typed)],
             is_ambiguous=self._lemma_counts(facts) > 1,
             is_listed_exception=by_form(self._listed_exceptions(facts)),
         )
 
     def _listed_exceptions(self, facts: Facts) -> Array:
         """Says which candidates a full dictionary gives an unseen common word, by an edit that training hardly had."""
-        if not self.word_lists:
+        if not self.knowledge.word_lists:
             return np.zeros(len(facts.rows), bool)
         wanted = (Listed.BY_FULL_DICTIONARY | Listed.IN_LOWER_CASE).value
         is_listed = (facts.listed.pair & wanted == wanted) & (facts.removed + facts.added > 0)
-        may_be_name = (facts.listed.of_form.listed & Listed.WITH_CAPITAL.value).any(axis=1)
+        may_be_name = facts.listed.form_flags & Listed.WITH_CAPITAL.value > 0
         is_unseen = self.lexicon.counts.as_form[facts.form_ids, Position.ON_ITS_OWN] == 0
         return is_listed & is_unseen & ~may_be_name & (facts.edit_counts < _RARE_EDIT)
 
     def _lemma_counts(self, facts: Facts) -> Array:
         """Counts for each form as typed how many lemmas training or the word lists show for it."""
         forms = facts.forms
-        counts = np.bincount(forms.typed_rows, (self.lexicon.own_lemmas[forms.ids] > 0).sum(axis=1))
-        if self.word_lists:
+        counts = np.bincount(forms.typed_rows, forms.in_corpus.readings.counts)
+        if self.knowledge.word_lists:
             counts += np.bincount(forms.typed_rows[facts.rows], facts.listed.is_likely & ~facts.is_own)
         return counts
 
@@ -133,13 +132,13 @@ class CandidateGenerator:
         if not self.recipe.respells:
             return []
         rows = [row for row, form in enumerate(folded) if row not in odd or self._is_word(form)]
-        return [(rows[place], reading) for place, reading in self._respeller.readings([folded[row] for row in rows])]
+        return [(rows[index], text) for index, text in self._respeller.respellings([folded[row] for row in rows])]
 
     def _is_word(self, form: str) -> bool:
         return bool(_WORD.fullmatch(form)) and not self.alphabet.unknown_in(form)
 
     def _odd_rows(self, folded: Sequence[str]) -> set[int]:
-        """Gives the rows of the few forms that have anything but known letters."""
+        """Finds the rows of the few forms that have anything but known letters."""
         odd = {row for row, form in enumerate(folded) if not form.isalpha()}
         if self.alphabet.unknown_in("".join(folded)):
             odd |= {row for row, form in enumerate(folded) if self.alphabet.unknown_in(form)}
@@ -150,13 +149,14 @@ class CandidateGenerator:
         return self.casing.spell(lemma, way, form, self.lexicon.spelling_of.get(lemma))
 
     def _must_survive(self, text: str) -> tuple[list[str], list[str]]:
+        """Finds the digits and the foreign letters, which a guessed lemma must keep."""
         foreign = self.alphabet.unknown_in(text)
         if foreign and self.recipe.respells:  # endings move the accents of vowels, but Łódź keeps its last letter
             foreign += _MARKED_CONSONANT.findall(text)
         return literals.DIGITS.findall(text), foreign
 
     def _propose(self, typed: Sequence[str], forms: Forms, odd: set[int]) -> tuple[Candidates, dict[int, str]]:
-        """Gives the candidates and, by row, the lemma of each number or address, for which nothing is guessed."""
+        """Returns the candidates and, by row, the lemma of each number or address, for which nothing is guessed."""
         fallback, literal_lemmas, protected = list(forms.strings), {}, {}
         for row in odd:
             if kind := literals.literal_kind(typed[row]):
@@ -169,15 +169,17 @@ class CandidateGenerator:
         is_protected[list(protected)] = True
 
         named = self.recipe.sources
-        proposals = [sources.LOOKUPS[name](forms, self.limit) for name in named if name in sources.LOOKUPS]
+        proposals = [LOOKUPS[name](forms, self.limit) for name in named if name in LOOKUPS]
         proposals.append(sources.fallback(forms, fallback))
-        for guesses in (sources.GUESSES[name](forms, self.limit) for name in named if name in sources.GUESSES):
+        for guesses in (GUESSES[name](forms, self.limit) for name in named if name in GUESSES):
             allowed = ~is_literal[guesses.rows]
-            for place in np.flatnonzero(is_protected[guesses.rows]).tolist():
-                allowed[place] = self._must_survive(guesses.lemmas[place]) == protected[guesses.rows[place]]
+            for index in np.flatnonzero(is_protected[guesses.rows]).tolist():
+                allowed[index] = self._must_survive(guesses.lemmas[index]) == protected[guesses.rows[index]]
             proposals.append(guesses if allowed.all() else guesses.where(allowed))
         merged = merge(proposals, forms, self.limit)
-        return merged if self.recipe.invents_lemmas else without_invented(merged, forms), literal_lemmas
+        for name in self.recipe.filters:
+            merged = FILTERS[name](merged, forms)
+        return merged, literal_lemmas
 
     def _casings(self, typed: Sequence[str], shapes: Array, found: Candidates, literal_lemmas: dict[int, str]) -> Array:
         """Says which casings each candidate may have, as [candidates, casings]. No two of them spell the same."""
@@ -192,13 +194,13 @@ class CandidateGenerator:
         unusual = (shapes == casing.UPPER) | (shapes == casing.MIXED)
         unusual |= (shapes == casing.LOWER) & np.array([not form[0].islower() for form in typed])
         unusual[[*with_unknown_capitals, *literal_lemmas]] = True
-        for place in np.flatnonzero(unusual[found.rows] | self.lexicon.has_spelling[found.ids]).tolist():
-            row = int(found.rows[place])
-            spellings = [self.spell(typed[row], found.lemmas[place], way) for way in CASINGS]
-            allowed[place] = [spellings.index(text) == way for way, text in enumerate(spellings)]
+        for index in np.flatnonzero(unusual[found.rows] | self.lexicon.has_spelling[found.ids]).tolist():
+            row = int(found.rows[index])
+            spellings = [self.spell(typed[row], found.lemmas[index], way) for way in CASINGS]
+            allowed[index] = [spellings.index(text) == way for way, text in enumerate(spellings)]
             wanted = spellings[casing.AS_FORM] if row in with_unknown_capitals else None
-            if row in literal_lemmas and not self.lexicon.is_lemma[found.ids[place]]:
+            if row in literal_lemmas and not self.lexicon.is_lemma[found.ids[index]]:
                 wanted = literal_lemmas[row]
             if wanted in spellings:
-                allowed[place] &= [text == wanted for text in spellings]
+                allowed[index] &= [text == wanted for text in spellings]
         return allowed

@@ -3,7 +3,7 @@
 import numpy as np
 
 from lemmaflow.heads.ranker.candidates.proposals import Forms
-from lemmaflow.heads.ranker.lexicon.word_lists import Readings
+from lemmaflow.knowledge.store import Lookup
 from lemmaflow.text.arrays import Array
 
 _FITTING = 0.02
@@ -19,14 +19,15 @@ class ListedFacts:
     def __init__(self, forms: Forms, rows: Array, lemmas: list[str], edit_keys: Array, rule_shares: Array) -> None:
         assert forms.word_lists is not None
         self.lists = lists = forms.word_lists
-        hashes = lists.hashes(lemmas)
-        self.ids = lists.headwords.ids.first(hashes)
-        self.form_as_headword = lists.headwords.ids.first(forms.hashes)[rows]
-        self.of_form = Readings(forms.readings.headwords[rows], forms.readings.listed[rows])
-        self.of_lemma = lists.readings(hashes)
-        self.pair: Array = (self.of_form.listed * (self.of_form.headwords == self.ids[:, None])).max(axis=1)  # flags
+        in_lists = Lookup(lists, lemmas)
+        self.ids = in_lists.headword_ids
+        self.form_as_headword = forms.in_lists.headword_ids[rows]
+        self.of_forms, self.of_lemmas = forms.in_lists.readings, in_lists.readings  # these two are not by candidate
+        entry_flags = lists.listed[self.of_forms.entries]
+        self.form_flags = self.of_forms.union(entry_flags)[rows]
+        self.pair = self.of_forms.look_up(rows, self.ids, entry_flags)  # flags of the form with this lemma
 
-        self.form_frequency, self.lemma_frequency = lists.frequency(forms.hashes)[rows], lists.frequency(hashes)
+        self.form_frequency, self.lemma_frequency = forms.in_lists.frequencies[rows], in_lists.frequencies
         all_forms = 10 ** lists.headwords.frequency[self.ids].astype(np.float32)
         is_counted_in = (self.pair > 0) | (self.ids == self.form_as_headword)
         others = all_forms - 10**self.form_frequency * is_counted_in

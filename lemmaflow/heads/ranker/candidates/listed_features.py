@@ -18,13 +18,12 @@ _FLAGS = [str(flag.name).lower() for flag in Listed]
 @feature_group(*_FLAGS, "is_own_headword", "has_other_headword", "is_counted", "frequency")
 def listed_form(facts: Facts) -> Columns:
     """Says whether and how the dictionaries list the form, and how common it is in the language."""
-    form = facts.listed.of_form
-    flags = np.bitwise_or.reduce(form.listed, axis=1)
-    is_own = (form.headwords == facts.listed.form_as_headword[:, None]) & (form.headwords > 0)
+    readings = facts.listed.of_forms
+    is_own = readings.headwords == facts.forms.in_lists.headword_ids[readings.words]
     return [
-        *_has(flags, *Listed),
-        is_own.any(axis=1),
-        ((form.headwords > 0) & ~is_own).any(axis=1),
+        *_has(facts.listed.form_flags, *Listed),
+        readings.union(is_own)[facts.rows],
+        readings.union(~is_own)[facts.rows],
         facts.listed.form_frequency > 0,
         facts.listed.form_frequency / 3,
     ]
@@ -34,12 +33,11 @@ def listed_form(facts: Facts) -> Columns:
 def listed_pair(facts: Facts) -> Columns:
     """Says whether the dictionaries list the candidate as the form's lemma, or both as forms of one headword."""
     listed = facts.listed
-    of_form, of_lemma = listed.of_form.headwords, listed.of_lemma.headwords
     return [
         *_has(listed.pair, *Listed),
         (listed.pair > 0) & (facts.removed + facts.added > 0),
         (listed.pair > 0) & (facts.edit_counts <= 1),
-        ((of_form[:, :, None] == of_lemma[:, None]).any(axis=2) & (of_form > 0)).any(axis=1),
+        listed.of_forms.overlap(listed.of_lemmas, facts.rows),
     ]
 
 
@@ -47,11 +45,11 @@ def listed_pair(facts: Facts) -> Columns:
 def listed_headword(facts: Facts) -> Columns:
     """Says whether the candidate is a headword, how it is written, and how many forms it has."""
     listed = facts.listed
-    headwords, of_lemma = listed.lists.headwords, listed.of_lemma.headwords
+    headwords, readings = listed.lists.headwords, listed.of_lemmas
     return [
         *_has(headwords.listed[listed.ids], *Listed),
         np.log1p(headwords.form_count[listed.ids].astype(np.float32)) / 2,
-        ((of_lemma > 0) & (of_lemma != listed.ids[:, None])).any(axis=1),
+        readings.union(readings.headwords != listed.ids[readings.words]),
     ]
 
 
@@ -100,11 +98,11 @@ def listed_part(facts: Facts) -> Columns:
 @feature_group("is_listed", "frequency", "over_respelling")
 def listed_as_typed(facts: Facts) -> Columns:
     """Says of a candidate from a respelling whether the form is a common word just as it was typed."""
-    forms, lists = facts.forms, facts.listed.lists
+    forms = facts.forms
     typed, is_respelled = forms.typed_rows[facts.rows], forms.is_respelled[facts.rows]
-    frequency = lists.frequency(forms.hashes)[typed] * is_respelled
+    frequency = forms.in_lists.frequencies[typed] * is_respelled
     return [
-        (forms.readings.headwords[typed, 0] > 0) & is_respelled,
+        forms.in_lists.is_form[typed] & is_respelled,
         frequency / 3,
         (frequency - facts.listed.form_frequency).clip(-2, 2) * is_respelled,
     ]

@@ -4,77 +4,58 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 from lemmaflow.errors import LemmaflowError
-from lemmaflow.heads.ranker.candidates import listed_features  # noqa: F401  (it adds to the two tables below)
+from lemmaflow.heads.ranker.candidates import listed_features, listed_sources  # noqa: F401  (they register names)
 from lemmaflow.heads.ranker.candidates.features import FEATURE_GROUPS, HASHED_IDS
-from lemmaflow.heads.ranker.candidates.sources import GUESSES, LOOKUPS
+from lemmaflow.heads.ranker.candidates.proposals import FILTERS, GUESSES, LOOKUPS
 
 
 @dataclass(frozen=True)
 class Recipe:
+    """The names of registered functions, in the order in which they run."""
+
     name: str
-    sources: Sequence[str]  # functions of sources.py
-    features: Sequence[str]  # functions of features.py
-    hashed_ids: Sequence[str]  # the same; a new one goes last, since its place is part of its hash
-    respells: bool = False  # it also reads a form as the corpus may have spelled it; see respelling.py
-    keeps_irregular_edits: bool = True  # as rules for other words; see lexicon/builder.py
-    invents_lemmas: bool = True  # also for a form that the word lists have; otherwise that gets only real words
-    compacts_dictionary: bool = False  # the user's goes into the word lists, and not into the evidence tables
-    has_expression_priors: bool = False  # derived pairs leave a form's prior in running text alone
+    sources: Sequence[str]
+    features: Sequence[str]
+    hashed_ids: Sequence[str]  # a new one goes last, since its index is part of its hash
+    filters: Sequence[str] = ()
+
+    @property
+    def names(self) -> list[str]:
+        return [*self.sources, *self.filters, *self.features, *self.hashed_ids]
+
+    @property
+    def respells(self) -> bool:
+        """Says whether a form also gets the candidates of its other spellings; see respelling.py."""
+        return "respelling" in self.features
 
     def without(self, names: Collection[str]) -> "Recipe":
-        """Gives the recipe without these sources, features and hashed ids, for ablations.
+        """Leaves these names out, and ignores those that the recipe does not have."""
+        parts = (self.sources, self.features, self.hashed_ids, self.filters)
+        return Recipe(self.name, *([name for name in part if name not in names] for part in parts))
 
-        It refuses an unknown name.
-        """
-        parts = {"sources": self.sources, "features": self.features, "hashed_ids": self.hashed_ids}
-        known = [name for part in parts.values() for name in part]
-        if unknown := set(names) - {*known, "respelling"}:
-            raise LemmaflowError(f"model.head.without names {min(unknown)!r}. Choose from: {', '.join(known)}.")
-        sources, features, hashed_ids = ([name for name in part if name not in names] for part in parts.values())
-        respells = self.respells and "respelling" not in names
-        return replace(self, sources=sources, features=features, hashed_ids=hashed_ids, respells=respells)
-
-    def lacking(self, names: Collection[str]) -> "Recipe":
-        """Gives the recipe without these names, and ignores those that it does not have."""
-        return self.without({*names} & {*self.sources, *self.features, *self.hashed_ids})
-
-    def with_word_lists(self) -> "Recipe":
-        """Gives the recipe with the sources, features and hashed ids that read the word lists.
-
-        They go last, so that fine-tuning can add them to any model.
-        """
-        if {*_LISTED_SOURCES, *_LISTED_FEATURES} & {*self.sources, *self.features}:
-            return self
+    def plus(self, other: "Recipe") -> "Recipe":
+        """Appends the names of another recipe. They go last, so that fine-tuning can add them to any model."""
+        new = other.without(self.names)
         return replace(
             self,
-            sources=(*self.sources, *_LISTED_SOURCES),
-            features=(*self.features, *_LISTED_FEATURES),
-            hashed_ids=(*self.hashed_ids, *_LISTED_IDS),
+            sources=(*self.sources, *new.sources),
+            features=(*self.features, *new.features),
+            hashed_ids=(*self.hashed_ids, *new.hashed_ids),
+            filters=(*self.filters, *new.filters),
         )
 
     def check(self) -> None:
-        unknown = {*self.sources} - {*LOOKUPS, *GUESSES}
-        unknown |= {*self.features} - {*FEATURE_GROUPS} | {*self.hashed_ids} - {*HASHED_IDS}
-        if unknown:
+        if unknown := set(self.names) - {*LOOKUPS, *GUESSES, *FILTERS, *FEATURE_GROUPS, *HASHED_IDS}:
             raise LemmaflowError(f"This model uses {min(unknown)!r}, which this lemmaflow lacks. Upgrade lemmaflow.")
 
 
-_LISTED_SOURCES = ("listed_lemmas", "listed_ends", "listed_starts")
-_LISTED_FEATURES = (
-    "listed_form",
-    "listed_pair",
-    "listed_headword",
-    "lemma_frequency",
-    "paradigm",
-    "listed_part",
-    "listed_as_typed",
-)
-_LISTED_IDS = ("after_listed_start", "listed_class")
+# Training leaves these out unless the corpus stacks its suffixes. On Latin they only add noise.
+FOR_STACKED_SUFFIXES = ("lemma_stays", "suffix_boundary")
 
-# The recipe of every file that names none. Never change it.
-V1 = Recipe(
-    "v1",
-    sources=("own_lemmas", "dictionary", "endings", "edit_trees", "neighbours"),
+# The recipe of new models. It counts as released once tests/stored_formats has a released model with its name.
+NEWEST = Recipe(
+    "v3",
+    sources=("own_lemmas", "dictionary", "endings", "edit_trees", "related_neighbours"),
     features=(
         "own_lemma",
         "known_lemma",
@@ -93,6 +74,8 @@ V1 = Recipe(
         "edit_size",
         "dictionary",
         "raw_text",
+        "respelling",
+        *FOR_STACKED_SUFFIXES,
     ),
     hashed_ids=(
         "edit",
@@ -106,35 +89,28 @@ V1 = Recipe(
     ),
 )
 
-# Training leaves these out unless the corpus stacks its suffixes. On Latin they only add noise.
-FOR_STACKED_SUFFIXES = ("lemma_stays", "suffix_boundary")
-
-V2 = Recipe(
-    "v2",
-    sources=V1.sources,
+# What a model gains when it first gets word lists.
+FOR_WORD_LISTS = Recipe(
+    "word lists",
+    sources=("listed_lemmas", "listed_ends", "listed_starts"),
     features=(
-        *V1.features,
-        "respelling",
-        *FOR_STACKED_SUFFIXES,
+        "listed_form",
+        "listed_pair",
+        "listed_headword",
+        "lemma_frequency",
+        "paradigm",
+        "listed_part",
+        "listed_as_typed",
     ),
-    hashed_ids=V1.hashed_ids,
-    respells=True,
+    hashed_ids=("after_listed_start", "listed_class"),
+    filters=("only_real_words",),
 )
+FOR_CONVENTIONS = Recipe("conventions", sources=(), features=("own_convention",), hashed_ids=())
 
-# The recipe of new models. It counts as released once tests/stored_formats has a released model with its name.
-NEWEST = replace(
-    V2,
-    name="v3",
-    sources=("own_lemmas", "dictionary", "endings", "edit_trees", "related_neighbours"),
-    keeps_irregular_edits=False,
-    compacts_dictionary=True,
-    has_expression_priors=True,
-)
-
-RECIPES = {recipe.name: recipe for recipe in (V1, V2, NEWEST)}
+RECIPES = {NEWEST.name: NEWEST}
 
 
 def recipe_named(name: str) -> Recipe:
     if name not in RECIPES:
-        raise LemmaflowError(f"model.head.recipe={name} is unknown. Choose from: {', '.join(RECIPES)}.")
+        raise LemmaflowError(f"model.head.recipe={name} is unknown. Choose from: {', '.join(sorted(RECIPES))}.")
     return RECIPES[name]

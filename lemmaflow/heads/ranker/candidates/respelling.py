@@ -1,4 +1,4 @@
-"""Other ways to read a form whose accents are left out, or that follows another convention than the corpus."""
+"""Other spellings of a form whose accents are left out, or that follows another convention than the corpus."""
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
@@ -42,8 +42,8 @@ class Respeller:
             if self._commonest[key] is not word:
                 self._rarer.setdefault(key, []).append(word)
 
-    def readings(self, forms: Sequence[str]) -> list[tuple[int, str]]:
-        """Gives each respelling with its form's place. A form itself is never among them.
+    def respellings(self, forms: Sequence[str]) -> list[tuple[int, str]]:
+        """Lists each respelling with its form's index. A form itself is never among them.
 
         They are the known words with the form's loose key, or else a guess by analogy.
         """
@@ -51,14 +51,14 @@ class Respeller:
             return []
         keys, with_accents = _each(self._loose.key, forms), _each(self._loose.same_convention, forms)
         found, unknown = [], []
-        for place, (form, key) in enumerate(zip(forms, keys, strict=True)):
-            commonest, has_accents = self._commonest.get(key), key != with_accents[place]
+        for index, (form, key) in enumerate(zip(forms, keys, strict=True)):
+            commonest, has_accents = self._commonest.get(key), key != with_accents[index]
             if commonest is None and not has_accents:
-                unknown.append(place)
+                unknown.append(index)
             elif commonest and (commonest != form or key in self._rarer):
                 twins = [commonest, *self._rarer.get(key, ())]
-                found += [(place, twin) for twin in self._likely_twins(form, twins, has_accents)]
-        guesses = self._by_analogy([forms[place] for place in unknown], [keys[place] for place in unknown])
+                found += [(index, twin) for twin in self._likely_twins(form, twins, has_accents)]
+        guesses = self._by_analogy([forms[index] for index in unknown], [keys[index] for index in unknown])
         return found + [(unknown[number], guess) for number, guess in guesses]
 
     def _likely_twins(self, form: str, twins: Sequence[str], has_accents: bool) -> list[str]:
@@ -77,12 +77,12 @@ class Respeller:
 
     @cached_property
     def _analogues(self) -> tuple[SortedStrings, SortedStrings, list[str]]:
-        """Gives the known words' keys, sorted by their beginnings and by their endings, and the words condensed."""
+        """Sorts the known words' keys by their beginnings and by their endings, and condenses the words."""
         condensed = _each(self._loose.condensed, self._words)
         return SortedStrings(self._keys), SortedStrings(_reversed(self._keys)), condensed
 
     def _by_analogy(self, forms: list[str], keys: list[str]) -> list[tuple[int, str]]:
-        """Guesses respellings, and gives each with its form's place.
+        """Guesses respellings, and gives each with its form's index.
 
         A form's end is spelled as in the known word that ends most like it, and likewise its beginning.
         """

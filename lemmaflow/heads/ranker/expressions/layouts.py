@@ -31,7 +31,7 @@ def _best_order(words: Sequence[str], parts: Sequence[str]) -> Sequence[int]:
     likeness = [[_likeness(word, part) for word in words] for part in parts]
 
     def fit(order: Sequence[int]) -> float:
-        return sum(likeness[place][word] - 0.2 * (word != place) for place, word in enumerate(order))
+        return sum(likeness[index][word] - 0.2 * (word != index) for index, word in enumerate(order))
 
     return max(itertools.permutations(straight), key=fit)
 
@@ -58,8 +58,8 @@ def _cut_lemma(words: Sequence[str], lemma: str) -> list[tuple[int, int, int]]:
     return list(best(0, 0)[1])
 
 
-def _typed_separator(record: Record, order: Sequence[int], place: int) -> str:
-    source = place if len(order) == len(record.words) else order[place]
+def _typed_separator(record: Record, order: Sequence[int], index: int) -> str:
+    source = index if len(order) == len(record.words) else order[index]
     return record.separators[source] if source < len(record.separators) else " "
 
 
@@ -76,10 +76,10 @@ def align(record: Record) -> tuple[tuple[str | None, ...], Layout] | None:
         return None
     lemmas: list[str | None] = [None] * len(record.words)
     layout: list[Action] = [(None, None)] * len(record.words)
-    for place, word in enumerate(order):
-        wanted = plain_separator(separators[place]) if place + 1 < len(order) else None
-        typed = plain_separator(_typed_separator(record, order, place))
-        lemmas[word], layout[word] = parts[place], (place - word, None if wanted == typed else wanted)
+    for index, word in enumerate(order):
+        wanted = plain_separator(separators[index]) if index + 1 < len(order) else None
+        typed = plain_separator(_typed_separator(record, order, index))
+        lemmas[word], layout[word] = parts[index], (index - word, None if wanted == typed else wanted)
     return tuple(lemmas), tuple(layout)
 
 
@@ -88,7 +88,7 @@ def lay_out(record: Record, lemmas: Sequence[str], layout: Layout) -> str:
         word for _, word in sorted((word + move, word) for word, (move, _) in enumerate(layout) if move is not None)
     ]
     pieces = []
-    for place, word in enumerate(order):
+    for index, word in enumerate(order):
         separator = layout[word][1]
-        pieces += [lemmas[word], _typed_separator(record, order, place) if separator is None else separator]
+        pieces += [lemmas[word], _typed_separator(record, order, index) if separator is None else separator]
     return "".join(pieces[:-1])

@@ -1,18 +1,21 @@
 """The ranker's search for an expression's lemma: a layout, and word lemmas that agree with each other."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from lemmaflow.heads.codec import Ranked, distinct_choices
+from lemmaflow.heads.assembler import Assembler
+from lemmaflow.heads.ranked import Choices, Ranked, distinct_choices
 from lemmaflow.heads.ranker.expressions.layouts import KEEP, Action, Layout, lay_out
+from lemmaflow.heads.ranker.lexicon.tables import Lexicon
+from lemmaflow.text import literals
+from lemmaflow.text.alphabet import Alphabet
+from lemmaflow.text.casing import Casing
 from lemmaflow.text.records import Record, nfc, plain_separator
 
-Choices = list[tuple[str, float]]
-
-BEAM = 10
+_BEAM = 10
 _LAYOUTS_TRIED = 3
 _ATTESTED_ODDS = 30.0
 _REMEMBERED_PROBABILITY = 0.95
@@ -27,8 +30,9 @@ class ExpressionTables:
     has_derived: bool = False  # it has learnt from derived pairs, which are not remembered
 
 
-class ExpressionSearch:
-    def __init__(self, tables: ExpressionTables) -> None:
+class ExpressionSearch(Assembler):
+    def __init__(self, tables: ExpressionTables, lexicon: Lexicon, casing: Casing, alphabet: Alphabet) -> None:
+        self._lexicon, self._casing, self._alphabet = lexicon, casing, alphabet
         self.actions: dict[Action, int] = {(move, after): n for n, (move, after) in enumerate(tables.actions)}
         self._remembered = dict(tables.remembered)
         self._attested = set(tables.attested)
@@ -40,9 +44,25 @@ class ExpressionSearch:
             for size, layouts in self._layouts.items()
         }
 
-    def search(self, record: Record, words: Ranked, may_drop: Callable[[str], bool]) -> list[tuple[str, float]]:
+    def choices_for_word(self, n_best: int) -> int:
+        return _BEAM
+
+    def peel(self, word: str) -> tuple[str, str, str]:
+        return ("", word, "") if word.isalpha() or self._is_in_corpus(word) else literals.peel_punctuation(word)
+
+    def _is_in_corpus(self, word: str) -> bool:
+        return self._casing.fold(word) in self._lexicon.ids
+
+    def _may_drop(self, word: str) -> bool:
+        return not self._alphabet.unknown_in(self._casing.fold(word))
+
+    def assemble(self, record: Record, words: Ranked, n_best: int) -> Choices:
+        for index, word in enumerate(record.words):
+            is_acronym = word.isupper() and len(word) > 1 and not record.text.isupper()
+            if is_acronym and not self._is_in_corpus(self.peel(word)[1]):
+                words.overrule(index, word)
         choices, beams = [], {}
-        for layout, share in self._likely_layouts(record, words, may_drop):
+        for layout, share in self._likely_layouts(record, words):
             kept = tuple(move is not None for move, _ in layout)
             if kept not in beams:
                 beams[kept] = _agreeing_lemmas(words, kept)
@@ -69,9 +89,7 @@ class ExpressionSearch:
         shares[remembered] = _REMEMBERED_PROBABILITY + shares.get(remembered, 0)
         return distinct_choices(list(shares.items()))
 
-    def _likely_layouts(
-        self, record: Record, words: Ranked, may_drop: Callable[[str], bool]
-    ) -> Iterator[tuple[Layout, float]]:
+    def _likely_layouts(self, record: Record, words: Ranked) -> Iterator[tuple[Layout, float]]:
         size = len(record.words)
         if size not in self._layouts:
             yield (KEEP,) * size, 1.0
@@ -86,7 +104,9 @@ class ExpressionSearch:
             layout = self._layouts[size][number]
             if tried == _LAYOUTS_TRIED or (tried and shares[number] < 1e-3):
                 return
-            if all(move is not None or may_drop(word) for word, (move, _) in zip(record.words, layout, strict=True)):
+            if all(
+                move is not None or self._may_drop(word) for word, (move, _) in zip(record.words, layout, strict=True)
+            ):
                 tried += 1
                 yield layout, float(shares[number])
 
@@ -107,7 +127,7 @@ def _agreeing_lemmas(words: Ranked, kept: Sequence[bool]) -> list[tuple[list[str
             following = own * np.exp((earlier @ queries[word].T).clip(-50, 50), dtype=float)
             following /= following.sum(axis=1, keepdims=True) + max(1 - own.sum(), 1e-7)
         totals = (shares[:, None] * following).ravel()
-        best = np.argsort(-totals, kind="stable")[:BEAM]
+        best = np.argsort(-totals, kind="stable")[:_BEAM]
         best = best[: max(np.count_nonzero(totals[best] > 1e-6 * totals[best[0]]), 1)]
         paths, shares = np.column_stack([paths[best // len(own)], best % len(own)]), totals[best]
     return list(zip(words.lemmas[np.arange(len(kept)), paths].tolist(), shares.tolist(), strict=True))

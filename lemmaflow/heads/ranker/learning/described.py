@@ -33,7 +33,7 @@ class DescribedPart:
 
 
 class DescribedCorpus:
-    """All parts of one cut of the corpus. An entry is a form as one part's lexicon describes it."""
+    """All parts of one partition of the corpus. An entry is a form as one part's lexicon describes it."""
 
     def __init__(self, parts: Sequence[DescribedPart], lengths: Array, labelled: Array) -> None:
         """Joins the parts into one set of arrays. `lengths` are by example, and `labelled` is by word."""

@@ -54,8 +54,8 @@ class Homographs:
     def mixed_into(self, example: Example, rng: np.random.Generator) -> Example:
         """Gives the example with now and then a homograph in the place of a word with its tags."""
         words, lemmas = list(example.words), list(example.lemmas)
-        for place, (slot, draw) in enumerate(zip(_slots(example), rng.random(len(words)).tolist(), strict=True)):
+        for index, (slot, draw) in enumerate(zip(_slots(example), rng.random(len(words)).tolist(), strict=True)):
             if draw < self._chances.get(slot, 0):
                 stand_ins = self._stand_ins[slot]
-                words[place], lemmas[place] = stand_ins[rng.integers(len(stand_ins))]
+                words[index], lemmas[index] = stand_ins[rng.integers(len(stand_ins))]
         return replace(example, words=tuple(words), lemmas=tuple(lemmas))

@@ -1,5 +1,5 @@
 """Candidates for training. A word's own sentence must not be in the lexicon that describes it, or every word would
-look known. So the corpus is cut into parts, and each part is described by a lexicon built from the others.
+look known. So the corpus is divided into parts, and each part is described by a lexicon built from the others.
 """
 
 import functools
@@ -12,6 +12,7 @@ import numpy as np
 
 from lemmaflow.corpus.derivation.inflection import LEXICAL, NOUNS
 from lemmaflow.heads.ranker.candidates.generator import MAX_CHARACTERS, CandidateBatch, CandidateGenerator
+from lemmaflow.heads.ranker.codec import RankerCodec
 from lemmaflow.heads.ranker.learning.augmentation import vary
 from lemmaflow.heads.ranker.learning.described import Compressed, DescribedCorpus, DescribedPart
 from lemmaflow.heads.ranker.learning.homographs import Homographs
@@ -22,11 +23,8 @@ from lemmaflow.text.arrays import Array, lengths_of
 from lemmaflow.text.casing import CASINGS
 from lemmaflow.text.words import Tags, labels_of
 
-# Epochs take turns among these cuts. Fewer parts mean smaller lexicons, and so more practice on unseen words.
+# Epochs take turns among these partitions. Fewer parts mean smaller lexicons, and so more practice on unseen words.
 PARTS = (8, 3, 5)
-# With word lists, each lexicon forgets this share of its pairs. Otherwise hardly any irregular form, or second
-# reading of a form, would ever be unseen, and the network would not learn to take those from the dictionary.
-_FORGOTTEN = 0.2
 _FORMS_NEVER_FORGOTTEN = 60
 _FORMS_AT_ONCE = 2000
 
@@ -60,13 +58,15 @@ class Jackknife:
         examples: Sequence[Example],
         observations: Counter[Observation],
         builder: LexiconBuilder,
-        generator: CandidateGenerator,
+        codec: RankerCodec,
         seed: int,
     ) -> None:
         self._examples, self._observations = examples, observations
-        self._builder, self._generator, self._seed = builder, generator, seed
-        self.holds_out = True  # False, for an ablation, leaves each part in the lexicon that describes it
-        self._homographs = Homographs(examples) if generator.word_lists else None
+        self._builder, self._generator, self._seed = builder, codec.generator, seed
+        options, has_word_lists = codec.options, codec.knowledge.word_lists is not None
+        self._holds_out = options.jackknife
+        self._forgetting = options.forgetting if has_word_lists and options.jackknife else 0
+        self._homographs = Homographs(examples) if has_word_lists and options.homographs else None
         self._conventions = np.array([example.convention for example in examples])
         self._lengths = lengths_of([example.words for example in examples])
         self._labelled = np.array([bool(lemma) for example in examples for lemma in example.lemmas])
@@ -74,13 +74,13 @@ class Jackknife:
         self._current: tuple[int, DescribedCorpus] | None = None
 
     def describe(self, epoch: int, team: Team = ALONE) -> None:
-        """Works out the candidates for this epoch's cut of the corpus, unless that is done already.
+        """Computes the candidates for this epoch's partition of the corpus, unless that is done already.
 
-        Each process of the team works out some of the parts. The result does not depend on how many there are.
+        Each process of the team computes some of the parts. The result does not depend on how many there are.
         """
         if (turn := epoch % len(PARTS)) in self._parts:
             return
-        part_of_example = self._cut(PARTS[turn], np.random.default_rng([self._seed, turn]))
+        part_of_example = self._partition(PARTS[turn], np.random.default_rng([self._seed, turn]))
         numbers = np.unique(part_of_example).tolist()
         own = {
             number: self._describe_part(part_of_example == number, np.random.default_rng([self._seed, turn, number]))
@@ -101,7 +101,7 @@ class Jackknife:
         self._parts, self._current = {}, None
         self._builder.forget()
 
-    def _cut(self, parts: int, rng: np.random.Generator) -> Array:
+    def _partition(self, parts: int, rng: np.random.Generator) -> Array:
         """Gives each example the number of its part.
 
         Sentences go together in long stretches, as a new text would come, and expressions by lemma, as a new term
@@ -116,17 +116,17 @@ class Jackknife:
         return part
 
     def _those(self, chosen: Array) -> list[Example]:
-        return [self._examples[place] for place in np.flatnonzero(chosen).tolist()]
+        return [self._examples[index] for index in np.flatnonzero(chosen).tolist()]
 
     def _describe_part(self, in_part: Array, rng: np.random.Generator) -> list[DescribedPart]:
         """Describes the part's examples of each convention, with a lexicon that has seen none of them."""
-        observations = self._observations - observe(self._those(in_part & self.holds_out))
-        if self._generator.word_lists and self.holds_out:
-            observations = _partly_forgotten(observations, rng)
-        lexicon = self._builder.build(observations)
+        observations = self._observations - observe(self._those(in_part & self._holds_out))
+        if self._forgetting:
+            observations = _partly_forgotten(observations, self._forgetting, rng)
+        knowledge = self._generator.knowledge.with_corpus(self._builder.build(observations))
         described = []
         for convention in np.unique(self._conventions[in_part]).tolist():
-            generator = replace(self._generator, lexicon=lexicon, convention=convention)
+            generator = replace(self._generator, knowledge=knowledge, convention=convention)
             described.append(self._describe_examples(in_part & (self._conventions == convention), generator, rng))
         return described
 
@@ -159,7 +159,14 @@ class Jackknife:
         return DescribedPart(chosen, forms, inputs, rows, Compressed(_allowed_choices(right, np.vstack(casings)[rows])))
 
 
-def _partly_forgotten(observations: Counter[Observation], rng: np.random.Generator) -> Counter[Observation]:
+def _partly_forgotten(
+    observations: Counter[Observation], share: float, rng: np.random.Generator
+) -> Counter[Observation]:
+    """Drops a share of the pairs.
+
+    Otherwise hardly any irregular form or second reading would ever be unseen, and the network would not learn to take
+    those from the word lists.
+    """
     forms: Counter[str] = Counter()
     for word, count in observations.items():
         forms[word.form.lower()] += count
@@ -168,7 +175,7 @@ def _partly_forgotten(observations: Counter[Observation], rng: np.random.Generat
 
     def is_kept(word: Observation) -> bool:
         form = word.form.lower()
-        return form in commonest or _part_of(f"{form} {word.lemma.lower()}", salt, 100) >= 100 * _FORGOTTEN
+        return form in commonest or _part_of(f"{form} {word.lemma.lower()}", salt, 100) >= 100 * share
 
     return Counter({word: count for word, count in observations.items() if is_kept(word)})
 

@@ -9,8 +9,10 @@ from lemmaflow.heads.ranker.candidates.proposals import Forms
 from lemmaflow.heads.ranker.learning.word_list_builder import WordListBuilder
 from lemmaflow.heads.ranker.lexicon.builder import Observation
 from lemmaflow.heads.ranker.lexicon.evidence import Evidence
+from lemmaflow.heads.ranker.lexicon.knowledge import RankerKnowledge
 from lemmaflow.heads.ranker.lexicon.tables import Lexicon
 from lemmaflow.heads.ranker.lexicon.word_lists import Listed, WordLists
+from lemmaflow.knowledge.store import Lookup
 from lemmaflow.limits import MAX_WORD_CHARS
 from lemmaflow.text.casing import Casing
 
@@ -41,8 +43,8 @@ def lemmas_are_words(observations: Iterable[Observation], casing: Casing, word_l
     """Says whether the corpus's listed forms have real words as their lemmas, and not stems or words with marks."""
     pairs = {(casing.fold(word.form), casing.fold(word.lemma)) for word in observations}
     changed = [(form, lemma) for form, lemma in pairs if form != lemma]
-    is_listed = word_lists.forms.first(word_lists.hashes([form for form, _ in changed])) > 0
-    is_invented = is_listed & ~word_lists.are_words([lemma for _, lemma in changed])
+    is_listed = Lookup(word_lists, [form for form, _ in changed]).is_form
+    is_invented = is_listed & ~Lookup(word_lists, [lemma for _, lemma in changed]).is_word
     return bool(is_invented.sum() < _MOST_INVENTED * is_listed.sum())
 
 
@@ -64,14 +66,15 @@ def gather_evidence(resources: Resources, casing: Casing, lexicon: Lexicon) -> E
         (casing.fold(word), kind + "^" * (kind != "" and word[0].isupper()))
         for word, kind in resources.headwords.items()
     ]
-    return Evidence.build(entries, headwords, raw, _support(list(raw), lexicon))
+    return Evidence.build(entries, headwords, raw, _support(list(raw), casing, lexicon))
 
 
-def _support(words: list[str], lexicon: Lexicon) -> dict[str, float]:
-    """Gives for each lemma that the ending rules suggest the expected number of raw words that it explains."""
+def _support(words: list[str], casing: Casing, lexicon: Lexicon) -> dict[str, float]:
+    """Estimates how many raw words each lemma explains, of the lemmas that the ending rules suggest."""
     support: dict[str, float] = defaultdict(float)
+    knowledge = RankerKnowledge(casing, lexicon, Evidence.build(), None)
     for start in range(0, len(words), _FORMS_AT_ONCE):
-        forms = Forms(words[start : start + _FORMS_AT_ONCE], lexicon, Evidence.build())
+        forms = Forms(words[start : start + _FORMS_AT_ONCE], knowledge)
         found = sources.endings(forms, _RULES_TRIED)
         for lemma, share in zip(found.lemmas.tolist(), found.origin.rule_share.tolist(), strict=True):
             if share > _MIN_SUPPORT:

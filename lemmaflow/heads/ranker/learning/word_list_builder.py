@@ -8,10 +8,11 @@ import numpy as np
 from scipy import sparse
 
 from lemmaflow.errors import LemmaflowError
-from lemmaflow.heads.ranker.lexicon.hashed_words import VALUE_BITS, HashedWords, hashes_of
+from lemmaflow.heads.ranker.lexicon.hashed_words import HashedWords, hashes_of
 from lemmaflow.heads.ranker.lexicon.packed import Packed
 from lemmaflow.heads.ranker.lexicon.tables import ending_edit_keys, stable_hash
 from lemmaflow.heads.ranker.lexicon.word_lists import (
+    MOST_HEADWORDS,
     PARADIGM_SIZE,
     ZIPF_STEPS,
     Headwords,
@@ -19,6 +20,8 @@ from lemmaflow.heads.ranker.lexicon.word_lists import (
     ListedEdits,
     WordLists,
 )
+from lemmaflow.knowledge.store import ZIPF_OF_CERTAINTY
+from lemmaflow.knowledge.word_classes import CLASS_DTYPE, class_named
 from lemmaflow.limits import MAX_WORD_CHARS
 from lemmaflow.text.arrays import Array, find, lengths_of, objects
 from lemmaflow.text.casing import Casing
@@ -26,8 +29,6 @@ from lemmaflow.text.casing import Casing
 _ENTRIES_AT_ONCE = 100_000
 _MOST_EDITS = 20_000
 _EDITS_IN_PARADIGMS = 500
-_MOST_HEADWORDS = (1 << VALUE_BITS) - 1
-_WORDS_ON_ZIPF_SCALE = 1e9
 
 
 @dataclass
@@ -52,7 +53,7 @@ class WordListBuilder:
         self._batches = [_Entries(*(np.zeros(0, kind) for kind in (np.uint64, np.int32, np.uint8, np.uint64)))]
         self._spellings: dict[str, int] = {}
         self._word_classes: dict[int, set[str]] = {}  # by spelling
-        self._frequencies = older.frequencies if older else HashedWords.build(*np.zeros((2, 0), np.uint64))
+        self._frequencies = older.zipf_steps if older else HashedWords.build(*np.zeros((2, 0), np.uint64))
 
     def add_entries(self, entries: Iterable[tuple[str, str, str]], source: Listed) -> None:
         """Adds a dictionary's entries, each a (form, lemma, part of speech). The last may be empty."""
@@ -75,7 +76,7 @@ class WordListBuilder:
 
     def set_frequencies(self, shares: Mapping[str, float]) -> None:
         """Sets the word frequencies, from each word's share of running text."""
-        zipf = np.log10(np.fromiter(shares.values(), float, len(shares)) * _WORDS_ON_ZIPF_SCALE)
+        zipf = np.log10(np.fromiter(shares.values(), float, len(shares)) * 10**ZIPF_OF_CERTAINTY)
         steps = np.rint(zipf * ZIPF_STEPS).clip(1)
         self._frequencies = HashedWords.build(self._hashes(self._casing.fold_all(list(shares))), steps)
 
@@ -99,6 +100,7 @@ class WordListBuilder:
         def grown(old: Array, values: Array) -> Array:
             return np.concatenate([old, values[len(old) :].astype(old.dtype)])
 
+        class_hashes, class_sets = self._classes(id_of_spelling, size)
         encoded = [word.encode("utf-8", "surrogatepass") for word in new_words]
         new_ids = HashedWords.build(self._hashes(new_words), np.arange(len(older.ends), size))
         headwords = Headwords(
@@ -106,7 +108,8 @@ class WordListBuilder:
             text=np.append(older.text, np.frombuffer(b"".join(encoded), np.uint8)),
             ends=np.append(older.ends, len(older.text) + np.cumsum(lengths_of(encoded))).astype(np.uint32),
             listed=self._headword_flags(entries, id_of_spelling, np.pad(older.listed, (0, len(new_words)))),
-            word_class=grown(older.word_class, self._class_hashes(id_of_spelling, size)),
+            word_class=grown(older.word_class, class_hashes),
+            class_sets=np.pad(older.class_sets, (0, len(new_words))) | class_sets,
             form_count=grown(older.form_count, np.bincount(ids[distinct], minlength=size).clip(0, 60_000)),
             frequency=grown(older.frequency, np.log10(np.maximum(totals, 1))),
             paradigm=grown(older.paradigm, np.rint(uses.paradigms(edits).clip(-1, 1) * 127)),
@@ -115,15 +118,15 @@ class WordListBuilder:
         return WordLists(forms, listed, headwords, edits, self._frequencies, self._same_letters)
 
     def _number_headwords(self, entries: _Entries, older: Headwords) -> tuple[Array, list[str]]:
-        """Gives each spelling's id, and the new headwords. Of uolo and volo, the one with more forms is kept."""
+        """Numbers each spelling, and lists the new headwords. Of uolo and volo, the one with more forms is kept."""
         folded = self._casing.fold_all(list(self._spellings))
         hashes = self._hashes(folded)
         ids = older.ids.first(hashes)
         by_forms = np.argsort(-np.bincount(entries.spellings, minlength=len(folded)), kind="stable")
         new = by_forms[ids[by_forms] == 0]
         _, first, which = np.unique(hashes[new], return_index=True, return_inverse=True)
-        if len(older.ends) + len(first) > _MOST_HEADWORDS:
-            raise LemmaflowError(f"The dictionaries have over {_MOST_HEADWORDS:,} lemmas. Leave the rarest out.")
+        if len(older.ends) + len(first) > MOST_HEADWORDS:
+            raise LemmaflowError(f"The dictionaries have over {MOST_HEADWORDS:,} lemmas. Leave the rarest out.")
         alphabetical = np.argsort(objects(folded)[new[first]], kind="stable")  # so that their text packs well
         ids[new] = len(older.ends) + np.argsort(alphabetical)[which]
         return ids, [folded[number] for number in new[first][alphabetical].tolist()]
@@ -134,14 +137,19 @@ class WordListBuilder:
         np.bitwise_or.at(flags, id_of_spelling, _case_flags(list(self._spellings)))
         return flags
 
-    def _class_hashes(self, id_of_spelling: Array, size: int) -> Array:
-        hashes = np.zeros(size, np.uint16)
-        for spelling, classes in self._word_classes.items():
-            hashes[id_of_spelling[spelling]] = stable_hash(" ".join(sorted(classes))) % 0xFFFF + 1
-        return hashes
+    def _classes(self, id_of_spelling: Array, size: int) -> tuple[Array, Array]:
+        """Sums up each headword's tags as a hash and as a set. `March` and `march` are one headword, with both's."""
+        tags: dict[int, set[str]] = {}
+        for spelling, own in self._word_classes.items():
+            tags.setdefault(int(id_of_spelling[spelling]), set()).update(own)
+        hashes, class_sets = np.zeros(size, np.uint16), np.zeros(size, CLASS_DTYPE)
+        for headword, own in tags.items():
+            hashes[headword] = stable_hash(" ".join(sorted(own))) % 0xFFFF + 1
+            class_sets[headword] = sum(set(map(class_named, own)))
+        return hashes, class_sets
 
     def _forms(self, entries: Array, listed: Array) -> tuple[HashedWords, Array]:
-        """Gives the table of forms, and each entry's flags.
+        """Builds the table of forms, and each entry's flags.
 
         A pair that is listed several times becomes one entry, with all of their flags.
         """
@@ -165,6 +173,7 @@ def _no_headwords() -> Headwords:
         ends=np.zeros(1, np.uint32),
         listed=np.zeros(1, np.uint8),
         word_class=np.zeros(1, np.uint16),
+        class_sets=np.zeros(1, CLASS_DTYPE),
         form_count=np.zeros(1, np.uint16),
         frequency=np.zeros(1, np.float16),
         paradigm=np.zeros((1, PARADIGM_SIZE), np.int8),
@@ -181,7 +190,7 @@ class _Uses:
     headword_count: int
 
     def common_edits(self) -> ListedEdits:
-        """Gives the commonest edits. Their vectors are the principal directions of the table of headwords and edits."""
+        """Finds the commonest edits. Their vectors are the principal directions of the table of headwords and edits."""
         keys, counts = np.unique(np.append(self.edits, np.uint64(0)), return_counts=True)
         commonest = np.argsort(-counts, kind="stable")
         kept, in_paradigms = np.sort(commonest[:_MOST_EDITS]), np.sort(commonest[:_EDITS_IN_PARADIGMS])

@@ -23,14 +23,14 @@ from lemmaflow.heads.ranker.lexicon.tables import (
     ending_edit_keys,
     stable_hash,
 )
+from lemmaflow.knowledge.word_classes import CLASS_DTYPE, class_named
 from lemmaflow.text import literals
 from lemmaflow.text.arrays import Array, ids_of, lengths_of, rank_in_group
 from lemmaflow.text.casing import Casing
 from lemmaflow.text.edit_trees import NO_EDIT, Tree, TreeIndex, build_tree
 from lemmaflow.text.records import nfc
 
-OWN_LEMMAS = 4
-# An edit seen once that adds more than this is taken for noise.
+# An edit seen once that adds more than this is irregular, and no rule for other words.
 _MAX_LONE_GROWTH = 4
 _PRODUCTIVE_TREES = 0.1
 _MIN_TREE_SHARE = 0.01
@@ -65,7 +65,7 @@ class LexiconBuilder:
 
     def __init__(self, casing: Casing, conventions: int = 1) -> None:
         self._casing, self._conventions = casing, conventions
-        self.counts_boundaries, self.keeps_irregular_edits = False, True
+        self.counts_boundaries = False
         self._pairs: dict[tuple[str, str], _Pair] = {}
 
     def forget(self) -> None:
@@ -109,16 +109,20 @@ class LexiconBuilder:
 
         # By distinct folded pair.
         keys, first, which = np.unique(pair_keys(forms, lemmas), return_index=True, return_inverse=True)
-        pairs = [seen[place] for place in first.tolist()]
+        pairs = [seen[index] for index in first.tolist()]
         pair_forms, pair_lemmas = forms[first], lemmas[first]
         pair_counts = _tally((len(keys), len(Position)), (which, positions), counts)
         totals = pair_counts.sum(axis=1)
-        edits = _Edits(pairs, self.keeps_irregular_edits)
+        edits = _Edits(pairs)
         inflected = pair_forms != pair_lemmas
         is_word = np.array([not pair.is_literal for pair in pairs])
         is_word[0] = True
 
         size = len(strings)
+        class_sets = np.zeros(size, CLASS_DTYPE)
+        np.bitwise_or.at(
+            class_sets, lemmas, np.array([class_named(word.word_class) for word in observations], CLASS_DTYPE)
+        )
         headwords = np.unique(pair_lemmas[is_word])
         packed_headwords = Packed([strings[number] for number in headwords.tolist()])
         words, their_lemmas = split_pair_keys(np.union1d(keys[is_word], pair_keys(headwords, headwords)))
@@ -141,9 +145,9 @@ class LexiconBuilder:
                 distinct_forms=_tally((size,), (pair_lemmas,), 1),
                 own_lemma=_tally((size,), (forms,), counts * (forms == lemmas)),
             ),
-            own_lemmas=_commonest(pair_forms, pair_lemmas.astype(np.int32), totals, size, OWN_LEMMAS),
-            usual_edit=_commonest(pair_lemmas[inflected], edits.keys[inflected], totals[inflected], size)[:, 0],
-            word_class=_commonest(lemmas, word_classes, counts, size)[:, 0],
+            usual_edit=_commonest(pair_lemmas[inflected], edits.keys[inflected], totals[inflected], size),
+            word_class=_commonest(lemmas, word_classes, counts, size),
+            class_sets=class_sets,
             spellings=_unusual_spellings(seen, observations),
             rewritings=literals.learn_rewritings(dict.fromkeys(literal_pairs)),
             pairs=KeyCounts(keys, pair_counts),
@@ -171,19 +175,18 @@ def _boundaries(pairs: Sequence[_Pair]) -> BoundaryTable:
     return BoundaryTable.build([form for form, _ in ruled], lengths_of([ending for _, ending in ruled]))
 
 
-def _tally(shape: tuple[int, ...], places: tuple[Array, ...], counts: Array | int) -> Array:
+def _tally(shape: tuple[int, ...], cells: tuple[Array, ...], counts: Array | int) -> Array:
     table = np.zeros(shape, np.int32)
-    np.add.at(table, places, counts)
+    np.add.at(table, cells, counts)
     return table
 
 
-def _commonest(groups: Array, values: Array, weights: Array, size: int, places: int = 1) -> Array:
-    """Gives for each group the values of its heaviest items; 0 fills the rest."""
+def _commonest(groups: Array, values: Array, weights: Array, size: int) -> Array:
+    """Picks for each of `size` groups the value of its heaviest item, or 0 if it has none."""
     order = np.lexsort((-weights, groups))
-    rank = rank_in_group(groups[order])
-    kept = order[rank < places]
-    table = np.zeros((size, places), values.dtype)
-    table[groups[kept], rank[rank < places]] = values[kept]
+    heaviest = order[rank_in_group(groups[order]) == 0]
+    table = np.zeros(size, values.dtype)
+    table[groups[heaviest]] = values[heaviest]
     return table
 
 
@@ -198,7 +201,7 @@ def _unusual_spellings(seen: Sequence[_Pair], observations: Mapping[Observation,
 class _Edits:
     """Each pair's edit, and the rules and trees among those that may apply to other words."""
 
-    def __init__(self, pairs: list[_Pair], keeps_irregular: bool) -> None:
+    def __init__(self, pairs: list[_Pair]) -> None:
         self._pairs = pairs
         self._forms = forms = Packed([pair.form for pair in pairs])
         lemmas, rows = Packed([pair.lemma for pair in pairs]), np.arange(len(pairs))
@@ -207,15 +210,15 @@ class _Edits:
         self.keys[[bool(pair.tree) for pair in pairs]] = [self._tree_keys[pair.tree] for pair in pairs if pair.tree]
         keys, which, counts = np.unique(self.keys, return_inverse=True, return_counts=True)
         self.counts = KeyCounts(keys, counts.astype(np.int32))
-        is_noise = (counts[which] == 1) & (lemmas.lengths - forms.lengths > _MAX_LONE_GROWTH)
-        if not keeps_irregular:
-            shared = lemmas.shared_start(forms, rows)
-            replaces_most = (2 * shared < lemmas.lengths) & (2 * shared <= forms.lengths)
-            is_noise |= replaces_most & np.array([bool(pair.rule) for pair in pairs]) & (counts[which] == 1)
-        self._usable = [place for place in np.flatnonzero(~is_noise).tolist() if not pairs[place].is_literal]
+        shared = lemmas.shared_start(forms, rows)
+        adds_much = lemmas.lengths - forms.lengths > _MAX_LONE_GROWTH
+        is_rule = np.array([bool(pair.rule) for pair in pairs])
+        replaces_most = is_rule & (2 * shared < lemmas.lengths) & (2 * shared <= forms.lengths)
+        is_irregular = (counts[which] == 1) & (adds_much | replaces_most)
+        self._usable = [index for index in np.flatnonzero(~is_irregular).tolist() if not pairs[index].is_literal]
 
     def rules(self) -> tuple[Rules, EndingTable]:
-        ruled = {place: rule for place in self._usable if (rule := self._pairs[place].rule)}
+        ruled = {index: rule for index in self._usable if (rule := self._pairs[index].rule)}
         numbers = {("", ""): 0}
         rule_of_pair = np.array([0, *(numbers.setdefault(rule, len(numbers)) for rule in ruled.values())])
         tails = np.concatenate([Packed(["."]).tails, self._forms.tails[list(ruled)]])
@@ -225,8 +228,8 @@ class _Edits:
         return rules, EndingTable.build(tails, rule_of_pair, removed[rule_of_pair])
 
     def trees(self) -> TreeTable:
-        """Gives the edit trees that are right for a fair share of the forms that they fit."""
-        all_trees = (self._pairs[place].tree for place in self._usable)
+        """Selects the edit trees that are right for a fair share of the forms that they fit."""
+        all_trees = (self._pairs[index].tree for index in self._usable)
         counts = Counter(tree for tree in all_trees if tree and len(tree) > 2)
         # Where such edits are rare, one that was seen once is an irregular word and no pattern.
         fewest = 1 if counts.total() > _PRODUCTIVE_TREES * len(self._pairs) else 2

@@ -26,7 +26,7 @@ class Rules:
 
 @dataclass
 class EndingTable:
-    """The likeliest rules of each known ending, with a row for each. Rule 0 fills unused places, with a share of 0."""
+    """The likeliest rules of each known ending, with a row for each. Rule 0 fills unused slots, with a share of 0."""
 
     keys: Array  # sorted tails
     rules: Array  # [endings, RULES_FOR_ENDING], the likeliest first

@@ -1,33 +1,36 @@
-"""Optional evidence from outside the training corpus: headwords, a form-lemma dictionary and raw text."""
+"""Optional evidence from outside the training corpus: headwords, simple words and raw text."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, fields
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
-from lemmaflow.heads.ranker.lexicon.packed import Sketch
+from lemmaflow.heads.ranker.lexicon.packed import BloomFilter
 from lemmaflow.heads.ranker.lexicon.tables import stable_hash
+from lemmaflow.knowledge.store import ZIPF_OF_CERTAINTY, Readings, ReadingTable
+from lemmaflow.knowledge.word_classes import CLASS_DTYPE, class_named
 from lemmaflow.text.arrays import Array, ids_of, objects
 
-DICTIONARY_LEMMAS = 3
+_COLUMNS = ("is_headword", "word_class", "class_sets", "raw_counts", "raw_support")
 
 
 @dataclass
 class Evidence:
-    """Tables by folded string; row 0 stands for an unknown one."""
+    """A `WordStore` with a row for each folded string. Row 0 stands for an unknown one."""
 
     strings: list[str]
-    lemmas: Array  # [strings, DICTIONARY_LEMMAS]: a form's lemmas in the dictionary
+    lemmas: ReadingTable  # a form's lemmas among the simple words, the commonest first
     is_headword: Array
-    word_class: Array  # a hash of a form's parts of speech in the dictionary, or of its Hunspell flags
+    word_class: Array  # a hash of a form's parts of speech, or of its Hunspell flags
+    class_sets: Array  # a headword's parts of speech, as bits of `WordClass`
     raw_counts: Array  # in the raw text
     raw_support: Array  # how many distinct words of the raw text it would explain as their lemma
 
     def __post_init__(self) -> None:
         self.string_array = objects(self.strings)
         self.ids = dict(zip(self.strings[1:], range(1, len(self.strings)), strict=True))
-        self.sketch = Sketch(self.strings)
+        self.string_filter = BloomFilter(self.strings)
         self.is_empty = len(self.strings) == 1
 
     @classmethod
@@ -42,47 +45,68 @@ class Evidence:
 
         `entries` are (form, lemma, part of speech), and `headwords` are (word, inflection class).
         """
-        lemmas: dict[str, Counter[str]] = defaultdict(Counter)
-        classes: dict[str, set[str]] = defaultdict(set)
-        heads = set()
+        pairs: Counter[tuple[str, str]] = Counter()
+        tags: dict[str, set[str]] = defaultdict(set)
+        class_sets: dict[str, int] = {}  # of every headword
         for word, inflection_class in headwords:
-            heads.add(word)
+            class_sets[word] = 0
             if inflection_class:
-                classes[word].add(inflection_class)
+                tags[word].add(inflection_class)
         for form, lemma, pos in entries:
-            lemmas[form][lemma] += 1
-            classes[form].add(pos)
-            heads.add(lemma)
+            pairs[form, lemma] += 1
+            tags[form].add(pos)
+            class_sets[lemma] = class_sets.get(lemma, 0) | class_named(pos)
         raw_counts, raw_support = raw_counts or {}, raw_support or {}
-        strings = ["", *sorted({*lemmas, *heads, *raw_counts, *raw_support} - {""})]
+        strings = ["", *sorted({*(form for form, _ in pairs), *class_sets, *raw_counts, *raw_support} - {""})]
         ids = {text: number for number, text in enumerate(strings)}
-        table = np.zeros((len(strings), DICTIONARY_LEMMAS), np.int32)
-        for form, found in lemmas.items():
-            best = [ids[lemma] for lemma, _ in found.most_common(DICTIONARY_LEMMAS)]
-            table[ids[form], : len(best)] = best
-        word_classes = [stable_hash(" ".join(sorted(classes.get(text, ())))) for text in strings]
+        pair_ids = np.array([(ids[form], ids[lemma]) for (form, lemma), _ in pairs.most_common()], int).reshape(-1, 2)
         return cls(
             strings=strings,
-            lemmas=table,
-            is_headword=np.array([text in heads for text in strings]),
-            word_class=np.array(word_classes, np.uint32),
+            lemmas=ReadingTable.build(pair_ids[:, 0], pair_ids[:, 1], len(strings)),
+            is_headword=np.array([text in class_sets for text in strings]),
+            word_class=np.array([stable_hash(" ".join(sorted(tags.get(text, ())))) for text in strings], np.uint32),
+            class_sets=np.array([class_sets.get(text, 0) for text in strings], CLASS_DTYPE),
             raw_counts=np.array([raw_counts.get(text, 0) for text in strings], np.int32),
             raw_support=np.array([raw_support.get(text, 0) for text in strings], np.float16),
         )
 
     def updated(self, newer: "Evidence") -> "Evidence":
-        """Gives the tables merged with newer ones. Where both know something of a string, `newer` wins."""
+        """Merges the tables with newer ones. Where both know something of a string, `newer` wins."""
         strings = ["", *sorted({*self.ids, *newer.ids})]
         ids = {text: number for number, text in enumerate(strings)}
-        tables: dict[str, Array] = {}
-        for source in (self, newer):
-            rows = ids_of(source.strings, ids)
-            for name in (field.name for field in fields(self) if field.name != "strings"):
-                values = rows[source.lemmas].astype(np.int32) if name == "lemmas" else getattr(source, name)
-                table = tables.setdefault(name, np.zeros((len(strings), *values.shape[1:]), values.dtype))
-                known = values.reshape(len(values), -1).any(axis=1)
-                table[rows[known]] = values[known]
-        return Evidence(strings, **tables)
+        own_ids, newer_ids = ids_of(self.strings, ids), ids_of(newer.strings, ids)
 
-    def find(self, strings: list[str]) -> Array:
-        return np.zeros(len(strings), np.int64) if self.is_empty else ids_of(strings, self.ids)
+        columns = {}
+        for name in _COLUMNS:
+            own_values, newer_values = getattr(self, name), getattr(newer, name)
+            columns[name] = np.zeros(len(strings), own_values.dtype)
+            columns[name][own_ids] = own_values
+            columns[name][newer_ids[newer_values != 0]] = newer_values[newer_values != 0]
+
+        added = newer.all_readings()
+        kept = self.all_readings().without(np.isin(own_ids, newer_ids[added.words]))
+        forms = np.append(own_ids[kept.words], newer_ids[added.words])
+        lemmas = np.append(own_ids[kept.headwords], newer_ids[added.headwords])
+        return Evidence(strings, ReadingTable.build(forms, lemmas, len(strings)), **columns)
+
+    def all_readings(self) -> Readings:
+        return self.readings(np.arange(len(self.strings)))
+
+    def keys(self, words: Sequence[str]) -> Array:
+        return np.zeros(len(words), np.int64) if self.is_empty else ids_of(words, self.ids)
+
+    def readings(self, keys: Array) -> Readings:
+        return self.lemmas.of(keys)
+
+    def headword_ids(self, keys: Array) -> Array:
+        return keys * self.is_headword[keys]
+
+    def frequencies(self, keys: Array) -> Array:
+        counts, total = self.raw_counts[keys], max(int(self.raw_counts.sum()), 1)
+        return np.where(counts > 0, ZIPF_OF_CERTAINTY + np.log10(np.maximum(counts, 1) / total), 0)
+
+    def classes(self, headword_ids: Array) -> Array:
+        return self.class_sets[headword_ids]
+
+    def spell(self, headword_ids: Array) -> list[str]:
+        return self.string_array[headword_ids].tolist()

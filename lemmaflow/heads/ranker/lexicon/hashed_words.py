@@ -6,15 +6,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from lemmaflow.heads.ranker.lexicon.packed import mix
-from lemmaflow.text.arrays import Array, code_points, lengths_of, places_in
+from lemmaflow.text.arrays import Array, code_points, lengths_of, search_sorted
 
 VALUE_BITS = 24
 _VALUE_MASK = np.uint64((1 << VALUE_BITS) - 1)
-_PLACE_WEIGHTS = mix(np.arange(1, 257), 1) | np.uint64(1)
+_POSITION_WEIGHTS = mix(np.arange(1, 257), 1) | np.uint64(1)
 
 
 def hashes_of(words: Sequence[str], same_letters: Mapping[str, str]) -> Array:
-    """Gives 40 bits for each word, above `VALUE_BITS` zeros. Stored tables depend on them, so never change this.
+    """Hashes each word to 40 bits, above `VALUE_BITS` zeros. Stored tables depend on them, so never change this.
 
     Each letter of `same_letters` counts as the letter that it maps to. In a table of four million words, one other word
     in 270,000 is taken for one of them.
@@ -27,8 +27,8 @@ def hashes_of(words: Sequence[str], same_letters: Mapping[str, str]) -> Array:
     for variant, letter in same_letters.items():
         text = text.replace(variant, letter)
     codes = code_points(text)
-    places = np.arange(len(codes)) - np.repeat(starts, sizes)
-    sums = np.add.reduceat(codes * _PLACE_WEIGHTS.take(places, mode="wrap"), starts)
+    positions = np.arange(len(codes)) - np.repeat(starts, sizes)
+    sums = np.add.reduceat(codes * _POSITION_WEIGHTS.take(positions, mode="wrap"), starts)
     return mix(sums, 0) & ~_VALUE_MASK
 
 
@@ -45,13 +45,19 @@ class HashedWords:
     def build(cls, hashes: Array, values: Array) -> "HashedWords":
         return cls(np.sort(np.append(hashes | values.astype(np.uint64), np.uint64(0))))
 
-    def find(self, hashes: Array, most: int) -> tuple[Array, Array]:
-        """Gives the first values of each word, with 0 for none, and their places in `entries`: [words, most] each."""
-        places = places_in(self.entries, hashes)[:, None] + np.arange(most)
-        found = self.entries.take(places, mode="clip")
-        is_own = (found & ~_VALUE_MASK == hashes[:, None]) & (places < len(self.entries))
-        return (found & _VALUE_MASK).astype(np.int64) * is_own, places * is_own
+    def ranges(self, hashes: Array) -> tuple[Array, Array]:
+        """Finds where each word's entries start, and how many it has."""
+        starts = search_sorted(self.entries, hashes)
+        counts = np.zeros(len(hashes), np.int64)
+        found = np.flatnonzero(self.entries.take(starts, mode="clip") & ~_VALUE_MASK == hashes)
+        counts[found] = self.entries.searchsorted(hashes[found] | _VALUE_MASK, side="right") - starts[found]
+        return starts, counts
 
     def first(self, hashes: Array) -> Array:
-        """Gives each word's value, or 0."""
-        return self.find(hashes, 1)[0][:, 0]
+        """Looks up each word's lowest value, or 0 if it has none."""
+        found = self.entries.take(search_sorted(self.entries, hashes), mode="clip")
+        return values_of(found) * (found & ~_VALUE_MASK == hashes)
+
+
+def values_of(entries: Array) -> Array:
+    return (entries & _VALUE_MASK).astype(np.int64)

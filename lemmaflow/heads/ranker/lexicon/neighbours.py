@@ -58,8 +58,8 @@ class NeighbourTable:
         lemmas, half = self.lemmas[at], len(_WINDOW) // 2
         close[:, : half - 1] &= lemmas[:, : half - 1] != lemmas[:, 1:half]
         close[:, half + 1 :] &= lemmas[:, half + 1 :] != lemmas[:, half:-1]
-        rows, places = np.nonzero(close)
-        at, shared = at[rows, places], shared[rows, places]
+        rows, indexes = np.nonzero(close)
+        at, shared = at[rows, indexes], shared[rows, indexes]
         return Neighbours(
             rows, self.lemmas[at], shared, lengths[rows] - shared, self.lengths[at] - shared, self.tails[at]
         )

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lemmaflow.text.arrays import Array, code_points, lengths_of, places_in
+from lemmaflow.text.arrays import Array, code_points, lengths_of, search_sorted
 
 TAIL = 8  # characters in one packed number
 # _LAST[n] keeps the last n characters of a tail.
@@ -40,7 +40,7 @@ def byte_codes(text: str) -> Array:
 
 def byte_rows(strings: Sequence[str]) -> tuple[Array, Array]:
     """Gives the start of each string as a row of bytes, padded with 0, and how long that start is."""
-    rows = np.array(strings, f"U{_ROW}").view(np.uint32).reshape(-1, _ROW)  # NumPy cuts and pads them
+    rows = np.array(strings, f"U{_ROW}").view(np.uint32).reshape(-1, _ROW)  # NumPy stem_lengths and pads them
     lengths = np.minimum(lengths_of(strings), _ROW)
     return (rows % np.uint32(255) + (np.arange(_ROW) < lengths[:, None])).astype(np.uint8), lengths
 
@@ -91,29 +91,29 @@ class Packed:
     def ending(self, length: Array | int, rows: Array | slice = slice(None)) -> Array:
         return last(self.tails[rows], length)
 
-    def around_last_places(self, places: int, before: int, after: int) -> Array:
-        """Hashes the characters on both sides of each string's last places, as [strings, places].
+    def around_last_positions(self, positions: int, before: int, after: int) -> Array:
+        """Hashes the characters on both sides of each string's last positions, as [strings, positions].
 
-        Column n is for the place that n characters follow.
+        Column n is for the position that n characters follow.
         """
-        following = np.arange(places)
+        following = np.arange(positions)
         preceding = np.maximum(self.lengths[:, None] - following, 0)
         at = self._starts[:, None] + preceding
         left = last(self._eights[at - TAIL], np.minimum(preceding + 1, before))
         right = last(self._eights[at].byteswap(), np.minimum(following + 1, after))
         return mix(left, right.byteswap())
 
-    def outline(self) -> "Outline":
-        return Outline(self.tails, self.heads, self.lengths)
+    def fingerprints(self) -> "Fingerprints":
+        return Fingerprints(self.tails, self.heads, self.lengths)
 
-    def outline_after_edit(self, cuts: Array, endings: "Packed", which: Array) -> "Outline":
-        """Gives the outline of each `string[:cut] + ending`, without spelling it.
+    def fingerprints_after_edit(self, stem_lengths: Array, endings: "Packed", which: Array) -> "Fingerprints":
+        """Computes the fingerprint of each `string[:length] + ending`, without building the string.
 
-        `cuts` and `which`, the number of the ending, are [strings, edits].
+        `stem_lengths` and `which`, the number of the ending, are [strings, edits].
         """
-        stems = self._eights[self._starts[:, None] + cuts - TAIL] & _LAST[np.minimum(cuts + 1, TAIL)]
+        stems = self._eights[self._starts[:, None] + stem_lengths - TAIL] & _LAST[np.minimum(stem_lengths + 1, TAIL)]
         tails = stems >> (8 * endings.lengths).astype(np.uint64)[which] | endings.ending(endings.lengths)[which]
-        return Outline(tails, self.heads[:, None], cuts + endings.lengths[which])
+        return Fingerprints(tails, self.heads[:, None], stem_lengths + endings.lengths[which])
 
     def shared_start(self, other: "Packed", rows: Array) -> Array:
         """Counts how many first characters each string shares with string `rows[i]` of `other`."""
@@ -136,7 +136,7 @@ class SortedStrings:
         self._rows = rows[self._order]
 
     def nearest(self, wanted: Sequence[str]) -> tuple[list[int], list[int]]:
-        """Finds for each wanted string the place of one that begins most like it, and the length of what they share."""
+        """Finds for each wanted string the index of one that begins most like it, and the length of what they share."""
         rows, lengths = byte_rows(wanted)
         after = np.searchsorted(sort_keys(self._rows), sort_keys(rows))
         around = np.clip(after[:, None] + np.arange(-1, 1), 0, len(self._rows) - 1)
@@ -148,29 +148,29 @@ class SortedStrings:
 
 
 @dataclass
-class Outline:
-    """Enough of some strings to look them up in a `Sketch`."""
+class Fingerprints:
+    """The first character, last characters and length of some strings, which is all that a `BloomFilter` reads."""
 
     tails: Array
     heads: Array  # only the first character counts
     lengths: Array
 
 
-class Sketch:
-    """A filter that says, without spelling a string, that it is surely not in a set."""
+class BloomFilter:
+    """A Bloom filter with one hash. It rules a string out of a set by its fingerprint alone."""
 
     def __init__(self, strings: Sequence[str]) -> None:
         self._bits = (16 * len(strings)).bit_length() + 1
         self._table = np.zeros(1 << self._bits, bool)
-        self._table[self._slots(Packed(strings).outline())] = True
+        self._table[self._slots(Packed(strings).fingerprints())] = True
 
-    def _slots(self, outline: Outline) -> Array:
-        first_character = outline.heads >> np.uint64(56)
-        keys = outline.tails + ((first_character << np.uint64(8)) + outline.lengths.astype(np.uint64)) * _MIX
+    def _slots(self, fingerprints: Fingerprints) -> Array:
+        first_character = fingerprints.heads >> np.uint64(56)
+        keys = fingerprints.tails + ((first_character << np.uint64(8)) + fingerprints.lengths.astype(np.uint64)) * _MIX
         return ((keys ^ (keys >> np.uint64(32))) * _MIX >> np.uint64(64 - self._bits)).view(np.int64)
 
-    def may_hold(self, outline: Outline) -> Array:
-        return self._table[self._slots(outline)]
+    def may_hold(self, fingerprints: Fingerprints) -> Array:
+        return self._table[self._slots(fingerprints)]
 
 
 @dataclass
@@ -191,7 +191,7 @@ class AffixCounts:
 
     def log_counts(self, wanted: Array) -> Array:
         """Gives log(1 + how many of the set share 1, 2... 8 characters with each), as [wanted, TAIL]."""
-        after = np.minimum(places_in(self.keys, wanted), len(self.keys) - 1)
+        after = np.minimum(search_sorted(self.keys, wanted), len(self.keys) - 1)
         before = np.maximum(after - 1, 0)
         nearest = np.where(self.keys[after] ^ wanted < self.keys[before] ^ wanted, after, before)
         is_shared = np.tri(TAIL + 1, TAIL, -1, np.float32).take(shared_ending(wanted, self.keys[nearest]), axis=0)

@@ -6,10 +6,11 @@ from enum import IntFlag
 
 import numpy as np
 
-from lemmaflow.heads.ranker.lexicon.hashed_words import HashedWords, hashes_of
+from lemmaflow.heads.ranker.lexicon.hashed_words import VALUE_BITS, HashedWords, hashes_of, values_of
+from lemmaflow.knowledge.store import Readings
 from lemmaflow.text.arrays import Array, find
 
-MOST_READINGS = 4
+MOST_HEADWORDS = (1 << VALUE_BITS) - 1
 PARADIGM_SIZE = 12
 ZIPF_STEPS = 100  # a frequency is stored in hundredths of the Zipf scale, on which 3 is once in a million words
 
@@ -32,15 +33,11 @@ class Headwords:
     text: Array  # their UTF-8, one after the other
     ends: Array  # in `text`
     listed: Array  # flags of `Listed`
-    word_class: Array  # a hash of the parts of speech that the dictionaries give it
+    word_class: Array  # a hash of the tags that the dictionaries give it, which may be a user's own
+    class_sets: Array  # those of the tags that are parts of speech, as bits of `WordClass`
     form_count: Array
     frequency: Array  # of all of its forms together, on the Zipf scale
     paradigm: Array  # [ids, PARADIGM_SIZE], in 127ths: headwords that inflect alike have like vectors
-
-    def spell(self, ids: Array) -> list[str]:
-        text = self.text.data
-        spans = zip(self.ends[ids - 1].tolist(), self.ends[ids].tolist(), strict=True)
-        return [str(text[start:end], "utf-8", "surrogatepass") for start, end in spans]
 
 
 @dataclass
@@ -52,43 +49,42 @@ class ListedEdits:
     vectors: Array  # [edits, PARADIGM_SIZE]; the product with a paradigm is high if such paradigms have the edit
 
     def of(self, keys: Array) -> tuple[Array, Array]:
-        """Gives the counts and the vectors, with zeros for an edit that is not there."""
+        """Looks up the counts and the vectors, with zeros for an edit that is not there."""
         at, is_there = find(self.keys, keys)
         return self.counts[at] * is_there, self.vectors.take(at, axis=0).astype(np.float32) * is_there[:, None]
 
 
 @dataclass
-class Readings:
-    """What the dictionaries list for some words. Each array is [words, MOST_READINGS], and 0 fills unused places."""
-
-    headwords: Array
-    listed: Array  # flags of `Listed`
-
-
-@dataclass
 class WordLists:
+    """A `WordStore` whose keys are hashes. It can spell its headwords, but not their forms."""
+
     forms: HashedWords  # each form's headwords
     listed: Array  # flags of `Listed`, for each entry of `forms`
     headwords: Headwords
     edits: ListedEdits
-    frequencies: HashedWords
+    zipf_steps: HashedWords  # each word's frequency
     same_letters: dict[str, str]  # such as v for u, where dictionaries and corpora differ
+    most_readings: int = MOST_HEADWORDS  # of one form
 
-    def hashes(self, words: Sequence[str]) -> Array:
+    def keys(self, words: Sequence[str]) -> Array:
         return hashes_of(words, self.same_letters)
 
-    def readings(self, hashes: Array) -> Readings:
-        headwords, places = self.forms.find(hashes, MOST_READINGS)
-        return Readings(headwords, self.listed[places] * (headwords > 0))
+    def readings(self, keys: Array) -> Readings:
+        starts, counts = self.forms.ranges(keys)
+        readings = Readings.of_ranges(starts, np.minimum(counts, self.most_readings), self.forms.entries)
+        readings.headwords = values_of(readings.headwords)
+        return readings
 
-    def frequency(self, hashes: Array) -> Array:
-        """Gives each word's frequency on the Zipf scale, or 0 for a word that is too rare to be counted."""
-        return self.frequencies.first(hashes).astype(np.float32) / ZIPF_STEPS
+    def headword_ids(self, keys: Array) -> Array:
+        return self.headwords.ids.first(keys)
 
-    def are_words(self, words: Sequence[str]) -> Array:
-        """Says for each whether it is a headword, a listed form, or counted in the frequencies."""
-        hashes = self.hashes(words)
-        return (self.headwords.ids.first(hashes) + self.forms.first(hashes) + self.frequencies.first(hashes)) > 0
+    def frequencies(self, keys: Array) -> Array:
+        return self.zipf_steps.first(keys).astype(np.float32) / ZIPF_STEPS
 
-    def are_headwords(self, words: Sequence[str]) -> Array:
-        return self.headwords.ids.first(self.hashes(words)) > 0
+    def classes(self, headword_ids: Array) -> Array:
+        return self.headwords.class_sets[headword_ids]
+
+    def spell(self, headword_ids: Array) -> list[str]:
+        text, ends = self.headwords.text.data, self.headwords.ends
+        spans = zip(ends[headword_ids - 1].tolist(), ends[headword_ids].tolist(), strict=True)
+        return [str(text[start:end], "utf-8", "surrogatepass") for start, end in spans]

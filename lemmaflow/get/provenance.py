@@ -18,25 +18,24 @@ _ITEM = re.compile(r"""'[^']*'|"[^"]*"|(\w+://|[^\[\]{},:'"]|:(?=\\))+""")  # of
 
 
 @dataclass(frozen=True)
-class Request:
+class Provenance:
     """What a model is made from. Others may see the cache, so it holds no folder's path and no URL's query."""
 
     source: str  # a language, a treebank, or a URL
     details: list[str] = field(default_factory=list)  # the overrides, or the hash of a URL that has a query
-    is_outdated: bool = False  # stored by a `get` that knew one treebank alone, with its marks
 
     @classmethod
-    def of_training(cls, source: str, overrides: Sequence[str]) -> "Request":
+    def of_training(cls, source: str, overrides: Sequence[str]) -> "Provenance":
         return cls(source, list(map(_described, overrides)))
 
     @classmethod
-    def of_url(cls, url: str) -> "Request":
+    def of_url(cls, url: str) -> "Provenance":
         source = without_secrets(url)
         return cls(source, [] if source == url else [hashlib.sha256(url.encode()).hexdigest()])
 
     @classmethod
-    def stored_in(cls, folder: Path) -> "Request | None":
-        """Reads the request of the model in a folder. None if no model was completed there."""
+    def stored_in(cls, folder: Path) -> "Provenance | None":
+        """Reads the provenance of the model in a folder. None if no model was completed there."""
         path = folder / _FILE_NAME
         if not (folder / MODEL_FILE_NAME).is_file() or not path.is_file():
             return None
@@ -44,16 +43,16 @@ class Request:
             stored = json.loads(path.read_text("utf-8"))
             if isinstance(stored, dict):
                 return cls(str(stored["source"]), list(stored["details"]))
-            source, *overrides = stored
-            return cls.of_url(source) if "://" in source else cls(source, overrides, is_outdated=True)
+            source, *overrides = stored  # as format 2 wrote it
+            return cls.of_url(source) if "://" in source else cls(source, overrides)
         except (ValueError, KeyError, TypeError):
             raise LemmaflowError(f"{path} is damaged. Add --force to make the model anew.") from None
 
     def write(self, folder: Path) -> None:
-        write_json(folder / _FILE_NAME, {key: asdict(self)[key] for key in ("source", "details")})
+        write_json(folder / _FILE_NAME, asdict(self))
 
-    def is_met_by(self, stored: "Request") -> bool:
-        """Says whether the stored model will do. A request without details takes it however it was made."""
+    def is_met_by(self, stored: "Provenance") -> bool:
+        """Says whether the stored model will do. Without details, any model from that source will."""
         return self.source == stored.source and self.details in ([], stored.details)
 
 
@@ -63,7 +62,7 @@ def shareable(text: str) -> str:
 
 
 def _described(override: str) -> str:
-    """Puts each file's name and hash in the place of its path, so that a changed file makes another request."""
+    """Puts each file's name and hash in the place of its path, so that a changed file makes another model."""
     key, equals, value = override.partition("=")
     if os.path.exists(os.path.expanduser(value)):
         return key + equals + _described_item(value)

@@ -1,0 +1,1 @@
+"""What a model knows of words, and the one protocol through which its tables answer."""

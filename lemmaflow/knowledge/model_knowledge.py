@@ -1,0 +1,70 @@
+"""All of a model's word stores together, for the code outside its head."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from lemmaflow.knowledge.store import Lookup, WordStore
+from lemmaflow.knowledge.word_classes import WordClass
+from lemmaflow.text.arrays import Array
+from lemmaflow.text.casing import Casing
+from lemmaflow.text.records import nfc
+
+
+class Knowledge:
+    """Answers questions about words in any casing. Without stores, as for the published models, it knows no word."""
+
+    def __init__(
+        self,
+        casing: Casing,
+        corpus: WordStore | None = None,
+        evidence: WordStore | None = None,
+        word_lists: WordStore | None = None,
+    ) -> None:
+        self.casing, self.corpus, self.word_lists = casing, corpus, word_lists
+        self._stores = [store for store in (corpus, evidence, word_lists) if store]
+
+    def readings(self, form: str) -> list[str]:
+        """Lists the form's lemmas in all stores, in lower case. Those of the corpus come first."""
+        found = (Lookup(store, [self.casing.fold(form)]) for store in self._stores)
+        lemmas = (lemma for own in found for lemma in own.store.spell(own.readings.headwords))
+        return list(dict.fromkeys(map(nfc, lemmas)))
+
+    def classes(self, headword: str) -> WordClass:
+        """Collects the parts of speech that any store gives the headword."""
+        classes = WordClass(0)
+        for store in self._stores:
+            classes |= int(store.classes(Lookup(store, [self.casing.fold(headword)]).headword_ids)[0])
+        return classes
+
+    def are_headwords(self, words: Sequence[str]) -> Array:
+        found = np.zeros(len(words), bool)
+        for store in self._stores:
+            found |= Lookup(store, self.casing.fold_all(words)).is_headword
+        return found
+
+    def is_listed(self, word: str) -> bool:
+        """Says whether the word lists have the word as a form."""
+        return bool(self.word_lists and Lookup(self.word_lists, [self.casing.fold(word)]).is_form[0])
+
+    def frequency(self, word: str) -> float:
+        """Says how common the word is in the language, on the Zipf scale. It is 0 if the word lists do not say."""
+        return float(Lookup(self.word_lists, [self.casing.fold(word)]).frequencies[0]) if self.word_lists else 0.0
+
+    # The protocol cannot list a store's words, since word lists hold only hashes. A head that can overrides these.
+
+    def was_learnt(self, word: str) -> bool:
+        """Says whether the corpus or the user's evidence had the word, as a form or as a lemma."""
+        return False
+
+    def learnt_words(self) -> Sequence[str]:
+        """Lists the corpus's forms and lemmas, folded."""
+        return ()
+
+    def unseen_share(self) -> float:
+        """Estimates the share of a new text's words that the corpus lacks."""
+        return 1.0
+
+    def known_forms(self, lemmas: Sequence[str]) -> list[list[str]]:
+        """Lists, in lower case, the forms that the stores have for each lemma."""
+        return [[] for _ in lemmas]

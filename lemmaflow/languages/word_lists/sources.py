@@ -1,0 +1,114 @@
+"""Which word lists cover a language, and reading them.
+
+A list's module has `entries(code, path)`, which yields `Entry`s, or `frequencies(code, path)`, or both.
+"""
+
+import functools
+import importlib
+import importlib.metadata
+import tomllib
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from lemmaflow.errors import LemmaflowError
+from lemmaflow.languages import catalogue
+
+LISTS = Path(__file__).with_name("lists.toml")
+
+Entry = tuple[str, str, str]  # a form, its lemma, and its UPOS, which is empty if the dictionary has none
+
+
+@dataclass(frozen=True)
+class WordList:
+    """A row of lists.toml, which explains the fields."""
+
+    module: str
+    package: str
+    data_file: str
+    licence: str
+    languages: list[str] = field(default_factory=list)
+    codes: dict[str, str] = field(default_factory=dict)
+    all_readings: bool = False
+    non_commercial: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class WordListSource:
+    """One list's data for one language. Its package is imported only when it is read."""
+
+    row: WordList
+    code: str  # of the language, in that list
+
+    @property
+    def name(self) -> str:
+        return self.row.package
+
+    @property
+    def has_all_readings(self) -> bool:
+        return self.row.all_readings
+
+    @property
+    def allows_commercial_use(self) -> bool:
+        return self.code not in self.row.non_commercial
+
+    @property
+    def licence(self) -> str:
+        return self.row.non_commercial.get(self.code, self.row.licence)
+
+    @functools.cached_property
+    def path(self) -> Path | None:
+        """Finds its data file. There is none if the package does not cover the language."""
+        try:
+            files = importlib.metadata.files(self.name) or []
+        except importlib.metadata.PackageNotFoundError:
+            remedy = "In a checkout of lemmaflow, run: pip install ."
+            raise LemmaflowError(f"{self.name} is not installed. {remedy}") from None
+        wanted = self.row.data_file.format(self.code)
+        return next((Path(str(file.locate())) for file in files if file.name == wanted), None)
+
+    def entries(self) -> Iterator[Entry]:
+        return self._read("entries") or iter(())
+
+    def frequencies(self) -> dict[str, float]:
+        """Reads the commonest words in lower case, each with its share of running text."""
+        return self._read("frequencies") or {}
+
+    def _read(self, function: str) -> Any:
+        read = getattr(importlib.import_module(f"{__package__}.{self.row.module}"), function, None)
+        return read(self.code, self.path) if read else None
+
+
+def sources_for(language: str, commercial: bool = False) -> list[WordListSource]:
+    """Finds the word lists of a language, which may be none. It is named as for `lemmaflow get`, or by its code."""
+    sources = _covering(language)
+    if not sources and (treebanks := catalogue.named(language)):
+        sources = _covering(treebanks[0].code)
+    return [source for source in sources if source.allows_commercial_use or not commercial]
+
+
+def has_non_commercial_source(code: str) -> bool:
+    """Says whether --commercial leaves one of a language's word lists out. It needs none of their packages."""
+    return not all(source.allows_commercial_use for source in _possible(code))
+
+
+def required_sources(language: str, commercial: bool) -> list[WordListSource]:
+    """Does what `sources_for` does, but fails if there is none, since the user has asked for the word lists."""
+    if sources := sources_for(language, commercial):
+        return sources
+    if sources_for(language):
+        raise LemmaflowError(f"No word list of {language} allows commercial use. Leave data.word_lists out.")
+    raise LemmaflowError(
+        f"data.word_lists={language}: there are no open word lists for a language of that name. Give a code such as "
+        "fr, or leave the key out. A dictionary of your own goes in data.dictionary=FILE."
+    )
+
+
+def _possible(code: str) -> list[WordListSource]:
+    rows = [WordList(module, **row) for module, row in tomllib.loads(LISTS.read_text("utf-8")).items()]
+    return [WordListSource(row, row.codes.get(code, code)) for row in rows if code in (row.languages or [code])]
+
+
+def _covering(code: str) -> list[WordListSource]:
+    return [source for source in _possible(code) if source.path]

@@ -1,0 +1,192 @@
+"""The one way through a command's files: inputs, chunks, workers, sink.
+
+Files are opened ahead while the workers are busy, so that they also share many small ones. Results keep their order.
+"""
+
+import functools
+import itertools
+import logging
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field
+from typing import Any
+
+from lemmaflow.errors import LemmaflowError
+from lemmaflow.formats.base import Chunk, Sentence, Shape
+from lemmaflow.formats.input_file import Malformed, ReadOptions
+from lemmaflow.runtime.loaded_model import LoadedModel
+from lemmaflow.tasks.inputs import FoundFile, Skipped
+from lemmaflow.tasks.jobs import Job, OpenFile, ParsedChunk, Result, Sink
+from lemmaflow.tasks.language_counts import LanguageCounts
+from lemmaflow.tasks.routing import Router, has_separate_texts
+from lemmaflow.tasks.workers import Workers
+from lemmaflow.text.words import CutSentence
+
+log = logging.getLogger(__name__)
+
+_FILE_FAULTS = (LemmaflowError, PermissionError)  # they stop one file, and the others go on
+_STEPS_AHEAD = 3  # for each worker
+
+
+@dataclass
+class _Task:
+    """What a worker gets."""
+
+    chunk: Chunk
+    is_first: bool
+    file_name: str
+    shape: Shape
+    language: str | None
+    prepared: Any
+
+
+@dataclass
+class _Outcome:
+    """What a worker sends back."""
+
+    result: Any
+    words: int
+    skipped_lines: int
+    languages: LanguageCounts
+
+
+@dataclass(eq=False)
+class _FileState:
+    found: FoundFile
+    opened: OpenFile | None = None
+    has_failed: bool = False
+
+
+@dataclass
+class _Step:
+    """One of a file's chunks. A step without a task is the file's last, and has the fault that ended it, if any."""
+
+    file: _FileState
+    task: _Task | None = None
+    ends_request: bool = False
+    outcome: _Outcome | Exception | None = None
+
+
+@dataclass
+class Driver:
+    router: Router
+    files: Sequence[FoundFile]
+    options: ReadOptions
+    processes: int
+    on_progress: Callable[[int], object]  # called with each chunk's number of words
+    _languages: LanguageCounts = field(default_factory=LanguageCounts, init=False)
+
+    def __post_init__(self) -> None:
+        self._skipped = Skipped(self.files)
+
+    def run(self, job: Job[Result], sink: Sink[Result]) -> None:
+        """Passes each file through the job into the sink. A faulty file is named and skipped; see `report`."""
+        work = functools.partial(_work, self.router, job, self.options.skip_malformed)
+        with closing(Workers(work, self.processes)) as workers:
+            finished = self._finished(self._steps(job), workers)
+            for file, steps in itertools.groupby(finished, lambda step: step.file):
+                results = self._results(steps, sink)
+                try:
+                    if file.opened:
+                        sink.take(file.opened, results)
+                    else:
+                        next(results)  # raises the fault that kept it from opening
+                except _FILE_FAULTS as error:
+                    file.has_failed = True
+                    self._skipped.note(file.found, error)
+
+    def report(self) -> None:
+        """Sums up the languages, and fails if a file was skipped. Call it once the output is complete."""
+        self._languages.report(self.router)
+        self._skipped.report()
+
+    def _steps(self, job: Job[Any]) -> Iterator[_Step]:
+        for found in self.files:
+            file = _FileState(found)
+            try:
+                file.opened = opened = self._open(found, job)
+                document = opened.document
+                for number, chunk in enumerate(document.chunks):
+                    if file.has_failed:
+                        break
+                    task = _Task(
+                        chunk, number == 0, document.file.name, document.shape, opened.language, opened.prepared
+                    )
+                    yield _Step(file, task, ends_request=document.file.pipe.is_waiting)
+            except _FILE_FAULTS as error:
+                yield _Step(file, outcome=error)
+            else:
+                yield _Step(file)
+
+    def _open(self, found: FoundFile, job: Job[Any]) -> OpenFile:
+        document = job.open(found.path, self.options, self.router.first.model)
+        document.title = found.name.as_posix()
+        opened = OpenFile(found, document, self.router.language_of_file(document))
+        opened.prepared = job.prepare(opened)
+        return opened
+
+    def _finished(self, steps: Iterator[_Step], workers: Workers) -> Iterator[_Step]:
+        """Yields the steps in order, each with its outcome. It reads nothing more before a request is answered."""
+        most_pending = _STEPS_AHEAD * self.processes if self.processes > 1 else 0
+        pending: deque[_Step] = deque()
+
+        def oldest() -> _Step:
+            step = pending.popleft()
+            if step.task:
+                step.outcome = workers.take()
+            return step
+
+        for step in steps:
+            if step.task:
+                workers.submit(step.task)
+            pending.append(step)
+            while len(pending) > (0 if step.ends_request else most_pending):
+                yield oldest()
+        while pending:
+            yield oldest()
+
+    def _results(self, steps: Iterator[_Step], sink: Sink[Result]) -> Iterator[Result]:
+        skipped_lines = 0
+        for step in steps:
+            if isinstance(step.outcome, Exception):
+                raise step.outcome
+            if step.outcome is None:
+                assert step.file.opened is not None
+                _warn_of_skipped_lines(step.file.opened, skipped_lines)
+                return
+            yield step.outcome.result
+            if step.ends_request:
+                sink.answer()
+            skipped_lines += step.outcome.skipped_lines
+            self._languages.update(step.outcome.languages)
+            self.on_progress(step.outcome.words)
+
+
+def _work(router: Router, job: Job[Any], skip_malformed: bool, task: _Task) -> _Outcome:
+    malformed = Malformed(task.file_name, skip_malformed)
+    by_name = router.sentences(task.chunk, task.language, malformed)
+    by_language = [(router.languages[name], sentences) for name, sentences in by_name.items()]
+    if task.shape is Shape.ENTRIES and job.cuts_expressions:
+        by_language = [(language, _with_cuts(language.model, entries)) for language, entries in by_language]
+    parsed = ParsedChunk(task.chunk, task.file_name, task.shape, task.prepared, by_language)
+
+    is_one_text = task.language is not None and task.shape is not Shape.TEXTS
+    languages = LanguageCounts()
+    if task.is_first or not is_one_text:
+        languages = LanguageCounts.of(parsed, by_row=not is_one_text and has_separate_texts(task.chunk))
+    words = sum(len(sentence.words) for _, sentences in by_language for sentence in sentences)
+    return _Outcome(job.run(parsed), words, len(malformed.lines), languages)
+
+
+def _with_cuts(model: LoadedModel, entries: list[Sentence]) -> list[Sentence]:
+    """Cuts each expression into words, and drops those that have none."""
+    for entry in entries:
+        (text,) = entry.forms
+        entry.cut = CutSentence.joined(text, 0, model.segment(text))
+    return [entry for entry in entries if entry.words]
+
+
+def _warn_of_skipped_lines(file: OpenFile, in_chunks: int) -> None:
+    if count := in_chunks + len(file.document.file.malformed.lines):
+        log.warning("%s: skipped %d malformed lines", file.document.file.name, count)
