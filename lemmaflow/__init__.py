@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from lemmaflow.terms.term import Term
     from lemmaflow.text.words import ScoredLemma, TermMatch, Token, Word
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 __all__ = [
     "LemmaflowError",
     "Lemmatizer",

@@ -41,6 +41,8 @@ MODELS = {
     "ranker_word_lists": f"{RANKER} data.word_lists=en data.dictionary=dictionary.tsv data.same_letters=[[u,v]] "
     "data.extra_sources=[{name:invented,train:invented.conllu,derive_expressions:true}] "
     "model.tagger.context_size=4 model.tagger.hidden_size=8",
+    "ranker_derived": f"{RANKER} data.extra_sources=[{{name:invented,train:invented.conllu,derive_expressions:true}}] "
+    "model.tagger.context_size=4 model.tagger.hidden_size=8",
     "ranker_layouts": f"{RANKER} model/context_encoder=window data.extra_sources=[{{name:terms,unit:tokens,"
     "train:[french_expressions/train.tsv,layouts.tsv]}]",
     "ranker_suffixes": f"{RANKER} data.train=suffixes.tsv data.dev=null data.extra_sources=[]",
