@@ -33,9 +33,12 @@ def rows_with_two_cells(rows: Sequence[list[str]]) -> list[list[str]]:
     return [row for row in rows if len(row) > 1 and row[0].strip() and row[1].strip()]
 
 
+def most_have_two_cells(rows: Sequence[list[str]]) -> bool:
+    return 2 * len(rows_with_two_cells(rows)) > len(rows)
+
+
 def has_columns(file: InputFile) -> bool:
-    rows = head_rows(file)
-    return file.extension == ".tsv" or 2 * len(rows_with_two_cells(rows)) > len(rows)
+    return file.extension == ".tsv" or most_have_two_cells(head_rows(file))
 
 
 def resemblance(form: str, lemma: str) -> float:

@@ -67,7 +67,9 @@ def _is_closing(form: str) -> bool:
 
 
 def arranged(run: Sentence, layout: str) -> list[Sentence]:
-    """Gives the sentences of a stretch between empty lines. In a list, each form is one."""
+    """Splits a stretch between empty lines into sentences. In a list, each form is one."""
+    if not run.forms:
+        return []
     if layout == LIST:
         return [Sentence([form], [index]) for form, index in zip(run.forms, run.positions, strict=True)]
     return split_at_final_marks(run) if layout == TEXT else [run]

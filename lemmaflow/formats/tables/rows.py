@@ -64,7 +64,7 @@ class RowChunk(Chunk):
         for run in _filled_runs(self.rows):
             indexes = [index for index in run if self._holds_form(self.rows[index])]
             forms = [cell(self.rows[index].cells, self.columns.form) for index in indexes]
-            found += word_order.arranged(Sentence(forms, indexes), self.layout) if forms else []
+            found += word_order.arranged(Sentence(forms, indexes), self.layout)
         return found
 
     def _holds_form(self, row: Row) -> bool:

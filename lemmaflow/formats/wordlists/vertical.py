@@ -14,7 +14,7 @@ from lemmaflow.formats.input_file import InputFile, Malformed
 from lemmaflow.formats.lines import LineChunk, LineWriter, blocks_of_lines
 from lemmaflow.formats.sniffing import likeness
 from lemmaflow.formats.tables.table import cell
-from lemmaflow.formats.word_order import split_at_final_marks
+from lemmaflow.formats.word_order import SENTENCES, TEXT, arranged
 from lemmaflow.formats.wordlists.vertical_columns import WORD_CLASS_SUFFIX, Columns, find_columns
 from lemmaflow.text import records
 from lemmaflow.text.records import Record
@@ -26,7 +26,7 @@ _TAG = re.compile(
     r"""(?>(?:="[^"\t]*"|='[^'\t]*'|\t(?=[\w:.\-]+=)|[^<>\t])*)>"""
 )
 _MARKUP = re.compile(rf"\s*(?>(?:(?:{_TAG.pattern}) *)+)\s*")
-_SENTENCES = ("s", "sentence")
+_SENTENCE_TAGS = ("s", "sentence")
 _ENTITIES = {"&quot;": '"', "&apos;": "'"}
 
 
@@ -52,10 +52,9 @@ class VerticalChunk(LineChunk):
             if line.isspace() or _is_markup(line):
                 tags = [(tag["name"], tag["closes"]) for tag in _TAG.finditer(line)] or [("", "")]
                 for name, closes in tags:
-                    if name in _SENTENCES or not (in_sentence or name in ("g", None)):
-                        run = Sentence(forms, indexes)
-                        found += ([run] if in_sentence else split_at_final_marks(run)) if indexes else []
-                        forms, indexes, in_sentence = [], [], name in _SENTENCES and not closes
+                    if name in _SENTENCE_TAGS or not (in_sentence or name in ("g", None)):
+                        found += arranged(Sentence(forms, indexes), SENTENCES if in_sentence else TEXT)
+                        forms, indexes, in_sentence = [], [], name in _SENTENCE_TAGS and not closes
             elif self.columns.has_header and self.first_line + index == 1:
                 continue
             elif form := cell(line.split("\t"), self.columns.form):
@@ -90,14 +89,10 @@ def recognises(file: InputFile) -> bool:
         return False
     if any(map(_is_markup, file.text.head)):
         is_xml = file.text.head[0].lstrip().lower().startswith(("<?xml", "<tei", "<!doctype", "<html"))
-        return _has_columns(rows) if is_xml else _has_word_on_each_line(rows, 0.9)
+        return sniffing.most_have_two_cells(rows) if is_xml else _has_word_on_each_line(rows, 0.9)
     # TreeTagger's output may have no markup at all.
     has_three = sniffing.most([len(row) == 3 for row in rows]) and not file.options.lemma_column
     return has_three and not file.options.form_column and likeness(rows, 0, 2) > 0.5 and likeness(rows, 0, 1) < 0.15
-
-
-def _has_columns(rows: list[list[str]]) -> bool:
-    return 2 * len(sniffing.rows_with_two_cells(rows)) > len(rows)
 
 
 def is_named_as_xml(file: InputFile) -> bool:
@@ -106,7 +101,7 @@ def is_named_as_xml(file: InputFile) -> bool:
     If it were read as TEI, its tags and lemmas would be taken for words.
     """
     try:
-        return recognises(file) and _has_columns(_word_rows(file))
+        return recognises(file) and sniffing.most_have_two_cells(_word_rows(file))
     except LemmaflowError:  # XML in an encoding that only its declaration names
         return False
 

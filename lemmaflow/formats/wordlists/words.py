@@ -27,11 +27,10 @@ class WordChunk(LineChunk):
         found: list[Sentence] = []
         indexes: list[int] = []
         forms: list[str] = []
-        for index, line in enumerate(self.lines):
+        for index, line in enumerate([*self.lines, "\n"]):  # the added line ends the last sentence
             if line.isspace():
-                if forms:
-                    found.append(Sentence(forms, indexes))
-                    indexes, forms = [], []
+                found += word_order.arranged(Sentence(forms, indexes), self.layout)
+                indexes, forms = [], []
             elif sniffing.is_comment(line):
                 continue
             elif form := cell(line.split("\t"), self.form_column):
@@ -39,8 +38,7 @@ class WordChunk(LineChunk):
                 forms.append(form)
             else:
                 malformed(self.first_line + index, f"column {self.form_column + 1} holds no word")
-        runs = [*found, Sentence(forms, indexes)] if forms else found
-        return [sentence for run in runs for sentence in word_order.arranged(run, self.layout)]
+        return found
 
     def record(self, sentence: Sentence) -> Record:
         lemmas = (cell(self.cells(index), self.lemma_column) for index in sentence.positions)
