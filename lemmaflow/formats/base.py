@@ -186,7 +186,6 @@ class Format:
     # Judges by `file.text.head`. It is asked only if no earlier format in the registry has said yes.
     recognises: Callable[[InputFile], bool] = lambda file: False
     extensions: tuple[str, ...] = ()  # a file with one of these has this format, whatever it holds
-    refines: tuple[str, ...] = ()  # it takes the files of these formats that it recognises
     is_binary: bool = False  # it reads bytes, and not `file.text`
     is_plain: bool = False  # it takes nearly any text, so what is clearly no prose is refused first
     default_output: str = "same"  # a terminal cannot show every format

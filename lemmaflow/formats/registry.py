@@ -4,12 +4,11 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from lemmaflow.errors import LemmaflowError
+from lemmaflow.errors import LemmaflowError, NotText
 from lemmaflow.formats import tei
 from lemmaflow.formats.base import Document, Format, Shape
 from lemmaflow.formats.conll import conllu, conllu_plus, cupt
 from lemmaflow.formats.documents import markdown, pdf, raw_text, subtitles, web_page, word
-from lemmaflow.formats.documents.no_prose import refuse_what_is_no_prose
 from lemmaflow.formats.documents.passages import reader
 from lemmaflow.formats.input_file import FORMS, ColumnSpec, InputFile, ReadOptions
 from lemmaflow.formats.tables import delimited, jsonl, parquet, rows, xlsx
@@ -29,7 +28,7 @@ _IN_ORDER = [
     Format("xlsx", xlsx.read, extensions=(".xlsx", ".xlsm"), is_binary=True, default_output="csv"),
     Format("parquet", parquet.read, extensions=(".parquet", ".pq"), is_binary=True, default_output="csv"),
     Format("jsonl", jsonl.read, jsonl.recognises, (".jsonl", ".ndjson", ".json")),
-    Format("conllup", conllu_plus.read, conllu_plus.recognises, (".conllup",), refines=("conllu", "cupt")),
+    Format("conllup", conllu_plus.read, conllu_plus.recognises, (".conllup",)),
     Format("cupt", cupt.read, cupt.recognises, (".cupt",)),
     Format("conllu", conllu.read, conllu.recognises, (".conllu",)),
     Format("vertical", vertical.read, vertical.recognises, (".vrt", ".vert")),
@@ -45,6 +44,12 @@ FORMATS = {format.name: format for format in _IN_ORDER}
 BY_EXTENSION = {extension: format for format in _IN_ORDER for extension in format.extensions}
 DOCUMENT_EXTENSIONS = [extension for format in _DOCUMENTS for extension in format.extensions]
 UNSUPPORTED_EXTENSIONS = (".xls", ".ods", ".numbers", ".doc", ".zip", ".rtf", ".odt", ".epub")
+# How files start that decode as text, but would be nonsense if they were read as prose.
+_NO_PROSE = {
+    "%PDF-": "PDF. Give it as a file whose name ends in .pdf",
+    "%!PS": "PostScript. Convert it to PDF",
+    "{\\rtf": "RTF. Save it as .docx",
+}
 
 
 def _named_format(file: InputFile) -> Format | None:
@@ -61,6 +66,13 @@ def _named_format(file: InputFile) -> Format | None:
     return FORMATS["vertical"] if by_extension is FORMATS["tei"] and vertical.is_named_as_xml(file) else by_extension
 
 
+def _refuse_what_is_no_prose(file: InputFile) -> None:
+    start = "".join(file.text.head)
+    for signature, kind in _NO_PROSE.items():
+        if start.startswith(signature):
+            raise NotText(f"{file.name} is no plain text, but {kind}.")
+
+
 def _format_of(file: InputFile) -> Format:
     named = _named_format(file)
     if named and named.is_binary:
@@ -68,10 +80,10 @@ def _format_of(file: InputFile) -> Format:
     if starts_like_review_sheet(file):  # it is read the same, whatever options the corpus beside it needs
         return FORMATS["table"]
     if named:
-        return next((other for other in _IN_ORDER if named.name in other.refines and other.recognises(file)), named)
+        return FORMATS["conllup"] if named.name in ("conllu", "cupt") and conllu_plus.recognises(file) else named
     found = next(format for format in _IN_ORDER if format.recognises(file))
     if found.is_plain:
-        refuse_what_is_no_prose(file)
+        _refuse_what_is_no_prose(file)
     return found
 
 

@@ -8,7 +8,7 @@ import re
 import sys
 import zlib
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import IO, Any, TypeVar
 
@@ -129,10 +129,8 @@ class TextFile:
         """Decodes the file into pieces of text, and says of each whether the input pauses after it."""
         line = 1
         try:
-            with ExitStack() as stack, unpacking(self.name):
-                file: Any = sys.stdin.buffer
-                if self.path != STANDARD_INPUT:
-                    file = stack.enter_context(open_binary(self.path))
+            source: Any = nullcontext(sys.stdin.buffer) if self.path == STANDARD_INPUT else open_binary(self.path)
+            with source as file, unpacking(self.name):
                 read = file.read1 if self.path == STANDARD_INPUT else file.read
                 self._first_bytes = read(_BLOCK_BYTES)
                 # Not `iter_decode`, which would wait for a third byte where the first request is a blank line.

@@ -55,10 +55,6 @@ class RowChunk(Chunk):
     columns: Columns
     layout: str
 
-    @property
-    def holds_expressions(self) -> bool:
-        return self.layout == word_order.LIST
-
     def sentences(self, malformed: Malformed, segment: Segment) -> list[Sentence]:
         found = []
         for run in _filled_runs(self.rows):
@@ -87,7 +83,7 @@ class RowChunk(Chunk):
         rows = [self.rows[index] for index in sentence.positions]
         if self.columns.correction is not None:
             return self._correction(sentence.forms[0], rows[0])
-        if self.holds_expressions:
+        if self.layout == word_order.LIST:
             return self._expression(sentence.forms[0], rows[0])
         lemmas = [cell(row.cells, self.columns.lemma) for row in rows]
         tags = tuple(

@@ -25,9 +25,7 @@ class TextsChunk(Chunk):
     rows: Any  # it gives a `Row` for each text; a format with typed values makes them only if they are converted
     texts: Sequence[str | None]  # None is a missing value
     lines: Sequence[int]
-
-    def __post_init__(self) -> None:
-        self.offset = 0
+    offset = 0  # a word's offsets count from the start of its cell
 
     def sentences(self, malformed: Malformed, segment: Segment) -> list[Sentence]:
         cuts = ((row, cut) for row, text in enumerate(self.texts) if text for cut in segment(text))

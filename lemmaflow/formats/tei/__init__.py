@@ -2,6 +2,7 @@
 
 import logging
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
@@ -79,11 +80,9 @@ class TeiWriter(Writer):
 
     def render(self, chunk: TeiChunk, results: list[Lemmatized]) -> dict[int, list[Mark]]:
         """Gives the marks to write, by the number of their passage."""
-        marks: dict[int, list[Mark]] = {}
+        marks: dict[int, list[Mark]] = defaultdict(list)
         for result in results:
-            marks.setdefault(chunk.first + result.sentence.positions[0], []).extend(
-                marks_of(result, self.tag_attribute)
-            )
+            marks[chunk.first + result.sentence.positions[0]] += marks_of(result, self.tag_attribute)
         return marks
 
     def save(self, output: Output, document: Document, parts: Iterable[dict[int, list[Mark]]]) -> None:

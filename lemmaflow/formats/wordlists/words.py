@@ -81,10 +81,8 @@ def read(file: InputFile) -> Document:
         return line.isspace() or layout == word_order.LIST
 
     def writer(document: Document, options: WriteOptions) -> Writer:
-        rows, is_named = (
-            (row.cells for row in _rows_with_tabs(file)),
-            bool(table.header) or file.options.lemma_is_numbered,
-        )
+        rows = (row.cells for row in _rows_with_tabs(file))
+        is_named = bool(table.header) or file.options.lemma_is_numbered
         return WordWriter(place_lemmas(file, rows, form, lemma, is_named, options), options)
 
     def other_columns() -> list[str]:

@@ -66,9 +66,8 @@ def _fill_row(name: str, row: Any, number: int, values: dict[int, object]) -> No
         location = f"{get_column_letter(column)}{number}"
         if column not in cells:
             position = sum(other < column for other in cells)
-            row.insert(
-                position, cells.setdefault(column, row.makeelement(row.tag.removesuffix("row") + "c", r=location))
-            )
+            cells[column] = row.makeelement(row.tag.removesuffix("row") + "c", r=location)
+            row.insert(position, cells[column])
         if cells[column].find("{*}f") is not None:
             raise LemmaflowError(f"{name}: cell {location} holds a formula. Name a new column with --lemma-column.")
         _set_value(cells[column], value)
