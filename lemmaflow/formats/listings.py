@@ -1,13 +1,10 @@
 """Writing a table of our own findings, such as the hits of `find`, in the format that the output's name asks for."""
 
-import itertools
 import json
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
-from functools import partial
 from pathlib import Path
-from typing import IO
 
 from lemmaflow.errors import LemmaflowError
 from lemmaflow.files import atomic_write
@@ -15,7 +12,6 @@ from lemmaflow.formats.tables.delimited import format_rows
 from lemmaflow.formats.tables.xlsx.writing import new_workbook
 
 _FORMATS = ("csv", "tsv", "xlsx", "jsonl")
-_ROWS_AT_ONCE = 1000
 
 Cells = Sequence[object]  # None is an empty cell, and a list has ` | ` between its items except in JSON
 Listing = tuple[Sequence[str], Sequence[Cells]]  # a header and its rows
@@ -56,31 +52,25 @@ def open_listing(
 ) -> Iterator[Callable[[Iterable[Cells]], None]]:
     """Begins a table in the target, or else on standard output, and yields a function that adds rows to it."""
     with atomic_write(target) if target else nullcontext(sys.stdout.buffer) as file:
-        if format == "jsonl":
-            yield partial(_write_objects, file, header)
-        elif format == "xlsx":
+        if format == "xlsx":
             with new_workbook(file) as append_rows:
                 append_rows([header])
                 yield lambda rows: append_rows(map(_flat, rows))
-        else:
-            if target and format == "csv":
-                file.write("\ufeff".encode())  # without it, Excel garbles accents
-            write_rows = partial(_write_delimited, file, "," if format == "csv" else "\t")
-            write_rows([header])
-            yield write_rows
+            return
+        if target and format == "csv":
+            file.write("\ufeff".encode())  # without it, Excel garbles accents
+        if format != "jsonl":
+            file.write(_line(format, header, header))
+        yield lambda rows: file.writelines(_line(format, header, row) for row in rows)
 
 
 def _flat(row: Cells) -> Cells:
     return ["" if value is None else " | ".join(value) if isinstance(value, list) else value for value in row]
 
 
-def _write_objects(file: IO[bytes], header: Sequence[str], rows: Iterable[Cells]) -> None:
-    for row in rows:
-        line = json.dumps(dict(zip(header, row, strict=True)), ensure_ascii=False)
-        file.write(line.encode("utf-8", "backslashreplace") + b"\n")
-
-
-def _write_delimited(file: IO[bytes], delimiter: str, rows: Iterable[Cells]) -> None:
-    flat = map(_flat, rows)
-    while some := list(itertools.islice(flat, _ROWS_AT_ONCE)):
-        file.write(format_rows(some, delimiter).encode("utf-8", "backslashreplace"))
+def _line(format: str, header: Sequence[str], row: Cells) -> bytes:
+    if format == "jsonl":
+        line = json.dumps(dict(zip(header, row, strict=True)), ensure_ascii=False) + "\n"
+    else:
+        line = format_rows([_flat(row)], "," if format == "csv" else "\t")
+    return line.encode("utf-8", "backslashreplace")
