@@ -9,7 +9,7 @@ from typing import IO, Any
 from lxml import etree
 
 from lemmaflow.errors import LemmaflowError, error_at
-from lemmaflow.formats.text_file import ILLEGAL_IN_XML, read_bytes
+from lemmaflow.formats.text_file import read_bytes, xml_safe
 from lemmaflow.limits import MAX_UNPACKED_XML_BYTES
 from lemmaflow.text.records import tidy
 
@@ -108,5 +108,5 @@ def _add_terms(section: Any, concept: NewConcept) -> None:
 
 def _add(parent: Any, name: str, text: str = "", **attributes: str) -> Any:
     element = etree.SubElement(parent, f"{{{_NAMESPACE}}}{name}", attributes)
-    element.text = ILLEGAL_IN_XML.sub("\ufffd", text).encode(errors="backslashreplace").decode() or None
+    element.text = xml_safe(text) or None
     return element

@@ -63,6 +63,11 @@ def split_lines(text: str) -> list[str]:
     return io.StringIO(text, newline="").readlines()
 
 
+def xml_safe(text: str) -> str:
+    """Replaces the characters that XML forbids, and escapes half a surrogate pair."""
+    return ILLEGAL_IN_XML.sub("\ufffd", text).encode(errors="backslashreplace").decode()
+
+
 class TextFile:
     """A file's text, read once: as lines with their line ends, or in `pieces`. `head` shows the first lines ahead."""
 

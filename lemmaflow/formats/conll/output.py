@@ -1,7 +1,6 @@
 """New CoNLL-U, from an input of another format."""
 
 import itertools
-import operator
 import re
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -92,8 +91,9 @@ def _format(result: Lemmatized, notes: list[str]) -> str:
         note = "" if spaces[first + size - 1] else _NO_SPACE
         range_lines[first] = _line(f"{first + 1}-{first + size}", token, note=note)
         spaces[first : first + size] = [True] * size  # the range line has the note
-    for word in itertools.compress(itertools.count(), map(operator.not_, spaces)):
-        notes[word] = f"{notes[word]}|{_NO_SPACE}".lstrip("|")
+    for word, is_spaced in enumerate(spaces):
+        if not is_spaced:
+            notes[word] = f"{notes[word]}|{_NO_SPACE}".lstrip("|")
     lines = list(map(_line, itertools.count(1), forms, result.lemmas, tags, notes))
     for first, line in range_lines.items():
         lines[first] = line + lines[first]

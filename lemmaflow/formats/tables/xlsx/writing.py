@@ -15,7 +15,7 @@ from lemmaflow.errors import LemmaflowError
 from lemmaflow.formats.base import Chunk, Document, Lemmatized, Output, Segment, WriteOptions, Writer
 from lemmaflow.formats.tables.filling import Filled, filling_for, with_ours
 from lemmaflow.formats.tables.table import as_text
-from lemmaflow.formats.text_file import ILLEGAL_IN_XML, read_bytes
+from lemmaflow.formats.text_file import ILLEGAL_IN_XML, read_bytes, xml_safe
 from lemmaflow.limits import MAX_CELL_CHARS, MAX_SHEET_COLUMNS, MAX_SHEET_ROWS, MAX_UNPACKED_BYTES
 
 _ROWS_MEASURED = 200
@@ -26,9 +26,7 @@ def _made_cell(value: object, row: int) -> Any:
     if isinstance(value, str) and len(value) > MAX_CELL_CHARS:
         cause = f"Row {row} needs more than the {MAX_CELL_CHARS:,} characters of an XLSX cell."
         raise LemmaflowError(f"{cause} Write CSV instead.")
-    if isinstance(value, str):
-        return ILLEGAL_IN_XML.sub("\ufffd", value).encode(errors="backslashreplace").decode()
-    return value
+    return xml_safe(value) if isinstance(value, str) else value
 
 
 def _passed_cell(value: object) -> object:
