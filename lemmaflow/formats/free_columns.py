@@ -25,7 +25,7 @@ def added_columns(options: WriteOptions) -> list[str]:
 
 
 def added_cells(result: Lemmatized, word: int, options: WriteOptions) -> list[object]:
-    """Gives the cells that follow a word's lemma, in the order of `added_columns`."""
+    """Builds the cells that follow a word's lemma, in the order of `added_columns`."""
     cells: list[object] = []
     if result.tags:
         cells += [result.tags[word].upos or "_", result.tags[word].feats or "_"]

@@ -31,7 +31,7 @@ class ReadOptions:
 
     @property
     def column(self) -> str | None:
-        """Gives the column to read, if the user has named one."""
+        """Names the column to read, if the user has chosen one."""
         return self.text_column or self.form_column
 
     @property

@@ -28,7 +28,7 @@ class LineChunk(Chunk):
 def blocks_of_lines(
     file: InputFile, ends_sentence: Callable[[str], bool] = str.isspace
 ) -> Iterator[tuple[int, list[str]]]:
-    """Gives the `first_line` and the `lines` of each chunk."""
+    """Yields the `first_line` and the `lines` of each chunk."""
     return blocks_of_sentences(file.text.pipe, file.text, _LINES_IN_CHUNK, ends_sentence)
 
 
@@ -40,7 +40,7 @@ class LineWriter(Writer):
 
     @abstractmethod
     def fill(self, cells: list[str], line: int, result: Lemmatized, word: int) -> list[str]:
-        """Gives a word's tab-separated cells, with its result in them."""
+        """Puts a word's result into its tab-separated cells, and returns them."""
 
     def render(self, chunk: LineChunk, results: list[Lemmatized]) -> str:
         lines = chunk.lines

@@ -40,7 +40,7 @@ def _choices(document: Document) -> str:
 
 
 def _promised_by(target: Path, document: Document) -> str | None:
-    """Gives the output that a file's name promises. A name such as out.txt promises none."""
+    """Finds the output that a file's name promises. A name such as out.txt promises none."""
     suffix, own = extension(target), document.file.extension
     if suffix != own and {suffix, own} == {".xlsx", ".xlsm"}:
         raise LemmaflowError(f"{target}: a workbook keeps its macros, or its lack of them. Let its name end in {own}.")
@@ -86,7 +86,7 @@ def _check_words_can_be_dropped(document: Document, output: str, is_copied: bool
 
 
 def choose_writer(document: Document, target: Path | None, options: WriteOptions) -> Writer:
-    """Gives the document's own writer, which copies what it does not change, or else one that converts its shape."""
+    """Makes the document's own writer, which copies what it does not change, or else one that converts its shape."""
     output = choose_output(document, target, options.to)
     if output == "same" and not document.write_back:
         output = "tsv" if options.drops_words else document.own_outputs[0]

@@ -16,14 +16,14 @@ class PassedCells:
             self._filling.names, self._text_column = document.table.names, document.table.form
 
     def of_word(self, chunk: Chunk, result: Lemmatized, word: int) -> dict[str, str]:
-        """Gives the cells beside a word, by their column's name."""
+        """Collects the cells beside a word, by their column's name."""
         if not self._word_columns:
             return {}
         cells = [*map(as_text, chunk.other_cells(result.sentence.positions[word])), *[""] * len(self._word_columns)]
         return dict(zip(self._word_columns, cells, strict=False))
 
     def of_rows(self, chunk: TextsChunk) -> list[dict[str, str]]:
-        """Gives the filled cells beside each text, by their column's name."""
+        """Collects the filled cells beside each text, by their column's name."""
         rows = []
         for row in chunk.rows:
             cells = enumerate(zip(self._filling.names, self._filling.converted(row, as_text), strict=False))

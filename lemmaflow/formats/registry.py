@@ -53,7 +53,7 @@ _NO_PROSE = {
 
 
 def _named_format(file: InputFile) -> Format | None:
-    """Gives the format that the user or the file's extension names."""
+    """Looks up the format that the user or the file's extension names."""
     asked, by_extension = file.options.format, BY_EXTENSION.get(file.extension)
     if asked and asked not in FORMATS:
         raise LemmaflowError(f"Unknown format {asked!r}. Choose from: {', '.join(FORMATS)}.")

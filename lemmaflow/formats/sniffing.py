@@ -24,7 +24,7 @@ def is_comment(line: str) -> bool:
 
 
 def head_rows(file: InputFile) -> list[list[str]]:
-    """Gives the first lines, split at tabs, without blank lines and comments."""
+    """Splits the first lines at tabs, without blank lines and comments."""
     lines = (line for line in file.text.head if not line.isspace() and not is_comment(line))
     return [line.rstrip("\r\n").split("\t") for line in lines]
 
@@ -46,13 +46,13 @@ def resemblance(form: str, lemma: str) -> float:
 
 
 def likeness(rows: Sequence[list[str]], form: int, column: int) -> float:
-    """Gives the share of a column's cells that look like lemmas of the forms."""
+    """Measures the share of a column's cells that look like lemmas of the forms."""
     words = [row for row in rows[:_ROWS_COMPARED] if any(map(str.isalpha, cell(row, form)))]
     return sum(resemblance(cell(row, form), cell(row, column)) >= 0.5 for row in words) / max(len(words), 1)
 
 
 def annotation_columns(rows: Sequence[list[str]], form: int) -> set[int]:
-    """Gives the columns without a name whose cells look like the lemmas or the tags of the forms."""
+    """Finds the columns without a name whose cells look like the lemmas or the tags of the forms."""
     found = set()
     for column in range(max(map(len, rows[:_ROWS_COMPARED]), default=0)):
         filled = [row for row in rows[:_ROWS_COMPARED] if any(map(str.isalpha, cell(row, column)))]

@@ -38,7 +38,7 @@ def lemmatize_batch(
     lower: bool = False,
     stop_words: Collection[str] = (),
 ) -> Any:
-    """Gives a copy of the batch with a column that has the lemmas of each text.
+    """Returns a copy of the batch with a column that has the lemmas of each text.
 
     `batch` is a pandas, Polars or Arrow table, a mapping of columns, or an iterator of those. It stays unchanged.
     The lemmas replace the `lemma_column`. Without one they get a new column, `lemmas` if that name is free.

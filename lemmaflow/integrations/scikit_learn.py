@@ -40,7 +40,7 @@ class LemmaTransformer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=No
         return self
 
     def set_output(self, *, transform: str | None = None) -> "LemmaTransformer":
-        """Sets what `transform` gives. With "pandas" or "polars", that is a table with the one column `lemmas`."""
+        """Sets what `transform` returns. With "pandas" or "polars", that is a table with the one column `lemmas`."""
         if transform not in (None, "default", "pandas", "polars"):
             raise ValueError(f'transform must be "default", "pandas" or "polars", not {transform!r}')
         if transform is not None:
@@ -48,7 +48,7 @@ class LemmaTransformer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=No
         return self
 
     def transform(self, X: Any) -> Any:
-        """Gives each text's lemmas, with spaces between them. A missing text gives an empty one."""
+        """Lemmatizes each text, and joins its lemmas with spaces. A missing text gives an empty one."""
         texts = X.to_pylist() if hasattr(X, "to_pylist") and not hasattr(X, "column_names") else X
         if len(getattr(texts, "shape", ())) == 2:
             table = np.asarray(texts, object)

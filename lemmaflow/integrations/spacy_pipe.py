@@ -22,7 +22,7 @@ _MARKUP = frozenset("<>&*_~.`")
 
 
 def _words_of_tokens(span: Span, lemmatizer: Lemmatizer) -> list[tuple[Token, list[str]]]:
-    """Gives each token's words as the model knows them. A token that is mere markup, as the `b` of `<b>` is, has none.
+    """Finds each token's words as the model knows them. A token that is mere markup, as the `b` of `<b>` is, has none.
 
     spaCy keeps French `aux` as one token, which is the words `à les`, and leaves markup on words, as in `prices</b`.
     """

@@ -21,7 +21,7 @@ _FAILURES: dict[int | str, dict[str, Any]] = {
 
 
 def make_app(models: Mapping[str, Lemmatizer], max_body: int, other_names: Mapping[str, Lemmatizer]) -> FastAPI:
-    """Gives the service of these models. A request may also call them by `other_names`, which are never shown."""
+    """Builds the service of these models. A request may also call them by `other_names`, which are never shown."""
     app = FastAPI(
         title="lemmaflow",
         version=__version__,

@@ -21,7 +21,7 @@ class Batches:
     async def run(
         self, kind: Hashable, work: Work, items: Sequence[str | None], terms: Sequence[str] = ()
     ) -> list[Any]:
-        """Gives `work(items)`. Requests of the same `kind` must bring the same work, which may first index `terms`."""
+        """Runs `work(items)` in a batch. Requests of one `kind` must bring the same work, which may index `terms`."""
         size = _size(items)
         batch = self._waiting.get(kind)
         if batch is None or batch.size + size > _CHARS_IN_BATCH:

@@ -59,7 +59,7 @@ class ConlluChunk(LineChunk):
         return "the FORM column is empty" if cells[0].isdecimal() else f"{cells[0][:30]!r} is not a word ID"
 
     def table_of(self, sentence: Sentence) -> dict[str, Sequence[str]]:
-        """Gives the cells of a sentence's words, by column name. A standard column that the file lacks is empty."""
+        """Collects the cells of a sentence's words, by column name. A standard column that the file lacks is empty."""
         table = dict(zip(self.columns, zip(*map(self.cells, sentence.positions), strict=True), strict=True))
         return defaultdict(lambda: ["_"] * len(sentence.positions), table)
 
@@ -81,7 +81,7 @@ class ConlluChunk(LineChunk):
     def _surface(self, sentence: Sentence, words: Sequence[str], notes: Sequence[str]) -> Surface | None:
         """Builds a sentence's tokens and spaces from range lines, `SpaceAfter` and `# text`.
 
-        Gives None if the sentence has none of them.
+        Returns None if the sentence has none of them.
         """
         tokens, sizes, spaces, word = [], [], [], 0
         while word < len(words):
@@ -103,7 +103,7 @@ class ConlluChunk(LineChunk):
         return Surface(words if len(tokens) == len(words) else tokens, bytes(sizes), bytes(spaces), starts_paragraph)
 
     def _comments(self, index: int) -> list[str]:
-        """Gives the comments and range lines above a sentence's first word, the nearest first."""
+        """Collects the comments and range lines above a sentence's first word, the nearest first."""
         above = (self.lines[before].lstrip("\ufeff") for before in range(index - 1, -1, -1))
         return list(itertools.takewhile(lambda line: line.startswith("#") or _RANGE.match(line), above))
 
@@ -116,7 +116,7 @@ def _dependencies(table: dict[str, Sequence[str]]) -> Dependencies | None:
 
 
 def _spaces_in(text: str, tokens: Sequence[str]) -> list[bool] | None:
-    """Says for each token but the last whether a space follows it. Gives None if the text has other characters."""
+    """Says for each token but the last whether a space follows it. Returns None if the text has other characters."""
     spaces, index = [], 0
     for token in tokens:
         if not text.startswith(token, index):
@@ -129,7 +129,7 @@ def _spaces_in(text: str, tokens: Sequence[str]) -> list[bool] | None:
 
 
 def word_widths(file: InputFile) -> list[int]:
-    """Gives the number of columns in each of the first word lines."""
+    """Counts the columns in each of the first word lines."""
     return [len(row) for row in sniffing.head_rows(file) if row[0].isdecimal() and len(row) >= 8]
 
 
@@ -149,7 +149,7 @@ def read(file: InputFile) -> Document:
 
 
 def declared_columns(file: InputFile) -> tuple[str, ...]:
-    """Gives the columns that `# global.columns` names, if the file has that declaration.
+    """Reads the columns that `# global.columns` names, if the file has that declaration.
 
     It belongs in the first line, but tools put their own comments above it.
     """
@@ -188,7 +188,7 @@ class ConlluWriter(LineWriter):
         return self._rearranged({"ID": str(word + 1)} | row | new)
 
     def _rearranged(self, row: dict[str, str]) -> list[str]:
-        """Gives a row's cells in the `wanted` columns. The values of the other columns go into MISC."""
+        """Orders a row's cells by the `wanted` columns. The values of the other columns go into MISC."""
         others = [name for name in self.columns if name not in self.wanted and row[name].strip() not in ("", "_", "*")]
         if others:
             own = [] if row.get("MISC", "_") == "_" else [row["MISC"]]

@@ -22,7 +22,7 @@ def read(file: InputFile) -> Document:
 
 
 def _marked_expressions(file: InputFile) -> Iterator[Record]:
-    """Gives the expressions that the file marks, without the words in their gaps. cupt gives them no lemma."""
+    """Yields the expressions that the file marks, without the words in their gaps. cupt gives them no lemma."""
     for first, lines in blocks_of_lines(file):
         chunk = conllu.ConlluChunk(first, lines, conllu.CUPT_COLUMNS)
         for sentence in chunk.sentences(file.malformed, lambda text, markup=True: []):
@@ -36,7 +36,7 @@ def _marked_expressions(file: InputFile) -> Iterator[Record]:
 
 
 def _marks(cells: Sequence[str]) -> list[tuple[str, list[int]]]:
-    """Gives each expression's category and words, from cells like `1:LVC.full`, `1;2` and `*`."""
+    """Parses each expression's category and words, from cells like `1:LVC.full`, `1;2` and `*`."""
     members: dict[str, list[int]] = defaultdict(list)
     categories: dict[str, str] = {}
     for word, cell in enumerate(cells):

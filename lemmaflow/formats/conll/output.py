@@ -101,7 +101,7 @@ def _format(result: Lemmatized, notes: list[str]) -> str:
 
 
 def _text_of(cut: CutSentence, spaces: list[bool]) -> str:
-    """Gives the sentence as a reader sees it. `spaces` says for each word whether one follows."""
+    """Rebuilds the sentence as a reader sees it. `spaces` says for each word whether one follows."""
     pieces = [word + " " if is_spaced else word for word, is_spaced in zip(cut.words, spaces, strict=True)]
     for first, size, token in reversed(cut.contractions):
         pieces[first : first + size] = [token + " " * spaces[first + size - 1]]

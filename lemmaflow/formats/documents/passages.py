@@ -86,7 +86,7 @@ def numbered(paragraphs: Iterable[str]) -> Iterator[Passage]:
 
 
 def as_raised(raised: str, before: str) -> str:
-    """Gives what raised text stands for: a space for a footnote's number, and raised digits for an exponent."""
+    """Converts superscript: a space for a footnote's number, and raised digits for an exponent."""
     if before[-1:].isdecimal() and _EXPONENT.fullmatch(raised):
         return raised.translate(_RAISED_DIGITS)
     return " " if is_note_mark(raised, before) else raised

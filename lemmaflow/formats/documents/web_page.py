@@ -50,7 +50,7 @@ def _declared_encoding(file: InputFile) -> str | None:
 
 
 def passages_of(html: str) -> Iterator[Passage]:
-    """Gives each paragraph, heading, list item and table cell."""
+    """Extracts each paragraph, heading, list item and table cell."""
     from lxml import etree  # it would slow every start
 
     collector = _Paragraphs()

@@ -38,7 +38,7 @@ def passages(file: InputFile) -> Iterator[Passage]:
 
 
 def _open(file: InputFile) -> tuple[Any, dict[str, Any]]:
-    """Gives the XML of the body, and that of each kind of note."""
+    """Parses the XML of the body, and that of each kind of note."""
     docx = import_extra("docx", "documents")
     content = read_bytes(file.path, MAX_UNPACKED_BYTES)
     if content.startswith(_OLE_SIGNATURE):
@@ -64,7 +64,7 @@ def _check_size(archive: zipfile.ZipFile, name: str) -> None:
 
 
 def _paragraphs(root: Any) -> Iterator[str]:
-    """Gives the text of each paragraph, but not of code. A text box follows the paragraph that it hangs on."""
+    """Yields the text of each paragraph, but not of code. A text box follows the paragraph that anchors it."""
     for paragraph in root.iter(f"{_W}p"):
         is_code = _setting(paragraph, "pPr", "pStyle") in _CODE_STYLES
         if not is_code and next(paragraph.iterancestors(*_UNREAD), None) is None:

@@ -37,7 +37,7 @@ def _quoted_rows(lines: Iterable[str], delimiter: str) -> Iterator[Row]:
 
 
 def typed_cells(row: Row, delimiter: str, is_quoted: bool) -> list[str]:
-    """Gives a row's cells as the file spells them, with their quotes. The parser must have accepted the row."""
+    """Splits a row into its cells as the file spells them, with their quotes. The parser must have accepted the row."""
     text = row.typed.rstrip("\r\n")
     if not is_quoted or '"' not in text:
         return text.split(delimiter)
@@ -45,7 +45,7 @@ def typed_cells(row: Row, delimiter: str, is_quoted: bool) -> list[str]:
 
 
 def _widths(rows: Iterable[Row]) -> set[int]:
-    """Gives the numbers of cells that the rows have, below any title."""
+    """Collects the numbers of cells that the rows have, below any title."""
     return set(itertools.dropwhile(lambda width: width == 1, (len(row.cells) for row in rows if row.is_filled)))
 
 

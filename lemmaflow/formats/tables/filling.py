@@ -60,7 +60,7 @@ class Filling:
             yield Filled(_NO_ROW, {})
 
     def flat_rows(self, chunk: Chunk, results: list[Lemmatized]) -> Iterable[Filled]:
-        """Gives what `rows` does, for a format whose cells hold no lists."""
+        """Lays out the same rows as `rows`, for a format whose cells hold no lists."""
         return self.rows(chunk, results)
 
     def refusal(self, row: Row, column: int, cause: object) -> LemmaflowError:
@@ -147,7 +147,7 @@ class TextFilling(TableFilling):
         return ["lemmas", *(name.replace("confidence", "confidences") for name in added_columns(self._options))]
 
     def lists(self, chunk: Any, results: list[Lemmatized]) -> dict[int, list[Any]]:
-        """Gives each of our columns, with a cell for each row."""
+        """Builds each of our columns, with a cell for each row."""
         columns: dict[int, list[Any]] = {}
         for column, name in zip(self.columns, self._wanted(), strict=True):
             if column == self.language_column:
@@ -162,7 +162,7 @@ class TextFilling(TableFilling):
         return columns
 
     def kept(self, row: Sequence[Any]) -> list[Any]:
-        """Gives the lemmas that a row has, if they are to stay."""
+        """Reads the row's own lemmas, if --only-empty keeps them."""
         own = row[self._kept] if self._kept is not None and self._kept < len(row) else None
         return own if isinstance(own, list) else [] if own != own else as_text(own).split()
 
@@ -173,7 +173,7 @@ class TextFilling(TableFilling):
             yield Filled(row, {} if row.is_malformed else ours)
 
     def flat_rows(self, chunk: Chunk, results: list[Lemmatized]) -> Iterator[Filled]:
-        """Gives the rows with each of our lists joined into one cell. An empty line stays empty."""
+        """Joins each of our lists into one cell. An empty line stays empty."""
         for row, ours in self.rows(chunk, results):
             joined = {column: _in_one_cell(items) for column, items in ours.items()}
             yield Filled(row, {} if not row.values or self.kept(row.values) else joined)

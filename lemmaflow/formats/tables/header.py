@@ -47,7 +47,7 @@ def _is_title(rows: Cells, at: int, below: int) -> bool:
 
 
 def _lemma_names(options: ReadOptions, spec: ColumnSpec) -> Sequence[str]:
-    """Gives the names that the column of lemmas may have. A column `lemmas` is read, but never replaced unasked."""
+    """Lists the names that the column of lemmas may have. A column `lemmas` is read, but never replaced unasked."""
     return [options.lemma_column] if options.lemma_column else LEMMA_NAMES + ("lemmas",) * spec.reads_lemmas
 
 
@@ -120,7 +120,7 @@ def _first_column(file: InputFile, rows: Cells, is_word_list: bool) -> int:
 
 
 def find_columns(file: InputFile, rows: Iterator[Row], is_word_list: bool = False) -> Table:
-    """Finds the header and the columns of forms and lemmas, and gives the table.
+    """Finds the header and the columns of forms and lemmas.
 
     In a word list, a row that names only the forms is a word like any. A spreadsheet has it as its header.
     """

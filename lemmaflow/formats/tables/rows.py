@@ -92,7 +92,7 @@ class RowChunk(Chunk):
         return records.sentence(sentence.forms, lemmas, [row.line for row in rows], tags)
 
     def _correction(self, form: str, row: Row) -> Record | None:
-        """Gives the record of a review sheet's row, if it has a correction. The lemma column holds mere proposals."""
+        """Builds the record of a review sheet's row, if it has a correction. The lemma column holds mere proposals."""
         if not (correction := cell(row.cells, self.columns.correction)):
             return None
         if is_ticked(cell(row.cells, self.columns.only_here)):
@@ -119,7 +119,7 @@ class RowChunk(Chunk):
 
 
 def _spread_tags(record: Record, tags: list[str]) -> tuple[str, ...]:
-    """Gives a tag for each word, from a cell that has one for each word or for each space-separated token.
+    """Assigns a tag to each word, from a cell that has one for each word or for each space-separated token.
 
     Any other number of tags gives none.
     """
@@ -132,7 +132,7 @@ def _spread_tags(record: Record, tags: list[str]) -> tuple[str, ...]:
 
 
 def _filled_runs(rows: Sequence[Row]) -> list[list[int]]:
-    """Gives the stretches between empty rows, as indexes."""
+    """Finds the stretches between empty rows, as indexes."""
     runs = itertools.groupby(range(len(rows)), lambda index: rows[index].is_filled)
     return [list(run) for is_filled, run in runs if is_filled]
 

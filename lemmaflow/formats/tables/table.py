@@ -51,7 +51,7 @@ class Table:
 
     @property
     def names(self) -> list[str]:
-        """Gives a name for each column, also where the header has none, or has one twice."""
+        """Names each column, also where the header has none, or has one twice."""
         names: list[str] = []
         for column in range(self.width):
             name = self.header[column] if cell(self.header, column) else f"column_{column + 1}"
@@ -63,7 +63,7 @@ class Table:
 
     @property
     def correction(self) -> int | None:
-        """Gives the column of corrections, if there is one.
+        """Finds the column of corrections, if there is one.
 
         Beside lemmas, and where the forms are not headed `form` as in a review sheet, such a column holds mere notes.
         """
@@ -96,14 +96,14 @@ def no_such_column(file: object, name: str, header: Sequence[str], remedy: str =
 
 
 def free_name(name: str, taken: Iterable[str]) -> str:
-    """Gives the name itself, or else the first of `name_2`, `name_3` and so on that is not taken in any case."""
+    """Picks the name itself, or else the first of `name_2`, `name_3` and so on that is not taken in any case."""
     folded = {other.strip().casefold() for other in taken}
     names = itertools.chain([name], (f"{name}_{number}" for number in itertools.count(2)))
     return next(other for other in names if other.casefold() not in folded)
 
 
 def as_json(value: object, allow_nan: bool = False) -> str:
-    """Gives a value as JSON, with dates and exact decimals as strings. Raises ValueError for what JSON cannot hold."""
+    """Encodes a value as JSON, with dates and exact decimals as strings. Raises ValueError if JSON cannot hold it."""
 
     def as_string(other: object) -> str:
         if isinstance(other, bytes):
@@ -114,7 +114,7 @@ def as_json(value: object, allow_nan: bool = False) -> str:
 
 
 def as_text(value: object) -> str:
-    """Gives a value as a spreadsheet's cell shows it. Lists and objects become JSON."""
+    """Formats a value as a spreadsheet's cell shows it. Lists and objects become JSON."""
     if value is None or isinstance(value, str):
         return value or ""
     if isinstance(value, bool):

@@ -67,7 +67,7 @@ def batches_of_rows(file: InputFile, rows: Iterable[Item], size: Callable[[Item]
 
 
 def chunks_of_texts(file: InputFile, table: Table) -> Iterator[TextsChunk]:
-    """Gives the chunks of texts of a CSV file or a workbook. Refuses a column of mere numbers or dates."""
+    """Splits a CSV file or a workbook into chunks of texts. Refuses a column of mere numbers or dates."""
 
     def chunk(rows: list[Row]) -> TextsChunk:
         texts = [

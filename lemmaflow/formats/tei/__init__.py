@@ -79,7 +79,7 @@ class TeiWriter(Writer):
         return TeiWriter, (self.tag_attribute,)
 
     def render(self, chunk: TeiChunk, results: list[Lemmatized]) -> dict[int, list[Mark]]:
-        """Gives the marks to write, by the number of their passage."""
+        """Collects the marks to write, by the number of their passage."""
         marks: dict[int, list[Mark]] = defaultdict(list)
         for result in results:
             marks[chunk.first + result.sentence.positions[0]] += marks_of(result, self.tag_attribute)

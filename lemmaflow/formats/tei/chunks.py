@@ -100,7 +100,7 @@ class Mark(NamedTuple):
 
 
 def marks_of(result: Lemmatized, tag_attribute: str | None) -> Iterator[Mark]:
-    """Gives a mark for each token of a sentence, with its lemma and tags.
+    """Yields a mark for each token of a sentence, with its lemma and tags.
 
     The tags go into `pos` and `msd`, or else all into `tag_attribute`, as in UPosTag=NOUN|Number=Plur.
     """

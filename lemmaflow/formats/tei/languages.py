@@ -16,12 +16,12 @@ _CLEAR_LEAD = 1.5
 
 
 def _primary(language: str) -> str:
-    """Gives the first part of a language's code, as `la` of `la-Latn`."""
+    """Takes the first part of a language's code, as `la` of `la-Latn`."""
     return language.partition("-")[0].lower()
 
 
 def language_in(element: Any, around: str) -> str:
-    """Gives the language that an element names, or else the one `around` it. TEI P4 has `lang` for `xml:lang`."""
+    """Reads the language that an element names, or else the one `around` it. TEI P4 has `lang` for `xml:lang`."""
     named = element.get(_LANGUAGE, element.get("lang"))
     return around if named is None else _primary(named)
 
@@ -39,7 +39,7 @@ def _collect(element: Any, language: str, texts: dict[str, list[str]]) -> None:
 
 
 def _known_share(text: str, knows: Callable[[str], bool]) -> float:
-    """Gives the share of a text's words that the model knows.
+    """Measures the share of a text's words that the model knows.
 
     Two unknown words are added to the count, so that a word or two prove little.
     """

@@ -14,7 +14,7 @@ def mark_up(passage: TeiPassage, marks: list[Mark]) -> None:
     starts = [piece.start for piece in passage.pieces]
 
     def new_in(mark: Mark) -> range:
-        """Gives the indexes of a word's pieces, if the word is to be wrapped in a new element."""
+        """Finds the indexes of a word's pieces, if the word is to be wrapped in a new element."""
         if mark.start in passage.elements or not passage.may_wrap:
             return range(0)
         return range(bisect.bisect(starts, mark.start) - 1, bisect.bisect_left(starts, mark.end))
@@ -54,7 +54,7 @@ def _is_within(passage: TeiPassage, element: Any, mark: Mark) -> bool:
 
 
 def _wrap_within(passage: TeiPassage, piece: Piece, marks: list[Mark]) -> list[Any]:
-    """Wraps the words of one piece in new elements, and gives those.
+    """Wraps the words of one piece in new elements, and returns those.
 
     It takes one pass, since cutting a long paragraph anew for each word would take quadratic time.
     """
@@ -72,7 +72,7 @@ def _wrap_within(passage: TeiPassage, piece: Piece, marks: list[Mark]) -> list[A
 
 
 def _wrap_across(passage: TeiPassage, pieces: list[Piece], mark: Mark) -> list[Any]:
-    """Wraps a word that markup runs through, and gives the new elements.
+    """Wraps a word that markup runs through, and returns the new elements.
 
     That is one around the word; or, if TEI does not allow that, one for each part; or else none.
     """
@@ -95,9 +95,9 @@ def _wrap_across(passage: TeiPassage, pieces: list[Piece], mark: Mark) -> list[A
 
 
 def _ends_of(passage: TeiPassage, first: Piece, last: Piece, mark: Mark) -> tuple[Any, Any] | None:
-    """Gives the elements with which a word opens and closes, each None if text does.
+    """Finds the elements with which a word opens and closes, each None if text does.
 
-    Gives None in place of the pair if nothing may enclose the word.
+    Returns None in place of the pair if nothing may enclose the word.
     """
     above_last = [last.parent, *last.parent.iterancestors()]
     common = (element for element in [first.parent, *first.parent.iterancestors()] if element in above_last)
@@ -114,14 +114,14 @@ def _ends_of(passage: TeiPassage, first: Piece, last: Piece, mark: Mark) -> tupl
 
 
 def _child_with(parent: Any, piece: Piece) -> Any:
-    """Gives the child of `parent` that holds the piece, or None if `parent` holds it directly."""
+    """Finds the child of `parent` that holds the piece, or None if `parent` holds it directly."""
     if piece.parent is parent:
         return None
     return next(element for element in [piece.parent, *piece.parent.iterancestors()] if element.getparent() is parent)
 
 
 def _take_from(piece: Piece, place: int) -> str:
-    """Removes what stands from that place of the passage on in the piece's text or tail, and gives it."""
+    """Cuts the piece's text or tail at this offset in the passage, and returns the part that is cut off."""
     offset = piece.offset + min(max(place - piece.start, 0), len(piece.text))
     text = (piece.node.tail if piece.is_tail else piece.node.text) or ""
     setattr(piece.node, "tail" if piece.is_tail else "text", text[:offset] or None)
@@ -139,7 +139,7 @@ def _insert(word: Any, parent: Any, previous: Any) -> None:
 
 
 def _wrap_between(first: Piece, last: Piece, opening: Any, closing: Any, mark: Mark, word: Any) -> Any:
-    """Moves a word's text and markup into the new element `word`, and gives that.
+    """Moves a word's text and markup into the new element `word`, and returns that.
 
     The word starts in the text `first`, or with the whole element `opening`. It ends likewise, by `last` or `closing`.
     """

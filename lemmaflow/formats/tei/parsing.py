@@ -29,7 +29,7 @@ _EXPLANATIONS = {
 
 
 def local_name(element: Any) -> str:
-    """Gives an element's name without its namespace. It is empty for a comment or a processing instruction."""
+    """Strips the namespace from an element's name. A comment or a processing instruction has an empty name."""
     return element.tag.rpartition("}")[2] if isinstance(element.tag, str) else ""
 
 

@@ -24,7 +24,7 @@ def recognises(file: InputFile) -> bool:
 
 
 def triples(file: InputFile) -> Iterator[tuple[int, str, str, str]]:
-    """Gives each entry's line, and its form, lemma and part of speech."""
+    """Yields each entry's line, and its form, lemma and part of speech."""
     for number, line in enumerate(file.text, 1):
         if not _is_entry_line(line):
             continue

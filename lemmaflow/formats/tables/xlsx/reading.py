@@ -37,7 +37,7 @@ def _reading(file: InputFile) -> Iterator[None]:
 
 
 def _value(source: Any) -> object:
-    """Gives a cell's value. Dates become ISO text, and a number that is shown with leading zeros becomes text too."""
+    """Reads a cell's value. Dates become ISO text, and a number that is shown with leading zeros becomes text too."""
     value = source.value
     if isinstance(value, str):
         return _ESCAPED_CONTROL.sub(lambda found: chr(int(found[1], 16)), value)
@@ -71,7 +71,7 @@ def _choose_sheet(file: InputFile, book: Any) -> Any:
 
 
 def open_table(file: InputFile) -> tuple[Table, str]:
-    """Opens the workbook, and gives the table and the name of its sheet's part in the ZIP archive."""
+    """Opens the workbook, and returns the table and the name of its sheet's part in the ZIP archive."""
     from openpyxl.reader.excel import ExcelReader  # openpyxl would slow every start
 
     from lemmaflow.formats.tables.xlsx.sheet_xml import measure

@@ -24,7 +24,7 @@ class Extent:
 
 
 def _cells(row: Any) -> Iterator[tuple[int, Any]]:
-    """Gives each cell of a row with its column. A cell need not state its place."""
+    """Yields each cell of a row with its column. A cell need not state its coordinate."""
     column = 0
     for cell in row.iterchildren("{*}c"):
         column = coordinate_to_tuple(cell.get("r"))[1] if cell.get("r") else column + 1
@@ -74,7 +74,7 @@ def _fill_row(name: str, row: Any, number: int, values: dict[int, object]) -> No
 
 
 def with_cells(name: str, sheet: IO[bytes], values: dict[int, dict[int, object]]) -> bytes:
-    """Gives the sheet's XML with these values in it, which are keyed by row and column."""
+    """Rewrites the sheet's XML with these values in it, which are keyed by row and column."""
     root: Any = etree.parse(sheet, etree.XMLParser(resolve_entities=False)).getroot()
     number = 0
     for row in root.iterfind("{*}sheetData/{*}row"):

@@ -68,7 +68,7 @@ def new_workbook(file: IO[bytes]) -> Iterator[Callable[[Iterable[Sequence[object
     except SerialisationError:  # openpyxl keeps the sheet in a temporary file
         raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), tempfile.gettempdir()) from None
     finally:
-        with contextlib.suppress(Exception):  # or it would fail again, and aloud, when Python collects it
+        with contextlib.suppress(Exception):  # or garbage collection would raise and print the error again
             sheet.close()
     book.save(content)
     file.write(content.getbuffer())
