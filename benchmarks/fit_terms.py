@@ -18,8 +18,7 @@ from lemmaflow.terms.collection import spell
 from lemmaflow.terms.discovery import known_candidates
 from lemmaflow.terms.scoring.features import Columns, Features
 from lemmaflow.terms.scoring.known_terms import evidence
-from lemmaflow.terms.scoring.scorer import WEIGHTS_FILE, Scorer, weighted_sum
-from lemmaflow.terms.scoring.scores import Scores, probability
+from lemmaflow.terms.scoring.scorer import WEIGHTS_FILE, Scorer, Scores, probability, weighted_sum
 from lemmaflow.text.arrays import Array
 
 THRESHOLDS = np.arange(0.15, 0.51, 0.01).round(2)

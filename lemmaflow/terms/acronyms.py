@@ -24,10 +24,9 @@ class Introduction(NamedTuple):
 
 def introductions(collection: Collection) -> list[Introduction]:
     """Finds each place where an acronym in brackets follows the words that it stands for."""
-    vocabulary = collection.vocabulary
-    opens = collection.at_positions([word.form in ("(", "[") for word in vocabulary])
-    closes = collection.at_positions([word.form in (")", "]", ",", ";") for word in vocabulary])
-    may_be_acronym = collection.at_positions([_looks_like_acronym(word.form) for word in vocabulary])
+    opens = collection.each(lambda word: word.form in ("(", "["))
+    closes = collection.each(lambda word: word.form in (")", "]", ",", ";"))
+    may_be_acronym = collection.each(lambda word: _looks_like_acronym(word.form))
     found = []
     for bracket in np.flatnonzero(opens[:-2] & may_be_acronym[1:-1] & closes[2:]).tolist():
         *before, _, acronym = collection.span(max(bracket - _MOST_WORDS, 0), bracket + 2)

@@ -61,7 +61,6 @@ class Agreement:
 
 
 def _numbered(collection: Collection, name: str) -> Array:
-    """Gives a number for the feature's value at each position, and 0 for none."""
+    """Numbers the feature's value at each position, with 0 for none."""
     numbers = {"": 0}
-    values = [numbers.setdefault(feature(word.tags.feats, name), len(numbers)) for word in collection.vocabulary]
-    return collection.at_positions(values, np.int16)
+    return collection.each(lambda word: numbers.setdefault(feature(word.tags.feats, name), len(numbers)), np.int16)

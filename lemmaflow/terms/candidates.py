@@ -68,10 +68,8 @@ class Candidates:
     def _long_forms(self, introductions: list[acronyms.Introduction]) -> dict[int, int]:
         votes: dict[int, Counter[int]] = defaultdict(Counter)
         for start, stop, _ in introductions:
-            long, short = (
-                self.like(self.collection.span(start, stop)),
-                self.like(self.collection.span(stop + 1, stop + 2)),
-            )
+            long = self.like(self.collection.span(start, stop))
+            short = self.like(self.collection.span(stop + 1, stop + 2))
             if long is not None and short is not None:
                 votes[short][long] += 1
         # An acronym with two meanings belongs to neither.
@@ -86,25 +84,19 @@ def is_hyphen(word: Written) -> bool:
 
 
 def _is_spelled_like_word(word: Written) -> bool:
-    if len(word.form) > _LONGEST_WORD:
+    form = word.form
+    if len(form) > _LONGEST_WORD or any(mark in form for mark in ("://", "@", "www.", "=")):
         return False
-    return word.form.isalpha() or (
-        word.form[:1].isalnum() and any(map(str.isalpha, word.form)) and _is_no_address(word)
-    )
-
-
-def _is_no_address(word: Written) -> bool:
-    return not literals.is_no_word(word.form) and not any(mark in word.form for mark in ("://", "@", "www.", "="))
+    return form.isalpha() or (form[:1].isalnum() and any(map(str.isalpha, form)) and not literals.is_no_word(form))
 
 
 def _runs(collection: Collection) -> Iterator[tuple[int, Array]]:
     """Gives each size, with the starts of the runs that begin and end as a term may."""
-    vocabulary = collection.vocabulary
-    is_spelled = collection.at_positions([_is_spelled_like_word(word) for word in vocabulary])
-    is_glued = collection.at_positions([not word.space for word in vocabulary])
-    joins = collection.at_positions([is_hyphen(word) for word in vocabulary]) & np.roll(is_glued, 1)
-    ends_line = collection.at_positions([word.space == BREAK for word in vocabulary])
-    is_whole = ~np.roll(collection.at_positions([not word.form for word in vocabulary]), -1)
+    is_spelled = collection.each(_is_spelled_like_word)
+    is_glued = collection.each(lambda word: not word.space)
+    joins = collection.each(is_hyphen) & np.roll(is_glued, 1)
+    ends_line = collection.each(lambda word: word.space == BREAK)
+    is_whole = ~np.roll(collection.each(lambda word: not word.form), -1)
     is_content = collection.has_upos(*CONTENT) & is_spelled & is_whole
     may_begin = is_content | (is_spelled & np.roll(joins, -1))
     may_end = is_content | (is_spelled & is_whole & np.roll(joins, 1))
@@ -113,9 +105,7 @@ def _runs(collection: Collection) -> Iterator[tuple[int, Array]]:
     spaces_before = np.cumsum(~is_glued, dtype=np.int32) - ~is_glued
     agreement = Agreement(collection)
 
-    is_letter = collection.at_positions(
-        [len(word.form) == 1 and word.form.lower() != word.form.upper() for word in vocabulary]
-    )
+    is_letter = collection.each(lambda word: len(word.form) == 1 and word.form.lower() != word.form.upper())
     yield 1, np.flatnonzero(is_content & ~is_letter).astype(np.int32)
     starts = np.flatnonzero(may_begin).astype(np.int32)
     has_noun = is_nominal[starts]

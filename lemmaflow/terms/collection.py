@@ -1,7 +1,7 @@
 """A collection of tagged texts, kept as a number for each word, so that millions of words take little memory."""
 
 import itertools
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -67,6 +67,12 @@ def spell(words: Iterable[Written]) -> str:
     return "".join([word.form + word.space for word in words]).replace(BREAK, " ").strip()
 
 
+def numbered(values: Iterable[Hashable]) -> Array:
+    """Numbers the values by first appearance, so that equal ones share a number."""
+    numbers: dict[Hashable, int] = {}
+    return np.array([numbers.setdefault(value, len(numbers)) for value in values], np.int32)
+
+
 class CollectionBuilder:
     """Takes batches as they come, and keeps one vocabulary for all of them."""
 
@@ -95,30 +101,27 @@ class Collection:
         self.counts: Array = np.bincount(self.words, minlength=len(self.vocabulary))  # for each word of the vocabulary
         self.sentence_edges: Array = np.cumsum([0, *built.lengths])
         self.sentence_at: Array = np.repeat(np.arange(len(self.places), dtype=np.int32), built.lengths)
-        documents: dict[tuple[str, int], int] = {}
-        self.document_of_sentence: Array = np.array(
-            [documents.setdefault((place.file, place.text), len(documents)) for place in self.places], np.int32
-        )
+        self.document_of_sentence = numbered((place.file, place.text) for place in self.places)
 
     def __len__(self) -> int:
         return len(self.words)
 
-    def at_positions(self, values: Sequence[object] | Array, dtype: type = bool) -> Array:
-        """Spreads a value for each word of the vocabulary over the positions."""
-        return np.asarray(values, dtype)[self.words]
+    def each(self, value: Callable[[Written], object], dtype: type = bool) -> Array:
+        """Computes a value once for each word of the vocabulary, and spreads it over the positions."""
+        return np.array([value(word) for word in self.vocabulary], dtype)[self.words]
 
     def has_upos(self, *classes: str) -> Array:
         """Says for each position whether its word has one of these parts of speech."""
-        return self.at_positions([word.tags.upos in classes for word in self.vocabulary])
+        return self.each(lambda word: word.tags.upos in classes)
 
     def span(self, start: int, stop: int) -> list[Written]:
         return [self.vocabulary[word] for word in self.words[start:stop].tolist()]
 
     def sentence_initial(self) -> Array:
         """Says for each position whether it may owe a capital to its position, as after a bullet or a colon."""
-        opens = [word.space == BREAK or word.form == ":" for word in self.vocabulary]
-        is_mark = self.at_positions([bool(word.form) and not word.form[:1].isalpha() for word in self.vocabulary])
-        initial = np.roll(self.at_positions(opens), 1)
+        opens = self.each(lambda word: word.space == BREAK or word.form == ":")
+        is_mark = self.each(lambda word: bool(word.form) and not word.form[:1].isalpha())
+        initial = np.roll(opens, 1)
         for _ in range(3):
             initial |= np.roll(initial & is_mark, 1)
         return initial

@@ -16,8 +16,8 @@ from lemmaflow.terms.entries import Entries
 from lemmaflow.terms.keys import folded
 from lemmaflow.terms.scoring.features import Features
 from lemmaflow.terms.scoring.general_language import count_forms
-from lemmaflow.terms.scoring.scorer import Scorer
-from lemmaflow.terms.scoring.scores import probability
+from lemmaflow.terms.scoring.known_terms import evidence
+from lemmaflow.terms.scoring.scorer import Scorer, probability, weighted_sum
 from lemmaflow.terms.term import Entry, Place, Term, TermModel
 from lemmaflow.text.arrays import Array
 from lemmaflow.text.words import CutSentence
@@ -74,8 +74,10 @@ def discover(
     scorer = Scorer.fitted()
     scores = scorer.score(Features(candidates, model, reference))
     is_known = known_candidates(model, candidates, options.known)
-    log_odds = scorer.refit(candidates, scores, is_known) if is_known.any() else scores.log_odds
-    if options.known and not is_known.any():
+    log_odds = scores.log_odds
+    if is_known.any():
+        log_odds = weighted_sum(evidence(candidates, scores, is_known), scorer.with_known_terms)
+    elif options.known:
         log.warning("None of the known terms is in these documents, so the scores are not refitted.")
     entries = Entries(candidates, log_odds, (probability(log_odds) >= scorer.threshold) | is_known, is_known)
     chosen = entries.chosen(options.top, options.all_candidates)

@@ -9,7 +9,7 @@ from lemmaflow.terms.agreement import NOUNS
 from lemmaflow.terms.base_forms.usage import Usage
 from lemmaflow.terms.candidates import Candidates
 from lemmaflow.terms.collection import spell
-from lemmaflow.terms.scoring.scores import probability
+from lemmaflow.terms.scoring.scorer import probability
 from lemmaflow.terms.term import Entry, Term
 from lemmaflow.text.arrays import Array
 
@@ -56,10 +56,9 @@ class Entries:
             own, words = self._candidates.occurrences(candidate), self._collection.words
             spans = zip(self._candidates.starts[own].tolist(), self._candidates.stops[own].tolist(), strict=True)
             runs = (tuple(words[start:stop].tolist()) for start, stop in spans)
+            counts = Counter(zip(runs, self._is_initial[own].tolist(), strict=True))
             self._usages[candidate] = []
-            for (run, is_initial), count in Counter(
-                zip(runs, self._is_initial[own].tolist(), strict=True)
-            ).most_common():
+            for (run, is_initial), count in counts.most_common():
                 written = [self._collection.vocabulary[word] for word in run]
                 self._usages[candidate].append(Usage(spell(written), written, is_initial, count))
         return self._usages[candidate]

@@ -158,9 +158,8 @@ class Glossary:
             while nodes and last < len(parts):
                 nodes = [node.following[word] for node in nodes for word in matching[last] if word in node.following]
                 if parts[last].last_word >= 0 and (terms := [term for node in nodes for term in node.terms]):
-                    found.append(
-                        _Found(sorted(terms), parts[first].first_word, parts[last].last_word, last - first + 1)
-                    )
+                    size = last - first + 1
+                    found.append(_Found(sorted(terms), parts[first].first_word, parts[last].last_word, size))
                 last += 1
         return found
 
@@ -240,8 +239,6 @@ def _parts(sentence: CutSentence, stem_sizes: dict[str, int]) -> list[_Part]:
 
 def _longest(found: list[_Found]) -> list[_Found]:
     """Gives the matches without overlaps. Of those that overlap, the longest stays, and among equals the first."""
-    if len(found) < 2:
-        return found
     kept, taken = [], set[int]()
     for one in sorted(found, key=lambda one: -one.parts):
         words = range(one.first_word, one.last_word + 1)

@@ -31,12 +31,6 @@ def derivation(feats: str) -> str:
     return "".join(_DERIVING.findall(feats))
 
 
-def numbered(texts: Iterable[str]) -> Array:
-    """Gives equal texts the same number."""
-    numbers: dict[str, int] = {}
-    return np.array([numbers.setdefault(text, len(numbers)) for text in texts], np.int32)
-
-
 class Keys:
     """The keys of a collection's words. A run of words has the hash of its keys, joined."""
 

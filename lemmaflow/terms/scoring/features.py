@@ -7,8 +7,8 @@ import numpy as np
 
 from lemmaflow.terms.agreement import feature
 from lemmaflow.terms.candidates import MOST_WORDS, Candidates, is_hyphen
-from lemmaflow.terms.collection import BREAK, Written
-from lemmaflow.terms.keys import BEGINNING, numbered
+from lemmaflow.terms.collection import BREAK, Written, numbered
+from lemmaflow.terms.keys import BEGINNING
 from lemmaflow.terms.scoring.general_language import RAREST, general_frequencies
 from lemmaflow.terms.term import TermModel
 from lemmaflow.text.arrays import Array
@@ -66,7 +66,8 @@ class Features:
         frequencies = self._content_words(self._frequency)
         is_title = mean(self._has_capital[self._first] & self._has_capital[self._last])
         blandness = (-1 - score_of_key).clip(0)[self._keys.at] * has_upos("ADJ")
-        is_participle = self._each(lambda word: feature(word.tags.feats, "VerbForm") == "Part")
+        has_space = self._collection.each(lambda word: word.space == " ")
+        is_participle = self._collection.each(lambda word: feature(word.tags.feats, "VerbForm") == "Part")
         return self._shared | {
             "once": self.candidates.counts == 1,
             "share within one longer candidate": self._nesting(),
@@ -82,7 +83,7 @@ class Features:
             "verbs": mean(self._sum(has_upos("VERB"))),
             "participles": mean(self._sum(is_participle)),
             "inner capitals": self._any(lambda word: word.form[1:] != word.form[1:].lower()),
-            "one hyphenated word": mean(self._sum(self._each(lambda word: word.space == " "), last=False) == 0),
+            "one hyphenated word": mean(self._sum(has_space, last=False) == 0),
             "adjective beside it": self._beside(has_upos("ADJ")),
         }
 
@@ -104,30 +105,29 @@ class Features:
         return np.log(1 + (counts - 1) * self._scale if self._scale > 1 else counts * self._scale)
 
     def _spelling(self) -> Columns:
-        is_short = self._each(lambda word: len(word.form) <= 2 and word.form.lower() != word.form.upper())
+        is_short = self._collection.each(lambda word: len(word.form) <= 2 and word.form.lower() != word.form.upper())
         return {
             "digits": self._any(lambda word: not word.form.isalpha() and any(map(str.isdigit, word.form))),
             "one or two letters at an end": self._at_ends(is_short),
         }
 
     def _surroundings(self) -> Columns:
-        has_upos = self._collection.has_upos
+        has_upos, each = self._collection.has_upos, self._collection.each
         return {
             "noun beside it": self._beside(has_upos("NOUN")),
             "name beside it": self._beside(has_upos("PROPN", "X")),
             "adposition beside it": self._beside(has_upos("ADP")),
-            "number beside it": self._beside(self._each(lambda word: word.form[:1].isdigit())),
-            "hyphen beside it": self._beside(self._each(is_hyphen)),
-            "quotation mark beside it": self._beside(self._each(lambda word: word.form in _QUOTATION_MARKS)),
-            "comma or conjunction beside it": self._beside(
-                has_upos("CCONJ") | self._each(lambda word: word.form == ",")
-            ),
+            "number beside it": self._beside(each(lambda word: word.form[:1].isdigit())),
+            "hyphen beside it": self._beside(each(is_hyphen)),
+            "quotation mark beside it": self._beside(each(lambda word: word.form in _QUOTATION_MARKS)),
+            "comma or conjunction beside it": self._beside(has_upos("CCONJ") | each(lambda word: word.form == ",")),
             "share of capitals in its sentence": self.candidates.mean(self._sentence_mean(self._has_capital)),
         }
 
     def _meaningful_capitals(self) -> Array:
         """Says for each position whether it has a capital. A noun's does not count in German, where all have one."""
-        has_capital, is_noun = self._each(lambda word: word.form[:1].isupper()), self._collection.has_upos("NOUN")
+        has_capital = self._collection.each(lambda word: word.form[:1].isupper())
+        is_noun = self._collection.has_upos("NOUN")
         return has_capital & ~is_noun if (has_capital & is_noun).sum() > 0.8 * is_noun.sum() else has_capital
 
     def _general_frequencies(self, model: TermModel, reference: Counter[str] | None) -> Array:
@@ -162,23 +162,19 @@ class Features:
                 highest[end[own]] = np.maximum(highest[end[own]], counts[own])
         return candidates.mean(np.minimum(longer / counts, 1) * (longer > 1))
 
-    def _each(self, value: Callable[[Written], object], dtype: type = bool) -> Array:
-        """Gives a value of the word at each position."""
-        return self._collection.at_positions([value(word) for word in self._collection.vocabulary], dtype)
-
     def _sum(self, values: Array, last: bool = True) -> Array:
         """Sums whole numbers over the words of each occurrence."""
         before = np.concatenate([np.zeros(1, np.int32), np.cumsum(values, dtype=np.int32)])
         return before[self._last + last] - before[self._first]
 
     def _any(self, value: Callable[[Written], object]) -> Array:
-        return self.candidates.mean(self._sum(self._each(value)) > 0)
+        return self.candidates.mean(self._sum(self._collection.each(value)) > 0)
 
     def _at_ends(self, values: Array) -> Array:
         return self.candidates.mean(values[self._first]) + self.candidates.mean(values[self._last])
 
     def _beside(self, values: Array) -> Array:
-        goes_on = self._each(lambda word: word.space != BREAK)
+        goes_on = self._collection.each(lambda word: word.space != BREAK)
         before, after = np.roll(values & goes_on, 1), np.roll(values, -1) & goes_on
         return self.candidates.mean(before[self._first]) + self.candidates.mean(after[self._last])
 

@@ -8,9 +8,10 @@ glossary more often than that is likelier to be a term than the weights said.
 import numpy as np
 
 from lemmaflow.terms.candidates import MOST_WORDS, Candidates
-from lemmaflow.terms.keys import BEGINNING, numbered
+from lemmaflow.terms.collection import numbered
+from lemmaflow.terms.keys import BEGINNING
 from lemmaflow.terms.scoring.features import Columns
-from lemmaflow.terms.scoring.scores import Scores, probability
+from lemmaflow.terms.scoring.scorer import Scores, probability
 from lemmaflow.text.arrays import Array
 
 _STEPS, _STEP_SIZE = 40, 0.15

@@ -6,13 +6,21 @@ from pathlib import Path
 
 import numpy as np
 
-from lemmaflow.terms.candidates import Candidates
 from lemmaflow.terms.scoring.features import Columns, Features
-from lemmaflow.terms.scoring.known_terms import evidence
-from lemmaflow.terms.scoring.scores import Scores
 from lemmaflow.text.arrays import Array
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
+
+
+@dataclass
+class Scores:
+    log_odds: Array  # for each candidate
+    word_features: Columns
+    phrase_features: Columns
+
+
+def probability(log_odds: Array) -> Array:
+    return 1 / (1 + np.exp(-log_odds.clip(-30, 30)))
 
 
 def weighted_sum(columns: Columns, weights: dict[str, float]) -> Array:
@@ -36,7 +44,3 @@ class Scorer:
         phrase_features = features.of_phrases(as_words)
         log_odds = np.where(features.candidates.is_word, as_words, weighted_sum(phrase_features, self.phrase))
         return Scores(log_odds, word_features, phrase_features)
-
-    def refit(self, candidates: Candidates, scores: Scores, is_known: Array) -> Array:
-        """Gives the log odds in the field of the known terms."""
-        return weighted_sum(evidence(candidates, scores, is_known), self.with_known_terms)
