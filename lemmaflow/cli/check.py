@@ -34,7 +34,6 @@ def _describe(path: Path, reading: CorpusFile) -> None:
 def _check(path: Path, earlier: dict[Path, list[Record]], arguments: Namespace, segment: Segment) -> bool:
     options = read_options(arguments)
     reading = read_records(path, replace(options, skip_malformed=True), segment=segment)
-    records = reading.records
     _describe(path, reading)
     findings = checks.find_all(path, reading, options, earlier)
     for title, found in findings.items():
@@ -42,7 +41,7 @@ def _check(path: Path, earlier: dict[Path, list[Record]], arguments: Namespace, 
             print(f"  {title}: {len(found):,}")
             for line, text in found[: arguments.examples]:
                 print(f"    {path}:{line}: {text[:200]}")
-    earlier[path] = records
+    earlier[path] = reading.records
     check_labelled(path, reading, options)
     return options.skip_malformed or not reading.skipped
 

@@ -8,7 +8,6 @@ from dataclasses import replace
 from pathlib import Path
 
 from lemmaflow.corpus.reading import LABELLED, CorpusFile
-from lemmaflow.formats.base import Document, Segment
 from lemmaflow.formats.input_file import ReadOptions
 from lemmaflow.formats.registry import open_document
 from lemmaflow.formats.sniffing import resemblance
@@ -28,22 +27,16 @@ def find_all(
     `earlier` has the other files, with which this one should share no sentence.
     """
     records = reading.records
-    logging.disable(logging.WARNING)  # the first reading has already logged these warnings
-    try:
-        document = open_document(path, replace(options, skip_malformed=True), LABELLED)
-    finally:
-        logging.disable(logging.NOTSET)
-    unusual_unicode = not_in_nfc(document, DEFAULT_SEGMENT)
     findings = {
         "malformed lines": reading.skipped,
         "unlabelled words": unlabelled(records) if any(map(Record.pairs, records)) else [],
-        "lines not in Unicode NFC (mixed forms are read as the same word)": unusual_unicode,
+        "lines not in Unicode NFC (mixed forms are read as the same word)": not_in_nfc(path, options),
         "pairs that look like noise": noisy_pairs(records),
         "rare conflicting lemmas": rare_conflicts(records),
     }
-    return findings | {
-        f"shared with {other}": shared_records(records, found, str(other)) for other, found in earlier.items()
-    }
+    for other, its_records in earlier.items():
+        findings[f"shared with {other}"] = shared_records(records, its_records, other)
+    return findings
 
 
 def _pairs(records: Sequence[Record]) -> Iterator[tuple[int, str, str | None]]:
@@ -59,20 +52,24 @@ def unlabelled(records: Sequence[Record]) -> list[Finding]:
     return [(line, repr(form)) for line, form, lemma in _pairs(records) if not lemma]
 
 
-def not_in_nfc(document: Document, segment: Segment) -> list[Finding]:
+def not_in_nfc(path: Path, options: ReadOptions) -> list[Finding]:
     """Finds the forms that are not in Unicode NFC.
 
     They are harmless to lemmaflow, which compares in NFC, but other tools take the two spellings for different words.
     """
+    logging.disable(logging.WARNING)  # the first reading has already logged these warnings
+    try:
+        document = open_document(path, replace(options, skip_malformed=True), LABELLED)
+    finally:
+        logging.disable(logging.NOTSET)
     findings = []
     for chunk in document.chunks:
-        for sentence in chunk.sentences(document.file.malformed, segment):
+        for sentence in chunk.sentences(document.file.malformed, DEFAULT_SEGMENT):
             unusual = [word for word, form in enumerate(sentence.forms) if not unicodedata.is_normalized("NFC", form)]
             if unusual and (record := chunk.record(sentence)):
                 for word in unusual:
-                    findings.append(
-                        (record.word_lines[word] if record.word_lines else record.line, repr(sentence.forms[word]))
-                    )
+                    line = record.word_lines[word] if record.word_lines else record.line
+                    findings.append((line, repr(sentence.forms[word])))
     return findings
 
 
@@ -82,11 +79,11 @@ def noisy_pairs(records: Sequence[Record]) -> list[Finding]:
     A suppletive form is spared, since it has a lemma that other forms confirm.
     """
     pairs = [(line, form, lemma) for line, form, lemma in _pairs(records) if lemma]
-    counts, lemmas = Counter(pair[1:] for pair in pairs), Counter(pair[2] for pair in pairs)
+    counts = Counter(lemma for _, _, lemma in pairs)
     return [
         (line, f"{form!r} -> {lemma!r}")
         for line, form, lemma in pairs
-        if counts[form, lemma] == 1 and lemmas[lemma] == 1 and form != lemma and resemblance(form, lemma) < 0.34
+        if counts[lemma] == 1 and form != lemma and resemblance(form, lemma) < 0.34
     ]
 
 
@@ -103,11 +100,11 @@ def rare_conflicts(records: Sequence[Record]) -> list[Finding]:
     return findings
 
 
-def shared_records(records: Sequence[Record], others: Sequence[Record], other_name: str) -> list[Finding]:
+def shared_records(records: Sequence[Record], others: Sequence[Record], other_file: Path) -> list[Finding]:
     """Finds the records that `others` have too. Very short sentences recur by chance, and are left out."""
     lines = {record.text.casefold(): record.line for record in reversed(others)}
     return [
-        (record.line, f"{record.text[:70]!r} is also at {other_name}:{line}")
+        (record.line, f"{record.text[:70]!r} is also at {other_file}:{line}")
         for record in records
         if (line := lines.get(record.text.casefold()))
         and (len(record.words) >= _MIN_SHARED_WORDS or not record.is_sentence)

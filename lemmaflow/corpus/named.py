@@ -17,14 +17,12 @@ from pathlib import Path
 
 from lemmaflow.corpus import splits
 from lemmaflow.corpus.downloads import BadContent, DownloadFailed, download, without_secrets
-from lemmaflow.corpus.reading import records_of
+from lemmaflow.corpus.reading import read_start
 from lemmaflow.errors import LemmaflowError
 from lemmaflow.files import atomic_write, cache_root, check_unpacked_size, write_text
 from lemmaflow.formats.input_file import InputFile, ReadOptions
-from lemmaflow.formats.registry import open_document
 from lemmaflow.formats.tables.delimited import format_rows
 from lemmaflow.formats.wordlists import dela
-from lemmaflow.segmenter.segmenter import DEFAULT_SEGMENT
 from lemmaflow.text.records import Record
 
 log = logging.getLogger(__name__)
@@ -58,9 +56,8 @@ def locate(corpus: NamedCorpus, root: str | None) -> dict[str, list[Path]]:
     """Returns the files of each part that the corpus has, and downloads them if they are not here."""
     if files := files_at_hand(corpus, root):
         return files
-    location = (
-        f"its parts ({', '.join(corpus.parts)}) in {_roots(root)[0] / corpus.folder}, as PART.conllu or PART.tsv."
-    )
+    expected = _roots(root)[0] / corpus.folder
+    location = f"its parts ({', '.join(corpus.parts)}) in {expected}, as PART.conllu or PART.tsv."
     origin = without_secrets(corpus.origin)
     if not corpus.package and not any(corpus.parts.values()):
         raise LemmaflowError(f"{corpus.folder} was not found, and has no download. Source: {origin}. Put {location}")
@@ -180,12 +177,11 @@ def _write_part(corpus: NamedCorpus, folder: Path, part: str, names: Sequence[st
 def _reads_as_corpus(path: Path) -> bool:
     """Says whether a file starts with annotated words. A treebank without lemmas is no failed download."""
     try:
-        document = open_document(path, ReadOptions(skip_malformed=True))
-        records = list(itertools.islice(records_of(document, DEFAULT_SEGMENT), _RECORDS_CHECKED))
+        start = read_start(path, _RECORDS_CHECKED)
     except LemmaflowError:
         return False
-    is_annotated = any(record.pairs() or record.dependencies for record in records)
-    return is_annotated and len(document.file.malformed.lines) <= 0.01 * len(records) + 2
+    is_annotated = any(record.pairs() or record.dependencies for record in start.records)
+    return is_annotated and len(start.skipped) <= 0.01 * len(start.records) + 2
 
 
 def _build_from_dela(corpus: NamedCorpus, folder: Path) -> None:

@@ -14,7 +14,7 @@ from lemmaflow.formats.base import Document, Segment
 from lemmaflow.formats.input_file import ColumnSpec, ReadOptions
 from lemmaflow.formats.registry import open_document
 from lemmaflow.formats.sniffing import look_swapped, resemblance
-from lemmaflow.formats.tables.table import Table, cell, no_such_column
+from lemmaflow.formats.tables.table import Table, no_such_column
 from lemmaflow.segmenter.segmenter import DEFAULT_SEGMENT
 from lemmaflow.text.occurrences import entries_of
 from lemmaflow.text.records import Record
@@ -95,6 +95,12 @@ def read_records(
     return reading
 
 
+def read_start(path: Path, count: int) -> CorpusFile:
+    """Reads a file's first records, to see what it holds. Malformed lines are skipped without a warning."""
+    document = open_document(path, ReadOptions(skip_malformed=True))
+    return _reading_of(document, list(itertools.islice(records_of(document, DEFAULT_SEGMENT), count)))
+
+
 def read_labelled(path: Path, options: ReadOptions, as_entries: bool = False) -> list[Record]:
     """Reads a file's records to train or score on, and checks that it has lemmas."""
     return list(stream_labelled(path, options, as_entries, checked=None))
@@ -122,12 +128,6 @@ def open_sheet(path: Path, encoding: str) -> Table | None:
         return None
     chunks: Any = document.chunks
     return replace(document.table, rows=(row for chunk in chunks for row in chunk.rows))
-
-
-def sheet_contexts(path: Path, encoding: str) -> list[str]:
-    """Gives the `context` cell of every row of a review sheet."""
-    sheet = open_sheet(path, encoding)
-    return [text for row in sheet.rows if (text := cell(row.cells, sheet.column("context")))] if sheet else []
 
 
 def check_labelled(path: Path, reading: CorpusFile, options: ReadOptions) -> None:

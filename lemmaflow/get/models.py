@@ -111,7 +111,7 @@ def _is_stored(folder: Path, provenance: Provenance) -> bool:
     stored = Provenance.stored_in(folder)
     if stored and stored.source != provenance.source:
         raise _name_taken(folder.name, f"a model from {stored.source}")
-    return stored is not None and provenance.is_met_by(stored)
+    return stored is not None and provenance.details in ([], stored.details)  # without details, any will do
 
 
 @contextmanager

@@ -51,10 +51,6 @@ class Provenance:
     def write(self, folder: Path) -> None:
         write_json(folder / _FILE_NAME, asdict(self))
 
-    def is_met_by(self, stored: "Provenance") -> bool:
-        """Says whether the stored model will do. Without details, any model from that source will."""
-        return self.source == stored.source and self.details in ([], stored.details)
-
 
 def shareable(text: str) -> str:
     """Returns a config's value without an absolute path's folders, and without a URL's secrets."""

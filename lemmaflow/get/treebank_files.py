@@ -9,14 +9,11 @@ from pathlib import Path
 from lemmaflow.corpus.datasets import can_derive_expressions
 from lemmaflow.corpus.downloads import DownloadFailed, NoConnection
 from lemmaflow.corpus.named import NamedCorpus, files_at_hand, locate, stated_licence
-from lemmaflow.corpus.reading import records_of
+from lemmaflow.corpus.reading import read_start
 from lemmaflow.errors import LemmaflowError
 from lemmaflow.files import atomic_write, cache_folder
-from lemmaflow.formats.input_file import ReadOptions
-from lemmaflow.formats.registry import open_document
 from lemmaflow.get.plan import Plan
 from lemmaflow.languages.catalogue import LOWEST_SOUND_SHARE, LOWEST_USABLE_SHARE, Treebank
-from lemmaflow.segmenter.segmenter import DEFAULT_SEGMENT
 from lemmaflow.text.records import Record
 
 log = logging.getLogger(__name__)
@@ -93,7 +90,7 @@ def _checked(plan: Plan, treebank: Treebank, parts: dict[str, list[Path]], lowes
     plan.check_licence(treebank.name, licence)
     if _size(parts.get("train", [])) < max(_size(parts.get("test", [])), 1):  # it is mostly a test set
         parts = {"train": everything}
-    sentences = [record for path in parts["train"] for record in _first_sentences(path)]
+    sentences = [record for path in parts["train"] for record in read_start(path, _SENTENCES_CHECKED).records]
     if (share := _lemma_share(sentences)) < lowest_share:
         raise LemmaflowError(
             f"{treebank.name} has lemmas for {share:.0%} of its words, which is too few to learn from. "
@@ -106,11 +103,6 @@ def _checked(plan: Plan, treebank: Treebank, parts: dict[str, list[Path]], lowes
 
 def _size(paths: Sequence[Path]) -> int:
     return sum(path.stat().st_size for path in paths)
-
-
-def _first_sentences(path: Path) -> list[Record]:
-    document = open_document(path, ReadOptions(skip_malformed=True))
-    return list(itertools.islice(records_of(document, DEFAULT_SEGMENT), _SENTENCES_CHECKED))
 
 
 def _lemma_share(records: Sequence[Record]) -> float:

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from lemmaflow.corpus.reading import sheet_contexts
+from lemmaflow.corpus.reading import open_sheet
 from lemmaflow.errors import LemmaflowError
+from lemmaflow.formats.tables.table import cell
 from lemmaflow.runtime.predictor import Predictor, predict
 from lemmaflow.stored import Json
 from lemmaflow.text.occurrences import Occurrence
@@ -19,7 +20,8 @@ _BRACKETED = re.compile(r"(?<!\S)\[(\S.*?)\](?!\S)")
 
 def _contexts(path: Path, encoding: str) -> list[str]:
     try:
-        return sheet_contexts(path, encoding)
+        sheet = open_sheet(path, encoding)
+        return [text for row in sheet.rows if (text := cell(row.cells, sheet.column("context")))] if sheet else []
     except LemmaflowError:  # a corpus beside the sheet, which only its own data keys can read
         return []
 
