@@ -79,17 +79,13 @@ def _report_skipped(document: Document) -> None:
 
 
 def read_records(
-    path: Path,
-    options: ReadOptions,
-    as_entries: bool = False,
-    segment: Segment = DEFAULT_SEGMENT,
-    spec: ColumnSpec = LABELLED,
+    path: Path, options: ReadOptions, as_entries: bool = False, segment: Segment = DEFAULT_SEGMENT
 ) -> CorpusFile:
     """Reads all records of a file.
 
     `as_entries` takes each row as an expression, also where the rows could be the words of sentences.
     """
-    document = open_document(path, replace(options, expressions=as_entries or options.expressions), spec)
+    document = open_document(path, replace(options, expressions=as_entries or options.expressions), LABELLED)
     reading = _reading_of(document, list(records_of(document, segment)))
     _report_skipped(document)
     return reading

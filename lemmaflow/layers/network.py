@@ -88,8 +88,8 @@ class Network(nn.Module):
             "forms": ("characters",),
             "context": ("vectors", "follows", "encoded"),
             "tags": ("vectors", "context"),
+            subwords.STAGE: ("pieces", "pooling"),
         }
-        own[subwords.STAGE] = ("pieces", "pooling")
         return (own | self.head.time_axes).get(stage, ()) + ("states",)
 
     def inherit(self, older: "Network") -> None:

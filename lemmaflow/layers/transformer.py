@@ -6,7 +6,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from lemmaflow.errors import LemmaflowError
+from lemmaflow.errors import import_extra
 from lemmaflow.layers.dropout import Dropout
 from lemmaflow.text.subwords import Subwords
 
@@ -15,12 +15,7 @@ _UNSAFE_KEYS = ("_", "auto_map", "custom_", "quantization", "attn_implementation
 
 
 def import_transformers() -> Any:
-    try:
-        import transformers
-    except ImportError:
-        raise LemmaflowError(
-            "A transformer needs an extra. In lemmaflow's folder: pip install '.[transformer]'"
-        ) from None
+    transformers = import_extra("transformers", "transformer")
     transformers.logging.set_verbosity_error()  # it would list every layer that we leave out
     transformers.logging.disable_progress_bar()
     return transformers

@@ -43,9 +43,8 @@ class LengthBuckets(Sampler[BatchKey]):
         examples = np.concatenate([self._fixed, rng.choice(self._pool, self._sampled, replace=False)])
         examples = examples[np.argsort(self._lengths[examples] + _LENGTH_JITTER * rng.random(len(examples)))]
         ends, count = np.cumsum(self._lengths[examples]), len(self) * self.world_size
-        batches = [
-            b for b in np.split(examples, np.searchsorted(ends, ends[-1] * np.arange(1, count) / count)) if len(b)
-        ]
+        cuts = np.searchsorted(ends, ends[-1] * np.arange(1, count) / count)
+        batches = [batch for batch in np.split(examples, cuts) if len(batch)]
         order = np.resize(rng.permutation(len(batches)), count)
         for number in range(self.rank, count, self.world_size):
             yield self._epoch, number, batches[order[number]].tolist()
@@ -58,11 +57,9 @@ class BatchDataset(Dataset[Batch]):
     def _transformer_inputs(self, sentences: list[tuple[str, ...]]) -> Arrays:
         if (subwords := self._preprocessor.subwords) is None:
             return {}
-        return (
-            {"encoded": subwords.encode(self._frozen, sentences)}
-            if self._frozen
-            else subwords.training_inputs(sentences)
-        )
+        if self._frozen:
+            return {"encoded": subwords.encode(self._frozen, sentences)}
+        return subwords.training_inputs(sentences)
 
     def __getitem__(self, key: BatchKey) -> Batch:
         epoch, number, examples = key

@@ -36,10 +36,6 @@ _MIN_BATCHES_IN_EPOCH = 20
 _MIN_BATCH_WORDS = 32
 
 
-def _unchanged(item: Any) -> Any:
-    return item
-
-
 def all_gathered(own: Any) -> list[Any]:
     """Gathers a value from each process of a DDP run, and gives all of them."""
     shares = [None] * torch.distributed.get_world_size()
@@ -53,7 +49,7 @@ def scoring_loader(sets: Sequence[EvaluationSet]) -> DataLoader[Any]:
     The module takes its own share of the records, so none is padded or repeated.
     """
     items: Any = list(sets)
-    return DataLoader(items, batch_size=None, collate_fn=_unchanged, generator=torch.Generator())
+    return DataLoader(items, batch_size=None, generator=torch.Generator())
 
 
 class LemmaDataModule(lightning.LightningDataModule, ABC):
@@ -178,7 +174,6 @@ class LemmaDataModule(lightning.LightningDataModule, ABC):
             self.batches,
             batch_size=None,
             sampler=self.sampler,
-            collate_fn=_unchanged,
             generator=torch.Generator(),
             pin_memory=bool(trainer and trainer.strategy.root_device.type == "cuda"),  # or each copy would wait
         )

@@ -25,7 +25,6 @@ from lemmaflow.text import subwords
 from lemmaflow.text.arrays import Arrays
 from lemmaflow.text.records import Prediction
 from lemmaflow.training.checkpoints import Checkpoint, CheckpointData, read_checkpoint, reading_checkpoint
-from lemmaflow.training.config.schema import OptimizerConfig
 from lemmaflow.training.datamodules import LemmaDataModule, all_gathered
 from lemmaflow.training.export.calibration import fit_calibration
 from lemmaflow.training.export.settling import with_fitted_settling
@@ -64,9 +63,8 @@ class LemmaModule(lightning.LightningModule):
         self.calibration: Sequence[Sequence[float]] = NO_CALIBRATION
         self.history: list[dict[str, float]] = []
         self.results: list[ScoredSet] = []  # of the last validation or test
-        self.dev_accuracy, self.test_accuracy = LemmaAccuracy(), LemmaAccuracy()  # of the set being scored
+        self.accuracy = LemmaAccuracy()  # of the set being scored
         self.frozen: FrozenEncoder | None = None
-        self._optimizer: OptimizerConfig | None = None
         self._packed: Json | None = None
         self._fitted: Preprocessor | None = None
         self._losses: list[torch.Tensor] = []
@@ -146,10 +144,9 @@ class LemmaModule(lightning.LightningModule):
     def run_stage(self, stage: str, inputs: Arrays) -> Arrays:
         if stage == subwords.STAGE and self.frozen:
             return self.frozen(stage, inputs)
+        tensors = {name: torch.as_tensor(values, device=self.device) for name, values in inputs.items()}
         with torch.no_grad():
-            outputs = self.network.stage(
-                stage, {name: torch.as_tensor(v, device=self.device) for name, v in inputs.items()}
-            )
+            outputs = self.network.stage(stage, tensors)
         return {name: (v.float() if v.is_floating_point() else v).cpu().numpy() for name, v in outputs.items()}
 
     def fitted_preprocessor(self) -> Preprocessor:
@@ -170,10 +167,7 @@ class LemmaModule(lightning.LightningModule):
         return Predictor(_following(preprocessor, convention), self.run_stage, self.calibration)
 
     def _parameter_groups(self, rate: float) -> list[Json]:
-        """Gives the optimizer's groups of parameters.
-
-        A transformer has its own learning rate, and hardly any weight decay, or it would forget what it knows.
-        """
+        """A transformer gets its own learning rate, and hardly any weight decay, or it would forget what it knows."""
         pretrained = list(self._transformer.parameters()) if self._transformer else []
         taken = set(pretrained)
         groups: list[Json] = [{"params": [weights for weights in self.parameters() if weights not in taken]}]
@@ -183,7 +177,6 @@ class LemmaModule(lightning.LightningModule):
 
     def configure_optimizers(self) -> Any:
         settings, steps = self._optimizer, self.trainer.estimated_stepping_batches
-        assert settings is not None
         if settings.name not in _OPTIMIZERS:
             raise LemmaflowError(f"Unknown optimizer {settings.name!r}. Choose from: {', '.join(_OPTIMIZERS)}.")
         # N processes make a batch N times as large, and N times fewer steps.
@@ -205,9 +198,8 @@ class LemmaModule(lightning.LightningModule):
         return [optimizer], [{"scheduler": torch.optim.lr_scheduler.LambdaLR(optimizer, factor), "interval": "step"}]
 
     def on_train_epoch_start(self) -> None:
-        torch.manual_seed(
-            int(np.random.SeedSequence([self._seed, self.current_epoch, self.global_rank]).generate_state(1)[0])
-        )
+        seeds = np.random.SeedSequence([self._seed, self.current_epoch, self.global_rank])
+        torch.manual_seed(int(seeds.generate_state(1)[0]))
         self._losses, self._fitted = [], None
 
     def training_step(self, batch: Batch, _: int) -> torch.Tensor:
@@ -222,7 +214,7 @@ class LemmaModule(lightning.LightningModule):
         scored = list(outcomes(data.records, predict(predictor, data.records), data.ignore_case))
         return accuracies(tally(scored, self.data.memory, data.ignore_case))
 
-    def _score_step(self, data: EvaluationSet, number: int, predictor: Predictor, metric: LemmaAccuracy) -> None:
+    def _score_step(self, data: EvaluationSet, number: int, predictor: Predictor) -> None:
         """Scores one set, and puts it into `results`.
 
         Each process predicts and counts its share of the records, so none is padded or repeated.
@@ -230,22 +222,22 @@ class LemmaModule(lightning.LightningModule):
         processes = self.trainer.world_size
         records = data.records[self.global_rank :: processes]
         own = predict(predictor, records, tags=True)
-        metric.reset()
-        metric.update(records, own, self.data.memory, data.ignore_case)
+        self.accuracy.reset()
+        self.accuracy.update(records, own, self.data.memory, data.ignore_case)
         # The calibration and the report need every prediction.
         shares = all_gathered(own) if processes > 1 else [own]
         predictions = [shares[index % processes][index // processes] for index in range(len(data.records))]
         scored = list(outcomes(data.records, predictions, data.ignore_case))
-        scores = metric.compute() | tag_accuracies(data.records, predictions)
+        scores = self.accuracy.compute() | tag_accuracies(data.records, predictions)
         self.results = [*self.results[:number], ScoredSet(data, predictions, scored, scores)]
 
     def validation_step(self, data: EvaluationSet, number: int) -> None:
         prepared = self._dev_forms.setdefault(data.convention, {})
         preprocessor = _following(self.data.preprocessor, data.convention)
-        self._score_step(data, number, Predictor(preprocessor, self.run_stage, prepared=prepared), self.dev_accuracy)
+        self._score_step(data, number, Predictor(preprocessor, self.run_stage, prepared=prepared))
 
     def test_step(self, data: EvaluationSet, number: int) -> None:
-        self._score_step(data, number, self.predictor(data.convention), self.test_accuracy)
+        self._score_step(data, number, self.predictor(data.convention))
 
     def _mean_scores(self) -> dict[str, float]:
         means = {}

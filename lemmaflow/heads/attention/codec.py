@@ -88,12 +88,9 @@ class AttentionCodec(Codec[AttentionData, AttentionRows]):
             inputs = {name: values[items] for name, values in words.inputs.items()}
             inputs |= {"vector": words.table.vector[rows], "states": words.table.states[rows, : lengths.max()]}
             spelled, scores = _search(run, {**inputs, **run("start", inputs), "lengths": lengths}, beam)
-            for item, form, hypotheses, shares in zip(
-                items, words.table.form[rows], spelled, np.exp(scores), strict=True
-            ):
-                found = [
-                    (self._spell(form, ids), p) for ids, p in zip(hypotheses.tolist(), shares.tolist(), strict=True)
-                ]
+            for item, form, hypotheses, own in zip(items, words.table.form[rows], spelled, scores, strict=True):
+                lemmas = [self._spell(form, ids) for ids in hypotheses.tolist()]
+                found = zip(lemmas, np.exp(own).tolist(), strict=True)
                 choices[item] = summed([(lemma, p) for lemma, p in found if lemma and p > 0]) or [(form, 0.0)]
         return choices
 

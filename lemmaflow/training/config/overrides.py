@@ -6,6 +6,11 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from hydra.core.override_parser.types import Quote, QuotedString
+from hydra.errors import HydraException
+from omegaconf.errors import OmegaConfBaseException
+from yaml import YAMLError
+
 from lemmaflow.errors import LemmaflowError
 from lemmaflow.training.config.composition import CONFIG_FOLDER
 
@@ -16,35 +21,29 @@ _TEXT_KEYS = re.compile(
 
 
 def quote_paths(arguments: list[str]) -> list[str]:
-    """Gives the arguments with any ordinary path quoted. Hydra's grammar stumbles over `=`, accents and brackets."""
-    from hydra.core.override_parser.types import Quote, QuotedString
-
-    def quoted(text: str) -> str:
-        return QuotedString(re.sub(r"(\\*)\$\{", r"\1\1\\${", text), Quote.single).with_quotes()
-
-    def rewrite(argument: str) -> str:
-        key, _, value = argument.partition("=")
-        if (
-            not _TEXT_KEYS.fullmatch(key)
-            or value in ("", "null")
-            or (key == "resume" and value.lower() in ("true", "false"))
-        ):
-            return argument
-        if not os.path.exists(os.path.expanduser(value)):
-            if value[0] == value[-1] in "'\"" or (value.startswith("${") or "${" in value and key == "output_dir"):
-                return argument
-            if value[0] + value[-1] == "[]":
-                return (
-                    argument
-                    if "'" in value or '"' in value
-                    else f"{key}=[{','.join(quoted(v.strip()) for v in value[1:-1].split(','))}]"
-                )
-            if sweeping and key != "output_dir":
-                return f"{key}={','.join(map(quoted, value.split(',')))}"
-        return f"{key}={quoted(os.path.expanduser(value))}"
-
+    """Quotes any ordinary path among the arguments. Hydra's grammar stumbles over `=`, accents and brackets."""
     sweeping = "-m" in arguments or "--multirun" in arguments
-    return [rewrite(argument) for argument in arguments]
+    return [_with_quoted_paths(argument, sweeping) for argument in arguments]
+
+
+def _quoted(text: str) -> str:
+    return QuotedString(re.sub(r"(\\*)\$\{", r"\1\1\\${", text), Quote.single).with_quotes()
+
+
+def _with_quoted_paths(argument: str, sweeping: bool) -> str:
+    key, _, value = argument.partition("=")
+    is_flag = key == "resume" and value.lower() in ("true", "false")
+    if not _TEXT_KEYS.fullmatch(key) or value in ("", "null") or is_flag:
+        return argument
+    if not os.path.exists(os.path.expanduser(value)):
+        if value[0] == value[-1] in "'\"" or (value.startswith("${") or "${" in value and key == "output_dir"):
+            return argument
+        if value[0] + value[-1] == "[]":
+            items = ",".join(_quoted(item.strip()) for item in value[1:-1].split(","))
+            return argument if "'" in value or '"' in value else f"{key}=[{items}]"
+        if sweeping and key != "output_dir":
+            return f"{key}={','.join(map(_quoted, value.split(',')))}"
+    return f"{key}={_quoted(os.path.expanduser(value))}"
 
 
 def _explain(error: Exception, name: str) -> str:
@@ -54,9 +53,8 @@ def _explain(error: Exception, name: str) -> str:
     """
     message = str(error).split("Config search path")[0].split("    full_key")[0].strip()
     if unknown := re.match(r"Could not override '([^']+)'", message):
-        known = re.findall(
-            r"(?m)^\s*([a-z_]+):", "\n".join(path.read_text("utf-8") for path in CONFIG_FOLDER.rglob("*.yaml"))
-        )
+        configs = "\n".join(path.read_text("utf-8") for path in CONFIG_FOLDER.rglob("*.yaml"))
+        known = re.findall(r"(?m)^\s*([a-z_]+):", configs)
         close = difflib.get_close_matches(re.split(r"[./]", unknown[1])[-1], set(known), 1)
         hint = f" Did you mean {close[0]!r}?" if close and not unknown[1].endswith(close[0]) else ""
         return f"Unknown config key {unknown[1]!r}.{hint} `lemmaflow {name} --cfg job` lists the keys."
@@ -68,10 +66,6 @@ def _explain(error: Exception, name: str) -> str:
 
 @contextmanager
 def explained(name: str) -> Iterator[None]:
-    from hydra.errors import HydraException
-    from omegaconf.errors import OmegaConfBaseException
-    from yaml import YAMLError
-
     try:
         yield
     except (HydraException, OmegaConfBaseException, YAMLError) as error:

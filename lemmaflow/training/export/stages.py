@@ -60,9 +60,8 @@ def _rows(inputs: Arrays) -> int:
 
 
 def _differences(first: Prediction, second: Prediction) -> Array:
-    other_answers = [lemma != other for lemma, other in zip(first.lemmas, second.lemmas, strict=True)]
+    differs = np.abs(np.subtract(first.probabilities, second.probabilities)) > _TOLERANCE
+    differs |= [a != b for a, b in zip(first.lemmas, second.lemmas, strict=True)]
     if first.tags and second.tags:
-        other_answers = [
-            differs or a != b for differs, a, b in zip(other_answers, first.tags, second.tags, strict=True)
-        ]
-    return (np.abs(np.subtract(first.probabilities, second.probabilities)) > _TOLERANCE) | other_answers
+        differs |= [a != b for a, b in zip(first.tags, second.tags, strict=True)]
+    return differs

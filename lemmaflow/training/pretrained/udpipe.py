@@ -78,10 +78,8 @@ def train_iob_baseline(expressions: Sequence[Record], words: Sequence[Record]) -
             for index, (form, lemma) in enumerate(zip(record.words, lemmas, strict=True)):
                 word: Any = sentence.addWord(form[:60])
                 prefix = "O" if record.kind == "word" else "I" if index else "B"
-                word.lemma, word.upostag = (
-                    lemma[:60],
-                    f"{prefix}-{record.word_tags[index] if record.word_tags else record.pos}",
-                )
+                tag = record.word_tags[index] if record.word_tags else record.pos
+                word.lemma, word.upostag = lemma[:60], f"{prefix}-{tag}"
                 digest.update(f"{form}\t{lemma}\t{word.upostag}\n".encode())
             sentences.append(sentence)
 

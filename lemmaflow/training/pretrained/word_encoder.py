@@ -192,18 +192,16 @@ class FrozenEncoder:
     def __call__(self, stage: str, inputs: Arrays) -> Arrays:
         window = hashlib.sha256(inputs["pieces"].tobytes() + inputs["pooling"].tobytes()).digest()
         try:
-            (encoded,) = self._cache.execute("SELECT encoded FROM vectors WHERE window = ?", [window]).fetchone() or [
-                None
-            ]
-            if encoded is None:
+            if row := self._cache.execute("SELECT encoded FROM vectors WHERE window = ?", [window]).fetchone():
+                encoded = row[0]
+            else:
                 encoded = self._stages(stage, inputs)["encoded"].astype(np.float16).tobytes()
                 self._cache.execute("INSERT OR IGNORE INTO vectors VALUES (?, ?)", [window, encoded])
         except sqlite3.Error as error:
             remedy = "Free some disk space, delete that file, or point LEMMAFLOW_CACHE at a local disk."
             raise LemmaflowError(f"{self._path.with_suffix('.sqlite')}: {error}. {remedy}") from None
-        return {
-            "encoded": np.frombuffer(encoded, np.float16).astype(np.float32).reshape(*inputs["pooling"].shape[:2], -1)
-        }
+        vectors = np.frombuffer(encoded, np.float16).astype(np.float32)
+        return {"encoded": vectors.reshape(*inputs["pooling"].shape[:2], -1)}
 
 
 def frozen_encoder(subwords: Subwords | None, run_folder: Path | None) -> FrozenEncoder | None:

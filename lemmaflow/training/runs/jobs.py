@@ -195,10 +195,9 @@ def _combine_folds(config: JobConfig, folds: list[Json], folder: Path) -> Json:
     metrics["folds"] = folds
     if is_main_process():
         with tracking.tracking(config, folder, "summary") as logger:
+            overall = {part: metrics[part] for part in ("test", "test_deviation")}
             by_fold = {f"{fold_name(number)}/test": fold["test"] for number, fold in enumerate(folds)}
-            tracking.log_scores(
-                logger, {"test": metrics["test"], "test_deviation": metrics["test_deviation"], **by_fold}
-            )
+            tracking.log_scores(logger, overall | by_fold)
         write_report(folder / REPORT, metrics, [], TrainingMemory(), False)
         write_json(folder / METRICS, metrics)
     return metrics

@@ -46,10 +46,10 @@ def complete_scores(result: ScoredSet, module: LemmaModule, baselines: Baselines
     module.eval()
     result.scores |= confidence_scores(scored)
     if words := [outcome for outcome in scored if outcome.record.is_sentence]:
-        chunks = (words[start : start + _REACH_CHUNK] for start in range(0, len(words), _REACH_CHUNK))
-        reached = sum(
-            codec.reaches([o.form[-MAX_WORD_CHARS:] for o in chunk], [o.gold for o in chunk]).sum() for chunk in chunks
-        )
+        reached = 0
+        for start in range(0, len(words), _REACH_CHUNK):
+            chunk = words[start : start + _REACH_CHUNK]
+            reached += codec.reaches([o.form[-MAX_WORD_CHARS:] for o in chunk], [o.gold for o in chunk]).sum()
         result.scores["reachable"] = percentage(int(reached), len(words))
     if expressions := [outcome for outcome in scored if not outcome.record.is_sentence]:
         for name, lemmatize in baselines.items():

@@ -13,7 +13,7 @@ from typing import Any
 import lightning
 import torch
 from hydra.utils import instantiate
-from lightning.pytorch.callbacks import TQDMProgressBar
+from lightning.pytorch.callbacks import Checkpoint, TQDMProgressBar
 from lightning.pytorch.loggers import Logger
 from lightning.pytorch.utilities import rank_zero_only
 from lightning.pytorch.utilities.exceptions import MisconfigurationException
@@ -70,24 +70,19 @@ class _OwnSignalHandler(lightning.Callback):
         if callable(self._handler) and threading.current_thread() is threading.main_thread():
             signal.signal(signal.SIGTERM, self._handler)
 
-    def on_test_start(self, trainer: lightning.Trainer, module: Any) -> None:
-        self.on_train_start(trainer, module)
+    on_test_start = on_train_start
 
     def on_exception(self, trainer: lightning.Trainer, module: Any, exception: BaseException) -> None:
         if isinstance(exception, Terminated) and trainer.strategy.launcher is not None:
             trainer.strategy.launcher.kill(signal.SIGTERM)
 
 
-def check_devices(config: TrainerConfig) -> None:
-    if config.accelerator in ("gpu", "cuda") and not (torch.cuda.is_available() or torch.backends.mps.is_available()):
-        raise LemmaflowError("No GPU was found. Use trainer=cpu or trainer=ddp_cpu, or install a CUDA build of torch.")
-
-
 def build_trainer(
     config: TrainerConfig, folder: Path, logger: Logger | None = None, callbacks: Sequence[Any] = (), **changes: Any
 ) -> lightning.Trainer:
     """Builds a Lightning Trainer from the config. `changes` overrule the config."""
-    check_devices(config)
+    if config.accelerator in ("gpu", "cuda") and not (torch.cuda.is_available() or torch.backends.mps.is_available()):
+        raise LemmaflowError("No GPU was found. Use trainer=cpu or trainer=ddp_cpu, or install a CUDA build of torch.")
     settings: Json = {"default_root_dir": folder / "lightning", **vars(config), **changes}
     if threads := settings.pop("threads"):
         torch.set_num_threads(threads)
@@ -104,9 +99,7 @@ def build_trainer(
             callbacks=[*built, _OwnSignalHandler(), TQDMProgressBar(refresh_rate=10) if bar else _EpochLog()],
             plugins=[AtomicCheckpointIO()],
             enable_progress_bar=bar,
-            enable_checkpointing=any(
-                isinstance(callback, lightning.pytorch.callbacks.Checkpoint) for callback in built
-            ),
+            enable_checkpointing=any(isinstance(callback, Checkpoint) for callback in built),
             enable_model_summary=False,
             use_distributed_sampler=False,
             num_sanity_val_steps=0,
