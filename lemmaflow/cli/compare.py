@@ -14,6 +14,11 @@ from lemmaflow.model.stored_models import run_folder
 log = logging.getLogger(__name__)
 
 
+def _number(key: str, value: float | None) -> str:
+    decimals = 0 if key.endswith("count") else 4 if key == "calibration_error" else 2
+    return "" if value is None else f"{value:.{decimals}f}"
+
+
 def run(arguments: Namespace) -> None:
     runs = [found for path in arguments.runs for found in find_runs(run_folder(path))]
     keys = arguments.metric or ["accuracy", "unseen_accuracy", "lookup_accuracy"]
@@ -29,17 +34,9 @@ def run(arguments: Namespace) -> None:
     known = {key for _, _, means, _ in table for key in means}
     if unknown := set(keys) - known:
         raise LemmaflowError(f"No run has the metric {unknown.pop()!r}. Choose from: {', '.join(sorted(known))}.")
-
-    def number(key: str, value: float | None) -> str:
-        return (
-            ""
-            if value is None
-            else f"{value:.{0 if key.endswith('count') else 4 if key == 'calibration_error' else 2}f}"
-        )
-
     header = ["model", "data", "settings", "n"]
     rows = [
-        ([*names, str(count)], [(number(key, means.get(key)), number(key, deviations.get(key))) for key in keys])
+        ([*names, str(count)], [(_number(key, means.get(key)), _number(key, deviations.get(key))) for key in keys])
         for names, count, means, deviations in table
     ]
     if arguments.format == "csv":
@@ -49,11 +46,8 @@ def run(arguments: Namespace) -> None:
         cells = [[*names, *(" ± ".join(filter(None, pair)) for pair in pairs)] for names, pairs in rows]
         if arguments.format == "markdown":
             cells = [[text.translate({ord(c): f"\\{c}" for c in "|<[*`"}) for text in row] for row in cells]
-        print(
-            tabulate(
-                cells, header + keys, {"text": "simple", "markdown": "github"}[arguments.format], disable_numparse=True
-            )
-        )
+        style = "github" if arguments.format == "markdown" else "simple"
+        print(tabulate(cells, header + keys, style, disable_numparse=True))
     is_pair = len(shown) == 2 and arguments.split == "test"
     tests: list[str] = []
     for key in arguments.metric or keys[:1]:

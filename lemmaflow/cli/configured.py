@@ -6,9 +6,9 @@ import os
 import sys
 import time
 import uuid
-from collections.abc import Callable
 from typing import Any
 
+import hydra
 from hydra.core.hydra_config import HydraConfig
 
 from lemmaflow.cli.failures import plain_failures
@@ -44,11 +44,10 @@ def run_job(name: str, composed: Any) -> float | None:
     return metrics.get("dev", {}).get("accuracy")
 
 
-def _main(name: str, skipped: int) -> None:
+@plain_failures()
+def main(name: str, skipped: int = 0) -> None:
     """Runs `train` or `evaluate` under Hydra. `skipped` counts the leading arguments that are not Hydra's."""
     gc.set_threshold(50_000)  # or the collector would walk torch's modules and the corpus again and again
-    import hydra
-
     os.environ["HYDRA_FULL_ERROR"] = "1"  # Hydra then hands its errors on, and does not print them
     # torch's idle threads spin a hundred times as long by default, which stalls training beside any other work.
     os.environ.setdefault("GOMP_SPINCOUNT", "3000")
@@ -65,16 +64,6 @@ def _main(name: str, skipped: int) -> None:
             return run_job(name, composed)
 
     sys.argv = [typed[0], *typed[1 + skipped :]]
-    entry: Callable[[], Any] = hydra.main(str(CONFIG_FOLDER), name, version_base="1.3")(job)
+    entry = hydra.main(str(CONFIG_FOLDER), name, version_base="1.3")(job)
     with explained(name):
         entry()
-
-
-def train(skipped: int = 0) -> None:
-    with plain_failures():
-        _main("train", skipped)
-
-
-def evaluate(skipped: int = 0) -> None:
-    with plain_failures():
-        _main("evaluate", skipped)

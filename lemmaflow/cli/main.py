@@ -37,7 +37,7 @@ def build_parsers() -> tuple[argparse.ArgumentParser, dict[str, argparse.Argumen
 def main() -> None:
     if sys.argv[1:2] and sys.argv[1] in _CONFIGURED:
         with plain_failures():
-            getattr(importlib.import_module("lemmaflow.cli.configured"), sys.argv[1])(skipped=1)
+            importlib.import_module("lemmaflow.cli.configured").main(sys.argv[1], skipped=1)
         return
     parser, commands = build_parsers()
     name = parser.parse_args().command if not sys.argv[1:2] or sys.argv[1] not in commands else sys.argv[1]

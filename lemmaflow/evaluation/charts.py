@@ -62,18 +62,13 @@ def by_frequency(scored: Sequence[Outcome], memory: TrainingMemory, ignore_case:
     bands = np.digitize([memory.form_counts[outcome.form] for outcome in scored], list(_FREQUENCY_BANDS.values())) - 1
     counts = np.bincount(bands, minlength=len(_FREQUENCY_BANDS))
     axes, indexes = _axes("", "accuracy, %"), np.arange(len(counts))
-    looked_up = [same(memory.lookup(outcome.form), outcome.gold, ignore_case) for outcome in scored]
-    for shift, right, label, colour in (
-        (-0.2, [o.right for o in scored], "model", _MODEL),
-        (0.2, looked_up, "lookup", _BASELINE),
-    ):
-        axes.bar(
-            indexes + shift,
-            100 * np.bincount(bands, right, len(counts)) / counts.clip(1),
-            0.4,
-            color=colour,
-            label=label,
-        )
+
+    def draw(shift: float, right: list[bool], label: str, colour: str) -> None:
+        accuracies = 100 * np.bincount(bands, right, len(counts)) / counts.clip(1)
+        axes.bar(indexes + shift, accuracies, 0.4, color=colour, label=label)
+
+    draw(-0.2, [outcome.right for outcome in scored], "model", _MODEL)
+    draw(0.2, [same(memory.lookup(o.form), o.gold, ignore_case) for o in scored], "lookup", _BASELINE)
     axes.set_xticks(indexes, [f"{band}\n({count:,})" for band, count in zip(_FREQUENCY_BANDS, counts, strict=True)])
     return _chart(
         axes, "Accuracy by form frequency", "How often the form occurs in training; in brackets, how many were scored."
