@@ -12,6 +12,9 @@ class NoEmbeddings(nn.Module):
     def __init__(self, *, vectors: WordVectors | None) -> None:
         super().__init__()
 
+    def forward(self, inputs: Tensors) -> Tensor:
+        return inputs["lengths"].float()[:, None][:, :0]
+
 
 class FixedEmbeddings(nn.Module):
     """fastText or word2vec vectors, which training leaves as they are."""
