@@ -22,7 +22,7 @@ _MIN_SHARED_WORDS = 3
 def find_all(
     path: Path, reading: CorpusFile, options: ReadOptions, earlier: Mapping[Path, Sequence[Record]]
 ) -> dict[str, list[Finding]]:
-    """Gives a file's findings, by a title for each kind.
+    """Runs every check on a file, and groups the findings by a title for each kind.
 
     `earlier` has the other files, with which this one should share no sentence.
     """

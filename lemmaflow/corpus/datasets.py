@@ -88,7 +88,7 @@ def load_corpus(
 
 
 def deriving_expressions(corpus: Corpus) -> Corpus:
-    """Gives the corpus with its sentences marked for deriving expressions.
+    """Marks the corpus's sentences for deriving expressions.
 
     Pairs are derived only from those that end up in the training split.
     """
@@ -145,9 +145,9 @@ def assemble(
 
 
 def without_scored_sentences(records: list[Record], sets: Sequence[EvaluationSet], name: str) -> list[Record]:
-    """Gives the records without the sentences that these dev or test sets have.
+    """Drops the sentences that these dev or test sets have.
 
-    Corrections are kept. What one source teaches must not be what another is scored on.
+    Corrections are kept. This keeps one source's test data from leaking into training through another.
     """
     if not sets or not any(record.is_sentence for record in records):
         return records

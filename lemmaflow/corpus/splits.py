@@ -12,12 +12,12 @@ _RECORDS_IN_RUN = 500
 _FEWEST_RUNS = 50
 _SHARE_OF_FIRST = 0.6  # the first convention's share of a sample from several
 
-# Records with the same answer stay in one split. None leaves a record on its own.
+# Records with the same group key stay in one split. None leaves a record on its own.
 GroupOf = Callable[[Record], Hashable | None]
 
 
 def by_lemma(record: Record) -> str | None:
-    """Gives a record's lemma as its group, which keeps the entries of one lemma together, as dictionaries need.
+    """Groups records by lemma, which keeps the entries of one lemma together, as dictionaries need.
 
     Expressions from a corpus get None, and stay on their own.
     """
@@ -44,7 +44,7 @@ def _divide(records: Sequence[Record], chosen: set[int]) -> tuple[list[Record], 
 def hold_out(
     records: Sequence[Record], share: float, group_of: GroupOf, seed: int
 ) -> tuple[list[Record], list[Record]]:
-    """Gives the records that are kept, and those that are held out: whole groups with about `share` of the words."""
+    """Splits the records into (kept, held out). The latter are whole groups with about `share` of the words."""
     groups = _shuffled_groups(records, group_of, seed)
     groups = [group for group in groups if any(records[index].pairs() for index in group)]
     if len(groups) < 2:
@@ -65,7 +65,7 @@ def hold_out(
 def fold(
     records: Sequence[Record], number: int, folds: int, group_of: GroupOf, seed: int
 ) -> tuple[list[Record], list[Record]]:
-    """Gives the training part and the test part of one fold, counted from 0."""
+    """Splits the records into the training and test parts of one fold, counted from 0."""
     groups = _shuffled_groups(records, group_of, seed)
     if len(groups) < 2 * folds:
         raise LemmaflowError(

@@ -24,7 +24,7 @@ class Run:
     metrics: Json
 
     def scores(self, split: str) -> Iterator[tuple[str, Scores]]:
-        """Gives the scores of each fold and set, with the set's name."""
+        """Yields the scores of each fold and set, with the set's name."""
         for run in self.metrics.get("folds", [self.metrics]):
             yield from run.get(f"{split}s", {run["data"]: run[split]} if split in run else {}).items()
 
@@ -72,7 +72,7 @@ def varied_settings(settings: Sequence[Sequence[str]]) -> list[str]:
 
 
 def tabulate_runs(runs: Sequence[Run], split: str) -> list[tuple[list[str], int, Scores, Scores]]:
-    """Gives a row for each experiment.
+    """Builds a row for each experiment.
 
     A row has its model, data and own settings; how many scores it has; and their means and deviations.
     """

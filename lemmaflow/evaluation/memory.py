@@ -30,7 +30,7 @@ class TrainingMemory:
         return TrainingMemory([*self.stored(), *((*pair, count) for pair, count in added.items())])
 
     def lookup(self, form: str) -> str:
-        """Gives the form's most frequent lemma, else that of its lower-cased form, else the form."""
+        """Looks up the form's most frequent lemma, else that of its lower-cased form, else the form."""
         return self._best.get(form) or self._best.get(form.lower(), form)
 
     def word_by_word(self, record: Record) -> str:

@@ -31,7 +31,7 @@ class _Word:
 
 
 def running_text(records: Sequence[Record]) -> str:
-    """Gives the sentences as one text, in which only paragraphs are marked."""
+    """Joins the sentences into one text, in which only paragraphs are marked."""
     parts = []
     for surface in (record.shown for record in records):
         parts += ["\n\n" * surface.starts_paragraph, surface.text, " " * surface.spaces[-1]]
@@ -39,20 +39,20 @@ def running_text(records: Sequence[Record]) -> str:
 
 
 def _counted_spans(records: Sequence[Record]) -> Iterator[Span]:
-    """Gives the span of each token, for sentences whose tokens spell the whole text."""
+    """Yields the span of each token, for sentences whose tokens spell the whole text."""
     sizes = (len("".join(token.split())) for record in records for token in record.shown.tokens)
     return itertools.pairwise(itertools.accumulate(sizes, initial=0))
 
 
 def _spans_in_text(cuts: Sequence[CutSentence]) -> Iterator[Span]:
-    """Gives the span of each token, for sentences that were cut from one text and may have left out its markup."""
+    """Yields the span of each token, for sentences that were cut from one text and may have left out its markup."""
     before = list(itertools.accumulate((not character.isspace() for character in cuts[0].text), initial=0))
     for cut in cuts:
         yield from ((before[cut.starts[first]], before[cut.ends[first + size - 1]]) for first, size, _ in cut.tokens())
 
 
 def _words(records: Sequence[Record], spans: Iterator[Span]) -> tuple[list[_Word], set[Span]]:
-    """Gives all words, and the span of each sentence."""
+    """Collects all words, and the span of each sentence."""
     words: list[_Word] = []
     sentences = set()
     for record in records:
@@ -82,7 +82,7 @@ def _aligned(gold: list[_Word], system: list[_Word]) -> Iterator[tuple[_Word, _W
 
 
 def _around_contraction(gold: list[_Word], system: list[_Word], g: int, s: int) -> tuple[slice, slice]:
-    """Gives the gold and the system's words up to the end of this contraction, and of any other that overlaps it."""
+    """Finds the gold and the system's words up to the end of this contraction, and of any other that overlaps it."""
     contraction = gold[g] if gold[g].is_contracted else system[s]
     g += not gold[g].is_contracted and gold[g].start < contraction.start
     s += not system[s].is_contracted and system[s].start < contraction.start

@@ -127,7 +127,7 @@ def accuracies(counts: Sequence[Sequence[int]]) -> Scores:
 
 
 def tag_accuracies(records: Sequence[Record], predictions: Sequence[Prediction]) -> Scores:
-    """Gives the accuracies of UPOS and FEATS on the words that have gold tags. Features are right only all together."""
+    """Scores UPOS and FEATS on the words that have gold tags. Features are right only all together."""
     tagged = [(r.gold_tags, p.tags) for r, p in zip(records, predictions, strict=True) if r.gold_tags and p.tags]
     pairs = [(a, b) for golds, found in tagged for a, b in zip(golds, found, strict=True) if a.upos or a.feats]
     scores: Scores = {}
@@ -139,14 +139,14 @@ def tag_accuracies(records: Sequence[Record], predictions: Sequence[Prediction])
 
 
 def errors_caught(scored: Sequence[Outcome]) -> Array:
-    """Gives the share of all errors that lie among the n least confident outcomes, for n from 1."""
+    """Computes the share of all errors that lie among the n least confident outcomes, for n from 1."""
     order = np.argsort([outcome.probability for outcome in scored], kind="stable")
     caught = np.cumsum([not scored[index].right for index in order])
     return caught / caught[-1] if caught[-1] else np.ones(len(caught))
 
 
 def confidence_scores(scored: Sequence[Outcome]) -> Scores:
-    """Gives the expected calibration error, and the percentage of errors that a review of a tenth would find.
+    """Computes the expected calibration error, and the percentage of errors that a review of a tenth would find.
 
     The calibration error is taken over bins of equal width.
     """
@@ -160,7 +160,7 @@ def confidence_scores(scored: Sequence[Outcome]) -> Scores:
 
 
 def mean_and_deviation(runs: Sequence[Mapping[str, Any]]) -> tuple[Scores, Scores]:
-    """Gives the mean and the standard deviation of each score over the runs.
+    """Computes the mean and the standard deviation of each score over the runs.
 
     Counts are summed instead, so that they stay the number scored.
     """
@@ -177,7 +177,7 @@ def mean_and_deviation(runs: Sequence[Mapping[str, Any]]) -> tuple[Scores, Score
 
 
 def score_columns(metrics: Mapping[str, Any]) -> dict[str, Scores]:
-    """Gives the scores of each dev and test set in a `metrics.json`, by a name to show."""
+    """Collects the scores of each dev and test set in a `metrics.json`, by a name to show."""
     columns: dict[str, Scores] = {}
     for part in ("dev", "test"):
         several = {f"{part} {name}": scores for name, scores in metrics.get(f"{part}s", {}).items()}

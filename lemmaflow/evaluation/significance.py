@@ -9,7 +9,7 @@ _PERMUTATIONS = 20_000
 
 
 def wilson_interval(accuracy: float, count: int) -> tuple[float, float]:
-    """Gives the 95% interval of a percentage."""
+    """Computes the 95% interval of a percentage."""
     share, weight = accuracy / 100, _Z_95**2 / count
     centre = (share + weight / 2) / (1 + weight)
     half = float(np.sqrt(weight * share * (1 - share) + weight**2 / 4)) / (1 + weight)
@@ -17,7 +17,7 @@ def wilson_interval(accuracy: float, count: int) -> tuple[float, float]:
 
 
 def paired_p_value(first: Sequence[int], second: Sequence[int]) -> float:
-    """Gives the p-value of a two-sided permutation test on the number of right lemmas in each sentence.
+    """Computes the p-value of a two-sided permutation test on the number of right lemmas in each sentence.
 
     Whole sentences are permuted, since their words are not independent.
     """
@@ -29,7 +29,7 @@ def paired_p_value(first: Sequence[int], second: Sequence[int]) -> float:
 
 
 def groups_p_value(first: Sequence[float], second: Sequence[float]) -> float:
-    """Gives the p-value of Welch's two-sided t-test on the scores of two groups of runs."""
+    """Computes the p-value of Welch's two-sided t-test on the scores of two groups of runs."""
     from scipy.stats import ttest_ind_from_stats
 
     summaries = [(np.mean(scores), np.std(scores, ddof=1), len(scores)) for scores in (first, second)]

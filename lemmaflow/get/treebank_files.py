@@ -106,7 +106,7 @@ def _size(paths: Sequence[Path]) -> int:
 
 
 def _lemma_share(records: Sequence[Record]) -> float:
-    """Gives the share of words that have a lemma.
+    """Computes the share of words that have a lemma.
 
     It counts only words with a letter, since some treebanks give lemmas to punctuation alone.
     """

@@ -39,7 +39,7 @@ class Head(nn.Module):
         return {"vector": vectors}
 
     def loss(self, words: Tensors) -> Tensor:
-        """Gives the loss of a batch.
+        """Computes the loss of a batch.
 
         `words` has a row for each word: its form's encoding, its `context`, its other inputs and its targets.
         """

@@ -26,7 +26,7 @@ class Batch:
     tags: Tensor | None = None  # each word's, for the tagger
 
     def pin_memory(self) -> "Batch":
-        """Gives the batch in pinned memory. A DataLoader calls this, since it does not look into dataclasses."""
+        """Copies the batch to pinned memory. A DataLoader calls this, since it does not look into dataclasses."""
         return apply_to_collection(self, Tensor, Tensor.pin_memory)
 
 
@@ -124,7 +124,7 @@ class Network(nn.Module):
         return {"context": self.dropout(context)}
 
     def context_of_middle(self, inputs: Tensors) -> Tensors:
-        """Gives the context of words that each come with their neighbours. It needs a window encoder."""
+        """Encodes the context of words that each come with their neighbours. It needs a window encoder."""
         parts = [inputs["vectors"]]
         if self.separators is not None:
             parts.append(self.separators(inputs["follows"]) * inputs["is_word"][:, :, None])
@@ -140,7 +140,7 @@ class Network(nn.Module):
         return {"log_probabilities": scores.log_softmax(dim=2)}
 
     def forward(self, batch: Batch) -> Tensor:
-        """Gives the batch's loss: the head's, plus the tagger's if there is one."""
+        """Computes the batch's loss: the head's, plus the tagger's if there is one."""
         forms, rows = self.forms(batch.forms), batch.sequences["rows"]
         vectors = nn.functional.embedding(rows, forms["vector"])
         sequences = batch.sequences | {"vectors": vectors}

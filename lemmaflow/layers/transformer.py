@@ -22,7 +22,7 @@ def import_transformers() -> Any:
 
 
 class Transformer(nn.Module):
-    """Gives the mean of some layers, averaged over each word's pieces."""
+    """Averages some of a transformer's layers, and then each word's pieces."""
 
     def __init__(self, model: Any, layers: list[int]) -> None:
         super().__init__()
@@ -67,6 +67,6 @@ class WordEncoder(nn.Module):
         self.widths, self.dropout, self.gain = [input_width, output_width], Dropout(dropout), gain
 
     def forward(self, encoded: Tensor) -> list[Tensor]:
-        """Gives what to add to the context encoder's input, and to its output."""
+        """Computes what to add to the context encoder's input, and to its output."""
         standardised = self.dropout((encoded - self.mean) / self.deviation)
         return list((self.projection(standardised) * self.gain).split(self.widths, dim=2))

@@ -42,7 +42,7 @@ def write_archive(file: IO[bytes], parts: Json) -> None:
 
 
 def _padding(offset: int) -> bytes:
-    """Gives a ZIP extra field that ends on a multiple of 8 if it starts at `offset`, so that arrays are aligned."""
+    """Builds a ZIP extra field that ends on a multiple of 8 if it starts at `offset`, so that arrays are aligned."""
     size = -(offset + 4) % 8
     return struct.pack("<HH", _PADDING_FIELD, size) + bytes(size)
 

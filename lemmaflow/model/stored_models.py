@@ -17,7 +17,6 @@ def models_root() -> Path:
 
 
 def folder_for(name: str) -> Path:
-    """Returns the folder of the stored model with this name."""
     if not _NAME.fullmatch(name):
         raise LemmaflowError(f"{name!r} cannot be a model's name. Give --name one of letters, digits, - and _.")
     return models_root() / name.casefold()
@@ -28,7 +27,7 @@ def is_stored(name: str) -> bool:
 
 
 def _choice_file(language: str) -> Path:
-    """Gives the file that names a language's chosen model.
+    """Locates the file that names a language's chosen model.
 
     A code that the catalogue no longer has may still have its file.
     """
@@ -56,7 +55,7 @@ def stored_names() -> list[str]:
 
 
 def stored_path(name: str) -> Path | None:
-    """Gives the model file that a name stands for, or None if none is stored.
+    """Finds the model file that a name stands for, or None if none is stored.
 
     A language means the model that `get` last gave for it, or else that of its best stored treebank.
     """
@@ -67,13 +66,13 @@ def stored_path(name: str) -> Path | None:
 
 
 def run_folder(path: Path) -> Path:
-    """Gives the run's folder for a stored model's name, since `get` keeps its whole run. Any other path is kept."""
+    """Resolves a stored model's name to its run's folder, since `get` keeps its whole run. Any other path is kept."""
     stored = stored_path(str(path)) if _NAME.fullmatch(str(path)) and not path.exists() else None
     return stored.parent if stored else path
 
 
 def model_path(model: Path) -> Path:
-    """Gives the model file's path, from that path itself, a run's folder, or else the name of a stored model."""
+    """Resolves a model file's path, a run's folder, or else the name of a stored model, to the model file."""
     name = str(model)
     if (model / MODEL_FILE_NAME).is_file():
         return model / MODEL_FILE_NAME
@@ -92,7 +91,7 @@ def model_path(model: Path) -> Path:
 
 
 def short_name(model: Path) -> str:
-    """Gives a stored name as it was typed, the name of a run's folder, or a model file's name without its extension."""
+    """Names a model by its stored name as typed, its run's folder, or its file's name without the extension."""
     if model.name in (MODEL_FILE_NAME, "best.ckpt", "last.ckpt"):
         return model.absolute().parent.name
     return model.stem if model.is_file() else model.name

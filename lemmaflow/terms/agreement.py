@@ -15,7 +15,7 @@ _AGREEING_SHARE = 0.7
 
 @functools.lru_cache(maxsize=20_000)
 def feature(feats: str, name: str) -> str:
-    """Gives a feature's value, which is empty if the word has none or several."""
+    """Reads a feature's value, which is empty if the word has none or several."""
     value = dict(part.partition("=")[::2] for part in feats.split("|")).get(name, "")
     return "" if "," in value else "Plur" if value == "Ptan" else value
 

@@ -52,7 +52,7 @@ class Candidates:
         return self.total(values) / self.counts.astype(np.float32)
 
     def like(self, words: list[Written]) -> int | None:
-        """Gives the candidate that has the key of these words, if there is one."""
+        """Finds the candidate that has the key of these words, if there is one."""
         wanted = np.uint64(self.keys.hash_of(words))
         index = int(np.searchsorted(self.hashes, wanted))
         return index if index < len(self) and self.hashes[index] == wanted else None
@@ -91,7 +91,7 @@ def _is_spelled_like_word(word: Written) -> bool:
 
 
 def _runs(collection: Collection) -> Iterator[tuple[int, Array]]:
-    """Gives each size, with the starts of the runs that begin and end as a term may."""
+    """Yields each size, with the starts of the runs that begin and end as a term may."""
     is_spelled = collection.each(_is_spelled_like_word)
     is_glued = collection.each(lambda word: not word.space)
     joins = collection.each(is_hyphen) & np.roll(is_glued, 1)
@@ -120,7 +120,7 @@ def _runs(collection: Collection) -> Iterator[tuple[int, Array]]:
 
 
 def _grouped(collection: Collection, keys: Keys) -> tuple[Array, Array, Array, Array]:
-    """Gives the starts and sizes of the occurrences, and the hashes and counts of the candidates."""
+    """Groups the runs by hash. Returns the occurrences' starts and sizes, and the candidates' hashes and counts."""
     runs = list(_runs(collection))
     hashes = np.concatenate([keys.hashes(starts, size) for size, starts in runs])
     order = np.argsort(hashes, kind="stable")

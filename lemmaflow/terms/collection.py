@@ -47,7 +47,7 @@ def tag_batch(model: TermModel, sentences: Sequence[CutSentence], places: list[P
 
 
 def _as_written(cut: CutSentence) -> tuple[list[str], list[str]]:
-    """Gives the form of each word, and the space after it."""
+    """Lists the form of each word, and the space after it."""
     forms = list(cut.words)
     spaces = [" " * cut.has_space_after(word) for word in range(len(forms) - 1)] + [BREAK]
     for first, size, token in cut.contractions:
@@ -127,7 +127,7 @@ class Collection:
         return initial
 
     def context(self, start: int, stop: int) -> str:
-        """Gives the sentence around these words, or the nearest part of a long one."""
+        """Spells the sentence around these words, or the nearest part of a long one."""
         sentence = self.sentence_at[start]
         first, last = self.sentence_edges[sentence : sentence + 2].tolist()
         return spell(self.span(max(first, start - _CONTEXT_WORDS), min(last, stop + _CONTEXT_WORDS)))

@@ -40,7 +40,7 @@ class Entries:
         self._usages: dict[int, list[Usage]] = {}
 
     def chosen(self, top: int | None, all_candidates: bool) -> list[int]:
-        """Gives the candidates to list, the best first."""
+        """Selects the candidates to list, the best first."""
         is_wanted = np.ones(len(self._candidates), bool) if top or all_candidates else self._are_terms.copy()
         if not all_candidates:
             has_own_uses = self._candidates.total(self._stands_alone) > 0
@@ -51,7 +51,7 @@ class Entries:
         return order[is_wanted[order]][: int(top * _SPARE) + 20 if top else None].tolist()
 
     def usages(self, candidate: int) -> list[Usage]:
-        """Gives the ways in which a candidate is written, the commonest first."""
+        """Counts the ways in which a candidate is written, the commonest first."""
         if candidate not in self._usages:
             own, words = self._candidates.occurrences(candidate), self._collection.words
             spans = zip(self._candidates.starts[own].tolist(), self._candidates.stops[own].tolist(), strict=True)

@@ -47,7 +47,7 @@ class _Found:
 class Glossary:
     """A glossary's terms, ready to be found in sentences.
 
-    A term of several words is matched by their forms alone. One word is too little, so it is judged in context.
+    A term of several words is matched by their forms alone. A single word is ambiguous, so it is judged in context.
     """
 
     def __init__(self, terms: Iterable[str], model: TermModel) -> None:
@@ -93,7 +93,7 @@ class Glossary:
         return _folded(self._preprocessor.spelling.read(nfc(form.partition(" ")[0])))
 
     def _lemmas_alone(self, forms: list[str]) -> list[list[str]]:
-        """Gives each form's likely lemmas without a sentence, folded.
+        """Predicts each form's likely lemmas without a sentence, folded.
 
         A contraction also has the lemmas of its words as one, which French `du` shares with `des`.
         """
@@ -113,7 +113,7 @@ class Glossary:
         return [*lemmas[:1], *(lemma for lemma in lemmas[1:] if "+" in lemma or not _is_cut_short(lemma, key, stem))]
 
     def find(self, sentences: Sequence[CutSentence], overlapping: bool) -> list[list[TermMatch]]:
-        """Gives each sentence's matches, in the order of the text.
+        """Finds each sentence's matches, in the order of the text.
 
         Terms that cover the very same words are all given.
         """
@@ -132,7 +132,7 @@ class Glossary:
         ]
 
     def _stem_sizes(self, sentences: Sequence[CutSentence]) -> dict[str, int]:
-        """Gives how many parts a word keeps if its lemma drops an ending after a hyphen, as in Hungarian `EU-ban`."""
+        """Counts how many parts a word keeps if its lemma drops an ending after a hyphen, as in Hungarian `EU-ban`."""
         distinct = set(itertools.chain.from_iterable(sentence.words for sentence in sentences))
         joined = [word for word in distinct if not word.isalpha() and len(_PART.findall(word)) > 1]
         sizes = {}
@@ -238,7 +238,7 @@ def _parts(sentence: CutSentence, stem_sizes: dict[str, int]) -> list[_Part]:
 
 
 def _longest(found: list[_Found]) -> list[_Found]:
-    """Gives the matches without overlaps. Of those that overlap, the longest stays, and among equals the first."""
+    """Resolves overlaps. Of the matches that overlap, the longest stays, and among equals the first."""
     kept, taken = [], set[int]()
     for one in sorted(found, key=lambda one: -one.parts):
         words = range(one.first_word, one.last_word + 1)

@@ -21,13 +21,13 @@ _MODULUS = 2**64
 
 
 def folded(text: str) -> str:
-    """Takes away all in which two spellings of the same form may differ."""
+    """Normalizes case, ligatures, hyphens, apostrophes and spaces, so that spellings of one form compare equal."""
     return _IGNORED.sub("", nfc(text).casefold()).replace("œ", "oe").replace("æ", "ae")
 
 
 @functools.lru_cache(maxsize=5000)
 def derivation(feats: str) -> str:
-    """Gives the features that make a word more than an inflected form of its lemma."""
+    """Extracts the features that make a word more than an inflected form of its lemma."""
     return "".join(_DERIVING.findall(feats))
 
 
@@ -71,7 +71,7 @@ def _hash(key: str) -> int:
 
 
 def _usual_keys(collection: Collection, spellings: list[str], acronyms: Set[str]) -> dict[str, str]:
-    """Gives every use of a form its commonest key, so that a slip of the tagger splits no term."""
+    """Maps each spelling to its commonest key, so that a slip of the tagger splits no term."""
     votes: dict[str, Counter[str]] = defaultdict(Counter)
     for word, spelling, count in zip(collection.vocabulary, spellings, collection.counts.tolist(), strict=True):
         votes[spelling][_key(word, acronyms) if spelling else ""] += count

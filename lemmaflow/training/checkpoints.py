@@ -160,7 +160,7 @@ def _load(path: Path) -> Json:
 
 
 def checkpoint_path(path: Path) -> Path:
-    """Gives a checkpoint's path. A run's folder, or a stored model's name, stands for its best checkpoint."""
+    """Resolves a run's folder, or a stored model's name, to its best checkpoint."""
     path = run_folder(path)
     return path / BEST if path.is_dir() else path
 
@@ -187,7 +187,7 @@ class AtomicCheckpointIO(TorchCheckpointIO):
 
 
 def _merit(epoch: dict[str, float]) -> float:
-    """Gives the dev score by which the best epoch is chosen.
+    """Computes the dev score by which the best epoch is chosen.
 
     Tags count too, or a lucky lemma score would choose an epoch whose tagger is still learning.
     """
@@ -197,7 +197,7 @@ def _merit(epoch: dict[str, float]) -> float:
 class BestAndLast(lightning.pytorch.callbacks.Checkpoint):
     """A callback that saves the best and the last checkpoint.
 
-    Unlike ModelCheckpoint it stores no path, so a moved run resumes, and a stranger's file names no other.
+    Unlike ModelCheckpoint it stores no path, so a moved run resumes, and an untrusted file can name no other.
     """
 
     def __init__(self, folder: Path) -> None:

@@ -44,7 +44,7 @@ def all_gathered(own: Any) -> list[Any]:
 
 
 def scoring_loader(sets: Sequence[EvaluationSet]) -> DataLoader[Any]:
-    """Gives a loader with a step for each set.
+    """Builds a loader with a step for each set.
 
     The module takes its own share of the records, so none is padded or repeated.
     """
@@ -103,7 +103,7 @@ class LemmaDataModule(lightning.LightningDataModule, ABC):
         return identity_of(config, [*self.loaded.files, *files])
 
     def for_fold(self, number: int, folds: int) -> "LemmaDataModule":
-        """Gives a copy of this module for one fold. Call it before `setup`. The folds share what has been read."""
+        """Copies this module for one fold. Call it before `setup`. The folds share what has been read."""
         other = copy.copy(self)
         other.loaded, other.fold = self.loaded, (number, folds)
         vars(other).pop("splits", None)
@@ -157,7 +157,7 @@ class LemmaDataModule(lightning.LightningDataModule, ABC):
 
     @property
     def epochs(self) -> int:
-        """Gives the default number of epochs, known after `setup`. Four times the words get half the epochs."""
+        """Computes the default number of epochs, known after `setup`. Four times the words get half the epochs."""
         if self.only_corrects:
             return 1
         schedule = self.schedule.epochs

@@ -48,7 +48,7 @@ class ScoredSet:
 
 
 def _following(preprocessor: Preprocessor, convention: str) -> Preprocessor:
-    """Gives the preprocessor that follows a convention. One that it has not learnt counts as its first."""
+    """Makes the preprocessor follow a convention. One that it has not learnt counts as its first."""
     return preprocessor.following(convention) if convention in preprocessor.conventions else preprocessor
 
 
@@ -91,7 +91,7 @@ class LemmaModule(lightning.LightningModule):
 
     @property
     def _transformer(self) -> Transformer | None:
-        """Gives the transformer that is fine-tuned, or None if it is frozen or there is none."""
+        """The transformer that is fine-tuned, or None if it is frozen or there is none."""
         return self.network.word_encoder.transformer if self.network.word_encoder else None
 
     def setup(self, stage: str) -> None:
@@ -150,7 +150,7 @@ class LemmaModule(lightning.LightningModule):
         return {name: (v.float() if v.is_floating_point() else v).cpu().numpy() for name, v in outputs.items()}
 
     def fitted_preprocessor(self) -> Preprocessor:
-        """Gives the preprocessor that the model file gets, with its threshold for settled words fitted.
+        """Fits the threshold for settled words, and returns the preprocessor that the model file gets.
 
         It follows from the weights and the dev set, so no checkpoint holds it.
         """
@@ -167,7 +167,7 @@ class LemmaModule(lightning.LightningModule):
         return Predictor(_following(preprocessor, convention), self.run_stage, self.calibration)
 
     def _parameter_groups(self, rate: float) -> list[Json]:
-        """A transformer gets its own learning rate, and hardly any weight decay, or it would forget what it knows."""
+        # A transformer has its own learning rate, and hardly any weight decay, or it would forget what it knows.
         pretrained = list(self._transformer.parameters()) if self._transformer else []
         taken = set(pretrained)
         groups: list[Json] = [{"params": [weights for weights in self.parameters() if weights not in taken]}]
@@ -247,7 +247,7 @@ class LemmaModule(lightning.LightningModule):
         return means
 
     def dev_standard_error(self) -> float:
-        """Gives the standard error of the last validation's mean accuracy, in points."""
+        """Computes the standard error of the last validation's mean accuracy, in points."""
         sets = [result.scores for result in self.results if result.scores.get("accuracy") is not None]
         variances = [scores["accuracy"] * (100 - scores["accuracy"]) / scores["count"] for scores in sets]
         return math.sqrt(sum(variances)) / max(len(sets), 1)

@@ -99,7 +99,7 @@ class Architecture:
 
     @property
     def word_encoder_name(self) -> str | None:
-        """Gives the word encoder's name as others may see it: that on the Hub, or the last part of a folder's path."""
+        """The word encoder's name as others may see it: that on the Hub, or the last part of a folder's path."""
         name = self.word_encoder.name if self.word_encoder else None
         is_folder = name and (name.startswith((".", "/", "~")) or os.path.isdir(name))
         return os.path.basename(os.path.abspath(str(name))) if is_folder else name
@@ -116,7 +116,7 @@ class Architecture:
         return HEADS[head.codec_class.name]
 
     def codec_options(self) -> CodecOptions:
-        """Gives those of the head's options that are its codec's, after checking them."""
+        """Picks the codec's options from the head's, and checks them."""
         given, options_class = self.parts["head"].options, self.head_spec.codec.options_class
         options = {field.name: given.get(field.name, field.default) for field in dataclasses.fields(options_class)}
         for field in dataclasses.fields(options_class):

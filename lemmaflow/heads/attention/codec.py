@@ -95,7 +95,7 @@ class AttentionCodec(Codec[AttentionData, AttentionRows]):
         return choices
 
     def _spell(self, form: str, ids: list[int]) -> str | None:
-        """Gives the lemma that the character ids spell, with the form's unknown characters copied in order.
+        """Spells a lemma from character ids, with the form's unknown characters copied in order.
 
         A spelling that loses or invents an unknown character, or never ends, gives None.
         """

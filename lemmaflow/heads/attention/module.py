@@ -88,9 +88,9 @@ class AttentionHead(Head):
         return self._unpadded_loss(words) if words["spelling"].device.type == "cpu" else self._padded_loss(words)
 
     def _padded_loss(self, words: Tensors) -> Tensor:
-        """Gives the loss with all words taking all steps, which suits a GPU.
+        """Computes the loss with all words taking all steps, which suits a GPU.
 
-        Counting the words that are left would make the host wait for it.
+        Counting the words that are left would force a sync with the host.
         """
         targets, start, padding = words["spelling"], self.start(words), _padding(words)
         hidden, reads = start["hidden"], []
@@ -102,7 +102,7 @@ class AttentionHead(Head):
         return total / len(targets)
 
     def _unpadded_loss(self, words: Tensors) -> Tensor:
-        """Gives the loss with each step working only on the words that are still being spelled, which suits a CPU.
+        """Computes the loss with each step working only on the words that are still being spelled, which suits a CPU.
 
         For that, the longest lemmas come first.
         """

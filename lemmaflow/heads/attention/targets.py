@@ -15,7 +15,7 @@ _EXPRESSIONS_WITHOUT_TAGS = 0.15
 
 
 def _target(word: str, lemma: str | None) -> str:
-    """Gives the part of the lemma that the decoder should spell, or an empty string if it cannot."""
+    """Cuts out the part of the lemma that the decoder should spell, or an empty string if it cannot."""
     kept = word[:-MAX_CHARACTERS]
     return lemma[len(kept) :] if lemma and lemma.startswith(kept) and len(lemma) < len(word) + MAX_GROWTH else ""
 

@@ -80,7 +80,7 @@ class EditTreeCodec(Codec[EditTreeData, EditTreeRows]):
         return Ranked.from_lists(choices, n_best)
 
     def _spell(self, form: str, shares: Array, n_best: int) -> list[tuple[str, float]]:
-        """Gives a form's `n_best` lemmas, from the probabilities of the trees.
+        """Ranks a form's `n_best` lemmas by the probabilities of the trees.
 
         The best tree decides, as in the paper. A tree that does not fit leaves the form as it is.
         """

@@ -18,7 +18,7 @@ _FEWEST_PLURALS, _FEWEST_PLURALS_OF_WORD = 2, 5
 
 
 def base_forms(terms: Sequence[Sequence[Usage]], model: TermModel) -> list[str]:
-    """Gives a base form for each term, from its usages, of which the commonest comes first."""
+    """Chooses a base form for each term, from its usages, of which the commonest comes first."""
     capitals = [own_capitals(usages) for usages in terms]
     proposed = _proposals(terms, capitals, model)
     forms = [
@@ -52,7 +52,7 @@ def _is_noun_phrase(usage: Usage) -> bool:
 
 
 def _proposals(terms: Sequence[Sequence[Usage]], capitals: list[str], model: TermModel) -> list[dict[str, float]]:
-    """Gives each term's proposed base forms with their votes, which come from a phrase's commonest spellings.
+    """Collects each term's proposed base forms with their votes, which come from a phrase's commonest spellings.
 
     A lemma that the documents have in the case of a base form gains much.
     """
@@ -115,7 +115,7 @@ def _disagreements_without_head(usage: Usage, nouns: list[int], changed: list[in
 
 
 def _without_proposals(usages: Sequence[Usage]) -> str:
-    """Gives a word's commonest lemma. A phrase gets the spelling with the most words in the form of their lemmas."""
+    """Takes a word's commonest lemma. A phrase gets the spelling with the most words in the form of their lemmas."""
     if not _is_plain_word(usages[0]):
         return min(usages, key=lambda usage: sum(word.form.lower() != word.lemma.lower() for word in usage.words)).text
     attested, votes = {usage.text.lower() for usage in usages}, Counter[str]()
@@ -127,7 +127,7 @@ def _without_proposals(usages: Sequence[Usage]) -> str:
 
 
 def _plural_head(form: str, usages: Sequence[Usage], capitals: str) -> int | None:
-    """Gives the index of the noun that this base form inflects, if the documents have the term only in the plural."""
+    """Finds the index of the noun that this base form inflects, if the documents have the term only in the plural."""
     is_name = " " in capitals and capitals.istitle()
     fewest = _FEWEST_PLURALS if " " in capitals else _FEWEST_PLURALS_OF_WORD
     if sum(usage.count for usage in usages) < fewest and not is_name:
@@ -143,7 +143,7 @@ def _plural_head(form: str, usages: Sequence[Usage], capitals: str) -> int | Non
 
 
 def _attested_plural(usages: Sequence[Usage], head: int) -> str | None:
-    """Gives the commonest usage in the case of a base form. Swedish `resurser` goes before `resurserna`."""
+    """Finds the commonest usage in the case of a base form. Swedish `resurser` goes before `resurserna`."""
     cited = [
         usage for usage in usages if len(usage.words) == len(usages[0].words) and is_cited_case(usage.words[head].tags)
     ]

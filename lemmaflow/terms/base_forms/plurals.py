@@ -32,7 +32,7 @@ def is_cited_case(tags: Tags) -> bool:
 
 
 def changed_words(usage: Usage, base_form: str) -> list[int]:
-    """Gives the indexes of the words that the base form spells otherwise."""
+    """Lists the indexes of the words that the base form spells otherwise."""
     kept = set(PART.findall(base_form.lower()))
     return [index for index, word in enumerate(usage.words) if not kept.issuperset(PART.findall(word.form.lower()))]
 
@@ -63,7 +63,7 @@ def _edit(lemma: str, form: str) -> tuple[str, str]:
 
 
 def _endings(lemma: str) -> list[str]:
-    """Gives a lemma's endings, the shortest first, and last the whole lemma."""
+    """Lists a lemma's endings, the shortest first, and last the whole lemma."""
     return [*(lemma[len(lemma) - size :] for size in range(min(_LONGEST_ENDING, len(lemma)) + 1)), f" {lemma}"]
 
 
@@ -72,7 +72,7 @@ def _kind(tags: Tags) -> _Kind:
 
 
 def cited_plurals(requests: Sequence[tuple[Usage, int, str]], model: TermModel) -> list[str | None]:
-    """Gives a plural for each usage, index of its noun and singular base form, or None if no form fits."""
+    """Finds a plural for each usage, index of its noun and singular base form, or None if no form fits."""
     if not requests:
         return []
     lemmas = list({word.lemma.lower() for usage, _, _ in requests for word in usage.words})

@@ -24,7 +24,7 @@ class Usage:
 
 
 def own_capitals(usages: Sequence[Usage]) -> str:
-    """Gives a spelling that has just the capitals of the term itself. The commonest usage comes first."""
+    """Chooses a spelling that has just the capitals of the term itself. The commonest usage comes first."""
     within = [usage for usage in usages if not usage.is_initial or usage.text[:1].islower()]
     in_lower_case = [usage for usage in within if usage.text.islower()]
     if sum(usage.count for usage in in_lower_case) > _LOWER_CASE_SHARE * sum(usage.count for usage in within):
@@ -44,7 +44,7 @@ def _is_lowered(word: Written) -> bool:
 
 
 def cased_like(text: str, model: str) -> str:
-    """Gives each word of the text the capitals of the model's word, as far as the two are spelled alike."""
+    """Capitalizes each word of the text like the model's word, as far as the two are spelled alike."""
     models = PART.findall(model)
     if len(models) != len(PART.findall(text)):
         return text.lower() if model.islower() else text

@@ -57,7 +57,7 @@ class Features:
         }
 
     def of_phrases(self, word_scores: Array) -> Columns:
-        """Gives the features of phrases. `word_scores` has the log odds of the candidates that are single words."""
+        """Computes the features of phrases. `word_scores` has the log odds of the candidates that are single words."""
         mean, has_upos = self.candidates.mean, self._collection.has_upos
         is_single = self._first == self._last
         score_of_key = np.full(len(self._keys.texts), _WORST_SCORE, np.float32)
@@ -98,9 +98,9 @@ class Features:
         }
 
     def _log_count(self, counts: Array) -> Array:
-        """Gives the log of each count, scaled to the size of collection that the weights were fitted on.
+        """Takes the log of each count, scaled to the size of collection that the weights were fitted on.
 
-        However small the collection, once is only once.
+        A count of 1 is never scaled up.
         """
         return np.log(1 + (counts - 1) * self._scale if self._scale > 1 else counts * self._scale)
 
@@ -131,7 +131,7 @@ class Features:
         return has_capital & ~is_noun if (has_capital & is_noun).sum() > 0.8 * is_noun.sum() else has_capital
 
     def _general_frequencies(self, model: TermModel, reference: Counter[str] | None) -> Array:
-        """Gives each key's frequency in the general language: that of the commonest of its forms, or of its lemma."""
+        """Looks up each key's frequency in the general language: that of its commonest form, or of its lemma."""
         pairs = {
             (key, text.lower())
             for key, word in zip(self._keys.of_vocabulary.tolist(), self._collection.vocabulary, strict=True)
@@ -145,12 +145,12 @@ class Features:
         return frequency
 
     def _log_counts_of_beginnings(self) -> Array:
-        """Gives for each key how often the collection has a word that begins like it."""
+        """Counts for each key how often the collection has a word that begins like it."""
         beginnings = numbered([key[:BEGINNING] for key in self._keys.texts])
         return self._log_count(np.bincount(beginnings, self._keys.counts))[beginnings]
 
     def _nesting(self) -> Array:
-        """Gives the largest share of a candidate's occurrences that one repeated longer candidate holds."""
+        """Computes the largest share of a candidate's occurrences that one repeated longer candidate holds."""
         candidates, sizes = self.candidates, self._last - self._first + 1
         counts = candidates.counts.astype(np.int32)[candidates.owners]
         longer = np.zeros(len(sizes), np.int32)
@@ -184,7 +184,7 @@ class Features:
         return means[sentence_at[self._first]]
 
     def _content_words(self, of_keys: Array) -> Array:
-        """Gives a row for each candidate with the values of its content words, some of them repeated."""
+        """Builds a row for each candidate with the values of its content words, some of them repeated."""
         first = self.candidates.edges[:-1]
         starts, lasts = self._first[first], self._last[first]
         positions = np.minimum(starts[:, None] + np.arange(MOST_WORDS), lasts[:, None])

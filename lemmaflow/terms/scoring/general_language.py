@@ -20,7 +20,7 @@ def count_forms(sentences: Iterable[CutSentence]) -> Counter[str]:
 
 
 def general_frequencies(words: Sequence[str], model: TermModel, reference: Counter[str] | None) -> list[float]:
-    """Gives each word's frequency in the reference corpus, or else by what the model knows."""
+    """Looks up each word's frequency in the reference corpus, or else by what the model knows."""
     if reference:
         counts: Counter[str] = Counter()
         for form, count in reference.items():

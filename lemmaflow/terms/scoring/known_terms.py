@@ -21,7 +21,7 @@ _ENDING = 3  # letters
 
 
 def evidence(candidates: Candidates, scores: Scores, is_known: Array) -> Columns:
-    """Gives the features from which the scores are made anew."""
+    """Computes the features from which the scores are refitted."""
     correction = _correction(candidates, scores, is_known)
     is_term = probability(scores.log_odds + correction)
     expected = is_term * _share(is_term, is_known)
@@ -77,7 +77,7 @@ def _correction(candidates: Candidates, scores: Scores, is_known: Array) -> Arra
 
 
 def _standardized(candidates: Candidates, scores: Scores) -> Array:
-    """Gives a column for each feature of words and of phrases, which is 0 for the other kind."""
+    """Builds a column for each feature of words and of phrases, which is 0 for the other kind."""
     kinds = [(candidates.is_word, scores.word_features), (~candidates.is_word, scores.phrase_features)]
     columns = [(rows, values) for rows, features in kinds if rows.any() for values in features.values()]
     is_term = probability(scores.log_odds)

@@ -37,7 +37,7 @@ def differences(ours: RunIdentity, theirs: RunIdentity) -> list[str]:
 
 
 def flattened(node: dict[Any, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
-    """Gives the values of nested mappings by their dotted keys."""
+    """Yields the values of nested mappings by their dotted keys."""
     for key, value in node.items():
         if isinstance(value, dict):
             yield from flattened(value, f"{prefix}{key}.")

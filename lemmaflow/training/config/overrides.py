@@ -47,7 +47,7 @@ def _with_quoted_paths(argument: str, sweeping: bool) -> str:
 
 
 def _explain(error: Exception, name: str) -> str:
-    """Gives a one-line message for an error of Hydra's.
+    """Rewrites an error of Hydra's as a one-line message.
 
     Hydra's own advice on an unknown key is to add it with `+`, which would hide the misspelling.
     """

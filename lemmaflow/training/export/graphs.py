@@ -55,7 +55,7 @@ def traced_graph(
 
 
 def transformer_graph(transformer: Transformer, subwords: Subwords) -> bytes:
-    """Gives a transformer's ONNX graph. Its output is rounded to half precision, as the cache of vectors keeps it."""
+    """Exports a transformer to ONNX. Its output is rounded to half precision, as the cache of vectors keeps it."""
 
     def compute(inputs: Tensors) -> Tensors:
         return {"encoded": transformer(inputs["pieces"], inputs["pooling"]).half().float()}
@@ -80,7 +80,7 @@ class _ByteEmbedding(torch.nn.Module):
 
 
 def quantised_graph(transformer: Transformer, subwords: Subwords, scratch: Path) -> bytes:
-    """Gives a transformer's ONNX graph with weights of 8 bits, a quarter of the size. It changes the transformer."""
+    """Exports a transformer to ONNX with weights of 8 bits, a quarter of the size. It changes the transformer."""
     import onnx
     from onnxruntime.quantization import quantize_dynamic
 

@@ -22,7 +22,7 @@ _TOLERANCE = 2e-3
 def export_graphs(
     network: Network, run_stage: RunStage, preprocessor: Preprocessor, dev: Sequence[Record], ready: dict[str, bytes]
 ) -> dict[str, bytes]:
-    """Gives an ONNX graph for each stage that the predictor runs.
+    """Traces an ONNX graph for each stage that the predictor runs.
 
     Those that are `ready` are not traced again. All must match torch on `dev`.
     """

@@ -32,7 +32,7 @@ Label = tuple[str | None, str, str]  # a word's lemma, UPOS and FEATS
 
 
 def taught_sentences(teacher: Path, resources: Resources, splits: Splits) -> list[Record]:
-    """Gives the raw text with the teacher's lemmas and tags.
+    """Labels the raw text with the teacher's lemmas and tags.
 
     The sentences that the run learns or is scored on are left out.
     """
@@ -62,7 +62,7 @@ def _first_sentences(resources: Resources) -> Iterator[Record]:
 
 
 def _tags_by_prediction(train: Sequence[Record]) -> dict[tuple[str, str], Tags]:
-    """Gives the corpus's commonest whole tags for each pair of UPOS and FEATS.
+    """Finds the corpus's commonest whole tags for each pair of UPOS and FEATS.
 
     A teacher gives no XPOS, which the network's tagger also learns.
     """
@@ -71,7 +71,7 @@ def _tags_by_prediction(train: Sequence[Record]) -> dict[tuple[str, str], Tags]:
 
 
 def _cached_labels(teacher: Path, sentences: Sentences) -> list[list[Label]]:
-    """Gives the teacher's labels for each sentence, and caches them.
+    """Has the teacher label each sentence, and caches the labels.
 
     Labelling is slow, so other seeds, the processes of DDP and a resumed run all take it from the cache.
     """

@@ -31,7 +31,7 @@ class Tagger:
             raise LemmaflowError(f"{path} is not a UDPipe 1 model.")
 
     def _analyse(self, record: Record) -> list[tuple[str, str]]:
-        """Gives each word's lemma and tag."""
+        """Predicts each word's lemma and tag."""
         sentence = self._udpipe.Sentence()
         for word in record.words:
             sentence.addWord(word)

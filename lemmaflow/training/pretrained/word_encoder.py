@@ -123,7 +123,7 @@ def _sample(sentences: Sequence[Sequence[str]]) -> Sequence[Sequence[str]]:
 
 
 def _layers(config: WordEncoderConfig, depth: int) -> list[int]:
-    """Gives the first and the last layer to use.
+    """Chooses the first and the last layer to use.
 
     The default is the middle third, which knows most about a word's grammar.
     """
@@ -182,7 +182,7 @@ class FrozenEncoder:
 
     @cached_property
     def _cache(self) -> sqlite3.Connection:
-        # What a stranger's model file computes must not get into the cache that other runs share.
+        # An untrusted model file must not poison the cache that other runs share.
         path = ":memory:" if self._model_file else self._path.with_suffix(".sqlite")
         cache = sqlite3.connect(path, timeout=600, isolation_level=None, check_same_thread=False)
         cache.execute("PRAGMA synchronous = OFF")

@@ -141,7 +141,7 @@ def _from_fasttext(model: Any, forms: set[str], max_words: int, max_ngrams: int,
 
 
 def _reduced(words: list[str], ngrams: list[str], sizes: list[int], matrix: Array, max_size: int | None) -> WordVectors:
-    """Gives the vectors centred, in half precision, and cut to the `max_size` principal directions."""
+    """Centres the vectors, projects them on `max_size` principal directions, and rounds to half precision."""
     matrix = matrix - matrix[: len(words)].mean(axis=0)
     if max_size and matrix.shape[1] > max_size:
         _, directions = np.linalg.eigh(matrix[: len(words)].T @ matrix[: len(words)])

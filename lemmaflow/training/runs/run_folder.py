@@ -25,7 +25,7 @@ from lemmaflow.training.runs.trainers import is_main_process
 
 CONFIG, REPORT = "config.yaml", "report.html"
 TRAINING_FILES = (BEST, LAST, MODEL_FILE_NAME)
-_RUN_FILE = re.compile(r"(fold_\d+/)?\w[\w.+-]*")  # so that a stranger's list names nothing outside its folder
+_RUN_FILE = re.compile(r"(fold_\d+/)?\w[\w.+-]*")  # so that an untrusted list names nothing outside its folder
 _OUR_KEYS = {"overrides", "output_dir", "allow_classes"}  # they tell a run's config.yaml from any other
 _LOCK = ".lemmaflow.lock"
 _PARTIAL = f".{'[0-9a-f]' * 12}.partial"

@@ -34,7 +34,7 @@ def _record(context: str, knows_sentences: bool) -> Record:
 
 
 def _own_indexes(records: Sequence[Record]) -> Iterator[list[int]]:
-    """Gives for each context the indexes of the words that no earlier one shows, so that each word counts once."""
+    """Yields for each context the indexes of the words that no earlier one shows, so that each word counts once."""
     shown: set[tuple[str, ...]] = set()
     for words in (record.words if record.is_sentence else (record.text,) for record in records):
         runs = [words[start : start + _OVERLAP] for start in range(len(words) - _OVERLAP + 1)]

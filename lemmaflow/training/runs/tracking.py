@@ -152,7 +152,7 @@ def tracking(config: JobConfig, folder: Path, job_type: str, fold: str = "") -> 
 
 
 def _run_id(folder: Path) -> str:
-    """Gives the run's id in W&B. It is kept in the folder, so that a resumed run has the same."""
+    """Reads or makes the run's id in W&B. It is kept in the folder, so that a resumed run has the same."""
     path = folder / "wandb" / "run_id"
     if path.is_file():
         return path.read_text().strip()
