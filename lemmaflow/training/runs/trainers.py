@@ -70,7 +70,8 @@ class _OwnSignalHandler(lightning.Callback):
         if callable(self._handler) and threading.current_thread() is threading.main_thread():
             signal.signal(signal.SIGTERM, self._handler)
 
-    on_test_start = on_train_start
+    def on_test_start(self, trainer: lightning.Trainer, module: Any) -> None:
+        self.on_train_start(trainer, module)
 
     def on_exception(self, trainer: lightning.Trainer, module: Any, exception: BaseException) -> None:
         if isinstance(exception, Terminated) and trainer.strategy.launcher is not None:
