@@ -9,10 +9,10 @@ import uvicorn
 from fastapi import FastAPI
 
 from lemmaflow.errors import STOP_SIGNALS, LemmaflowError
+from lemmaflow.service.connections import WatchedConnection
 
 log = logging.getLogger(__name__)
 
-_MOST_CONNECTIONS = 1000  # further ones get status 503
 _SECONDS_TO_FINISH = 60  # or a client that stalls would keep the service from ending
 
 
@@ -24,7 +24,7 @@ def serve(app: FastAPI, host: str, port: int) -> None:
         ws="none",
         lifespan="off",
         server_header=False,
-        limit_concurrency=_MOST_CONNECTIONS,
+        http=WatchedConnection,
         timeout_graceful_shutdown=_SECONDS_TO_FINISH,
     )
     server = uvicorn.Server(config)

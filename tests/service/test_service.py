@@ -163,6 +163,40 @@ def test_a_long_body_is_refused_before_its_end(port, is_chunked):
 
 
 @pytest.mark.slow
+def test_idle_connections_keep_nobody_out(port):
+    with contextlib.ExitStack() as idle:
+        for _ in range(1000):
+            idle.enter_context(socket.create_connection(("127.0.0.1", port)))
+        assert ask(port, "/health")[0] == 200
+
+
+@pytest.fixture(scope="module")
+def impatient_port():
+    """Of a service that waits only briefly for a client, and whose work takes longer than that."""
+    changes = (
+        "import time, lemmaflow.service.connections as connections; connections._SECONDS_TO_STALL = 0.5;"
+        "from lemmaflow import Lemmatizer; Lemmatizer.lemmatize_expressions = lambda _, terms: time.sleep(2) or terms;"
+    )
+    with started(ENGLISH, program=[sys.executable, "-c", changes + WITHOUT_TRAINING]) as (_, port):
+        yield port
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "sent", [b"", b"POST /lemmatize HT", b"POST /lemmatize HTTP/1.1\r\nHost: a\r\nContent-Length: 50\r\n\r\n{"]
+)
+def test_a_client_that_stalls_is_dropped(impatient_port, sent):
+    with socket.create_connection(("127.0.0.1", impatient_port), timeout=60) as client:
+        client.sendall(sent)
+        assert client.recv(1) == b""
+
+
+@pytest.mark.slow
+def test_a_client_that_waits_for_long_work_is_kept(impatient_port):
+    assert ask(impatient_port, "/lemmatize-terms", {"terms": ["cats"] * 2000})[0] == 200
+
+
+@pytest.mark.slow
 def test_sigterm_lets_a_request_finish_and_no_text_is_logged(tmp_path):
     dictionary, body = write(tmp_path / "own.tsv", "secrets\tmine\n"), b'{"texts": ["two secrets"]}'
     with started(ENGLISH, "--dictionary", dictionary) as (process, port), connected(port) as connection:
