@@ -4,6 +4,7 @@ import re
 import shutil
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 from lemmaflow.errors import LemmaflowError
@@ -12,6 +13,7 @@ from lemmaflow.limits import MAX_UNPACKED_BYTES
 
 _SCRATCH = ".downloads"
 _SECONDS_BEFORE_RETRIES = (1, 2)
+_LONGEST_WAIT = 120  # seconds
 _BLOCK_BYTES = 1 << 16
 _FINAL_STATUSES = (401, 403, 404)
 _URL = re.compile(r"(?P<scheme>\w+://)([^/?#\s]*@)?(?P<place>[^?#\s]*)([?#][^\s'\"]*)?")
@@ -42,14 +44,12 @@ def download(url: str, folder: Path, keep: Callable[[Path], None]) -> None:
     shutil.rmtree(scratch, ignore_errors=True)  # what a killed download has left
     try:
         scratch.mkdir(parents=True)
-        for seconds in (*_SECONDS_BEFORE_RETRIES, None):
+        for seconds in _SECONDS_BEFORE_RETRIES:
             try:
-                keep(_fetched(url, scratch / "file"))
-                return
-            except (requests.RequestException, BadContent):
-                if seconds is None:
-                    raise
-                time.sleep(seconds)
+                return keep(_fetched(url, scratch / "file"))
+            except (requests.RequestException, BadContent) as error:
+                time.sleep(max(seconds, _asked_wait(error)))
+        return keep(_fetched(url, scratch / "file"))
     except (requests.RequestException, BadContent) as error:
         raise _failure(error) from None
     except OSError as error:
@@ -67,7 +67,9 @@ def _fetched(url: str, path: Path) -> Path:
 
     try:
         response = requests.get(url, stream=True, timeout=60)
-    except ValueError:
+    except ValueError as error:
+        if "SOCKS" in str(error):
+            raise NoConnection("your proxy is a SOCKS proxy, which needs: pip install PySocks") from None
         raise DownloadFailed("this is no valid address") from None
     with response, path.open("wb") as file:
         if response.status_code in _FINAL_STATUSES:
@@ -81,10 +83,26 @@ def _fetched(url: str, path: Path) -> Path:
     return path
 
 
+def _asked_wait(error: Exception) -> float:
+    """Reads the seconds of a refusal's Retry-After. It raises DownloadFailed if they are too many to wait."""
+    import urllib3
+
+    seconds = 0.0
+    with suppress(AttributeError, urllib3.exceptions.InvalidHeader):  # there is no answer, or no valid header
+        seconds = urllib3.Retry().get_retry_after(error.response.raw) or 0  # type: ignore[attr-defined]
+    if seconds > _LONGEST_WAIT:
+        raise DownloadFailed(f"{_failure(error)}, and asks to wait {seconds / 60:.0f} minutes")
+    return seconds
+
+
 def _failure(error: Exception) -> DownloadFailed:
     """Makes an error with the cause in a few words, in place of the nested exceptions that hold the whole URL."""
     import requests
 
+    if "CERTIFICATE_VERIFY_FAILED" in str(error):
+        return NoConnection("its certificate is not trusted (behind a proxy, set REQUESTS_CA_BUNDLE to the proxy's)")
+    if isinstance(error, requests.exceptions.ProxyError):
+        return NoConnection("your proxy cannot be reached, or refuses the connection")
     if isinstance(error, requests.ConnectionError | requests.Timeout):
         return NoConnection("there is no connection to the server")
     if isinstance(error, requests.HTTPError) and error.response is not None:

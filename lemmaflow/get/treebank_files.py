@@ -67,10 +67,8 @@ def _further(
                 room -= treebank.words
             else:
                 missing.append(treebank.name)
-        except NoConnection:
-            may_download = False
-            missing.append(treebank.name)
         except LemmaflowError as error:
+            may_download &= not isinstance(error, NoConnection)
             log.warning("%s is left out. %s", treebank.name, error)
     if missing:
         log.warning("Could not fetch these, so they are left out: %s. --force tries again.", ", ".join(missing))

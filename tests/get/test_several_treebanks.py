@@ -88,7 +88,8 @@ def test_without_a_connection_the_treebanks_at_hand_are_learnt_and_the_others_na
         said.clear()
         config = configure(Plan.for_name("fr", False), [origin], tmp_path / "run")
     assert [source.treebank for source in config.sources] == [f"UD_French-{n}" for n in ("GSD", "Sequoia", "Rhapsodie")]
-    assert "left out: UD_French-ParTUT, UD_French-ParisStories, UD_French-FQB." in said.text
+    assert "there is no connection to the server" in said.text
+    assert "left out: UD_French-ParisStories, UD_French-FQB." in said.text
 
 
 @pytest.mark.slow
