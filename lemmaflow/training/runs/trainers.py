@@ -1,5 +1,6 @@
 """Lightning trainers from the config."""
 
+import functools
 import logging
 import os
 import signal
@@ -78,6 +79,17 @@ class _OwnSignalHandler(lightning.Callback):
             trainer.strategy.launcher.kill(signal.SIGTERM)
 
 
+@functools.cache
+def _gpu_works() -> bool:
+    """Tries a small operation, since torch also offers a card that it has no kernels for."""
+    try:
+        ones = torch.ones(1, 1, 1, device="cuda")
+        return torch.conv1d(ones, ones).item() == 1
+    except RuntimeError as error:
+        log.warning("The GPU does not work, so the CPU is used: %s", str(error).partition("\n")[0])
+        return False
+
+
 def build_trainer(
     config: TrainerConfig, folder: Path, logger: Logger | None = None, callbacks: Sequence[Any] = (), **changes: Any
 ) -> lightning.Trainer:
@@ -89,7 +101,7 @@ def build_trainer(
         torch.set_num_threads(threads)
     torch.set_flush_denormal(True)  # tiny gradients would otherwise slow a CPU severalfold
     if config.accelerator == "auto":  # Lightning would also take a Mac's MPS, where these networks are untested
-        settings["accelerator"] = "cuda" if torch.cuda.is_available() else "cpu"
+        settings["accelerator"] = "cuda" if torch.cuda.is_available() and _gpu_works() else "cpu"
     bar = settings.pop("enable_progress_bar")
     bar = sys.stderr.isatty() if bar is None else bar
     built = [instantiate(callback) if isinstance(callback, dict) else callback for callback in callbacks if callback]
