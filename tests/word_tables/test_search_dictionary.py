@@ -1,12 +1,11 @@
 """`lemmaflow search-dictionary`, also in a real PostgreSQL."""
 
-import json
 import re
 
 import pytest
 import search_quality
 import treebanks
-from helpers import ROOT, STORED, succeed, write
+from helpers import ROOT, STORED, fail, succeed, write
 
 from lemmaflow import Lemmatizer
 from lemmaflow.corpus.reading import read_labelled
@@ -24,12 +23,9 @@ LINES = {
 }
 
 
-def keys_of(model, text, *options, engine="typesense"):
+def keys_of(model, text, *options, engine="solr"):
     lines = succeed("search-dictionary", model, "--for", engine, *options, stdin=text.encode()).splitlines()
-    if engine == "typesense":
-        pairs = [(row["word"], row["root"]) for row in map(json.loads, lines)]
-    else:
-        pairs = [re.fullmatch(LINES[engine], line).groups() for line in lines]
+    pairs = [re.fullmatch(LINES[engine], line).groups() for line in lines]
     assert len(dict(pairs)) == len(pairs)
     return dict(pairs)
 
@@ -45,6 +41,11 @@ def test_the_forms_of_the_documents_and_the_other_known_forms(treebank_model):
     ]
     assert "chien" not in keys
     assert "." not in keys
+
+
+@pytest.mark.parametrize("text", ["猫 が 魚 を 食べ まし た", "我们 喜欢 Python", "แมว กิน ปลา"])
+def test_a_script_without_spaces_is_refused(treebank_model, text):
+    assert "own analyzer" in fail("search-dictionary", treebank_model, "--for", "opensearch", stdin=text.encode())
 
 
 def test_an_enclitic_that_the_engine_leaves_on_its_word(latin_model):

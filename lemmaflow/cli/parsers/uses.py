@@ -5,7 +5,7 @@ import argparse
 from lemmaflow.cli.parsers.filters import add_filter_options
 from lemmaflow.cli.parsers.options import AddCommand, add_model_options, add_reading_options, positive, user_path
 
-ENGINES = ("postgresql", "elasticsearch", "opensearch", "solr", "typesense")
+ENGINES = ("postgresql", "elasticsearch", "opensearch", "solr")
 _HIGHEST_PORT = 65_535
 
 
