@@ -29,9 +29,8 @@ def run(arguments: Namespace) -> None:
         for language in languages.values():
             require_tags(language.model)
         known = read_glossaries(glossary, glossary_options(arguments), driver.router) if glossary else {}
-        options = {
-            name: TermOptions(arguments.top, arguments.all, known[name].terms if known else ()) for name in languages
-        }
+        asked = TermOptions(arguments.top, arguments.all, min_count=arguments.min_count)
+        options = {name: replace(asked, known=known[name].terms if known else ()) for name in languages}
 
         reference_driver = replace(driver, files=reference_files, options=_reference_options(arguments))
         reference = read_reference(reference_driver) if reference_files else None

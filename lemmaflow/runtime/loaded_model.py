@@ -18,6 +18,7 @@ from lemmaflow.runtime.onnx_stages import OnnxStages
 from lemmaflow.runtime.predictor import Predictor
 from lemmaflow.runtime.quick_path import QuickPath
 from lemmaflow.runtime.word_filter import Keep, WordFilter
+from lemmaflow.segmenter.tidying.steps import without_markup
 from lemmaflow.text.records import Prediction, Record, expression, nfc
 from lemmaflow.text.words import CutSentence, ScoredLemma, Tags
 
@@ -121,7 +122,7 @@ class LoadedModel:
         return found
 
     def rank_expressions(self, expressions: Iterable[str | Record], n_best: int) -> list[list[ScoredLemma]]:
-        records = [expression(text) if isinstance(text, str) else text for text in expressions]
+        records = [self._plain(expression(text) if isinstance(text, str) else text) for text in expressions]
         with self._lock:
             return scored_lemmas(self.predictor.expressions(records, n_best))
 
@@ -155,6 +156,10 @@ class LoadedModel:
     def tagged_forms(self) -> list[tuple[str, Tags]]:
         """Lists each form of the model's corpus, in lower case, with each of the tags that it had there."""
         return self.preprocessor.tag_set.forms_with_tags() if self.preprocessor.tag_set else []
+
+    def _plain(self, term: Record) -> Record:
+        has_marks = not term.word_tags and any(map(term.text.__contains__, "<*&"))
+        return expression(without_markup(term.text, self.knows).strip() or term.text) if has_marks else term
 
     def _quick_lemmas(self, sentences: list[Sequence[str]]) -> list[list[str]]:
         with self._lock:

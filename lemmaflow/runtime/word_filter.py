@@ -56,7 +56,7 @@ class WordFilter:
             assert tags is not None
             indexes = [index for index in indexes if self._has_kept_class(forms[index], tags[index].upos)]
         if self.stop_words:
-            indexes = [index for index in indexes if not self._is_stop_word(forms[index], lemmas[index])]
+            indexes = [index for index in indexes if not self.is_stop_word(forms[index], lemmas[index])]
         return indexes
 
     def spell(self, lemma: str) -> str:
@@ -71,7 +71,7 @@ class WordFilter:
     def _has_kept_class(self, form: str, upos: str) -> bool:
         return upos in self.classes or (self.keeps_content and upos in CONTENT_CLASSES and is_word(form))
 
-    def _is_stop_word(self, form: str, lemma: str) -> bool:
+    def is_stop_word(self, form: str, lemma: str) -> bool:
         return _plain(lemma, self.casing) in self.stop_words or _plain(form, self.casing) in self.stop_words
 
 

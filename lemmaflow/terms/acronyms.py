@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from lemmaflow.terms.collection import BREAK, Collection, Written
+from lemmaflow.terms.spellings import looks_like_acronym
 
-_LONGEST_ACRONYM = 10
 _MOST_WORDS = 8
 
 
@@ -26,18 +26,13 @@ def introductions(collection: Collection) -> list[Introduction]:
     """Finds each place where an acronym in brackets follows the words that it stands for."""
     opens = collection.each(lambda word: word.form in ("(", "["))
     closes = collection.each(lambda word: word.form in (")", "]", ",", ";"))
-    may_be_acronym = collection.each(lambda word: _looks_like_acronym(word.form))
+    may_be_acronym = collection.each(lambda word: looks_like_acronym(word.form))
     found = []
     for bracket in np.flatnonzero(opens[:-2] & may_be_acronym[1:-1] & closes[2:]).tolist():
         *before, _, acronym = collection.span(max(bracket - _MOST_WORDS, 0), bracket + 2)
         if size := _long_form_size(before, acronym.form):
             found.append(Introduction(bracket - size, bracket, acronym.form))
     return found
-
-
-def _looks_like_acronym(form: str) -> bool:
-    capitals = sum(map(str.isupper, form)) if len(form) <= _LONGEST_ACRONYM and not form.islower() else 0
-    return capitals >= max(2, len(form) / 2)
 
 
 def _letters(text: str) -> str:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lemmaflow.terms.spellings import with_acronyms
 from lemmaflow.terms.term import Place, TermModel
 from lemmaflow.text.arrays import Array
 from lemmaflow.text.words import CutSentence, Tags
@@ -39,7 +40,7 @@ def tag_batch(model: TermModel, sentences: Sequence[CutSentence], places: list[P
     numbers: dict[tuple[str, str, Tags, str], int] = {}
     words: list[int] = []
     for cut, best in zip(sentences, model.best([cut.words for cut in sentences], tags=True), strict=True):
-        lemmas, tags = best.lemmas, best.tags or ()
+        lemmas, tags = with_acronyms(cut.words, best.lemmas), best.tags or ()
         forms, spaces = _as_written(cut)
         words += [numbers.setdefault(word, len(numbers)) for word in zip(forms, lemmas, tags, spaces, strict=True)]
     vocabulary = list(itertools.starmap(Written, numbers))
@@ -125,6 +126,12 @@ class Collection:
         for _ in range(3):
             initial |= np.roll(initial & is_mark, 1)
         return initial
+
+    def meaningful_capitals(self) -> Array:
+        """Says for each position whether it has a capital. A noun's does not count in German, where all have one."""
+        has_capital = self.each(lambda word: word.form[:1].isupper())
+        is_noun = self.has_upos("NOUN")
+        return has_capital & ~is_noun if (has_capital & is_noun).sum() > 0.8 * is_noun.sum() else has_capital
 
     def context(self, start: int, stop: int) -> str:
         """Spells the sentence around these words, or the nearest part of a long one."""

@@ -18,6 +18,7 @@ from lemmaflow.terms.scoring.features import Features
 from lemmaflow.terms.scoring.general_language import count_forms
 from lemmaflow.terms.scoring.known_terms import evidence
 from lemmaflow.terms.scoring.scorer import Scorer, probability, weighted_sum
+from lemmaflow.terms.spellings import spellings
 from lemmaflow.terms.term import Entry, Place, Term, TermModel
 from lemmaflow.text.arrays import Array
 from lemmaflow.text.words import CutSentence
@@ -34,6 +35,7 @@ class TermOptions:
     top: int | None = None  # how many terms to give; by default the scores decide
     all_candidates: bool = False
     known: Sequence[str] = ()  # the user's own terms
+    min_count: int = 0
 
     def __post_init__(self) -> None:
         if self.top is not None and (self.top < 1 or self.all_candidates):
@@ -73,14 +75,15 @@ def discover(
         return []
     scorer = Scorer.fitted()
     scores = scorer.score(Features(candidates, model, reference))
-    is_known = known_candidates(model, candidates, options.known)
+    known_terms = [term for entry in options.known for term in spellings(entry)]
+    is_known = known_candidates(model, candidates, known_terms)
     log_odds = scores.log_odds
     if is_known.any():
         log_odds = weighted_sum(evidence(candidates, scores, is_known), scorer.with_known_terms)
     elif options.known:
         log.warning("None of the known terms is in these documents, so the scores are not refitted.")
     entries = Entries(candidates, log_odds, (probability(log_odds) >= scorer.threshold) | is_known, is_known)
-    chosen = entries.chosen(options.top, options.all_candidates)
+    chosen = entries.chosen(options.top, options.all_candidates, options.min_count)
     forms = base_forms([entries.usages(candidate) for candidate in chosen], model)
     variants: dict[str, list[int]] = defaultdict(list)  # a slip in a lemma gives one term several keys
     base_form_of: dict[str, str] = {}
@@ -88,9 +91,9 @@ def discover(
         key = form if form.isupper() else folded(form)
         variants[key].append(candidate)
         base_form_of.setdefault(key, form)
-    known = set(map(folded, options.known))
-    listed = itertools.islice(base_form_of.items(), options.top)
-    return [entries.entry(form, variants[key], folded(form) in known) for key, form in listed]
+    known = set(map(folded, known_terms))
+    listed = (entries.entry(form, variants[key], folded(form) in known) for key, form in base_form_of.items())
+    return list(itertools.islice((entry for entry in listed if entry.term.count >= options.min_count), options.top))
 
 
 def _check_tags(collection: Collection) -> None:

@@ -33,22 +33,25 @@ class Entries:
                 values[long] = max(values[long], values[short])
         self._stands_alone = candidates.stand_alone(self._are_terms & (candidates.counts > 1))
         self._is_initial = self._collection.sentence_initial()[candidates.starts]
+        self._has_capital = self._collection.meaningful_capitals()[candidates.starts]
         sentence_at = self._collection.sentence_at[candidates.starts]
         self._documents = self._collection.document_of_sentence[sentence_at]
         lengths = np.diff(self._collection.sentence_edges).astype(np.int32)
         self._context_flaws = np.abs(lengths - _GOOD_CONTEXT)[sentence_at] + np.int32(10_000) * ~self._stands_alone
         self._usages: dict[int, list[Usage]] = {}
 
-    def chosen(self, top: int | None, all_candidates: bool) -> list[int]:
-        """Selects the candidates to list, the best first."""
+    def chosen(self, top: int | None, all_candidates: bool, min_count: int) -> list[int]:
+        """Selects the candidates to list, the best first. Rare ones stay, since they may add to another's count."""
         is_wanted = np.ones(len(self._candidates), bool) if top or all_candidates else self._are_terms.copy()
+        own_uses = self._candidates.total(self._stands_alone)
         if not all_candidates:
-            has_own_uses = self._candidates.total(self._stands_alone) > 0
+            has_own_uses = own_uses > 0
             has_own_uses[list(self._acronyms)] = True
             is_wanted &= has_own_uses
         is_wanted[list(self._candidates.long_forms)] = False
         order = np.lexsort([self._candidates.starts[self._candidates.edges[:-1]], -self._log_odds])
-        return order[is_wanted[order]][: int(top * _SPARE) + 20 if top else None].tolist()
+        order = order[is_wanted[order]]
+        return order[np.cumsum(own_uses[order] >= min_count) <= (top or np.inf) * _SPARE + 20].tolist()
 
     def usages(self, candidate: int) -> list[Usage]:
         """Counts the ways in which a candidate is written, the commonest first."""
@@ -78,9 +81,11 @@ class Entries:
         own = self._candidates.occurrences(variants[0])
         example = own.start + int(self._context_flaws[own].argmin())
         start, stop = int(self._candidates.starts[example]), int(self._candidates.stops[example])
+        upos = self._upos(variants[0])
         return Entry(
             term,
-            upos=self._upos(variants[0]),
+            upos=upos,
+            is_name=bool(base_form[0].isupper() and self._has_capital[own].mean() > 0.5) or upos == "PROPN",
             acronym=self.usages(acronyms[0])[0].text if acronyms else None,
             is_new=not (is_known or any(self._is_known[candidate] for candidate in variants)),
             context=self._collection.context(start, stop),

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from lemmaflow.terms.spellings import acronyms_among, plain_capitals, singular, spellings
 from lemmaflow.terms.term import TermModel
 from lemmaflow.text.records import nfc
 from lemmaflow.text.spelling import HYPHENS
@@ -52,12 +53,17 @@ class Glossary:
 
     def __init__(self, terms: Iterable[str], model: TermModel) -> None:
         self.terms = list(dict.fromkeys(terms))
+        self._entries: dict[str, list[str]] = defaultdict(list)  # by the spellings that are searched for
+        for entry in self.terms:
+            for term in spellings(entry):
+                self._entries[term].append(entry)
+        self._acronyms = acronyms_among(list(self._entries), model.frequency)
         self._preprocessor, self._likely_lemmas = model.preprocessor, model.likely_lemmas
         self._root = _Node({})
         numbers: dict[str, int] = {}
         runs: dict[str, list[int]] = {}
         single: dict[str, str] = {}
-        for term in self.terms:
+        for term in self._entries:
             words: list[int] = []
             for run in term.split():
                 if run not in runs:
@@ -70,11 +76,11 @@ class Glossary:
         lemmas = dict(zip(numbers, self._lemmas_alone(list(numbers)), strict=True))
         self._words_with: dict[str, list[int]] = defaultdict(list)
         for form, number in numbers.items():
-            for key in {self._key(form), *self._plausible(form, lemmas[form])}:
+            for key in {form, self._key(form), *self._plausible(form, lemmas[form])}:
                 self._words_with[key].append(number)
         # As a term, French `été` is the summer, and no form of `être`.
         self._single_keys = {
-            term: {key := self._key(form), *([] if key in lemmas[form] else lemmas[form][:1])}
+            term: {form, (key := self._key(form)), *([] if key in lemmas[form] else lemmas[form][:1])}
             for term, form in single.items()
         }
         self._is_headword: dict[str, bool] = {}
@@ -90,7 +96,11 @@ class Glossary:
         node.terms += (term,)
 
     def _key(self, form: str) -> str:
-        return _folded(self._preprocessor.spelling.read(nfc(form.partition(" ")[0])))
+        return _folded(self._preprocessor.spelling.read(nfc(singular(form.partition(" ")[0]))))
+
+    def _text_keys(self, form: str, lemmas: Iterable[str]) -> list[str]:
+        keys = [self._key(form), *lemmas]
+        return [*keys, *map(plain_capitals, keys)]
 
     def _lemmas_alone(self, forms: list[str]) -> list[list[str]]:
         """Predicts each form's likely lemmas without a sentence, folded.
@@ -124,9 +134,9 @@ class Glossary:
         self._judge_single_words(sentences, found)
         return [
             [
-                TermMatch(term, sentence.starts[one.first_word], sentence.ends[one.last_word])
+                TermMatch(entry, sentence.starts[one.first_word], sentence.ends[one.last_word])
                 for one in (own if overlapping else _longest(own))
-                for term in one.terms
+                for entry in dict.fromkeys(entry for term in one.terms for entry in self._entries[term])
             ]
             for sentence, own in zip(sentences, found, strict=True)
         ]
@@ -147,7 +157,7 @@ class Glossary:
         matching = self._matching = self._matching if len(self._matching) < _FORMS_CACHED else {}
         new = [form for form in forms if form not in matching]
         for form, lemmas in zip(new, self._lemmas_alone(new), strict=True):
-            words = (self._words_with.get(key, ()) for key in (self._key(form), *lemmas))
+            words = (self._words_with.get(key, ()) for key in self._text_keys(form, lemmas))
             matching[form] = frozenset(itertools.chain.from_iterable(words))
         return matching
 
@@ -182,9 +192,9 @@ class Glossary:
         return [list(itertools.islice(lemmas, len(sentences[number].words))) for number in numbers]
 
     def _is_use_of(self, term: str, form: str, lemmas: list[str]) -> bool:
-        if term.isupper() and len(term) > 1 and not form[:2].isupper():  # US is not us
+        if term in self._acronyms and not form[:2].isupper():  # US is not us
             return False
-        keys = [self._key(form), *map(_folded, lemmas)]
+        keys = self._text_keys(form, map(_folded, lemmas))
         return not self._single_keys[term].isdisjoint(key.rstrip("." + HYPHENS) for key in keys)
 
     def _may_be_homograph(self, term: str, lemmas: list[str]) -> bool:

@@ -28,13 +28,17 @@ class Place(NamedTuple):
     line: int | None = None
     place: str | None = None  # the page, paragraph or cue
 
+    def __str__(self) -> str:
+        return ", ".join(filter(None, [self.file, self.place, f"line {self.line}" if self.line else None]))
+
 
 @dataclass(frozen=True, slots=True)
 class Entry:
     """A term with all that a termbase says of it."""
 
     term: Term
-    upos: str
+    upos: str  # of its head
+    is_name: bool
     acronym: str | None
     is_new: bool  # the user's glossary does not have it
     context: str

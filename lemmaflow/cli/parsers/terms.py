@@ -28,6 +28,7 @@ def _add_terms(terms: argparse.ArgumentParser) -> None:
     terms.add_argument("--to", metavar="FORMAT", help="for standard output: csv (the default), tsv, jsonl or tbx")
     terms.add_argument("--top", type=positive, metavar="N", help="give the best N; by default the scores end the list")
     terms.add_argument("--all", action="store_true", help="give all candidates, however unlikely")
+    terms.add_argument("--min-count", type=positive, default=0, metavar="N", help="leave out the rarer terms")
     terms.add_argument(
         "--known",
         type=user_path,
@@ -62,7 +63,7 @@ def _add_find(find: argparse.ArgumentParser) -> None:
 def _add_glossary_options(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("the glossary")
     group.add_argument("--term-column", metavar="COLUMN", help="a name, or a number from 1")
-    group.add_argument("--glossary-sheet", metavar="SHEET", help="default: the first that has the column")
+    group.add_argument("--glossary-sheet", metavar="SHEET", help="default: all")
     group.add_argument("--glossary-header-row", type=row_number, metavar="N", help="or 0 if it has no header")
     group.add_argument("--glossary-encoding", default="utf-8", metavar="ENCODING", help="such as cp1250")
     group.add_argument(

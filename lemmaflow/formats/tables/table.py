@@ -44,6 +44,7 @@ class Table:
     look_ahead: Callable[[], Iterable[Row]] = list  # the rows once more, of a table without a header
     delimiter: str = ""
     quoted: bool = True
+    other_sheets: Sequence[str] = ()  # of its workbook, unless the user has named one
 
     @property
     def header(self) -> list[str]:

@@ -32,3 +32,9 @@ def cut_tidied(
         for sentence in sentences:
             version.restore(sentence)
     return sentences
+
+
+def without_markup(term: str, is_word: Callable[[str], bool]) -> str:
+    for step in (html_marks.tag_edits, markdown_marks.emphasis_edits, html_marks.entity_edits):
+        term = EditedText(term, list(step(term, KnownWords(is_word)))).text
+    return term

@@ -10,14 +10,15 @@ from pathlib import Path
 from lemmaflow.errors import LemmaflowError
 from lemmaflow.files import atomic_write
 from lemmaflow.formats import tbx
-from lemmaflow.formats.base import Sentence, Shape
+from lemmaflow.formats.base import Sentence
 from lemmaflow.formats.listings import by_language, write_listing
 from lemmaflow.tasks.driver import Driver
 from lemmaflow.tasks.jobs import EachResult, Job, ParsedChunk
+from lemmaflow.tasks.places import place_of
 from lemmaflow.terms.collection import Collection, CollectionBuilder, TaggedBatch, tag_batch
 from lemmaflow.terms.discovery import TermOptions, discover
 from lemmaflow.terms.scoring.general_language import count_forms
-from lemmaflow.terms.term import Entry, Place
+from lemmaflow.terms.term import Entry
 from lemmaflow.text.words import CutSentence
 
 log = logging.getLogger(__name__)
@@ -35,17 +36,9 @@ def _cuts(sentences: list[Sentence]) -> list[CutSentence]:
 class _TagJob(Job[dict[str, TaggedBatch]]):
     def run(self, parsed: ParsedChunk) -> dict[str, TaggedBatch]:
         return {
-            language.name: tag_batch(language.model, _cuts(sentences), [_place(parsed, one) for one in sentences])
+            language.name: tag_batch(language.model, _cuts(sentences), [place_of(parsed, one) for one in sentences])
             for language, sentences in parsed.by_language
         }
-
-
-def _place(parsed: ParsedChunk, sentence: Sentence) -> Place:
-    """Locates a sentence. A file is one document, or has one in each row of its column of texts."""
-    record = parsed.chunk.record(sentence)
-    line = record.line if record else 0
-    text = line if parsed.shape is Shape.TEXTS else 0
-    return Place(parsed.file_name, text, line or None, parsed.chunk.where(sentence) or None)
 
 
 class _CountJob(Job[dict[str, Counter[str]]]):
@@ -89,14 +82,17 @@ def discover_in_files(
 
 
 def write_table(target: Path | None, format: str, entries: Entries, marks_new: bool) -> None:
+    def flag(value: bool) -> object:
+        return value if format == "jsonl" else "yes" if value else "no"
+
     def row(entry: Entry) -> list[object]:
         term, place = entry.term, entry.place
-        is_new = entry.is_new if format == "jsonl" else "yes" if entry.is_new else "no"
         cells = [term.term, term.score, term.count, term.documents, list(term.forms), entry.context]
-        return [*cells, place.file, place.line, place.place, *[is_new] * marks_new]
+        cells += [place.file, place.line, place.place, *[flag(entry.is_new)] * marks_new]
+        return [*cells, entry.upos, flag(entry.is_name)]
 
     rows = {name: list(map(row, own)) for name, own in entries.items()}
-    write_listing(target, format, *by_language([*_HEADER, *["new"] * marks_new], rows))
+    write_listing(target, format, *by_language([*_HEADER, *["new"] * marks_new, "upos", "is_name"], rows))
 
 
 def write_termbase(target: Path | None, entries: Entries, codes: Mapping[str, str | None], marks_new: bool) -> None:
@@ -111,8 +107,7 @@ def write_termbase(target: Path | None, entries: Entries, codes: Mapping[str, st
 
 
 def _concept(entry: Entry, code: str | None, marks_new: bool) -> tbx.NewConcept:
-    term, place = entry.term, entry.place
-    source = ", ".join(filter(None, [place.file, place.place, f"line {place.line}" if place.line else None]))
+    term, source = entry.term, str(entry.place)
     facts = [f"score: {term.score}", f"count: {term.count}", f"documents: {term.documents}"]
     facts += [f"new: {'yes' if entry.is_new else 'no'}"] * marks_new
     note = "; ".join([*facts, f"forms: {' | '.join(term.forms)}"])

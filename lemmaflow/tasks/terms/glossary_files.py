@@ -1,14 +1,17 @@
 """Reading a glossary: a list of terms, a table or a TBX termbase."""
 
+import html
 import logging
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from lemmaflow.errors import LemmaflowError
 from lemmaflow.formats import tbx
+from lemmaflow.formats.base import Document
 from lemmaflow.formats.input_file import FORM_NAMES, ColumnSpec, ReadOptions
 from lemmaflow.formats.registry import open_document
 from lemmaflow.formats.tables.table import as_text
@@ -19,8 +22,9 @@ from lemmaflow.tasks.routing import Router
 
 log = logging.getLogger(__name__)
 
+_TERM_NAMES = ("term", "terms")
 _GLOSSARY = ColumnSpec(
-    ("term", "terms", *FORM_NAMES, "lemma"),
+    (*_TERM_NAMES, *FORM_NAMES, "lemma"),
     "Give the name or number of the column of terms with --term-column. If each line is one term, name the file .txt.",
     column_flag="--term-column",
     header_flag="--glossary-header-row",
@@ -28,6 +32,8 @@ _GLOSSARY = ColumnSpec(
     is_one_list=True,
 )
 _DELIMITER = re.compile(r";|,(?=[^\s\d])")
+_BULLET = r"[•◦▪‣●■·]|[-–—*+]\s"
+_NUMBER = r"\(?(?:\d[\d.]*|[a-z])(?:[.)]| [-–])(?=\s|[^\W\d]{2})"
 _WORDS_TRIED = 2000
 
 _Row = tuple[str, dict[str, str]]  # a term, and its other cells by their columns
@@ -61,13 +67,26 @@ def _read_glossary(path: Path, options: ReadOptions, model: LoadedModel) -> Glos
     Of a termbase it takes the terms in `options.language`, which by default is the model's.
     """
     is_termbase = extension(path) in tbx.EXTENSIONS
-    glossary = GlossaryFile(list((_termbase_rows if is_termbase else _table_rows)(path, options, model)))
-    terms = glossary.terms
-    if len(terms) > 1 and not options.form_column and extension(path) == ".txt" and all(map(_DELIMITER.search, terms)):
-        raise LemmaflowError(f"{path} has columns, as in {terms[0]!r}. Name the one of terms with --term-column.")
-    if not terms:
+    rows = _termbase_rows(path, options, model) if is_termbase else _entries(path, options, model)
+    glossary = GlossaryFile(list(rows))
+    if not glossary.terms:
         raise LemmaflowError(f"{path} has no terms. Give a term on each line, or a table with a column `term`.")
+    log.info("Read %d entries from %s.", len(glossary.terms), path)
     return glossary
+
+
+def _entries(path: Path, options: ReadOptions, model: LoadedModel) -> Iterator[_Row]:
+    """Takes the terms out of a list as people type it: with bullets or numbers, and with several on a line."""
+    rows = [(html.unescape(text).rstrip(",; "), cells) for text, cells in _table_rows(path, options, model)]
+    texts = [text for text, _ in rows]
+    if len(texts) > 1 and not options.form_column and extension(path) == ".txt" and all(map(_DELIMITER.search, texts)):
+        raise LemmaflowError(f"{path} has columns, as in {texts[0]!r}. Name the one of terms with --term-column.")
+    is_numbered = 2 * sum(bool(re.match(_NUMBER, text)) for text in texts) > len(texts)  # `2. Weltkrieg` is not
+    marker = re.compile(f"^(?:{_BULLET}|{_NUMBER})" if is_numbered else f"^(?:{_BULLET})")
+    for text, cells in rows:
+        is_series = len(rows) == 1 and ";" not in text and text.count(", ") > 1
+        terms = (marker.sub("", term.strip()).strip() for term in text.split(", " if is_series else ";"))
+        yield from ((term, cells) for term in terms if term)
 
 
 def language_code(model: LoadedModel) -> str | None:
@@ -76,8 +95,31 @@ def language_code(model: LoadedModel) -> str | None:
     return treebanks[0].code if treebanks else None
 
 
+def _documents(path: Path, options: ReadOptions) -> Iterator[Document]:
+    """Opens a file, or each sheet of a workbook. A sheet without a header has its terms where the first one does."""
+    first = open_document(path, options, _GLOSSARY)
+    yield first
+    if not first.table:
+        return
+    without_header = replace(options, form_column=str(first.table.form + 1), header_row=0)
+    for sheet in first.table.other_sheets:
+        try:
+            yield open_document(path, replace(options, sheet=sheet), replace(_GLOSSARY, needs_header=True))
+        except LemmaflowError:
+            with suppress(LemmaflowError):  # it has no such column
+                yield open_document(path, replace(without_header, sheet=sheet), _GLOSSARY)
+
+
 def _table_rows(path: Path, options: ReadOptions, model: LoadedModel) -> Iterator[_Row]:
-    document = open_document(path, replace(options, expressions=True), _GLOSSARY)
+    for document in _documents(path, replace(options, expressions=True)):
+        yield from _document_rows(document, model)
+
+
+def _document_rows(document: Document, model: LoadedModel) -> Iterator[_Row]:
+    path, table = document.file.path, document.table
+    if table and table.width == 1 and table.header and table.column(*_TERM_NAMES) is None:
+        if not (document.file.options.column or document.file.options.header_row):
+            yield table.header[0], {}  # a lone `phrase` may head the list, or be its first term
     has_header = document.table and document.table.header and document.format != "dela"
     columns = document.other_columns() if has_header else []
     for chunk in document.chunks:

@@ -6,10 +6,10 @@ from functools import partial
 from typing import NamedTuple
 
 from lemmaflow.formats.base import Sentence
-from lemmaflow.formats.documents.raw_text import TextChunk, line_ends
 from lemmaflow.formats.listings import Listing, by_language
 from lemmaflow.formats.tables.table import free_name
 from lemmaflow.tasks.jobs import Job, ParsedChunk
+from lemmaflow.tasks.places import place_of
 from lemmaflow.tasks.routing import Language, Router
 from lemmaflow.tasks.terms.glossary_files import GlossaryFile
 from lemmaflow.terms.glossary import Glossary
@@ -68,20 +68,13 @@ class SearchJob(Job[list[Hit]]):
 def _hits(
     parsed: ParsedChunk, language: str, sentence: Sentence, cut: CutSentence, matches: list[TermMatch]
 ) -> Iterator[Hit]:
-    chunk, offset = parsed.chunk, parsed.chunk.offset
-    record = chunk.record(sentence)
+    offset = parsed.chunk.offset
     for match in matches:
-        word = cut.starts.index(match.start)
-        line = record.line if record else None
-        if record and record.word_lines:
-            line = record.word_lines[word]
-        elif record and isinstance(chunk, TextChunk):
-            line = record.line + line_ends(cut.text[cut.starts[0] : match.start])
+        file, _, line, place = place_of(parsed, sentence, cut.starts.index(match.start))
         first, last = max(match.start - _CONTEXT_CHARS, cut.starts[0]), min(match.end + _CONTEXT_CHARS, cut.ends[-1])
         start, end = (None, None) if offset is None else (offset + match.start, offset + match.end)
         text, context = cut.text[match.start : match.end], " ".join(cut.text[first:last].split())
-        place = chunk.where(sentence, word) or None
-        yield Hit(match.term, text, parsed.file_name, line or None, start, end, context, place, language)
+        yield Hit(match.term, text, file, line, start, end, context, place, language)
 
 
 class HitTable:

@@ -2,46 +2,57 @@
 
 import functools
 import itertools
-from collections import Counter
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from lemmaflow.formats.base import Sentence, Shape
-from lemmaflow.formats.listings import Listing, by_language
+from lemmaflow.formats.listings import Cells, Listing, by_language
 from lemmaflow.limits import MAX_WORD_CHARS
 from lemmaflow.runtime.loaded_model import LoadedModel
-from lemmaflow.runtime.word_filter import WordFilter, is_word
+from lemmaflow.runtime.word_filter import is_word
 from lemmaflow.tasks.driver import Driver
 from lemmaflow.tasks.jobs import EachFile, Job, ParsedChunk
+from lemmaflow.tasks.places import place_of
 from lemmaflow.tasks.routing import Language
+from lemmaflow.tasks.word_tables.headwords import Analysis, Use, headwords, unjoined
+from lemmaflow.terms.agreement import feature
 from lemmaflow.text.records import Surface, nfc
 from lemmaflow.text.words import Tags
 
 _CONTEXT_CHARS = 80  # on each side of an example's word
 _FEWEST_WORDS_IN_EXAMPLE = 5  # a heading shows little of a word's use
-_HEADER = ("lemma", "upos", "count", "documents", "forms", "example")
-
-_Key = tuple[str, str, str]  # of a row: its language, lemma and part of speech
+_HEADER = ("lemma", "upos", "count", "documents", "forms", "example", "frequency", "first", "gender")
 
 
 @dataclass
 class _Counts:
     """The counts and examples of a chunk, a file or the corpus. Flat tables pickle and add up faster than objects."""
 
-    forms: Counter[tuple[_Key, str]] = field(default_factory=Counter)
-    documents: Counter[_Key] = field(default_factory=Counter)  # in a chunk, only the rows of a table
-    examples: dict[_Key, str] = field(default_factory=dict)
-    short_examples: dict[_Key, str] = field(default_factory=dict)
+    uses: Counter[Use] = field(default_factory=Counter)
+    # By the analyses of one family that a document has, since they may become one row. In a chunk, only a table's rows.
+    documents: Counter[frozenset[Analysis]] = field(default_factory=Counter)
+    places: dict[Analysis, str] = field(default_factory=dict)
+    examples: dict[Use, str] = field(default_factory=dict)
+    short_examples: dict[Use, str] = field(default_factory=dict)
 
     def update(self, later: "_Counts") -> None:
-        self.forms.update(later.forms)
+        self.uses.update(later.uses)
         self.documents.update(later.documents)
-        for own, others in ((self.examples, later.examples), (self.short_examples, later.short_examples)):
-            own.update({key: example for key, example in others.items() if key not in own})
+        for name in ("places", "examples", "short_examples"):
+            own, others = getattr(self, name), getattr(later, name)
+            own.update({key: text for key, text in others.items() if key not in own})
+
+    def add_document(self, uses: Iterable[Use]) -> None:
+        families = defaultdict(set)
+        for use in uses:
+            families[use.analysis.family].add(use.analysis)
+        self.documents.update(map(frozenset, families.values()))
 
     def add_file(self, file: "_Counts") -> None:
         """A document is a row of a table of texts, or else the whole file."""
-        file.documents = file.documents or Counter({key: 1 for key, _ in file.forms})
+        if not file.documents:
+            file.add_document(file.uses)
         self.update(file)
 
 
@@ -49,18 +60,48 @@ def vocabulary(driver: Driver) -> Listing:
     """Builds the list, with the commonest lemmas of each language first."""
     total = _Counts()
     driver.run(_CountJob(), EachFile(total.add_file))
-    forms: dict[_Key, list[str]] = {}
-    occurrences: Counter[_Key] = Counter()
-    for (key, form), count in total.forms.most_common():
-        forms.setdefault(key, []).append(form)
-        occurrences[key] += count
+    return by_language(_HEADER, {name: _rows(total, language) for name, language in driver.router.languages.items()})
 
-    examples = total.short_examples | total.examples
-    rows: dict[str, list[tuple[object, ...]]] = {name: [] for name in driver.router.languages}
-    for key in sorted(occurrences, key=lambda key: (-occurrences[key], key[1].casefold(), key)):
-        language, lemma, upos = key
-        rows[language].append((lemma, upos or None, occurrences[key], total.documents[key], forms[key], examples[key]))
-    return by_language(_HEADER, rows)
+
+def _rows(total: _Counts, language: Language) -> list[Cells]:
+    families: dict[str, Counter[Use]] = defaultdict(Counter)
+    for use, count in total.uses.items():
+        if use.analysis.language == language.name:
+            families[use.analysis.family][use] = count
+    row_of: dict[Analysis, tuple[str, str]] = {}
+    uses_in: dict[tuple[str, str], Counter[Use]] = defaultdict(Counter)
+    for uses in families.values():
+        for analysis, (lemma, upos) in headwords(uses).items():
+            row_of[analysis] = language.word_filter.spell(lemma), upos
+        for use, count in uses.items():
+            uses_in[row_of[use.analysis]][use] = count
+    documents: Counter[tuple[str, str] | None] = Counter()
+    for analyses, count in total.documents.items():
+        documents.update(dict.fromkeys(map(row_of.get, analyses), count))
+
+    rows: list[Cells] = []
+    for lemma, upos in sorted(uses_in, key=lambda row: (-uses_in[row].total(), row[0].casefold(), row)):
+        uses = uses_in[lemma, upos]
+        forms = _commonest(uses, "form")
+        if language.word_filter.kept(forms[:1], [lemma], [Tags(upos)]):
+            gender = next(filter(None, _commonest(uses, "gender")), None) if upos == "NOUN" else None
+            frequency = round(language.model.frequency(lemma), 2) or None
+            cells = [lemma, upos or None, uses.total(), documents[lemma, upos], forms, _example(total, uses)]
+            rows.append([*cells, frequency, total.places[next(iter(uses)).analysis], gender])
+    return rows
+
+
+def _commonest(uses: Counter[Use], attribute: str) -> list[str]:
+    counts: Counter[str] = Counter()
+    for use, count in uses.items():
+        counts[getattr(use, attribute)] += count
+    return [value for value, _ in counts.most_common()]
+
+
+def _example(total: _Counts, uses: Counter[Use]) -> str:
+    """Shows the commonest use. The first may be one that the model has misread, as the noun `pas` for the negation."""
+    use = max(uses, key=lambda use: (use in total.examples, uses[use]))
+    return total.examples.get(use) or total.short_examples[use]
 
 
 class _CountJob(Job[_Counts]):
@@ -72,37 +113,50 @@ class _CountJob(Job[_Counts]):
 
 
 def _count(counts: _Counts, parsed: ParsedChunk, language: Language, sentences: list[Sentence]) -> None:
-    in_rows: set[tuple[_Key, int]] = set()
-    entry_of = functools.cache(functools.partial(_entry, language.name, language.word_filter))
-    for sentence, (lemmas, classes) in zip(sentences, _lemmas_and_classes(language.model, sentences), strict=True):
-        entries = list(map(entry_of, lemmas, classes, sentence.words))
-        counts.forms.update(filter(None, entries))
-        indexes = {entry[0]: index for index, entry in enumerate(entries) if entry}
-        if parsed.shape is Shape.TEXTS:
-            in_rows.update(zip(indexes, itertools.repeat(sentence.positions[0])))
+    in_rows: dict[int, list[Use]] = defaultdict(list)
+    use_of = functools.cache(functools.partial(_use, language))
+    for sentence, (lemmas, tags) in zip(sentences, _lemmas_and_tags(language.model, sentences), strict=True):
+        found = list(map(use_of, sentence.words, lemmas, tags, _tags_before(sentence, tags)))
+        counts.uses.update(filter(None, found))
         examples = counts.examples if len(lemmas) >= _FEWEST_WORDS_IN_EXAMPLE else counts.short_examples
-        if new := indexes.keys() - examples.keys():
+        if new := {use: found.index(use) for use in found if use and use not in examples}:
             text = _Text(parsed.chunk.surface(sentence))
-            examples.update({key: text.around(indexes[key]) for key in new})
-    counts.documents.update(key for key, _ in in_rows)
+            for use, word in new.items():
+                examples[use] = text.around(word)
+                if use.analysis not in counts.places:
+                    counts.places[use.analysis] = str(place_of(parsed, sentence, word))
+        if parsed.shape is Shape.TEXTS:
+            in_rows[sentence.positions[0]] += filter(None, found)
+    for uses in in_rows.values():
+        counts.add_document(uses)
 
 
-def _lemmas_and_classes(model: LoadedModel, sentences: list[Sentence]) -> Iterator[tuple[list[str], list[str]]]:
+def _lemmas_and_tags(model: LoadedModel, sentences: list[Sentence]) -> Iterator[tuple[list[str], list[Tags]]]:
     words = [sentence.words for sentence in sentences]
     if model.has_tags:
-        for best in model.best(words, tags=True):
-            yield best.lemmas, [tags.upos for tags in best.tags or ()]
-    else:
-        for lemmas in model.lemmas(words):
-            yield lemmas, [""] * len(lemmas)
+        return ((best.lemmas, best.tags or []) for best in model.best(words, tags=True))
+    return ((lemmas, [Tags()] * len(lemmas)) for lemmas in model.lemmas(words))
 
 
-def _entry(language: str, word_filter: WordFilter, lemma: str, upos: str, form: str) -> tuple[_Key, str] | None:
-    """Makes a word's key in `_Counts.forms`, or None. Marks and numbers count only if their class is asked for."""
-    is_listed = len(form) <= MAX_WORD_CHARS and (is_word(form) or upos in word_filter.classes)
-    if not is_listed or not word_filter.kept([form], [lemma], [Tags(upos)]):
+def _tags_before(sentence: Sentence, tags: list[Tags]) -> Iterator[Tags | None]:
+    """Yields for each word the tags of the one before it, or None after a mark or a line break."""
+    yield None
+    cut = sentence.cut
+    for word, form in enumerate(sentence.words[:-1]):
+        ends_line = cut and "\n" in cut.text[cut.ends[word] : cut.starts[word + 1]]
+        yield tags[word] if form[:1].isalpha() and not ends_line else None
+
+
+def _use(language: Language, form: str, lemma: str, tags: Tags, before: Tags | None) -> Use | None:
+    """Describes a word that may be listed. Marks and numbers are so only if their class is asked for."""
+    is_listed = len(form) <= MAX_WORD_CHARS and (is_word(form) or tags.upos in language.word_filter.classes)
+    if not is_listed or language.word_filter.is_stop_word(form, lemma):
         return None
-    return (language, word_filter.spell(lemma), upos), nfc(form)
+    analysis = Analysis(language.name, unjoined(lemma).lower(), lemma, tags.upos, form[0].isupper())
+    gender = feature(tags.feats, "Gender")
+    # The gender of a new noun is a guess, unless its article or adjective shows it.
+    is_sure = gender and ((before and feature(before.feats, "Gender") == gender) or language.model.knows(lemma))
+    return Use(analysis, nfc(form), gender if is_sure else "", before.upos if before else None)
 
 
 class _Text:

@@ -34,7 +34,7 @@ class Features:
         self._is_content = candidates.is_content
         self._scale = min((_FITTED_WORDS / len(self._collection)) ** 0.5, _LARGEST_SCALE)
         self._frequency = self._general_frequencies(model, reference)  # for each key
-        self._has_capital = self._meaningful_capitals()
+        self._has_capital = self._collection.meaningful_capitals()
         self._shared = self._counts() | self._spelling() | self._surroundings()
 
     def of_words(self) -> Columns:
@@ -123,12 +123,6 @@ class Features:
             "comma or conjunction beside it": self._beside(has_upos("CCONJ") | each(lambda word: word.form == ",")),
             "share of capitals in its sentence": self.candidates.mean(self._sentence_mean(self._has_capital)),
         }
-
-    def _meaningful_capitals(self) -> Array:
-        """Says for each position whether it has a capital. A noun's does not count in German, where all have one."""
-        has_capital = self._collection.each(lambda word: word.form[:1].isupper())
-        is_noun = self._collection.has_upos("NOUN")
-        return has_capital & ~is_noun if (has_capital & is_noun).sum() > 0.8 * is_noun.sum() else has_capital
 
     def _general_frequencies(self, model: TermModel, reference: Counter[str] | None) -> Array:
         """Looks up each key's frequency in the general language: that of its commonest form, or of its lemma."""

@@ -64,8 +64,8 @@ def _choose_sheet(file: InputFile, book: Any) -> Any:
         if file.spec.reads_lemmas and most([sum(map(bool, row)) > 1 for row in head if any(row)], 0.5):
             with_pairs.append(sheet)
     sheet, *others = with_header or with_pairs or sheets[:1]
-    if others:
-        message = "%s: only the sheet %r is read, not %s. --sheet (data.sheet, --glossary-sheet) picks another."
+    if others and not file.spec.is_one_list:  # a glossary reads them all
+        message = "%s: only the sheet %r is read, not %s. --sheet (data.sheet) picks another."
         log.warning(message, file.name, sheet.title, ", ".join(repr(other.title) for other in others))
     return sheet
 
@@ -98,4 +98,5 @@ def open_table(file: InputFile) -> tuple[Table, str]:
         raise LemmaflowError(f"{file.name}: {cause} Open the workbook in a spreadsheet program, and save it.")
     merged = [area.max_col for area in extent.merged if area.max_row >= len(table.above)]
     table.width, table.look_ahead = max([extent.columns, *merged]), rows
+    table.other_sheets = [other.title for other in reader.wb.worksheets if other != sheet and not file.options.sheet]
     return table, part
