@@ -6,6 +6,7 @@ from typing import Any
 
 from fastapi import FastAPI
 from fastapi.exceptions import RequestValidationError
+from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
 from lemmaflow import __version__
 from lemmaflow.errors import LemmaflowError
@@ -30,8 +31,9 @@ def make_app(models: Mapping[str, Lemmatizer], max_body: int, other_names: Mappi
         telemetry={"logs": False, "tracing": False, "metrics": False},  # the first two could hold a user's text
     )
     app.state.models = list(models)
-    app.add_middleware(guards.BodyLimit, max_bytes=max_body)
-    app.add_middleware(guards.PrivateFailures)
+    app.add_middleware(RequestBodyLimitMiddleware, max_body_size=max_body)
+    app.add_middleware(guards.Guard, max_body=max_body)
+    app.add_exception_handler(413, lambda request, error: guards.too_long(max_body))
     app.add_exception_handler(LemmaflowError, guards.wrong_setting)
     app.add_exception_handler(RequestValidationError, guards.wrong_body)
     post, batches = partial(app.post, responses=_FAILURES), Batches()

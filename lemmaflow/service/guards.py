@@ -3,51 +3,28 @@
 import logging
 import traceback
 
-from fastapi import HTTPException, Request
+from fastapi import Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 log = logging.getLogger(__name__)
 
 _FAULTS_SHOWN = 5
 
 
-class BodyLimit:
-    """Refuses a body as soon as its declared length, or what has come of it, is over the limit.
+class Guard:
+    """Refuses a body whose declared length is over the limit, which Starlette would do without naming a remedy.
 
-    FastAPI's `max_body_size` does the same, but its answer is no JSON and names neither the limit nor a remedy.
+    It logs where an unforeseen error arose, but not its message, which may quote the text.
     """
 
-    def __init__(self, app: ASGIApp, max_bytes: int) -> None:
-        self._app, self._max_bytes = app, max_bytes
+    def __init__(self, app: ASGIApp, max_body: int) -> None:
+        self._app, self._max_body = app, max_body
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        declared, received = int(dict(scope.get("headers", ())).get(b"content-length", 0)), 0
-
-        async def receive_within_limit() -> Message:
-            nonlocal received
-            self._check(declared)
-            message = await receive()
-            received += len(message.get("body", b""))
-            self._check(received)
-            return message
-
-        await self._app(scope, receive_within_limit, send)
-
-    def _check(self, size: int) -> None:
-        if size > self._max_bytes:
-            remedy = "Send fewer texts at a time, or start the service with a higher --max-body."
-            raise HTTPException(413, f"The body is over the limit of {self._max_bytes:,} bytes. {remedy}")
-
-
-class PrivateFailures:
-    """Logs where an unforeseen error arose, but not its message, which may quote the text."""
-
-    def __init__(self, app: ASGIApp) -> None:
-        self._app = app
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if int(dict(scope.get("headers", ())).get(b"content-length", 0)) > self._max_body:
+            return await too_long(self._max_body)(scope, receive, send)
         try:
             await self._app(scope, receive, send)
         except Exception as error:
@@ -59,6 +36,11 @@ class PrivateFailures:
 
 def failure(status: int, detail: str) -> JSONResponse:
     return JSONResponse({"detail": detail.encode(errors="backslashreplace").decode()}, status)
+
+
+def too_long(max_body: int) -> JSONResponse:
+    remedy = "Send fewer texts at a time, or start the service with a higher --max-body."
+    return failure(413, f"The body is over the limit of {max_body:,} bytes. {remedy}")
 
 
 async def wrong_setting(request: Request, error: Exception) -> JSONResponse:
