@@ -6,7 +6,7 @@ from typing import NamedTuple, Protocol
 
 from lemmaflow.model.preprocessor import Preprocessor
 from lemmaflow.text.records import Prediction
-from lemmaflow.text.words import CutSentence, ScoredLemma, Tags
+from lemmaflow.text.words import CutSentence, ScoredLemma
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,10 +55,6 @@ class TermModel(Protocol):
     def knows(self, word: str) -> bool: ...
 
     def frequency(self, word: str) -> float: ...
-
-    def known_forms(self, lemmas: Sequence[str]) -> list[list[str]]: ...
-
-    def tagged_forms(self) -> list[tuple[str, Tags]]: ...
 
     def segment(self, text: str, markup: bool = True) -> list[CutSentence]: ...
 
