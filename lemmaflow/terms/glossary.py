@@ -1,5 +1,6 @@
 """Finding a glossary's terms in sentences, in any inflected form. Two words match if they share a likely lemma."""
 
+import functools
 import itertools
 import re
 from collections import defaultdict
@@ -14,7 +15,6 @@ from lemmaflow.text.spelling import HYPHENS
 from lemmaflow.text.words import CutSentence, TermMatch
 
 _LIKELY_ALONE = 0.005
-_LIKELY_IN_CONTEXT = 0.5
 _POSSIBLE_IN_CONTEXT = 0.02
 _LONGEST_GUESSED_ENDING = 3
 _FORMS_CACHED = 300_000
@@ -83,7 +83,7 @@ class Glossary:
             term: {form, (key := self._key(form)), *([] if key in lemmas[form] else lemmas[form][:1])}
             for term, form in single.items()
         }
-        self._is_headword: dict[str, bool] = {}
+        self._is_headword = functools.cache(lambda term: set(model.known_forms([term])[0]) - {term})
         self._matching: dict[str, frozenset[int]] = {}  # by form of the text: the glossary's words that it matches
 
     def _forms_in(self, text: str) -> list[str]:
@@ -176,43 +176,23 @@ class Glossary:
     def _judge_single_words(self, sentences: Sequence[CutSentence], found: list[list[_Found]]) -> None:
         """Drops the matches of one word whose sentence shows it to be another word."""
         doubtful = [number for number, own in enumerate(found) if any(one.parts == 1 for one in own)]
-        alike: list[tuple[int, _Found, str]] = []  # spelled as the term is, but with another lemma
-        for number, likely in zip(doubtful, self._in_context(sentences, doubtful, _LIKELY_IN_CONTEXT), strict=True):
-            words = sentences[number].typed_forms()
-            for one in (one for one in found[number] if one.parts == 1):
-                form, lemmas = words[one.first_word], likely[one.first_word]
-                one.terms = [term for term in one.terms if self._is_use_of(term, form, lemmas)]
-                alike += [(number, one, term) for term in one.terms if self._may_be_homograph(term, lemmas)]
-        self._drop_homographs(sentences, alike)
+        in_context = iter(self._likely_lemmas([sentences[number].words for number in doubtful], _POSSIBLE_IN_CONTEXT))
         for number in doubtful:
+            words = sentences[number].typed_forms()
+            lemmas = list(itertools.islice(in_context, len(sentences[number].words)))
+            for one in (one for one in found[number] if one.parts == 1):
+                form, possible = words[one.first_word], list(map(_folded, lemmas[one.first_word]))
+                one.terms = [term for term in one.terms if self._is_use_of(term, form, possible)]
             found[number] = [one for one in found[number] if one.terms]
 
-    def _in_context(self, sentences: Sequence[CutSentence], numbers: list[int], lowest: float) -> list[list[list[str]]]:
-        lemmas = iter(self._likely_lemmas([sentences[number].words for number in numbers], lowest))
-        return [list(itertools.islice(lemmas, len(sentences[number].words))) for number in numbers]
-
-    def _is_use_of(self, term: str, form: str, lemmas: list[str]) -> bool:
+    def _is_use_of(self, term: str, form: str, possible: list[str]) -> bool:
         if term in self._acronyms and not form[:2].isupper():  # US is not us
             return False
-        keys = self._text_keys(form, map(_folded, lemmas))
-        return not self._single_keys[term].isdisjoint(key.rstrip("." + HYPHENS) for key in keys)
-
-    def _may_be_homograph(self, term: str, lemmas: list[str]) -> bool:
-        return term.isalpha() and term.islower() and self._single_keys[term].isdisjoint(map(_folded, lemmas))
-
-    def _drop_homographs(self, sentences: Sequence[CutSentence], alike: list[tuple[int, _Found, str]]) -> None:
-        """Drops the matches that are only spelled like their term: the noun `compte` is not in `il compte`.
-
-        That takes a term which is a lemma, and a model that is sure.
-        """
-        if new := list({term for _, _, term in alike} - self._is_headword.keys()):
-            forms = self._preprocessor.knowledge.known_forms(new)
-            self._is_headword |= {term: any(form != term for form in own) for term, own in zip(new, forms, strict=True)}
-        alike = [(number, one, term) for number, one, term in alike if self._is_headword[term]]
-        possible = self._in_context(sentences, [number for number, _, _ in alike], _POSSIBLE_IN_CONTEXT)
-        for (_, one, term), lemmas in zip(alike, possible, strict=True):
-            if self._may_be_homograph(term, lemmas[one.first_word]):
-                one.terms = [other for other in one.terms if other != term]
+        own = self._single_keys[term]
+        if own.isdisjoint(key.rstrip("." + HYPHENS) for key in self._text_keys(form, possible[:1])):
+            return False
+        # The noun `compte` is not in `il compte`. That takes a term which is a lemma, and a model that is sure.
+        return not (term.isalpha() and term.islower() and own.isdisjoint(possible) and self._is_headword(term))
 
 
 def _folded(word: str) -> str:

@@ -48,7 +48,10 @@ def likely_lemmas(sentences, lowest):
     ],
 )
 def test_a_match_needs_a_plausible_lemma(term, text, is_found):
-    knowledge = SimpleNamespace(known_forms=lambda lemmas: [[lemma, f"{lemma}s"] for lemma in lemmas])
-    preprocessor = SimpleNamespace(segment=segment, spelling=SimpleNamespace(read=str), knowledge=knowledge)
-    model = SimpleNamespace(preprocessor=preprocessor, likely_lemmas=likely_lemmas)
+    model = SimpleNamespace(
+        preprocessor=SimpleNamespace(segment=segment, spelling=SimpleNamespace(read=str)),
+        known_forms=lambda lemmas: [[lemma, f"{lemma}s"] for lemma in lemmas],
+        likely_lemmas=likely_lemmas,
+        frequency=lambda word: 0,
+    )
     assert bool(Glossary([term], model).find(segment(text), overlapping=False)[0]) == is_found
