@@ -31,7 +31,7 @@ class WordList:
     languages: list[str] = field(default_factory=list)
     codes: dict[str, str] = field(default_factory=dict)
     all_readings: bool = False
-    non_commercial: dict[str, str] = field(default_factory=dict)
+    non_commercial: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,7 @@ class WordListSource:
 
     @property
     def licence(self) -> str:
-        return self.row.non_commercial.get(self.code, self.row.licence)
+        return self.row.licence if self.allows_commercial_use else "in part CC BY-NC-SA"
 
     @functools.cached_property
     def path(self) -> Path | None:
@@ -90,7 +90,7 @@ def sources_for(language: str, commercial: bool = False) -> list[WordListSource]
 
 def has_non_commercial_source(code: str) -> bool:
     """Says whether --commercial leaves one of a language's word lists out. It needs none of their packages."""
-    return not all(source.allows_commercial_use for source in _possible(code))
+    return not all(source.allows_commercial_use for source in possible_sources(code))
 
 
 def required_sources(language: str, commercial: bool) -> list[WordListSource]:
@@ -105,10 +105,10 @@ def required_sources(language: str, commercial: bool) -> list[WordListSource]:
     )
 
 
-def _possible(code: str) -> list[WordListSource]:
+def possible_sources(code: str) -> list[WordListSource]:
     rows = [WordList(module, **row) for module, row in tomllib.loads(LISTS.read_text("utf-8")).items()]
     return [WordListSource(row, row.codes.get(code, code)) for row in rows if code in (row.languages or [code])]
 
 
 def _covering(code: str) -> list[WordListSource]:
-    return [source for source in _possible(code) if source.path]
+    return [source for source in possible_sources(code) if source.path]
