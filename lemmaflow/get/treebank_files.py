@@ -104,10 +104,7 @@ def _size(paths: Sequence[Path]) -> int:
 
 
 def _lemma_share(records: Sequence[Record]) -> float:
-    """Computes the share of words that have a lemma.
-
-    It counts only words with a letter, since some treebanks give lemmas to punctuation alone.
-    """
+    """Computes the share of words with a lemma. Marks do not count, since some treebanks lemmatize only those."""
     words = sum(any(map(str.isalpha, word)) for record in records for word in record.words)
     labelled = sum(any(map(str.isalpha, form)) for record in records for form, _ in record.pairs())
     return labelled / max(words, 1)

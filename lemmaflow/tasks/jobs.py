@@ -7,11 +7,13 @@ from pathlib import Path
 from typing import Any, ClassVar, Generic, TypeVar
 
 from lemmaflow.formats.base import Chunk, Document, Sentence, Shape
+from lemmaflow.formats.documents.raw_text import TextChunk, line_ends
 from lemmaflow.formats.input_file import ColumnSpec, ReadOptions
 from lemmaflow.formats.registry import open_document
 from lemmaflow.runtime.loaded_model import LoadedModel
 from lemmaflow.tasks.inputs import FoundFile
 from lemmaflow.tasks.routing import Language
+from lemmaflow.terms.term import Place
 
 _ALL_TEXT = ColumnSpec(
     remedy="Name the column of texts with --text-column, or of single words with --form-column.", reads_all_text=True
@@ -45,6 +47,17 @@ class ParsedChunk:
             return list(compute(*self.by_language[0]))
         pairs = [pair for own in self.by_language for pair in zip(own[1], compute(*own), strict=True)]
         return [item for _, item in sorted(pairs, key=lambda pair: pair[0].positions[0])]
+
+    def place(self, sentence: Sentence, word: int = 0) -> Place:
+        """Locates a word. A file is one document, or has one in each row of its column of texts."""
+        record, cut = self.chunk.record(sentence), sentence.cut
+        line = record.line if record else 0
+        if record and record.word_lines:
+            line = record.word_lines[word]
+        elif record and cut and isinstance(self.chunk, TextChunk):
+            line += line_ends(cut.text[cut.starts[0] : cut.starts[word]])
+        text = line if self.shape is Shape.TEXTS else 0
+        return Place(self.file_name, text, line or None, self.chunk.where(sentence, word) or None)
 
 
 class Job(ABC, Generic[Result]):

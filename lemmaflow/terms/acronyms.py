@@ -12,13 +12,10 @@ _MOST_WORDS = 8
 
 
 class Introduction(NamedTuple):
-    """A place where a text introduces an acronym.
+    """A place where a text introduces an acronym."""
 
-    The long form runs from `start` up to the bracket at `stop`, and the acronym follows that.
-    """
-
-    start: int
-    stop: int
+    start: int  # of the long form
+    stop: int  # at the bracket, which the acronym follows
     acronym: str
 
 

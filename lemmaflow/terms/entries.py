@@ -18,10 +18,7 @@ _GOOD_CONTEXT = 20  # words
 
 
 class Entries:
-    """Makes entries of scored candidates.
-
-    An acronym is no entry of its own, but a form of the term that it stands for.
-    """
+    """Makes entries of scored candidates. An acronym joins the entry of the term that it stands for."""
 
     def __init__(self, candidates: Candidates, log_odds: Array, are_terms: Array, is_known: Array) -> None:
         self._candidates, self._collection = candidates, candidates.collection

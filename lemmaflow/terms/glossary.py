@@ -61,17 +61,14 @@ class Glossary:
         self._preprocessor, self._likely_lemmas = model.preprocessor, model.likely_lemmas
         self._root = _Node({})
         numbers: dict[str, int] = {}
-        runs: dict[str, list[int]] = {}
+        forms_in = functools.cache(self._forms_in)
         single: dict[str, str] = {}
         for term in self._entries:
-            words: list[int] = []
-            for run in term.split():
-                if run not in runs:
-                    runs[run] = [numbers.setdefault(form, len(numbers)) for form in self._forms_in(run)]
-                words += runs[run]
+            forms = [form for run in term.split() for form in forms_in(run)]
+            words = [numbers.setdefault(form, len(numbers)) for form in forms]
             self._add(term, words)
             if len(words) == 1:
-                single[term] = self._forms_in(term)[0]
+                single[term] = forms[0]
 
         lemmas = dict(zip(numbers, self._lemmas_alone(list(numbers)), strict=True))
         self._words_with: dict[str, list[int]] = defaultdict(list)
@@ -100,7 +97,7 @@ class Glossary:
 
     def _text_keys(self, form: str, lemmas: Iterable[str]) -> list[str]:
         keys = [self._key(form), *lemmas]
-        return [*keys, *map(plain_capitals, keys)]
+        return [*keys, *(plain_capitals(key) for key in keys if len(key) > 1)]  # vitamine A is not vitamine à
 
     def _lemmas_alone(self, forms: list[str]) -> list[list[str]]:
         """Predicts each form's likely lemmas without a sentence, folded.
@@ -123,10 +120,7 @@ class Glossary:
         return [*lemmas[:1], *(lemma for lemma in lemmas[1:] if "+" in lemma or not _is_cut_short(lemma, key, stem))]
 
     def find(self, sentences: Sequence[CutSentence], overlapping: bool) -> list[list[TermMatch]]:
-        """Finds each sentence's matches, in the order of the text.
-
-        Terms that cover the very same words are all given.
-        """
+        """Finds each sentence's matches, in the order of the text."""
         stems = self._stem_sizes(sentences)
         parts = [_parts(sentence, stems) for sentence in sentences]
         matching = self._matching_words({part.form for sentence in parts for part in sentence})

@@ -85,6 +85,20 @@ def test_the_command_gives_what_python_gives(fr, treebank_model, reports, tmp_pa
     assert [row["documents"] for row in of_rows if row["term"] == "chat"] == ["4"]
 
 
+@pytest.mark.parametrize("end", [["--all"], ["--top", 2]])
+def test_min_count_leaves_out_the_rarer_terms(treebank_model, reports, end):
+    common = [row for row in rows(succeed("terms", treebank_model, reports, "--all")) if int(row["count"]) >= 4]
+    listed = rows(succeed("terms", treebank_model, reports, *end, "--min-count", 4))
+    assert listed == common[: None if end == ["--all"] else 2]
+
+
+def test_the_head_s_class_and_names_are_marked(treebank_model):
+    text = "M. Durand parle à Martin.\n\nLe chat parle du village.".encode()
+    marks = {row["term"]: list(row.items())[-2:] for row in rows(succeed("terms", treebank_model, "--all", stdin=text))}
+    assert marks["Martin"] == [("upos", "PROPN"), ("is_name", "yes")]
+    assert marks["village"] == [("upos", "NOUN"), ("is_name", "no")]
+
+
 def test_known_terms_are_listed_and_the_others_are_new(treebank_model, reports):
     known = write(reports / "known.txt", "Villages\nmusée\n")
     found = rows(succeed("terms", treebank_model, reports, "--known", known))

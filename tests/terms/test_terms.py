@@ -46,13 +46,22 @@ def test_a_term_is_found_in_any_form(fr, text, term, expected):
         ("Le chat, jardin.", "chat jardin"),
         ("Les trains M1 parlent.", "train M2"),
         ("Il a trouvé l'arc-en-ciel.", "ciel"),
-        ("Le chat parle.", "CHAT"),
+        ("Le chat parle.", "LE"),
         ("Le train 3-5 parle.", "3.5"),
         ("Le chat parle.", "..."),
     ],
 )
 def test_what_is_no_match(fr, text, term):
     assert found(fr, text, term) == []
+
+
+def test_an_acronym_among_other_terms_is_found_only_in_capitals(fr):
+    assert found(fr, "Le chat parle du CHAT.", "CHAT", "village") == [("CHAT", "CHAT")]
+
+
+@pytest.mark.parametrize("term", ["<b>chats</b>", "**chats**", "ch&#97;ts", '<span class="term">chats</span>'])
+def test_markup_is_no_part_of_a_term(fr, term):
+    assert fr.lemmatize_expressions([term]) == ["chat"]
 
 
 def test_the_longest_wins_unless_all_are_asked_for(fr):

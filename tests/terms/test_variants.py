@@ -83,6 +83,11 @@ def test_spellings_and_an_introduced_acronym_are_one_entry():
     assert set(farm.forms) == {"wind farm", "wind-farm", "windfarm"}
 
 
+def test_an_acronym_loses_only_a_small_s():
+    entries = TaggedModel("API/API/NOUN APIs/APIs/NOUN HSTS/HST/NOUN").entries("An API is, APIs are, and HSTS is.")
+    assert {name: entry.term.forms for name, entry in entries.items()} == {"API": ("API", "APIs"), "HSTS": ("HSTS",)}
+
+
 def test_what_stays_apart():
     entries = ENGLISH.entries("A heart failure (HF) is, a high frequency (HF) is, a high school, a higher school.")
     assert {"HF", "high school", "higher school"} <= entries.keys()

@@ -11,9 +11,11 @@ import openpyxl
 import pytest
 import treebanks
 from helpers import ROOT, STORED, command, fail, save_sheet, succeed, write
+from tagged_model import TaggedModel
 
 from lemmaflow import Lemmatizer
 from lemmaflow.formats.tables.review_sheet import COLUMNS
+from lemmaflow.runtime.loaded_model import LoadedModel
 
 POEM = "1 Le chat parle du film.\nLes chats étaient arrivés.\n\nM. Durand parle à Martin.\n"
 
@@ -42,7 +44,52 @@ def test_the_docs_go_from_a_poem_to_a_list(treebank_model, tmp_path, monkeypatch
         "documents": "1",
         "forms": "chat | chats",
         "example": "Le chat parle du film.",
+        "frequency": "",
+        "first": f"{tmp_path / poem}, line 1",
+        "gender": "",
     }
+
+
+@pytest.fixture
+def misreading(monkeypatch):
+    """Gives the model the lemmas and tags of a few words, whatever their sentence. A model wrote them."""
+    given = TaggedModel(
+        """le/le/DET/Masc la/le/DET/Fem des/un/DET un/un/DET/Masc avec/avec/ADP ne/ne/ADV pas/pas/ADV
+        forestier/forestier/ADJ œuf/œuf/NOUN/Masc oeufs/oeuf/NOUN/Masc chat/chat/NOUN/Masc pins/pin/NOUN/Fem
+        mme/madame/NOUN/Fem chatte/chat/NOUN/Fem Haus/Haus/NOUN rose/rose/NOUN/Fem"""
+    )
+    monkeypatch.setattr(LoadedModel, "best", lambda _, sentences, tags: given.best(sentences, tags))
+
+
+def test_a_word_that_always_has_a_capital_is_a_name(treebank_model, misreading):
+    text = "Forestier dort. Il parle avec Forestier et avec Mme Haus,\nRose qui dort."
+    rows = listed(treebank_model, "--keep", "PROPN", "--threads=1", stdin=text.encode())
+    assert {lemma: (row["count"], row["documents"]) for lemma, row in rows.items()} == {"Forestier": (2, 1)}
+
+
+def test_a_ligature_makes_no_second_row(treebank_model, misreading, tmp_path):
+    texts = save_sheet(tmp_path / "a.csv", [["body"], ["Un œuf, des oeufs."], ["Un œuf."]])
+    rows = listed(treebank_model, texts, "--text-column=body", "--keep=NOUN", "--threads=1")
+    assert {lemma: (row["count"], row["documents"]) for lemma, row in rows.items()} == {"œuf": (3, 2)}
+
+
+def test_the_example_shows_the_usual_use(treebank_model, misreading):
+    text = "Il va avec un pas lourd.\n\nIl ne dort pas ici.\n\nIl ne parle pas ici."
+    row = listed(treebank_model, "--threads=1", stdin=text.encode())["pas"]
+    assert row["example"] == "Il ne dort pas ici."
+    assert row["first"].endswith("line 1")
+
+
+def test_a_gender_is_given_unless_it_is_a_guess(treebank_model, misreading):
+    rows = listed(treebank_model, "--keep=NOUN", "--threads=1", stdin=b"La chatte, la chatte, chat, la rose, des pins.")
+    assert {lemma: row["gender"] for lemma, row in rows.items()} == {"chat": "Masc", "rose": "Fem", "pin": None}
+
+
+def test_the_frequency_is_that_of_the_word_lists(treebank_model, monkeypatch):
+    monkeypatch.setattr(LoadedModel, "frequency", lambda _, word: {"chat": 4.6199}.get(word, 0))
+    rows = listed(treebank_model, stdin=POEM.encode())
+    assert (rows["chat"]["frequency"], rows["film"]["frequency"]) == (4.62, None)
+    assert rows["Durand"]["first"].endswith("line 4")
 
 
 def test_marks_and_numbers_are_listed_only_if_asked_for(treebank_model):
@@ -89,11 +136,11 @@ def test_an_example_is_short_and_stays_text(treebank_model, tmp_path):
     text = f"Chiens\n\n=1+ le voisin parle du train.\n\n{filler}du <b>film</b> et des chiens {filler}"
     succeed("vocabulary", treebank_model, write(tmp_path / "a.txt", text), "-o", tmp_path / "words.xlsx")
     rows = list(openpyxl.load_workbook(tmp_path / "words.xlsx").active)
-    examples = {row[0].value: row[-1] for row in rows}
+    examples = {row[0].value: row[5] for row in rows}
     assert examples["voisin"].value.startswith("=1+")
     assert examples["voisin"].data_type == "s"
     for lemma in ("film", "chien"):
-        assert re.fullmatch(r"… [a-z ]{50,80} du film et des chiens [a-z ]{50,80} …", examples[lemma].value)
+        assert re.fullmatch(r"… [a-z ]{50,120} du film et des chiens [a-z ]{50,120} …", examples[lemma].value)
 
 
 def test_a_treebank_and_a_model_without_tags(treebank_model, tmp_path):
@@ -129,4 +176,4 @@ def test_a_folder_of_web_pages_notes_and_subtitles(treebank_model, tmp_path):
     write(tmp_path / "c.srt", "1\n00:00:01,000 --> 00:00:02,000\nLes chats.\n")
     rows = listed(treebank_model, tmp_path, "--keep", "NOUN")
     assert {lemma: (row["count"], row["documents"]) for lemma, row in rows.items()} == {"chat": (4, 3), "film": (1, 1)}
-    assert rows["chat"]["example"] == "Le chat parle du film."
+    assert rows["film"]["example"] == "Le chat parle du film."

@@ -14,7 +14,6 @@ from lemmaflow.formats.base import Sentence
 from lemmaflow.formats.listings import by_language, write_listing
 from lemmaflow.tasks.driver import Driver
 from lemmaflow.tasks.jobs import EachResult, Job, ParsedChunk
-from lemmaflow.tasks.places import place_of
 from lemmaflow.terms.collection import Collection, CollectionBuilder, TaggedBatch, tag_batch
 from lemmaflow.terms.discovery import TermOptions, discover
 from lemmaflow.terms.scoring.general_language import count_forms
@@ -36,7 +35,7 @@ def _cuts(sentences: list[Sentence]) -> list[CutSentence]:
 class _TagJob(Job[dict[str, TaggedBatch]]):
     def run(self, parsed: ParsedChunk) -> dict[str, TaggedBatch]:
         return {
-            language.name: tag_batch(language.model, _cuts(sentences), [place_of(parsed, one) for one in sentences])
+            language.name: tag_batch(language.model, _cuts(sentences), [parsed.place(one) for one in sentences])
             for language, sentences in parsed.by_language
         }
 

@@ -5,7 +5,6 @@ import logging
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -14,7 +13,7 @@ from lemmaflow.formats import tbx
 from lemmaflow.formats.base import Document
 from lemmaflow.formats.input_file import FORM_NAMES, ColumnSpec, ReadOptions
 from lemmaflow.formats.registry import open_document
-from lemmaflow.formats.tables.table import as_text
+from lemmaflow.formats.tables.table import as_text, find_column
 from lemmaflow.formats.text_file import extension
 from lemmaflow.languages import catalogue
 from lemmaflow.runtime.loaded_model import LoadedModel
@@ -62,10 +61,7 @@ def read_glossaries(path: Path, options: ReadOptions, router: Router) -> dict[st
 
 
 def _read_glossary(path: Path, options: ReadOptions, model: LoadedModel) -> GlossaryFile:
-    """Reads a list, a table or a termbase.
-
-    Of a termbase it takes the terms in `options.language`, which by default is the model's.
-    """
+    """Of a termbase, it takes the terms in `options.language`, which by default is the model's."""
     is_termbase = extension(path) in tbx.EXTENSIONS
     rows = _termbase_rows(path, options, model) if is_termbase else _entries(path, options, model)
     glossary = GlossaryFile(list(rows))
@@ -77,7 +73,8 @@ def _read_glossary(path: Path, options: ReadOptions, model: LoadedModel) -> Glos
 
 def _entries(path: Path, options: ReadOptions, model: LoadedModel) -> Iterator[_Row]:
     """Takes the terms out of a list as people type it: with bullets or numbers, and with several on a line."""
-    rows = [(html.unescape(text).rstrip(",; "), cells) for text, cells in _table_rows(path, options, model)]
+    documents = _documents(path, replace(options, expressions=True))
+    rows = [row for document in documents for row in _document_rows(document, model)]
     texts = [text for text, _ in rows]
     if len(texts) > 1 and not options.form_column and extension(path) == ".txt" and all(map(_DELIMITER.search, texts)):
         raise LemmaflowError(f"{path} has columns, as in {texts[0]!r}. Name the one of terms with --term-column.")
@@ -106,27 +103,23 @@ def _documents(path: Path, options: ReadOptions) -> Iterator[Document]:
         try:
             yield open_document(path, replace(options, sheet=sheet), replace(_GLOSSARY, needs_header=True))
         except LemmaflowError:
-            with suppress(LemmaflowError):  # it has no such column
+            try:
                 yield open_document(path, replace(without_header, sheet=sheet), _GLOSSARY)
-
-
-def _table_rows(path: Path, options: ReadOptions, model: LoadedModel) -> Iterator[_Row]:
-    for document in _documents(path, replace(options, expressions=True)):
-        yield from _document_rows(document, model)
+            except LemmaflowError as error:
+                log.warning("The sheet %r is left out. %s", sheet, error)
 
 
 def _document_rows(document: Document, model: LoadedModel) -> Iterator[_Row]:
-    path, table = document.file.path, document.table
-    if table and table.width == 1 and table.header and table.column(*_TERM_NAMES) is None:
-        if not (document.file.options.column or document.file.options.header_row):
-            yield table.header[0], {}  # a lone `phrase` may head the list, or be its first term
-    has_header = document.table and document.table.header and document.format != "dela"
-    columns = document.other_columns() if has_header else []
+    path, table, options = document.file.path, document.table, document.file.options
+    header = table.header if table and document.format != "dela" else []
+    if len(header) == 1 and find_column(header, _TERM_NAMES) is None and not (options.column or options.header_row):
+        yield header[0], {}  # a lone `phrase` may head the list, or be its first term
+    columns = document.other_columns() if header else []
     for chunk in document.chunks:
         for sentence in chunk.sentences(document.file.malformed, model.segment):
             if (record := chunk.record(sentence)) and record.words:
                 cells = map(as_text, chunk.other_cells(sentence.positions[0])) if columns else ()
-                yield record.text, dict(zip(columns, cells, strict=False))
+                yield html.unescape(record.text).rstrip(",; "), dict(zip(columns, cells, strict=False))
     if skipped := document.file.malformed.lines:
         log.warning("%s: skipped %d malformed lines, the first at line %d", path, len(skipped), skipped[0][0])
 

@@ -9,7 +9,6 @@ from lemmaflow.formats.base import Sentence
 from lemmaflow.formats.listings import Listing, by_language
 from lemmaflow.formats.tables.table import free_name
 from lemmaflow.tasks.jobs import Job, ParsedChunk
-from lemmaflow.tasks.places import place_of
 from lemmaflow.tasks.routing import Language, Router
 from lemmaflow.tasks.terms.glossary_files import GlossaryFile
 from lemmaflow.terms.glossary import Glossary
@@ -19,10 +18,7 @@ _CONTEXT_CHARS = 80  # on each side
 
 
 class Hit(NamedTuple):
-    """An occurrence of a term.
-
-    Offsets count characters in a file of raw text, or in a cell; other formats have none.
-    """
+    """An occurrence of a term. docs/terms.md explains the fields."""
 
     term: str
     text: str
@@ -70,7 +66,7 @@ def _hits(
 ) -> Iterator[Hit]:
     offset = parsed.chunk.offset
     for match in matches:
-        file, _, line, place = place_of(parsed, sentence, cut.starts.index(match.start))
+        file, _, line, place = parsed.place(sentence, cut.starts.index(match.start))
         first, last = max(match.start - _CONTEXT_CHARS, cut.starts[0]), min(match.end + _CONTEXT_CHARS, cut.ends[-1])
         start, end = (None, None) if offset is None else (offset + match.start, offset + match.end)
         text, context = cut.text[match.start : match.end], " ".join(cut.text[first:last].split())

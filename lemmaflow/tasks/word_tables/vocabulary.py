@@ -1,5 +1,6 @@
 """A vocabulary list: each lemma with its part of speech, its counts, its forms and an example."""
 
+import bisect
 import functools
 import itertools
 from collections import Counter, defaultdict
@@ -13,14 +14,13 @@ from lemmaflow.runtime.loaded_model import LoadedModel
 from lemmaflow.runtime.word_filter import is_word
 from lemmaflow.tasks.driver import Driver
 from lemmaflow.tasks.jobs import EachFile, Job, ParsedChunk
-from lemmaflow.tasks.places import place_of
 from lemmaflow.tasks.routing import Language
 from lemmaflow.tasks.word_tables.headwords import Analysis, Use, headwords, unjoined
 from lemmaflow.terms.agreement import feature
 from lemmaflow.text.records import Surface, nfc
 from lemmaflow.text.words import Tags
 
-_CONTEXT_CHARS = 80  # on each side of an example's word
+_CONTEXT_TOKENS = 20  # on each side of an example's word
 _FEWEST_WORDS_IN_EXAMPLE = 5  # a heading shows little of a word's use
 _HEADER = ("lemma", "upos", "count", "documents", "forms", "example", "frequency", "first", "gender")
 
@@ -33,15 +33,13 @@ class _Counts:
     # By the analyses of one family that a document has, since they may become one row. In a chunk, only a table's rows.
     documents: Counter[frozenset[Analysis]] = field(default_factory=Counter)
     places: dict[Analysis, str] = field(default_factory=dict)
-    examples: dict[Use, str] = field(default_factory=dict)
-    short_examples: dict[Use, str] = field(default_factory=dict)
+    examples: dict[tuple[Use, bool], str] = field(default_factory=dict)  # by whether the sentence is long enough
 
     def update(self, later: "_Counts") -> None:
         self.uses.update(later.uses)
         self.documents.update(later.documents)
-        for name in ("places", "examples", "short_examples"):
-            own, others = getattr(self, name), getattr(later, name)
-            own.update({key: text for key, text in others.items() if key not in own})
+        self.places.update({key: place for key, place in later.places.items() if key not in self.places})
+        self.examples.update({key: text for key, text in later.examples.items() if key not in self.examples})
 
     def add_document(self, uses: Iterable[Use]) -> None:
         families = defaultdict(set)
@@ -84,7 +82,8 @@ def _rows(total: _Counts, language: Language) -> list[Cells]:
         uses = uses_in[lemma, upos]
         forms = _commonest(uses, "form")
         if language.word_filter.kept(forms[:1], [lemma], [Tags(upos)]):
-            gender = next(filter(None, _commonest(uses, "gender")), None) if upos == "NOUN" else None
+            uninflected = Counter({use: count for use, count in uses.items() if use.form == lemma and use.gender})
+            gender = next(filter(None, _commonest(uninflected or uses, "gender")), None) if upos == "NOUN" else None
             frequency = round(language.model.frequency(lemma), 2) or None
             cells = [lemma, upos or None, uses.total(), documents[lemma, upos], forms, _example(total, uses)]
             rows.append([*cells, frequency, total.places[next(iter(uses)).analysis], gender])
@@ -100,8 +99,8 @@ def _commonest(uses: Counter[Use], attribute: str) -> list[str]:
 
 def _example(total: _Counts, uses: Counter[Use]) -> str:
     """Shows the commonest use. The first may be one that the model has misread, as the noun `pas` for the negation."""
-    use = max(uses, key=lambda use: (use in total.examples, uses[use]))
-    return total.examples.get(use) or total.short_examples[use]
+    use = max(uses, key=lambda use: ((use, True) in total.examples, uses[use]))
+    return total.examples.get((use, True)) or total.examples[use, False]
 
 
 class _CountJob(Job[_Counts]):
@@ -118,13 +117,13 @@ def _count(counts: _Counts, parsed: ParsedChunk, language: Language, sentences: 
     for sentence, (lemmas, tags) in zip(sentences, _lemmas_and_tags(language.model, sentences), strict=True):
         found = list(map(use_of, sentence.words, lemmas, tags, _tags_before(sentence, tags)))
         counts.uses.update(filter(None, found))
-        examples = counts.examples if len(lemmas) >= _FEWEST_WORDS_IN_EXAMPLE else counts.short_examples
-        if new := {use: found.index(use) for use in found if use and use not in examples}:
-            text = _Text(parsed.chunk.surface(sentence))
-            for use, word in new.items():
-                examples[use] = text.around(word)
+        is_long, surface = len(lemmas) >= _FEWEST_WORDS_IN_EXAMPLE, None
+        for word, use in enumerate(found):
+            if use and (use, is_long) not in counts.examples:
+                surface = surface or parsed.chunk.surface(sentence)
+                counts.examples[use, is_long] = _around(surface, word)
                 if use.analysis not in counts.places:
-                    counts.places[use.analysis] = str(place_of(parsed, sentence, word))
+                    counts.places[use.analysis] = str(parsed.place(sentence, word))
         if parsed.shape is Shape.TEXTS:
             in_rows[sentence.positions[0]] += filter(None, found)
     for uses in in_rows.values():
@@ -159,23 +158,9 @@ def _use(language: Language, form: str, lemma: str, tags: Tags, before: Tags | N
     return Use(analysis, nfc(form), gender if is_sure else "", before.upos if before else None)
 
 
-class _Text:
-    """A sentence on one line, and where its words are."""
-
-    def __init__(self, surface: Surface) -> None:
-        self._text = surface.text
-        lengths = [len(token) + space for token, space in zip(surface.tokens, surface.spaces, strict=True)]
-        spans = itertools.pairwise(itertools.accumulate(lengths, initial=0))
-        self._spans = [span for span, size in zip(spans, surface.sizes, strict=True) for _ in range(size)]
-
-    def around(self, word: int) -> str:
-        """Returns the sentence, or of a long one the whole words near this one."""
-        text, (start, end) = self._text, self._spans[word]
-        if len(text) <= 2 * _CONTEXT_CHARS:
-            return text
-        before, after = text[max(start - _CONTEXT_CHARS, 0) : start], text[end : end + _CONTEXT_CHARS]
-        if start > _CONTEXT_CHARS:
-            before = "… " + before.split(" ", 1)[-1]
-        if end + _CONTEXT_CHARS < len(text):
-            after = after.rsplit(" ", 1)[0] + " …"
-        return before + text[start:end] + after
+def _around(surface: Surface, word: int) -> str:
+    """Spells the sentence, or of a long one the tokens near this word."""
+    token = bisect.bisect_right(list(itertools.accumulate(surface.sizes)), word)
+    near = slice(max(token - _CONTEXT_TOKENS, 0), token + _CONTEXT_TOKENS + 1)
+    text = Surface(surface.tokens[near], surface.sizes[near], surface.spaces[near]).text
+    return "… " * (near.start > 0) + text + " …" * (near.stop < len(surface.tokens))

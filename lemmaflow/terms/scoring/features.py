@@ -23,10 +23,7 @@ _QUOTATION_MARKS = frozenset('"«»“”„')
 
 
 class Features:
-    """The features of a collection's candidates.
-
-    Single words are scored first. The features of a phrase include the scores of its words.
-    """
+    """The features of a collection's candidates. Those of a phrase include the scores of its words."""
 
     def __init__(self, candidates: Candidates, model: TermModel, reference: Counter[str] | None) -> None:
         self.candidates, self._collection, self._keys = candidates, candidates.collection, candidates.keys
@@ -98,10 +95,7 @@ class Features:
         }
 
     def _log_count(self, counts: Array) -> Array:
-        """Takes the log of each count, scaled to the size of collection that the weights were fitted on.
-
-        A count of 1 is never scaled up.
-        """
+        """Takes the log of each count, scaled to the fitted size of collection. A count of 1 is never scaled up."""
         return np.log(1 + (counts - 1) * self._scale if self._scale > 1 else counts * self._scale)
 
     def _spelling(self) -> Columns:
