@@ -1,13 +1,16 @@
 """The training run behind `lemmaflow get`."""
 
 import logging
+import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import lightning
 import yaml
+from tqdm import tqdm
 
 from lemmaflow.corpus.named import NamedCorpus
 from lemmaflow.errors import LemmaflowError, Terminated
@@ -21,7 +24,7 @@ from lemmaflow.training.checkpoints import LAST
 from lemmaflow.training.config.composition import load_config
 from lemmaflow.training.config.overrides import explained, quote_paths
 from lemmaflow.training.config.schema import SourceConfig, TrainConfig
-from lemmaflow.training.runs import jobs, trainers
+from lemmaflow.training.runs import jobs
 from lemmaflow.training.runs.run_folder import CONFIG
 
 log = logging.getLogger(__name__)
@@ -34,7 +37,7 @@ def train_on(plan: Plan, overrides: Sequence[str], folder: Path) -> None:
     config = configure(plan, overrides, folder)
     try:
         with _only_warnings():
-            metrics = jobs.train(config)
+            metrics = jobs.train(config, [_Progress()])
     except Terminated as stop:
         stop.remedy = "To resume, repeat the command."
         raise
@@ -84,6 +87,7 @@ def _compose(plan: Plan, overrides: Sequence[str], folder: Path) -> TrainConfig:
         f"data.word_lists={repr(plan.word_lists) if plan.word_lists else 'null'}",
         f"data.commercial={plan.commercial}",
         "logger=none",
+        "trainer.enable_progress_bar=false",
         "overwrite=true",
     ]
     with explained("train"):
@@ -122,10 +126,33 @@ def _without_folders(setting: Any) -> Any:
 def _only_warnings() -> Iterator[None]:
     logger = logging.getLogger("lemmaflow")
     level = logger.level
-    trainers.log.setLevel(level)  # its line for each epoch stays
     logger.setLevel(max(level, logging.WARNING))
     try:
         yield
     finally:
         logger.setLevel(level)
-        trainers.log.setLevel(logging.NOTSET)
+
+
+class _Progress(lightning.Callback):
+    """Shows one progress bar for all epochs."""
+
+    def on_train_start(self, trainer: lightning.Trainer, module: Any) -> None:
+        self._bar = tqdm(
+            desc="Training",
+            total=trainer.estimated_stepping_batches,
+            initial=trainer.global_step,
+            bar_format="{desc} {percentage:3.0f}% |{bar}| {remaining} left",
+            smoothing=0,
+            mininterval=0.2 if sys.stderr.isatty() else 15,
+            maxinterval=15,
+        )
+
+    def on_train_batch_end(self, trainer: lightning.Trainer, *_: Any, **__: Any) -> None:
+        self._bar.update(trainer.global_step - self._bar.n)
+
+    def on_train_end(self, trainer: lightning.Trainer, module: Any) -> None:
+        self._bar.close()
+
+    def on_exception(self, trainer: lightning.Trainer, module: Any, exception: BaseException) -> None:
+        if hasattr(self, "_bar"):
+            self._bar.close()

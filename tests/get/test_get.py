@@ -48,10 +48,11 @@ def test_from_a_name_to_lemmas(server, tmp_path):
     result = command(*arguments)
     assert result.err.count("Licence") == 1
     assert "NonCommercial is not known to allow commercial use" in result.err
-    assert "Epoch 1 of" in result.err
+    assert "100%" in result.err
     assert "Expect many errors" in result.err
     assert "from raw text" in result.out
-    assert "Epoch" not in command(*arguments).err
+    assert "Epoch" not in result.err
+    assert "Training" not in command(*arguments).err
     assert len(requests) == 1
     assert lemmaflow.get_model("UD_French-Sequoia").is_file()
     assert "states the licence" in fail(*arguments, "--commercial")
@@ -84,7 +85,7 @@ def test_get_takes_a_hunspell_dictionary_and_a_treebank_without_dependencies(ser
     assert "my words.dic" in succeed("info", "Abaza")
     assert not files_that_tell(tmp_path, str(tmp_path))
 
-    assert "Epoch" not in command(*arguments).err
+    assert "Training" not in command(*arguments).err
     write(headwords, "1\nvélo/X\n")
     succeed(*arguments)
     assert Lemmatizer.load("Abaza")._model.knows("vélo")

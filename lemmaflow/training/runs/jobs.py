@@ -44,7 +44,7 @@ from lemmaflow.training.sources import load_corpora
 log = logging.getLogger(__name__)
 
 
-def train(config: TrainConfig) -> Json:
+def train(config: TrainConfig, callbacks: Sequence[lightning.Callback] = ()) -> Json:
     """Trains a model, and returns what `metrics.json` holds. Under DDP only the main process gets all of it."""
     quieten_lightning()
     # Neither a missing GPU nor a missing key should wait for the data.
@@ -60,7 +60,7 @@ def train(config: TrainConfig) -> Json:
     try:
         with folder.claimed():
             if not folds:
-                return _train_once(data, folder)
+                return _train_once(data, folder, callbacks)
             return _combine_folds(config, [_fold(data, number, folder) for number in range(folds)], folder.work)
     except Terminated as stop:
         place = "" if any(text.startswith("output_dir=") for text in config.overrides) else " with output_dir={}"
@@ -92,7 +92,9 @@ def _last_checkpoint(data: LemmaDataModule, path: Path) -> Checkpoint:
     return last
 
 
-def _train_once(data: LemmaDataModule, run: RunFolder, fold: str = "") -> Json:
+def _train_once(
+    data: LemmaDataModule, run: RunFolder, extra_callbacks: Sequence[lightning.Callback] = (), fold: str = ""
+) -> Json:
     started, config, folder = time.monotonic(), data.config, run.work / fold
     lightning.seed_everything(config.seed, verbose=False)
     last = _last_checkpoint(data, folder / LAST) if run.may_resume() and (folder / LAST).exists() else None
@@ -104,7 +106,7 @@ def _train_once(data: LemmaDataModule, run: RunFolder, fold: str = "") -> Json:
     module.prepare_for(data)
     splits, epochs = data.splits, config.trainer.max_epochs or data.epochs
     callbacks = [*(config.callbacks or {}).values()] if splits.dev else []
-    callbacks.append(BestAndLast(folder))
+    callbacks += [BestAndLast(folder), *extra_callbacks]
 
     with tracking.tracking(config, folder, "train", fold) as logger:
         changes = {"max_epochs": epochs} | ({} if splits.dev else {"limit_val_batches": 0})
