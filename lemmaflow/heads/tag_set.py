@@ -70,6 +70,10 @@ class TagSet:
             )
         return found
 
+    def forms_with_tags(self) -> list[tuple[str, Tags]]:
+        """Gives each lower-cased training form with each of its tags."""
+        return [(form, self._objects[number]) for form, numbers in self._of_forms.items() for number in numbers]
+
     def agreement(self, class_scores: Arrays) -> Array:
         """Computes what to add to each word's score for each tag, from `Ranked.class_scores`."""
         columns = {name: column for column, name in enumerate(class_scores)}
