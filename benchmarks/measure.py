@@ -41,6 +41,16 @@ def load_simplemma(language: str) -> Lemmatize:
     return lambda sentences: [[lemmatize(word, language) for word in words] for words in sentences]
 
 
+def load_spacy(path: str) -> Lemmatize:
+    import spacy
+    from spacy.tokens import Doc
+
+    # The words are ready-cut, and some languages' tokenizers need further packages.
+    config = {"nlp": {"tokenizer": {"@tokenizers": "spacy.Tokenizer.v1"}}}
+    nlp = spacy.load(path, exclude=["parser", "ner", "tokenizer"], config=config)
+    return lambda sentences: [[t.lemma_ for t in doc] for doc in nlp.pipe(Doc(nlp.vocab, words) for words in sentences)]
+
+
 def simplemma_pairs(language: str, lines: Iterable[str]) -> Iterator[list[tuple[str, str]]]:
     import simplemma
 

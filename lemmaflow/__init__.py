@@ -10,12 +10,13 @@ if TYPE_CHECKING:
     from lemmaflow.get.models import get_model
     from lemmaflow.lemmatizer import Lemmatizer
     from lemmaflow.terms.term import Term
-    from lemmaflow.text.words import ScoredLemma, TermMatch, Token, Word
+    from lemmaflow.text.words import Reading, ScoredLemma, TermMatch, Token, Word
 
 __version__ = "0.4.0"
 __all__ = [
     "LemmaflowError",
     "Lemmatizer",
+    "Reading",
     "ScoredLemma",
     "Term",
     "TermMatch",
@@ -26,6 +27,7 @@ __all__ = [
 ]
 _MODULES = {
     "Lemmatizer": "lemmatizer",
+    "Reading": "text.words",
     "ScoredLemma": "text.words",
     "Term": "terms.term",
     "TermMatch": "text.words",

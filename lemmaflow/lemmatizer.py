@@ -13,7 +13,7 @@ from lemmaflow.runtime.word_filter import Keep
 from lemmaflow.stored import Json
 from lemmaflow.terms.glossary import Glossary
 from lemmaflow.terms.term import Term
-from lemmaflow.text.words import CutSentence, ScoredLemma, TermMatch, Token, Word
+from lemmaflow.text.words import CutSentence, Reading, ScoredLemma, TermMatch, Token, Word
 
 FilePath = str | os.PathLike[str]
 
@@ -104,7 +104,11 @@ class Lemmatizer:
         """Returns for each expression up to `n_best` distinct lemmas with calibrated probabilities, the best first."""
         records = arguments.expressions(expressions, word_tags)
         self._model.warn_of_expressions(record.text for record in records)
-        return self._model.rank_expressions(records, arguments.n_best(n_best))
+        return self._model.rank_entries(records, arguments.n_best(n_best))
+
+    def readings(self, words: Iterable[str]) -> list[list[Reading]]:
+        """Returns all real lemmas of each word without context, the likeliest first, or else the model's best guess."""
+        return self._model.readings(arguments.strings(words, 'a list of words, as in readings(["portes"])'))
 
     def segment(self, text: str, markup: bool = True) -> list[CutSentence]:
         """Cuts raw text into sentences and words, with their offsets. `markup=False` takes all of it for text."""

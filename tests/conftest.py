@@ -41,6 +41,7 @@ def stored_model(name):
 
 # Tiny models for the tests of files and commands; stored_formats/make.py says what they have learnt.
 english_model, terms_model, treebank_model, latin_model = map(stored_model, ["english", "terms", "treebank", "latin"])
+german_model = stored_model("german")
 
 
 @pytest.fixture(scope="session", autouse=True)

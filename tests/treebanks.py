@@ -68,3 +68,44 @@ def french(sentences=300, seed=0):
         sentence = rng.choice(FRENCH).format(**words, stem=stem, k=rng.randrange(2, 60))
         parts.append(f"# sent_id = {number}\n{conllu(sentence)}")
     return "".join(parts)
+
+
+GERMAN_NOUNS = {"Hund": "Hunde", "Tag": "Tage", "Frau": "Frauen", "Lehrerin": "Lehrerinnen", "Auto": "Autos"}
+GERMAN_NOUNS |= {"Brief": "Briefe", "Tür": "Türen", "Kino": "Kinos", "Baum": "Bäume", "Mai": "Maie"}
+GERMAN_VERBS = {"komm": ["an", "mit"], "mach": ["auf", "weiter"], "hör": ["auf"], "kauf": ["an"], "wohn": []}
+# Words that only the dictionary has.
+GERMAN_DICTIONARY = {"Dächer": "Dach", "Dach": "Dach", "Garten": "Garten", "Haus": "Haus", "Häuser": "Haus"}
+GERMAN_DICTIONARY |= {"Mails": "Mail", "Gartenhaus": "Gartenhaus", "mitmachen": "mitmachen", "schon": "schon"}
+GERMAN_HOMOGRAPHS = [("Reisen", "Reise", "NOUN"), ("reisen", "reisen", "VERB"), ("reist", "reisen", "VERB")]
+
+
+def german_entries():
+    pairs = [
+        *GERMAN_DICTIONARY.items(),
+        *((form, noun) for noun, plural in GERMAN_NOUNS.items() for form in (noun, plural)),
+    ]
+    return [*((form, lemma, "NOUN" if lemma.istitle() else "X") for form, lemma in pairs), *GERMAN_HOMOGRAPHS]
+
+
+def german(sentences=200, seed=0):
+    """Half of the sentences have a distant particle, and the others have that word as a preposition."""
+    rng, text = random.Random(seed), ""
+    for _ in range(sentences):
+        stem, (one, other) = rng.choice(list(GERMAN_VERBS)), rng.sample(list(GERMAN_NOUNS), 2)
+        rows = [("Die", "der", "DET", 2, "det"), (GERMAN_NOUNS[one], one, "NOUN", 3, "nsubj")]
+        rows += [(rng.choice([f"{stem}en", f"{stem}t"]), f"{stem}en", "VERB", 0, "root")]
+        rows += [(word, word, "ADV", 3, "advmod") for word in rng.sample(["heute", "dann"], rng.randrange(3))]
+        rows += [("schön", "schön", "ADV", 3, "advmod")] * (rng.random() < 0.02)
+        if not GERMAN_VERBS[stem] or rng.random() < 0.5:
+            word, noun = rng.choice(["an", "auf", "mit"]), len(rows) + 3
+            rows += [(word, word, "ADP", noun, "case"), ("der", "der", "DET", noun, "det")]
+            rows += [(other, other, "NOUN", 3, "obl")]
+        else:
+            word = rng.choice(GERMAN_VERBS[stem])
+            rows += [(word, word, "ADV" if word == "weiter" else "ADP", 3, "compound:prt")]
+        text += f"# text = {' '.join(row[0] for row in rows)}.\n"
+        for number, (form, lemma, upos, head, relation) in enumerate([*rows, (".", ".", "PUNCT", 3, "punct")], 1):
+            note = "SpaceAfter=No" if number == len(rows) else "_"
+            text += f"{number}\t{form}\t{lemma}\t{upos}\t_\t_\t{head}\t{relation}\t_\t{note}\n"
+        text += "\n"
+    return text

@@ -32,7 +32,6 @@ abbreviations: [] # beside those that the corpus has; they keep their full stop,
 same_letters: [] # groups that texts use for each other, as in [[u, v], [e, ae]]; each starts with a single letter
 
 raw_text: null # for fastText vectors, and as evidence for the ranker
-teacher: null # a model that labels raw_text, which is then trained on instead
 headwords: null # evidence for the ranker: a lemma on each line
 dictionary: null # evidence for the ranker: forms with their lemmas
 word_lists: null # evidence for the ranker: a language, whose open dictionary and word frequencies it then uses

@@ -1,6 +1,9 @@
 """`lemmaflow lemmatize`."""
 
 import os
+import re
+import shlex
+import tempfile
 from argparse import Namespace
 from pathlib import Path
 
@@ -15,6 +18,31 @@ from lemmaflow.tasks.saving import saving, targets_in_folder
 
 
 def run(arguments: Namespace) -> None:
+    if arguments.text is None:
+        _refuse_text_as_file_name(arguments.inputs)
+        _lemmatize_files(arguments)
+        return
+    if arguments.inputs:
+        raise LemmaflowError(
+            f"--text takes the place of files. Leave {arguments.inputs[0]} out, or quote the whole text."
+        )
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "text.txt")
+        path.write_text(f"{arguments.text}\n", "utf-8", "surrogateescape")
+        arguments.inputs, arguments.format, arguments.encoding = [path], arguments.format or "text", "utf-8"
+        arguments.to = arguments.to or (None if output_path(arguments) else "tsv")
+        _lemmatize_files(arguments)
+
+
+def _refuse_text_as_file_name(paths: list[Path]) -> None:
+    for path in paths:
+        if not re.search(r"^-$|[/\\]|\.\w+$", str(path)) and not os.path.exists(path):
+            raise LemmaflowError(
+                f"{path}: no such file. To lemmatize these words, use: --text {shlex.quote(str(path))}"
+            )
+
+
+def _lemmatize_files(arguments: Namespace) -> None:
     output, files = output_path(arguments), input_files(arguments)
     if arguments.group:
         _group(arguments, output, files)
@@ -25,6 +53,7 @@ def run(arguments: Namespace) -> None:
             to=arguments.to,
             n_best=max(arguments.n_best, int(arguments.confidence)),
             tags=arguments.tags,
+            readings=arguments.readings,
             only_empty=arguments.only_empty,
             drops_words=_drops_words(arguments),
             language=driver.router.has_several,
@@ -50,8 +79,8 @@ def _group(arguments: Namespace, output: Path | None, files: list[FoundFile]) ->
         raise LemmaflowError(
             "--group makes a table of its own, without --tags, --confidence, --n-best or --only-empty."
         )
-    if _drops_words(arguments) or arguments.lower:
-        raise LemmaflowError("--group takes no --keep, --lower or --stop-words.")
+    if _drops_words(arguments) or arguments.lower or arguments.readings:
+        raise LemmaflowError("--group takes no --keep, --lower, --readings or --stop-words.")
     format = listing_format(output, arguments.to)
     with driving(arguments, files, [output]) as driver:
         write_listing(output, format, *group_variants(driver))

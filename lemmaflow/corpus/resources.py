@@ -28,6 +28,7 @@ class Resources:
     options: ReadOptions = field(default_factory=ReadOptions)
     same_letters: list[list[str]] = field(default_factory=list)
     conventions: list[str] = field(default_factory=list)  # the names of the corpora, if they are kept apart
+    audits_lemmas: bool = False  # lemmas that the word lists show to be suspect are left unlearnt
     segment: Segment = DEFAULT_SEGMENT
 
     def dictionary(self) -> Iterator[Record]:

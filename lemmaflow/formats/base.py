@@ -13,7 +13,7 @@ from typing import Any, ClassVar, Protocol
 from lemmaflow.formats.input_file import InputFile, Malformed
 from lemmaflow.formats.tables.table import Table
 from lemmaflow.text.records import Record, Surface
-from lemmaflow.text.words import CutSentence, ScoredLemma, Tags
+from lemmaflow.text.words import CutSentence, Reading, ScoredLemma, Tags
 
 
 class Segment(Protocol):
@@ -41,6 +41,7 @@ class Lemmatized:
     lemmas: list[str]
     choices: list[list[ScoredLemma]] | None = None  # for each word, if confidences were asked for
     tags: list[Tags] | None = None
+    readings: Sequence[list[Reading]] = ()  # for each word, if they were asked for
     kept: Collection[int] = ()  # with --only-empty, the words for which `lemmas` has the file's own
     passed: Sequence[int] | None = None  # the words that a filter has left, if it drops any
     language: str = ""  # of its model, where there are several
@@ -129,6 +130,7 @@ class WriteOptions:
     to: str | None = None  # an output's name, or "same"; None leaves it to the output's extension
     n_best: int = 0  # above 0, each result has `choices`
     tags: bool = False  # each result has `tags`
+    readings: bool = False  # each result has `readings`
     only_empty: bool = False  # the file's own lemmas stay
     drops_words: bool = False  # each result has `passed`
     language: bool = False  # each result has its `language`

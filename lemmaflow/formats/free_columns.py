@@ -21,7 +21,8 @@ _ROWS_SAMPLED = 5000
 def added_columns(options: WriteOptions) -> list[str]:
     """Names the columns that follow a word's lemma."""
     tags = ["upos", "feats"] if options.tags else []
-    return tags + ["confidence", "alternatives"][: options.n_best] + ["language"] * options.language
+    scores = ["confidence", "alternatives"][: options.n_best]
+    return tags + scores + ["readings"] * options.readings + ["language"] * options.language
 
 
 def added_cells(result: Lemmatized, word: int, options: WriteOptions) -> list[object]:
@@ -32,6 +33,8 @@ def added_cells(result: Lemmatized, word: int, options: WriteOptions) -> list[ob
     if result.choices:
         best, *others = result.choices[word]
         cells += [round(best.probability, 4), " | ".join(other.lemma for other in others)][: options.n_best]
+    if result.readings:
+        cells.append(" | ".join(map(str, result.readings[word])))
     return [*cells, result.language] if options.language else cells
 
 

@@ -28,6 +28,7 @@ class ReadOptions:
     lines: bool = False  # each line of raw text is a sentence
     layout: str | None = None  # of words on lines of their own; see word_order.py
     language: str | None = None  # the xml:lang to read
+    lemma_in_misc: tuple[str, int] | None = None  # a key of CoNLL-U's MISC, and the index of its field with the lemma
 
     @property
     def column(self) -> str | None:

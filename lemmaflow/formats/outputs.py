@@ -104,4 +104,8 @@ def choose_writer(document: Document, target: Path | None, options: WriteOptions
     if options.n_best and not writer.shows_confidence:
         cause = f"{document.format} that is written back has no place for confidences."
         raise LemmaflowError(f"{document.file.name}: {cause} To get them, add --to tsv or --to jsonl.")
+    if options.readings and (not writer.shows_confidence or isinstance(writer, NewConlluWriter | NewConlluPlusWriter)):
+        raise LemmaflowError(
+            f"{document.file.name}: this output has no place for readings. Add --to tsv or --to jsonl."
+        )
     return writer

@@ -5,10 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from lemmaflow.knowledge.store import Lookup, WordStore
-from lemmaflow.knowledge.word_classes import WordClass
+from lemmaflow.knowledge.word_classes import WordClass, class_named
 from lemmaflow.text.arrays import Array
 from lemmaflow.text.casing import Casing
 from lemmaflow.text.records import nfc
+
+_COMMON = 3.0  # once in a million words, on the Zipf scale; rarer strings are often no words
 
 
 class Knowledge:
@@ -23,12 +25,15 @@ class Knowledge:
     ) -> None:
         self.casing, self.corpus, self.word_lists = casing, corpus, word_lists
         self._stores = [store for store in (corpus, evidence, word_lists) if store]
+        self.has_dictionary = False  # word lists may have frequencies alone
 
     def readings(self, form: str) -> list[str]:
         """Lists the form's lemmas in all stores, in lower case. Those of the corpus come first."""
-        found = (Lookup(store, [self.casing.fold(form)]) for store in self._stores)
-        lemmas = (lemma for own in found for lemma in own.store.spell(own.readings.headwords))
+        lemmas = (lemma for store in self._stores for lemma in self._lemmas_in(store, self.casing.fold(form)))
         return list(dict.fromkeys(map(nfc, lemmas)))
+
+    def _lemmas_in(self, store: WordStore, folded: str) -> list[str]:
+        return store.spell(Lookup(store, [folded]).readings.headwords)
 
     def classes(self, headword: str) -> WordClass:
         """Collects the parts of speech that any store gives the headword."""
@@ -37,10 +42,28 @@ class Knowledge:
             classes |= int(store.classes(Lookup(store, [self.casing.fold(headword)]).headword_ids)[0])
         return classes
 
+    def usual_class(self, headword: str, besides: str | None = None) -> str | None:
+        """Names a part of speech of the headword by the first store that has any, and if possible another one."""
+        for store in self._stores:
+            own = WordClass(int(store.classes(Lookup(store, [self.casing.fold(headword)]).headword_ids)[0]))
+            if own:
+                return next(iter(own & ~class_named(besides or "") or own)).name
+        return None
+
     def are_headwords(self, words: Sequence[str]) -> Array:
         found = np.zeros(len(words), bool)
         for store in self._stores:
             found |= Lookup(store, self.casing.fold_all(words)).is_headword
+        return found
+
+    def knows(self, word: str) -> bool:
+        return self.was_learnt(word) or self.is_listed(word) or self.frequency(word) >= _COMMON
+
+    def are_known(self, words: Sequence[str]) -> Array:
+        """Says for each word whether any store has it as a form."""
+        found, folded = np.zeros(len(words), bool), self.casing.fold_all(words)
+        for store in self._stores if words else ():
+            found |= Lookup(store, folded).is_form
         return found
 
     def is_listed(self, word: str) -> bool:
@@ -60,6 +83,14 @@ class Knowledge:
     def learnt_words(self) -> Sequence[str]:
         """Lists the corpus's forms and lemmas, folded."""
         return ()
+
+    def headwords(self) -> list[str]:
+        """Lists the headwords of all stores that are written in lower case."""
+        return []
+
+    def inflects(self, headword: str) -> bool:
+        """Says whether the word lists have several forms of the headword."""
+        return False
 
     def unseen_share(self) -> float:
         """Estimates the share of a new text's words that the corpus lacks."""

@@ -23,6 +23,7 @@ from typing import Any
 
 from lemmaflow.errors import LemmaflowError
 from lemmaflow.text.loose_keys import without_accents
+from lemmaflow.text.writing import Writing
 
 FEWEST_USEFUL_WORDS = 10_000
 LOWEST_USABLE_SHARE = 0.5  # of the words that have a lemma
@@ -65,6 +66,15 @@ class Treebank:
     def settings(self) -> dict[str, Any]:
         """Gives the keys of a data config that its language needs."""
         return _facts()["settings"].get(self.language, {})
+
+    @property
+    def writing(self) -> Writing:
+        keys = dict(_facts()["writing"]["all"])
+        for table in _facts()["writing"]["some"]:
+            if self.language in table["languages"]:
+                keys |= table | {"variants": [*keys["variants"], *table.get("variants", ())]}
+        keys.pop("languages", None)
+        return Writing(**keys)
 
 
 def allows_commercial_use(licence: str) -> bool:

@@ -1,4 +1,4 @@
-"""Lemmas as a dictionary would list them, without the marks that a treebank's annotators added.
+"""Lemmas as a dictionary would list them, without the marks and habits of a treebank's annotators.
 
 The rule for each treebank is data, in `lemma_marks.toml`.
 """
@@ -10,16 +10,20 @@ import re
 import sys
 import tomllib
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
+
+import regex
 
 from lemmaflow.text.loose_keys import without_accents
 from lemmaflow.text.records import Record, nfc
-from lemmaflow.text.words import Tags
+from lemmaflow.text.words import Tags, tags_of
 
 # No language spells a word with these. In a lemma whose form lacks them, they are annotation in any treebank.
 _MARKS = "#+=_|/\\()[]{}<>*@~^`"
+_PARTICLE_RELATIONS = ("compound:prt", "compound:preverb")
 
 
 @dataclass(frozen=True)
@@ -30,13 +34,24 @@ class Morphemes:
     verb: str  # the tags of the stems whose dictionary form takes `verb_ending`
     verb_ending: str
     plural: str
+    classes: Mapping[str, str]  # for each UPOS, the tags of the stems that have it; the treebank tags the whole phrase
+
+
+@dataclass(frozen=True)
+class Mend:
+    """Another lemma for the words that match all of the patterns."""
+
+    to: str  # it may name {form}, {lemma}, and the groups of the form's pattern, as in {1}
+    form: str = ".*"  # in lower case
+    lemma: str = ".*"
+    tags: str = ".*"  # UPOS and FEATS, with a space between them
 
 
 @dataclass(frozen=True)
 class Rule:
     """What turns one treebank's lemmas into plain ones. Patterns are regular expressions."""
 
-    treebanks: Sequence[str] = ()  # without UD_, and with * for any letters
+    in_misc: tuple[str, int] | None = None  # a key of MISC, and which of its fields has the lemma, counted from 0
     placeholder: str = ""  # a whole lemma that stands for none
     as_form: str = ""  # a whole lemma that gives way to its form
     diacritics: str = ""  # combining marks that texts do not write
@@ -47,37 +62,70 @@ class Rule:
     links_from_form: bool = False  # the parts lack their linking letters
     unlinked_tags: str = ""  # the UPOS, XPOS or FEATS of words that have no linking letters
     no_link: str = ""  # letters between two parts that inflect the second
+    mend: Sequence[Mend] = ()  # the first that matches applies
     unexplained: str = ""  # further characters that leave a word unlabelled where its form lacks them
+    joins_particles: bool = False  # a verb's lemma lacks its distant particle, which dictionaries join to it
 
 
-def with_plain_lemmas(records: Sequence[Record], treebank: str | None) -> list[Record]:
+def with_plain_lemmas(
+    records: Sequence[Record], treebank: str | None, usual_spellings: Mapping[str, str] | None = None
+) -> list[Record]:
     """Returns the records with plain lemmas. A word whose lemma is a placeholder is left unlabelled."""
-    rule = rule_for(treebank)
-    plain = functools.cache(functools.partial(plain_lemma, rule))
+    rule, spellings = rule_for(treebank), usual_spellings or {}
+
+    @functools.cache
+    def plain(form: str, lemma: str | None, tags: Tags) -> str | None:
+        found = lemma and plain_lemma(rule, form, lemma, tags)
+        return found and spellings.get(found, found)
 
     def rewritten(record: Record) -> Record:
         tags = record.gold_tags or [Tags()] * len(record.words)
-        words = zip(record.words, record.lemmas, tags, strict=True)
-        return replace(record, lemmas=tuple(lemma and plain(form, lemma, tag) for form, lemma, tag in words))
+        changed = replace(record, lemmas=tuple(map(plain, record.words, record.lemmas, tags)))
+        if morphemes := rule.morphemes:
+            changed = replace(changed, gold_tags=tuple(_with_class_of_stem(morphemes, own) for own in record.gold_tags))
+        return _with_particles(changed) if rule.joins_particles else changed
 
     return [rewritten(record) if record.lemmas and not record.corrected else record for record in records]
 
 
-def rule_for(treebank: str | None) -> Rule:
-    """Finds a treebank's rule. One that has none only loses the lemmas that have a mark."""
-    name = (treebank or "").removeprefix("UD_")
-    matching = (rule for rule in rules() if any(fnmatch.fnmatchcase(name, pattern) for pattern in rule.treebanks))
-    return next(matching, Rule())
-
-
 @functools.cache
-def rules() -> list[Rule]:
-    """Reads the rules of all treebanks."""
-    tables = tomllib.loads(Path(__file__).with_name("lemma_marks.toml").read_text("utf-8"))["rule"]
-    for table in tables:
-        if "morphemes" in table:
-            table["morphemes"] = Morphemes(**table["morphemes"])
-    return [Rule(**table) for table in tables]
+def rule_for(treebank: str | None) -> Rule:
+    """Builds a treebank's rule. One that has none only loses the lemmas that have a mark."""
+    name = (treebank or "").removeprefix("UD_")
+    keys: dict[str, Any] = {}
+    for table in rule_tables():
+        if any(fnmatch.fnmatchcase(name, pattern) for pattern in table.pop("treebanks")):
+            keys |= table
+    if "morphemes" in keys:
+        keys["morphemes"] = Morphemes(**keys["morphemes"])
+    keys["mend"] = [Mend(**table) for table in keys.get("mend", ())]
+    return Rule(**keys)
+
+
+def rule_tables() -> list[dict[str, Any]]:
+    return tomllib.loads(Path(__file__).with_name("lemma_marks.toml").read_text("utf-8"))["rule"]
+
+
+def distant_particles(record: Record) -> Iterator[tuple[int, int]]:
+    """Yields the index of each labelled verb that has a particle in the record's tree, and that particle's."""
+    if tree := record.dependencies:
+        for index, (head, relation) in enumerate(zip(tree.heads, tree.relations, strict=True)):
+            if relation in _PARTICLE_RELATIONS and 0 < head <= len(record.words) and record.lemmas[head - 1]:
+                yield head - 1, index
+
+
+def has_particle(record: Record, verb: int, particle: int) -> bool:
+    """Says whether the verb's lemma begins with the particle, although its form does not."""
+    start = record.words[particle].lower()
+    return str(record.lemmas[verb])[:-1].startswith(start) and not record.words[verb].lower().startswith(start)
+
+
+def _with_particles(record: Record) -> Record:
+    lemmas = list(record.lemmas)
+    for verb, particle in distant_particles(record):
+        if not has_particle(record, verb, particle):
+            lemmas[verb] = f"{record.words[particle].lower()}{record.lemmas[verb]}"
+    return replace(record, lemmas=tuple(lemmas))
 
 
 def plain_lemma(rule: Rule, form: str, lemma: str, tags: Tags) -> str | None:
@@ -95,8 +143,28 @@ def plain_lemma(rule: Rule, form: str, lemma: str, tags: Tags) -> str | None:
         lemma = _dictionary_form(rule.morphemes, form, lemma, tags.xpos)
     if rule.joins and lemma != form:
         lemma = _joined(rule, form, lemma, tags)
+    lemma = next(_mended(rule.mend, form, lemma, tags), lemma)
     keeps_mark = any(mark in lemma and mark not in form for mark in _MARKS + rule.unexplained)
     return sys.intern(lemma) if lemma and not keeps_mark else None
+
+
+def _mended(mends: Sequence[Mend], form: str, lemma: str, tags: Tags) -> Iterator[str]:
+    for mend in mends:
+        match = regex.fullmatch(mend.form, form.lower())
+        if match and regex.fullmatch(mend.lemma, lemma) and regex.fullmatch(mend.tags, f"{tags.upos} {tags.feats}"):
+            yield mend.to.format(match[0], *match.groups(), form=form, lemma=lemma)
+
+
+def _stem_length(rule: Morphemes, tags: list[str]) -> int:
+    """Counts the morphemes before the first ending."""
+    return next((index for index in range(1, len(tags)) if re.fullmatch(rule.ending, tags[index])), len(tags))
+
+
+def _with_class_of_stem(rule: Morphemes, tags: Tags) -> Tags:
+    morphemes = tags.xpos.split("+")
+    stem = morphemes[: _stem_length(rule, morphemes)]
+    classes = (upos for tag in reversed(stem) for upos, pattern in rule.classes.items() if re.fullmatch(pattern, tag))
+    return tags_of(next(classes, tags.upos), tags.xpos, tags.feats)
 
 
 def _dictionary_form(rule: Morphemes, form: str, lemma: str, xpos: str) -> str:
@@ -104,8 +172,7 @@ def _dictionary_form(rule: Morphemes, form: str, lemma: str, xpos: str) -> str:
     morphemes, tags = lemma.split("+"), xpos.split("+")
     if "+" in form or len(morphemes) not in (1, len(tags)):  # an auxiliary's lemma is its stem alone
         return lemma if lemma == form else ""
-    endings = (index for index in range(1, len(morphemes)) if re.fullmatch(rule.ending, tags[index]))
-    stem = morphemes[: next(endings, None)]
+    stem = morphemes[: _stem_length(rule, tags)]
     if len(stem) > 1 and stem[-1] == rule.plural and not re.fullmatch(rule.verb, tags[len(stem) - 1]):
         stem.pop()
     is_verb = re.fullmatch(rule.verb, tags[len(stem) - 1])

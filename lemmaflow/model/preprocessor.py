@@ -9,7 +9,9 @@ from lemmaflow.errors import LemmaflowError
 from lemmaflow.heads.codec import Codec
 from lemmaflow.heads.registry import HEADS
 from lemmaflow.heads.tag_set import TagSet
+from lemmaflow.knowledge.usual_forms import UsualForms
 from lemmaflow.model.migrations import upgrade_preprocessor
+from lemmaflow.model.particles import Particles
 from lemmaflow.segmenter import unicode_rules
 from lemmaflow.segmenter.segmenter import Segmenter
 from lemmaflow.segmenter.tidying.edits import KnownWords
@@ -22,11 +24,11 @@ from lemmaflow.text.spelling import Spelling
 from lemmaflow.text.subwords import Subwords
 from lemmaflow.text.vectors import WordVectors
 from lemmaflow.text.words import CutSentence
+from lemmaflow.text.writing import Writing
 
 # What follows a word. Separators seen in training have the ids after these.
 IN_SENTENCE, END_OF_EXPRESSION, UNKNOWN_SEPARATOR = range(3)
 _FIRST_SEPARATOR = 3
-_COMMON = 3.0  # once in a million words, on the Zipf scale; rarer strings are often no words
 
 
 def corpus_signal(name: str) -> str:
@@ -52,8 +54,11 @@ class Preprocessor:
     knows_expressions: bool
     separators: list[str]  # between the words of expressions; also the `corpus_signal` of each corpus but the first
     corrections: list[tuple[str, str]] = field(default_factory=list)  # from review sheets; they overrule the network
+    reads_lone_words_as_text: bool = False  # and not as expressions, of which it has learnt only derived ones
     vectors: WordVectors | None = None
     segmenter: Segmenter | None = None
+    writing: Writing | None = None
+    particles: Particles | None = None
     tag_set: TagSet | None = None
     subwords: Subwords | None = None
     context_reach: int = 0  # how many words to each side the context encoder sees; 0 is the whole sentence
@@ -83,16 +88,26 @@ class Preprocessor:
         """Cuts raw text into sentences. `markup` is false for text that a parser has taken out of its markup."""
         if self._informed_segmenter:
             return self._informed_segmenter.segment(text, markup)
-        return cut_tidied(text, unicode_rules.segment, KnownWords(self._knows), markup)
+        return cut_tidied(text, unicode_rules.segment, KnownWords(self.knowledge.knows), markup)
 
     @functools.cached_property
     def _informed_segmenter(self) -> Segmenter | None:
-        return self.segmenter and self.segmenter.within_model(self._knows, self.loose_keys)
+        return self.segmenter and self.segmenter.within_model(
+            self.knowledge, self.loose_keys, self.writing or Writing()
+        )
 
-    def _knows(self, word: str) -> bool:
-        """Says whether the corpus or the word lists have the word."""
-        knowledge = self.knowledge
-        return knowledge.was_learnt(word) or knowledge.is_listed(word) or knowledge.frequency(word) >= _COMMON
+    @functools.cached_property
+    def _usual_forms(self) -> UsualForms | None:
+        return self.writing and UsualForms(self.writing, self.knowledge)
+
+    def usual_forms(self, forms: list[str]) -> list[str]:
+        return self._usual_forms.of(forms) if self._usual_forms else forms
+
+    def whole_lemma(self, lemma: str, form: str) -> str:
+        """Puts back what reading the form took out: a compound's first parts, or foreign letters, as in `Dvořák`."""
+        if self._usual_forms and self._usual_forms.has_changed(form):
+            return self._usual_forms.whole_lemma(form, lemma)
+        return lemma if self.knowledge.was_learnt(lemma) else self.spelling.with_own_letters(lemma, form)
 
     def to_stored(self) -> Json:
         return to_stored(self) | {"codec_name": self.codec.name, "codec": to_stored(self.codec.data)}

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+import regex
 
 from lemmaflow.knowledge.model_knowledge import Knowledge
 from lemmaflow.knowledge.store import Lookup
@@ -11,9 +12,11 @@ from lemmaflow.text.records import nfc
 
 _ZIPF_OF_UNKNOWN, _ZIPF_OF_LISTED = 1.5, 2.5
 _ZIPF_OF_FOREIGN_LETTER = -1
-# A text looks foreign below this share of known words; without word lists, below this part of the usual share.
+# A text looks foreign below this share of known words; without a dictionary, below this part of the usual share.
 _LEAST_KNOWN, _LEAST_OF_USUAL = 0.7, 0.5
 _FEWEST_UNKNOWN = 3
+# Hardly any but one language is written in each of these, so a model that has its letters knows the language.
+_OWN_SCRIPT = regex.compile(r"[\p{Hangul}\p{Hiragana}\p{Katakana}\p{Thai}\p{Tamil}\p{Telugu}\p{Malayalam}\p{Georgian}]")
 _WORDS_CACHED = 200_000
 
 
@@ -23,7 +26,9 @@ class Familiarity:
     def __init__(self, knowledge: Knowledge, alphabet: str) -> None:
         self._knowledge = knowledge
         self._letters = set(knowledge.casing.fold(alphabet))
-        self._least_known = _LEAST_KNOWN if knowledge.word_lists else _LEAST_OF_USUAL * (1 - knowledge.unseen_share())
+        self._least_known = (
+            _LEAST_KNOWN if knowledge.has_dictionary else _LEAST_OF_USUAL * (1 - knowledge.unseen_share())
+        )
         self._zipf: dict[str, float] = {}
         self._is_known: dict[str, bool] = {}
 
@@ -59,4 +64,5 @@ class Familiarity:
             is_known |= in_lists.is_form | in_lists.is_headword
             zipf = np.maximum.reduce([zipf, in_lists.frequencies, is_known * _ZIPF_OF_LISTED])
         foreign_letters = np.array([len(set(word) - self._letters) for word in folded])
+        is_known |= np.array([bool(_OWN_SCRIPT.match(word)) and word[0] in self._letters for word in folded])
         return np.where(zipf > 0, zipf, _ZIPF_OF_UNKNOWN + _ZIPF_OF_FOREIGN_LETTER * foreign_letters), is_known

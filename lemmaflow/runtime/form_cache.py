@@ -22,14 +22,14 @@ _DECAY = 0.95  # of the counts of use, at each eviction, so that an earlier topi
 class FormBatch(Generic[Rows]):
     forms: list[str]
     rows: Rows
-    may_be_foreign: Array  # reading the form replaced letters that may be its own; see text/spelling.py
+    lost_letters: Array  # reading the form took out letters that its lemma may need; see `Preprocessor.whole_lemma`
 
     def select(self, indexes: Array) -> "FormBatch[Rows]":
         """Keeps the forms at these indexes, which are in order."""
         if len(indexes) == len(self.forms):
             return self
         rows = type(self.rows)(**{name: column[indexes] for name, column in vars(self.rows).items()})
-        return FormBatch([self.forms[index] for index in indexes.tolist()], rows, self.may_be_foreign[indexes])
+        return FormBatch([self.forms[index] for index in indexes.tolist()], rows, self.lost_letters[indexes])
 
 
 class FormCache(Generic[Rows]):
@@ -45,7 +45,7 @@ class FormCache(Generic[Rows]):
         self.capacity = max(size_in_bytes // (row_size + _BYTES_PER_KEY), _FEWEST_ROWS)
         size = 1 + self.capacity
         self.table = type(sample)(**{name: np.zeros((size, *v.shape[1:]), v.dtype) for name, v in columns.items()})
-        self.may_be_foreign = np.zeros(size, bool)
+        self.lost_letters = np.zeros(size, bool)
         self._clear()
 
     def _clear(self) -> None:
@@ -92,7 +92,7 @@ class FormCache(Generic[Rows]):
         rows, self._free = self._free[: len(batch.forms)], self._free[len(batch.forms) :]
         for name, column in vars(self.table).items():
             column[rows] = getattr(batch.rows, name)
-        self.may_be_foreign[rows] = batch.may_be_foreign
+        self.lost_letters[rows] = batch.lost_letters
         self._forms[rows], self._uses[rows] = objects(batch.forms), 1
         self._rows.update(zip(batch.forms, rows.tolist(), strict=True))
 

@@ -31,13 +31,17 @@ class FormEncoder:
             yield self.encode(forms[len(forms) * number // count : len(forms) * (number + 1) // count])
 
     def encode(self, words: list[str]) -> FormBatch[Any]:
-        typed, spelling = [nfc(word) for word in words], self.preprocessor.spelling
+        composed, spelling = [nfc(word) for word in words], self.preprocessor.spelling
+        typed = self.preprocessor.usual_forms(composed)
         forms = [spelling.read(form) for form in typed]
         prepared = self._prepare(forms)
         encoded = self._run_network(prepared.inputs | self.preprocessor.embedding_inputs(forms))
         rows = self.preprocessor.codec.cache_rows(prepared, encoded)
-        may_be_foreign = [old != new and spelling.has_own_letters(old) for old, new in zip(typed, forms, strict=True)]
-        return FormBatch(words, rows, np.array(may_be_foreign))
+        lost_letters = [
+            word != old or (old != new and spelling.has_own_letters(old))
+            for word, old, new in zip(composed, typed, forms, strict=True)
+        ]
+        return FormBatch(words, rows, np.array(lost_letters))
 
     def _prepare(self, forms: list[str]) -> PreparedForms:
         if self.prepared is None:

@@ -17,9 +17,10 @@ from lemmaflow.runtime.forks import ForkSafeLock
 from lemmaflow.runtime.onnx_stages import OnnxStages
 from lemmaflow.runtime.predictor import Predictor
 from lemmaflow.runtime.quick_path import QuickPath
+from lemmaflow.runtime.readings import RANKED_LEMMAS, readings_of
 from lemmaflow.runtime.word_filter import Keep, WordFilter
-from lemmaflow.text.records import Prediction, Record, expression, nfc
-from lemmaflow.text.words import CutSentence, ScoredLemma, Tags
+from lemmaflow.text.records import Prediction, Record, expression, nfc, tidy
+from lemmaflow.text.words import CutSentence, Reading, ScoredLemma, Tags
 
 log = logging.getLogger(__name__)
 
@@ -124,6 +125,32 @@ class LoadedModel:
         records = [expression(text) if isinstance(text, str) else text for text in expressions]
         with self._lock:
             return scored_lemmas(self.predictor.expressions(records, n_best))
+
+    def rank_entries(self, entries: Iterable[str | Record], n_best: int) -> list[list[ScoredLemma]]:
+        """Ranks the lemmas of a list's entries. One that is a single word gets what it would on a line of its own.
+
+        As an expression it would be taken for a noun, since expressions are derived from noun phrases.
+        """
+        records = [expression(text) if isinstance(text, str) else text for text in entries]
+        words = [self._lone_word(record) for record in records]
+        of_words = self.rank([[word] for word in words if word], n_best)
+        of_others = iter(self.rank_expressions([r for r, word in zip(records, words, strict=True) if not word], n_best))
+        return [next(of_words)[0][0] if word else next(of_others) for word in words]
+
+    def _lone_word(self, record: Record) -> str | None:
+        if not self.preprocessor.reads_lone_words_as_text or " " in record.text:
+            return None
+        is_one_word = record.text.isalpha() or [cut.words for cut in self.segment(record.text)] == [[record.text]]
+        return record.text if is_one_word else None
+
+    def readings(self, words: Sequence[str]) -> list[list[Reading]]:
+        distinct = list(dict.fromkeys(words))
+        found: list[list[Reading]] = []
+        for chunk in _chunks_of([tidy(word)] for word in distinct):
+            ranked = self._rank(chunk, RANKED_LEMMAS, tags=True)
+            found += readings_of(self.preprocessor, [word for (word,) in chunk], ranked)
+        by_word = dict(zip(distinct, found, strict=True))
+        return [list(by_word[word]) for word in words]
 
     def warn_of_expressions(self, expressions: Iterable[str]) -> None:
         """Warns once if one of these has several words, and the model has learnt no expressions."""

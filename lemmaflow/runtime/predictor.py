@@ -8,8 +8,10 @@ import numpy as np
 
 from lemmaflow.heads.codec import PreparedForms, RunStage, WordBatch
 from lemmaflow.heads.ranked import Ranked
+from lemmaflow.heads.tag_set import CONTENT_CLASSES
 from lemmaflow.limits import MAX_WORD_CHARS, WINDOW_WORDS
 from lemmaflow.model.preprocessor import END_OF_EXPRESSION, Preprocessor
+from lemmaflow.runtime.answers import by_sentence
 from lemmaflow.runtime.calibration import NO_CALIBRATION, calibrate
 from lemmaflow.runtime.form_cache import FormCache
 from lemmaflow.runtime.form_encoder import FormEncoder
@@ -17,6 +19,7 @@ from lemmaflow.runtime.user_lemmas import UserLemmas
 from lemmaflow.runtime.windows import Windows
 from lemmaflow.text.arrays import Array, Arrays, lengths_of, objects
 from lemmaflow.text.records import Prediction, Record, join_words, nfc
+from lemmaflow.text.words import Tags
 
 _WORDS_IN_CHUNK = 30_000
 _CACHE_BYTES = 62_000_000
@@ -54,8 +57,21 @@ class Predictor:
         if not self.preprocessor.knows_sentences:  # it learned from expressions, so each word is one
             lengths, follows = np.ones(len(words), np.int64), END_OF_EXPRESSION
         ranked = self._rank(words, lengths, np.full(len(words), follows), None, n_best, tags)
+        self.join_particles(ranked, sentences)
         self.user_lemmas.apply_in_context(self._finish(ranked, words, self._calibration[0]), sentences)
         return ranked
+
+    def join_particles(self, ranked: Ranked, sentences: Sequence[Sequence[str]]) -> None:
+        """Gives each verb with a distant particle the whole verb as its best lemma, in place."""
+        if (particles := self.preprocessor.particles) is None:
+            return
+        start = 0
+        for words, lemmas in zip(sentences, by_sentence(ranked.lemmas[:, 0].tolist(), sentences), strict=True):
+            for link in particles.links(words, lemmas):
+                ranked.lemmas[start + link.verb, 0] = link.lemma
+                if ranked.tags is not None and ranked.tags[start + link.particle].upos in CONTENT_CLASSES:
+                    ranked.tags[start + link.particle] = Tags("PART")
+            start += len(words)
 
     def expressions(self, records: Sequence[Record], n_best: int = 1) -> Ranked:
         lengths = lengths_of([record.words for record in records])
@@ -112,7 +128,7 @@ class Predictor:
                 if found.class_scores:
                     scores = scores + tag_set.agreement(found.class_scores)
                 ranked.tags[items] = objects(tag_set.decode(scores, table.form[rows], found.lemmas[:, 0]))
-            for word in np.flatnonzero(self.cache.may_be_foreign[rows]).tolist():
+            for word in np.flatnonzero(self.cache.lost_letters[rows]).tolist():
                 self._keep_own_letters(found, word, nfc(words[items[word]]))
             ranked.fill(items, found)
         for item, form in unusual.items():
@@ -135,18 +151,10 @@ class Predictor:
                 indexes, kept = windows.words(batch)
                 yield _Batch(windows.lengths[batch], indexes, rows[indexes - first], kept)
 
-    def with_own_letters(self, lemma: str, form: str) -> str:
-        """Puts the form's foreign letters back into its lemma, as in `Dvořák`, unless the model knows that lemma."""
-        return (
-            lemma
-            if self._codec.knowledge.was_learnt(lemma)
-            else self.preprocessor.spelling.with_own_letters(lemma, form)
-        )
-
     def _keep_own_letters(self, ranked: Ranked, word: int, form: str) -> None:
         lemmas, seen = ranked.lemmas[word], set()
         for rank, lemma in enumerate(lemmas):
-            lemmas[rank] = lemma = lemma and self.with_own_letters(lemma, form)
+            lemmas[rank] = lemma = lemma and self.preprocessor.whole_lemma(lemma, form)
             if lemma in seen:
                 lemmas[rank], ranked.probabilities[word, rank] = None, 0
             seen.add(lemma)

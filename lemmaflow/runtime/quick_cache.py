@@ -49,9 +49,9 @@ class QuickCache(FormCache[QuickRows]):
             yield self._stored_batch(objects(forms)[is_stored].tolist(), ids[is_stored] - 1)
         for batch in self._predictor.encoder.batches(objects(forms)[~is_stored].tolist()):
             self._predictor.cache.add(batch.select(np.flatnonzero(~batch.rows.is_settled)))  # they need full rows
-            yield FormBatch(batch.forms, QuickRows.of(batch.rows), batch.may_be_foreign)
+            yield FormBatch(batch.forms, QuickRows.of(batch.rows), batch.lost_letters)
 
     def _stored_batch(self, forms: list[str], indexes: Array) -> FormBatch[QuickRows]:
         lemmas = objects([self._stored.lemmas[index] for index in indexes.tolist()])
         rows = QuickRows(self._stored.vectors[indexes], lemmas, is_settled=np.ones(len(forms), bool))
-        return FormBatch(forms, rows, may_be_foreign=np.zeros(len(forms), bool))
+        return FormBatch(forms, rows, lost_letters=np.zeros(len(forms), bool))

@@ -76,12 +76,12 @@ class QuickPath:
         if len(indexes := np.flatnonzero(~table.is_settled.take(rows))):
             context = self._find_context(rows, lengths_of(sentences), indexes)
             lemmas[indexes] = self._open_lemmas([words[index] for index in indexes.tolist()], context)
-        for word in self._cache.may_be_foreign.take(rows).nonzero()[0].tolist():
-            lemmas[word] = predictor.with_own_letters(lemmas[word], nfc(words[word]))
-        if not predictor.user_lemmas.is_empty:
-            ranked = Ranked(lemmas[:, None], np.ones((len(words), 1)))
-            predictor.user_lemmas.apply(ranked, words)
-            predictor.user_lemmas.apply_in_context(ranked, sentences)
+        for word in self._cache.lost_letters.take(rows).nonzero()[0].tolist():
+            lemmas[word] = self._preprocessor.whole_lemma(lemmas[word], nfc(words[word]))
+        ranked = Ranked(lemmas[:, None], np.ones((len(words), 1)))  # a view, so `lemmas` changes with it
+        predictor.join_particles(ranked, sentences)
+        predictor.user_lemmas.apply(ranked, words)
+        predictor.user_lemmas.apply_in_context(ranked, sentences)
         return lemmas.tolist()
 
     def _open_lemmas(self, words: list[str], context: Array) -> Array:

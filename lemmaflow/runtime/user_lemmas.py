@@ -18,7 +18,6 @@ class UserLemmas:
     def __init__(self, preprocessor: Preprocessor, dictionary: Mapping[str, str]) -> None:
         self._preprocessor = preprocessor
         entries = dict(preprocessor.corrections) | dict(dictionary)
-        self.is_empty = not entries
         self._occurrences: dict[str, list[tuple[Occurrence, str]]] = defaultdict(list)
         for key in list(entries):
             if found := occurrence_of(key):

@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from lemmaflow.segmenter.enclitics import Enclitics
+from lemmaflow.segmenter.joined_pronouns import JoinedPronouns
 from lemmaflow.segmenter.linear import Classifier
 from lemmaflow.segmenter.vocabulary import Vocabulary, plain, shape_of
 from lemmaflow.text.loose_keys import LooseKeys
@@ -61,8 +62,14 @@ class ContractionRules:
 
 
 class Expander:
-    def __init__(self, rules: ContractionRules, vocabulary: Vocabulary, loose_keys: LooseKeys | None = None) -> None:
-        self.rules, self._vocabulary = rules, vocabulary
+    def __init__(
+        self,
+        rules: ContractionRules,
+        vocabulary: Vocabulary,
+        loose_keys: LooseKeys | None = None,
+        pronouns: JoinedPronouns | None = None,
+    ) -> None:
+        self.rules, self._vocabulary, self._pronouns = rules, vocabulary, pronouns
         self._enclitics = Enclitics(rules.enclitics, vocabulary, loose_keys or LooseKeys())
         self._by_affixes: dict[tuple[str, str], list[Rule]] = defaultdict(list)
         for rule in map(Rule._make, rules.rules):
@@ -70,6 +77,7 @@ class Expander:
         self._affix_lengths = sorted({(len(start), len(end)) for start, end in self._by_affixes})
         self._starts = tuple({start for start, end in self._by_affixes if not end})
         self._ends = (*{end for _, end in self._by_affixes if end}, *self._enclitics.endings)
+        self._ends += pronouns.endings if pronouns else ()
 
     def endings(self) -> list[str]:
         """Gives a list of endings, such that every token that `may_expand` has one of them."""
@@ -88,6 +96,8 @@ class Expander:
             return self.rules.known[text]
         if not self.may_expand(text):
             return ()
+        if self._pronouns and (words := self._pronouns.words(text)):
+            return [SEPARATOR.join(words)]
         scored = [
             (self.rules.for_new_tokens.score(self.rule_features(rule, token)), rule) for rule in self.fitting(text)
         ]

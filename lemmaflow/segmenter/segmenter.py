@@ -7,9 +7,13 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+import regex
+
+from lemmaflow.knowledge.model_knowledge import Knowledge
 from lemmaflow.segmenter import runs
 from lemmaflow.segmenter.caching import cached
 from lemmaflow.segmenter.contractions import SEPARATOR, ContractionRules, Expander, cased_like
+from lemmaflow.segmenter.joined_pronouns import JoinedPronouns
 from lemmaflow.segmenter.sentences import SentenceRules, SentenceSplitter
 from lemmaflow.segmenter.text_tokens import LazyFacts, TextCutter, Tokens
 from lemmaflow.segmenter.tidying.edits import KnownWords
@@ -20,6 +24,7 @@ from lemmaflow.segmenter.vocabulary import Vocabulary, plain
 from lemmaflow.text.literals import literal_kind
 from lemmaflow.text.loose_keys import LooseKeys
 from lemmaflow.text.words import CutSentence
+from lemmaflow.text.writing import Writing
 
 _EXPANSIONS_CACHED = 20_000
 
@@ -38,29 +43,36 @@ class Segmenter:
         self._expansions = cached(self._expansions_of, _EXPANSIONS_CACHED)
         self._titles = set(self.titles)
         self._model_knows: Callable[[str], bool] = lambda word: False
-        self._loose_keys = LooseKeys()
+        self._loose_keys, self._writing = LooseKeys(), Writing()
+        self._pronouns: JoinedPronouns | None = None
         self._known = KnownWords(self._is_word, self._is_abbreviation)
 
     @cached_property
     def tokenizer(self) -> Tokenizer:
-        return Tokenizer(self.tokens, self.vocabulary)
+        return Tokenizer(self.tokens, self.vocabulary, self._writing.whole_token)
 
     @cached_property
     def expander(self) -> Expander:
-        return Expander(self.contractions, self.vocabulary, self._loose_keys)
+        return Expander(self.contractions, self.vocabulary, self._loose_keys, self._pronouns)
 
     @cached_property
     def splitter(self) -> SentenceSplitter:
         return SentenceSplitter(self.sentences)
 
     @cached_property
+    def _inner_stop(self) -> regex.Pattern[str] | None:
+        return regex.compile(self._writing.inner_stop) if self._writing.inner_stop else None
+
+    @cached_property
     def _cutter(self) -> TextCutter:
         return TextCutter(self.tokenizer, self.expander, self.vocabulary, self.spaced_tokens)
 
-    def within_model(self, knows: Callable[[str], bool], loose_keys: LooseKeys) -> "Segmenter":
+    def within_model(self, knowledge: Knowledge, loose_keys: LooseKeys, writing: Writing) -> "Segmenter":
         """Makes a copy that also uses the words and spellings that the rest of a model knows. These are not stored."""
         informed = replace(self)
-        informed._model_knows, informed._loose_keys = knows, loose_keys
+        informed._model_knows, informed._loose_keys, informed._writing = knowledge.knows, loose_keys, writing
+        if writing.joined and knowledge.word_lists:
+            informed._pronouns = JoinedPronouns(writing, knowledge)
         return informed
 
     def with_language_data(self, enclitics: Sequence[str], abbreviations: Sequence[str]) -> "Segmenter":
@@ -138,8 +150,9 @@ class Segmenter:
             facts = LazyFacts(tokens.cleans[first:last], self._cutter.facts)
             spaced = [True, *map(operator.lt, tokens.ends[first:last], tokens.starts[first + 1 : last])]
             for index in self.splitter.ends(facts, tokens.flags[first:last], spaced):
-                if not self._follows_title(tokens.forms, first, first + index):
-                    yield first + index
+                end = first + index
+                if not (self._follows_title(tokens.forms, first, end) or self._follows_inner_stop(text, tokens, end)):
+                    yield end
             yield last
 
     def _follows_title(self, forms: list[str], paragraph_start: int, index: int) -> bool:
@@ -147,6 +160,13 @@ class Segmenter:
         if last == ".":
             return index - 1 > paragraph_start and forms[index - 2] in self._titles
         return last[-1] == "." and last[:-1] in self._titles
+
+    def _follows_inner_stop(self, text: str, tokens: Tokens, index: int) -> bool:
+        """Says whether an ordinal or the like precedes the token, unless its capital shows that a sentence begins."""
+        if not (self._inner_stop and self._inner_stop.match(text, tokens.ends[index - 1])):
+            return False
+        word = tokens.cleans[index]
+        return not (word.istitle() and len(word) > 1 and self.vocabulary.describe(plain(word))[1] == "l")
 
     def _expansions_of(self, clean: str) -> Sequence[str]:
         expansions = self.expander.expansions(clean)

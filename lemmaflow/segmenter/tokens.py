@@ -59,8 +59,9 @@ class TokenRules:
 
 
 class Tokenizer:
-    def __init__(self, rules: TokenRules, vocabulary: Vocabulary) -> None:
+    def __init__(self, rules: TokenRules, vocabulary: Vocabulary, whole_token: str = "") -> None:
         self.rules, self._vocabulary = rules, vocabulary
+        self._whole_token = regex.compile(whole_token) if whole_token else None
         self._letter_pairs, self._abbreviations = set(rules.letter_pairs), set(rules.abbreviations)
         self._known_kinds = {*_LETTERS, "0", *rules.marks}
         self._hyphenated = set(rules.clitics)
@@ -104,6 +105,9 @@ class Tokenizer:
                 cuts -= set(range(found.start() + 1, found.end()))
             if self.rules.revision > 1 and "-" in run and not self._has_clitics:
                 cuts |= {found.end() for found in _INNER_HYPHEN.finditer(run) if found.start() in cuts}
+        for found in self._whole_token.finditer(run) if self._whole_token else ():
+            cuts -= set(range(*found.span()))
+            cuts |= set(found.span()) - {0, len(run)} - _never_cut(run)
         return [*sorted(cuts), len(run)]
 
     def default_cuts(self, run: str) -> set[int]:

@@ -70,6 +70,12 @@ def make_app(models: Mapping[str, Lemmatizer], max_body: int, other_names: Mappi
         lemmas = await batches.run(("terms", model), model.lemmatize_expressions, request.terms)
         return messages.TermLemmas(lemmas=lemmas)
 
+    @post("/readings")
+    async def readings(request: messages.WordsRequest) -> messages.Readings:
+        """Gives all lemmas that each word can have, the likeliest first."""
+        model = model_for(request)
+        return messages.Readings(readings=await batches.run(("readings", model), model.readings, request.words))
+
     @post("/find-terms")
     async def find_terms(request: messages.FindRequest) -> messages.Matches:
         """Finds the terms in the texts, in any inflected form."""

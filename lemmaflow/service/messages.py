@@ -5,7 +5,7 @@ from typing import Annotated
 from pydantic import BaseModel, ConfigDict, Field
 
 from lemmaflow.limits import MAX_LINE_CHARS, MAX_WORD_CHARS
-from lemmaflow.text.words import TermMatch, Word
+from lemmaflow.text.words import Reading, TermMatch, Word
 
 # Where it checks a length, pydantic also refuses half a surrogate pair.
 Text = Annotated[str, Field(max_length=MAX_LINE_CHARS)]
@@ -32,6 +32,10 @@ class TermsRequest(ModelRequest):
     terms: list[Term] = Field(examples=[["cartes bleues"]])
 
 
+class WordsRequest(ModelRequest):
+    words: list[Term] = Field(examples=[["portes"]])
+
+
 class FindRequest(TextsRequest, TermsRequest):
     overlapping: bool = Field(False, description="Give all matches. By default the longest wins.")
 
@@ -46,6 +50,10 @@ class Analyses(BaseModel):
 
 class TermLemmas(BaseModel):
     lemmas: list[str] = Field(description="For each term, its lemma.")
+
+
+class Readings(BaseModel):
+    readings: list[list[Reading]] = Field(description="For each word, its lemmas with their parts of speech.")
 
 
 class Matches(BaseModel):

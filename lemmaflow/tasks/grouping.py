@@ -48,7 +48,7 @@ def _groups(model: LoadedModel, counts: Counter[str]) -> list[tuple[str, str, in
     variants = [variant for variant, _ in counts.most_common()]
     model.warn_of_expressions(variants)
     members: dict[str, list[tuple[str, str]]] = defaultdict(list)
-    for variant, (best,) in zip(variants, model.rank_expressions(variants, 1), strict=True):
+    for variant, (best,) in zip(variants, model.rank_entries(variants, 1), strict=True):
         members[plain_separator(best.lemma).casefold()].append((variant, best.lemma))
     groups = [
         (own[0][1], " | ".join(variant for variant, _ in own), sum(counts[variant] for variant, _ in own))

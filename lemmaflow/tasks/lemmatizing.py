@@ -13,6 +13,7 @@ from lemmaflow.formats.input_file import ReadOptions
 from lemmaflow.formats.outputs import choose_writer
 from lemmaflow.formats.registry import open_document
 from lemmaflow.formats.text_file import STANDARD_INPUT
+from lemmaflow.runtime.answers import by_sentence
 from lemmaflow.runtime.loaded_model import LoadedModel
 from lemmaflow.runtime.word_filter import WordFilter
 from lemmaflow.tasks.inputs import FoundFile
@@ -68,6 +69,10 @@ class LemmatizeJob(Job[Rendered]):
         n_best = max(options.n_best, int(parsed.prepared.needs_confidence))
         tags = options.tags or language.word_filter.needs_tags
         results = lemmatize_sentences(language.model, sentences, parsed.shape is Shape.ENTRIES, n_best, tags)
+        if options.readings:
+            readings = language.model.readings([form for sentence in sentences for form in sentence.forms])
+            for result, own in zip(results, by_sentence(readings, [one.forms for one in sentences]), strict=True):
+                result.readings = own
         for result in results:
             _filter(language.word_filter, result)
             result.tags = result.tags if options.tags else None
@@ -88,7 +93,7 @@ def lemmatize_sentences(
     """Lemmatizes sentences or expressions. With `n_best=0` there are no probabilities, which is quicker."""
     forms = [sentence.forms for sentence in sentences]
     if are_expressions and not tags:
-        ranked = model.rank_expressions([text for (text,) in forms], max(n_best, 1))
+        ranked = model.rank_entries([text for (text,) in forms], max(n_best, 1))
         found: Any = (([choices], None) for choices in ranked)
     elif n_best or tags:
         found = model.rank(forms, max(n_best, 1), tags)

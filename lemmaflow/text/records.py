@@ -67,7 +67,7 @@ class Record:
     dependencies: Dependencies | None = None
     convention: str = ""  # whose lemmas a sentence has, where several corpora are mixed
     yields_expressions: bool = False  # a sentence that training derives expressions from
-    derived: bool = False  # an expression that no person has labelled
+    derived: bool = False  # an expression or a fragment that training has cut from a sentence
 
     @property
     def is_sentence(self) -> bool:

@@ -40,6 +40,17 @@ class Word:
 
 
 @dataclass(frozen=True, slots=True)
+class Reading:
+    """A lemma that a word can have. `upos` is None where nothing tells it."""
+
+    lemma: str
+    upos: str | None
+
+    def __str__(self) -> str:
+        return f"{self.lemma}/{self.upos}" if self.upos else self.lemma
+
+
+@dataclass(frozen=True, slots=True)
 class TermMatch:
     """A place where a text has a term: `text[start:end]` is a form of the glossary's `term`."""
 

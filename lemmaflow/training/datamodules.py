@@ -133,7 +133,7 @@ class LemmaDataModule(lightning.LightningDataModule, ABC):
 
         examples = prepared.targets.examples
         # A tiny corpus gets smaller batches, or it would see too few updates.
-        words = self.checkpoint_data.info.training_words + prepared.taught_words
+        words = self.checkpoint_data.info.training_words
         most_words = max(words // _MIN_BATCHES_IN_EPOCH, _MIN_BATCH_WORDS)
         self.sampler = LengthBuckets(
             lengths=lengths_of([example.words for example in examples]),

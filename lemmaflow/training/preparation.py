@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from lemmaflow.corpus.datasets import Splits
+from lemmaflow.corpus.derivation.fragments import with_fragments
 from lemmaflow.corpus.derivation.pairs import with_derived_pairs
 from lemmaflow.corpus.resources import Resources
 from lemmaflow.corpus.splits import sample_runs
@@ -15,6 +16,7 @@ from lemmaflow.errors import LemmaflowError
 from lemmaflow.evaluation.memory import TrainingMemory
 from lemmaflow.heads.tag_set import TagSet
 from lemmaflow.heads.targets import TargetBuilder, WarmStart, extended
+from lemmaflow.languages import catalogue
 from lemmaflow.layers.transformer import Transformer
 from lemmaflow.model.preprocessor import Preprocessor, corpus_signal
 from lemmaflow.segmenter.learning import learn_segmenter
@@ -25,9 +27,9 @@ from lemmaflow.text.vectors import WordVectors
 from lemmaflow.training.checkpoints import CheckpointData
 from lemmaflow.training.config.schema import EmbeddingsConfig, TrainConfig
 from lemmaflow.training.model_info import describe_run
+from lemmaflow.training.particles import learn_particles, without_particles
 from lemmaflow.training.parts import Architecture
 from lemmaflow.training.pretrained import word_vectors
-from lemmaflow.training.pretrained.distillation import taught_sentences
 from lemmaflow.training.pretrained.word_encoder import load_pretrained
 from lemmaflow.training.sources import LoadedData
 
@@ -40,7 +42,6 @@ class Prepared:
     targets: TargetBuilder
     simple_words: int  # in each epoch
     pretrained: Transformer | None  # the weights that a fine-tuned transformer starts from
-    taught_words: int  # that a teacher has labelled
 
 
 @dataclass
@@ -59,7 +60,6 @@ class _Examples:
     word_pool: list[Record]
     expressions: list[Record]  # the corpus's and the derived ones
     simple_words: int  # of the pool, in each epoch
-    taught_words: int = 0
 
 
 def prepare(
@@ -73,24 +73,24 @@ def prepare(
 
     `older` is what fine-tuning starts from, and `resumed` is this run's own checkpoint.
     """
-    run = _Run(config, splits, loaded, older, resumed)
+    train = list(map(without_particles, splits.train)) if config.data.plain_lemmas else splits.train
+    run = _Run(config, replace(splits, train=train), loaded, older, resumed)
     architecture = _architecture(run)
     targets_class = architecture.head_spec.targets_class()
     segmenter = resumed.preprocessor.segmenter if resumed else _segmenter(config, splits.train, older)
     resources = _resources(run, architecture, segmenter)
 
     examples = _select_examples(run, targets_class)
-    if taught := _taught(config, loaded, resources, splits):
-        resources.raw_text = []  # as evidence, it would only tell the taught words from the others
-        examples = _with_taught(examples, taught, run)
     targets: TargetBuilder = targets_class([*examples.sampled, *examples.word_pool], config.seed, examples.only_counted)
 
     preprocessor, transformer = _start_preprocessor(run, architecture, targets, resources)
     preprocessor = _extend_preprocessor(replace(preprocessor, segmenter=segmenter), run, architecture, examples)
+    if config.data.plain_lemmas:
+        preprocessor = _with_language(preprocessor, config.data.treebank, splits.train)
     info = describe_run(config, splits, loaded, preprocessor.codec, older.info if older else None)
     memory = (older.memory if older else TrainingMemory()).with_records([*splits.train, *splits.words])
     data = CheckpointData(architecture, preprocessor, memory, splits.dev, splits.tests, targets.pair_counts, info)
-    return Prepared(data, targets, examples.simple_words, transformer, examples.taught_words)
+    return Prepared(data, targets, examples.simple_words, transformer)
 
 
 def _architecture(run: _Run) -> Architecture:
@@ -116,24 +116,9 @@ def _select_examples(run: _Run, targets_class: type[TargetBuilder]) -> _Examples
     sampled, only_counted = sample_runs(train, config.data.max_words)
     sampled = with_derived_pairs(sampled, config.seed)
     expressions += [record for record in sampled if record.derived]
+    sampled = with_fragments(sampled, config.seed)
     sampled += targets_class.further_records(sampled)
     return _Examples(sampled, only_counted, pool, expressions, simple_words)
-
-
-def _with_taught(examples: _Examples, taught: list[Record], run: _Run) -> _Examples:
-    """Adds the teacher's sentences.
-
-    The network trains on as many as the corpus leaves room for under data.max_words.
-    """
-    most_words = run.config.data.max_words
-    room = most_words and most_words - sum(len(record.words) for record in run.splits.train)
-    sampled, only_counted = sample_runs(taught, room) if room is None or room > 0 else ([], taught)
-    return replace(
-        examples,
-        sampled=[*examples.sampled, *sampled],
-        only_counted=[*examples.only_counted, *only_counted],
-        taught_words=sum(len(record.words) for record in sampled),
-    )
 
 
 def _start_preprocessor(
@@ -168,22 +153,25 @@ def _extend_preprocessor(
     train = run.splits.train
     knows_sentences = before.knows_sentences or any(record.is_sentence and not record.corrected for record in train)
     learns_expressions = not all(record.corrected for record in examples.expressions + examples.word_pool)
+    has_own_terms = not all(record.derived or record.corrected for record in examples.expressions + examples.word_pool)
+    had_own_terms = before.knows_expressions and not before.reads_lone_words_as_text
     separators = [plain_separator(text) for record in examples.expressions for text in record.separators]
     corrections = [pair for record in train if record.corrected for pair in entries_of(record)]
     return replace(
         before,
         knows_sentences=knows_sentences,
         knows_expressions=before.knows_expressions or learns_expressions or not knows_sentences,
+        reads_lone_words_as_text=knows_sentences and not (has_own_terms or had_own_terms),
         separators=extended(before.separators, [*separators, *map(corpus_signal, before.conventions[1:])]),
         corrections=[*before.corrections, *corrections],
         tag_set=TagSet.learn(train, before.tag_set) if architecture.tagger else None,
     )
 
 
-def _taught(config: TrainConfig, loaded: LoadedData, resources: Resources, splits: Splits) -> list[Record]:
-    if loaded.teacher and config.cv.folds:
-        raise LemmaflowError("data.teacher may have learnt the words that a fold is tested on. Leave cv.folds out.")
-    return taught_sentences(loaded.teacher, resources, splits) if loaded.teacher else []
+def _with_language(before: Preprocessor, treebank: str | None, train: list[Record]) -> Preprocessor:
+    """Adds how people write the treebank's language, and its distant particles."""
+    writing = next((found.writing for found in catalogue.named(treebank or "_")), before.writing)
+    return replace(before, writing=writing, particles=learn_particles(train, before.knowledge) or before.particles)
 
 
 def _segmenter(config: TrainConfig, train: list[Record], older: CheckpointData | None) -> Segmenter | None:

@@ -17,9 +17,8 @@ from lemmaflow.corpus.named import NamedCorpus, locate
 from lemmaflow.corpus.resources import Resources
 from lemmaflow.errors import LemmaflowError
 from lemmaflow.formats.input_file import ReadOptions
-from lemmaflow.languages.plain_lemmas import with_plain_lemmas
-from lemmaflow.languages.word_lists.sources import required_sources
-from lemmaflow.model.stored_models import model_path
+from lemmaflow.languages.plain_lemmas import rule_for, with_plain_lemmas
+from lemmaflow.languages.word_lists.sources import WordListSource, required_sources, usual_spellings
 from lemmaflow.training.config.schema import SourceConfig, paths_of
 from lemmaflow.training.pretrained import udpipe
 
@@ -29,7 +28,6 @@ class LoadedData:
     corpora: list[Corpus]
     resources: Resources
     files: list[DataFile]
-    teacher: Path | None = None  # the model file that labels the raw text
 
 
 def load_data(sources: Sequence[SourceConfig]) -> LoadedData:
@@ -38,7 +36,7 @@ def load_data(sources: Sequence[SourceConfig]) -> LoadedData:
     Simple words serve as a dictionary too.
     """
     main = sources[0]
-    word_lists = required_sources(main.word_lists, main.commercial) if main.word_lists else []
+    word_lists = _word_lists(main)
     corpora = load_corpora(sources)
     options = ReadOptions(encoding=main.encoding, skip_malformed=bool(main.skip_malformed))
     paths = {part: paths_of(getattr(main, part)) for part in ("dictionary", "headwords", "raw_text")}
@@ -46,8 +44,6 @@ def load_data(sources: Sequence[SourceConfig]) -> LoadedData:
     headwords = {word: kind for path in paths["headwords"] for word, kind in read_headwords(path, options).items()}
     files = [file for corpus in corpora for file in corpus.files]
     files += [describe_file(main.name, part, path) for part, found in paths.items() for path in found]
-    if teacher := _teacher(main):
-        files.append(describe_file(main.name, "teacher", teacher))
     resources = Resources(
         simple_words=simple_words,
         dictionary_files=paths["dictionary"],
@@ -55,14 +51,13 @@ def load_data(sources: Sequence[SourceConfig]) -> LoadedData:
         headwords=headwords,
         raw_text=paths["raw_text"],
         options=options,
+        audits_lemmas=bool(main.plain_lemmas),
     )
-    return LoadedData(corpora, resources, files, teacher)
+    return LoadedData(corpora, resources, files)
 
 
-def _teacher(source: SourceConfig) -> Path | None:
-    if source.teacher and not source.raw_text:
-        raise LemmaflowError("data.teacher needs a text to label. Name one: data.raw_text=FILE")
-    return model_path(Path(source.teacher).expanduser()) if source.teacher else None
+def _word_lists(source: SourceConfig) -> list[WordListSource]:
+    return required_sources(source.word_lists, source.commercial) if source.word_lists else []
 
 
 def load_corpora(sources: Sequence[SourceConfig], testing: bool = False) -> list[Corpus]:
@@ -77,7 +72,9 @@ def load_corpora(sources: Sequence[SourceConfig], testing: bool = False) -> list
         corpus = load_corpus(source.name, files, read_options(source), source.unit, bool(source.ignore_case))
         corpus.has_no_dev = source.dev == []
         if source.plain_lemmas:
-            corpus.parts = {part: with_plain_lemmas(found, source.treebank) for part, found in corpus.parts.items()}
+            spellings = usual_spellings(_word_lists(sources[0]))
+            for part, records in corpus.parts.items():
+                corpus.parts[part] = with_plain_lemmas(records, source.treebank, spellings)
         if source.derive_expressions and "train" in corpus.parts:
             corpus = deriving_expressions(corpus)
         if source.tagger:
@@ -100,6 +97,7 @@ def read_options(source: SourceConfig) -> ReadOptions:
         sheet=source.sheet,
         layout=source.layout,
         language=source.language,
+        lemma_in_misc=rule_for(source.treebank).in_misc if source.plain_lemmas else None,
     )
 
 

@@ -77,7 +77,9 @@ def test_the_list_of_languages(server):
 
 def test_each_rule_names_treebanks_of_the_catalogue():
     names = [treebank.name.removeprefix("UD_") for treebank in catalogue.treebanks()]
-    assert [one for rule in plain_lemmas.rules() for one in rule.treebanks if not fnmatch.filter(names, one)] == []
+    assert [
+        one for rule in plain_lemmas.rule_tables() for one in rule["treebanks"] if not fnmatch.filter(names, one)
+    ] == []
 
 
 @pytest.mark.parametrize("config", ["latin", "latin_files"])

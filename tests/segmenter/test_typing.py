@@ -1,5 +1,7 @@
 """Text as people type it, and what a small corpus hardly shows. A model wrote these words and their labels."""
 
+from types import SimpleNamespace
+
 import pytest
 import treebanks
 from helpers import write
@@ -7,11 +9,14 @@ from helpers import write
 from lemmaflow import Lemmatizer
 from lemmaflow.corpus.reading import read_labelled
 from lemmaflow.formats.input_file import ReadOptions
+from lemmaflow.knowledge.model_knowledge import Knowledge
 from lemmaflow.segmenter.learning import learn_segmenter
 from lemmaflow.segmenter.segmenter import DEFAULT_SEGMENT
+from lemmaflow.text.casing import Casing
 from lemmaflow.text.literals import is_no_word
 from lemmaflow.text.loose_keys import LooseKeys
 from lemmaflow.text.records import Record
+from lemmaflow.text.writing import Writing
 
 
 def of_words(text):
@@ -68,7 +73,7 @@ def test_typing(text, expected):
 
 def test_a_segmenter_uses_the_words_that_its_model_knows():
     segmenter = of_words("a")
-    informed = segmenter.within_model({"tanie", "buty"}.__contains__, LooseKeys())
+    informed = segmenter.within_model(SimpleNamespace(knows={"tanie", "buty"}.__contains__), LooseKeys(), Writing())
     assert (words(segmenter, "buty.tanie"), words(informed, "buty.tanie")) == ("buty.tanie", "buty . | tanie")
 
 
@@ -112,7 +117,7 @@ def test_an_ending_that_the_corpus_always_cuts_off_is_cut_in_any_case(of_sentenc
 def test_enclitics_that_also_end_ordinary_words(text, expected):
     corpus = "que ne ve cum quo legis plus atque quoque itaque bene be locum loco regio ratio ratione oratio oratione"
     segmenter = of_words(corpus).with_language_data(["que", "ne", "ve", "cum"], [])
-    assert words(segmenter.within_model(lambda word: False, LooseKeys([["u", "v"]])), text) == expected
+    assert words(segmenter.within_model(Knowledge(Casing()), LooseKeys([["u", "v"]]), Writing()), text) == expected
 
 
 def test_an_acronym_keeps_its_last_stop(of_sentences):

@@ -89,7 +89,8 @@ def test_each_route_answers_as_the_api_does(port, treebank_model):
     matches = [[{"term": "chat", "start": 30, "end": 35}], [], []]
     assert answer("/find-terms", texts=TEXTS, terms=["chat"]) == {"matches": matches}
     assert answer("/lemmatize", texts=["two dogs"], model=str(ENGLISH)) == {"lemmas": [["two", "dog"]]}
-    assert len(ask(port, "/openapi.json")[1]["paths"]) == 5
+    assert answer("/readings", words=["chats"]) == {"readings": [[{"lemma": "chat", "upos": "NOUN"}]]}
+    assert len(ask(port, "/openapi.json")[1]["paths"]) == 6
 
 
 def test_requests_at_the_same_time_get_their_own_answers(port):

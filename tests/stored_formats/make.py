@@ -62,6 +62,8 @@ FIXTURES = {
     "english": f"{SMALL} data=sample",
     "terms": f"{SMALL} data=mwe_sample",
     "treebank": f"{SMALL} data=files data.train=train.conllu data.test=test.conllu trainer.max_epochs=20",
+    "german": f"{SMALL} data=files data.train=german.conllu +data.treebank=UD_German-GSD data.plain_lemmas=true "
+    "data.dictionary=german.tsv data.derive_expressions=true trainer.max_epochs=16",
     "latin": f"{SMALL} data=latin_files data.train=latin.tsv trainer.max_epochs=16",
 }
 # The stems of an invented language, which has prefixes, suffixes and names.
@@ -103,6 +105,8 @@ def write_inputs(folder):
         "invented.conllu": treebank,
         "train.conllu": treebanks.french(),
         "test.conllu": treebanks.french(40, seed=1),
+        "german.conllu": treebanks.german(),
+        "german.tsv": "form\tlemma\tpos\n" + "".join("\t".join(entry) + "\n" for entry in treebanks.german_entries()),
         "latin.tsv": word_lines(*treebanks.LATIN * 20),
         "dictionary.tsv": "form\tlemma\tpos\n" + "".join("\t".join(word[:3]) + "\n" for word in listed),
         "headwords.txt": "".join(f"{stem}a\n" for stem in STEMS[::5]),

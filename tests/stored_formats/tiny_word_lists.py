@@ -13,8 +13,11 @@ PAIRS = sorted({tuple(line.split("\t")[:2]) for line in LINES if "\t" in line})
 class LookupTable:
     name, licence, has_all_readings = "lookup table", "none", False
 
-    def entries(self):
+    def entries(self, usual_spellings):
         return ((form, lemma, "") for form, lemma in dict(PAIRS[::3] + PAIRS[1::3]).items())
+
+    def read(self, function):
+        return None
 
     def frequencies(self):
         return {word.lower(): 1e-3 / (1 + zlib.crc32(word.encode()) % 1000) for pair in PAIRS[::2] for word in pair}
@@ -23,8 +26,11 @@ class LookupTable:
 class FullDictionary:
     name, licence, has_all_readings = "full dictionary", "none", True
 
-    def entries(self):
+    def entries(self, usual_spellings):
         return ((form, lemma, "VERB" if form.endswith("ed") else "NOUN") for form, lemma in PAIRS[::2])
+
+    def read(self, function):
+        return None
 
     def frequencies(self):
         return {}

@@ -14,6 +14,7 @@ def add_commands(command: AddCommand) -> None:
     lemmatize = command("lemmatize", "lemmatize files, folders or standard input", "fr book.txt -o book.conllu")
     add_model_options(lemmatize)
     lemmatize.add_argument("inputs", type=user_path, nargs="*", metavar="INPUT", help="default: standard input")
+    lemmatize.add_argument("--text", help="a text to lemmatize in place of files")
     lemmatize.add_argument("-o", "--output", help="a file, or a folder for several inputs; default: standard output")
     lemmatize.add_argument(
         "--to",
@@ -26,6 +27,7 @@ def add_commands(command: AddCommand) -> None:
     lemmatize.add_argument(
         "--n-best", type=positive, default=0, metavar="N", help="add the probability and up to N - 1 alternatives"
     )
+    lemmatize.add_argument("--readings", action="store_true", help="add all lemmas that each word can have")
     lemmatize.add_argument("--group", action="store_true", help="of terms: a row for each lemma, with its variants")
     add_filter_options(lemmatize)
     add_reading_options(lemmatize)

@@ -56,12 +56,15 @@ class ParsedSentence:
             self.words[0] = TaggedWord(first.form.lower(), first.lemma, first.tags)
 
     def phrases(self, head: int) -> Iterator[Phrase]:
-        """Gives every short stretch around a noun that holds only its dependents. Its preposition may begin one."""
+        return (self._pieces(head, span) for span in self.spans(head))
+
+    def spans(self, head: int) -> Iterator[range]:
+        """Yields every short stretch around a noun that holds only its dependents. Its preposition may begin one."""
         for start in range(max(head - MOST_WORDS + 1, 0), head + 1):
             for stop in range(head + 1, min(start + MOST_WORDS, len(self.words)) + 1):
                 span = range(start, stop)
                 if len(span) > 1 and self._is_phrase(head, span):
-                    yield self._pieces(head, span)
+                    yield span
 
     def _is_phrase(self, head: int, span: range) -> bool:
         if self.words[span[0]].tags.upos in _NEVER_FIRST or self.words[span[-1]].tags.upos in _NEVER_LAST:

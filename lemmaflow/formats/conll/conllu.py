@@ -1,5 +1,6 @@
 """CoNLL-U, and CoNLL-U Plus with its own columns. Lines are split at tabs only and kept, so that all else survives."""
 
+import csv
 import itertools
 import re
 import sys
@@ -28,6 +29,7 @@ _RANGE_OR_EMPTY_NODE = re.compile(r"\d+[-.]\d+")
 @dataclass
 class ConlluChunk(LineChunk):
     columns: tuple[str, ...]
+    lemma_in_misc: tuple[str, int] | None = None
 
     def sentences(self, malformed: Malformed, segment: Segment) -> list[Sentence]:
         found: list[Sentence] = []
@@ -72,7 +74,9 @@ class ConlluChunk(LineChunk):
     def record(self, sentence: Sentence) -> Record:
         table = self.table_of(sentence)
         tags = tuple(map(tags_of, table["UPOS"], table["XPOS"], table["FEATS"]))
-        lemmas = map(str.strip, table["LEMMA"])
+        lemmas = list(map(str.strip, table["LEMMA"]))
+        if self.lemma_in_misc:
+            lemmas = [_field(misc, *self.lemma_in_misc) or own for misc, own in zip(table["MISC"], lemmas, strict=True)]
         record = records.sentence(sentence.forms, lemmas, self.line_numbers(sentence.positions), tags)
         return replace(
             record, surface=self._surface(sentence, record.words, table["MISC"]), dependencies=_dependencies(table)
@@ -106,6 +110,13 @@ class ConlluChunk(LineChunk):
         """Collects the comments and range lines above a sentence's first word, the nearest first."""
         above = (self.lines[before].lstrip("\ufeff") for before in range(index - 1, -1, -1))
         return list(itertools.takewhile(lambda line: line.startswith("#") or _RANGE.match(line), above))
+
+
+def _field(misc: str, key: str, index: int) -> str:
+    """Reads one of the comma-separated fields under a key of MISC. It is empty if the cell has none."""
+    value = f"|{misc}".partition(f"|{key}=")[2].partition("|")[0]
+    fields = next(csv.reader([value]), [])
+    return fields[index] if index < len(fields) else ""
 
 
 def _dependencies(table: dict[str, Sequence[str]]) -> Dependencies | None:
@@ -165,7 +176,7 @@ def read_columns(file: InputFile, columns: tuple[str, ...], chunk: type[ConlluCh
         wanted += tuple(name for name in needed if name not in wanted)
         return ConlluWriter(columns, wanted, declares=options.to == "conllup" and not declared_columns(file))
 
-    chunks = (chunk(first, lines, columns) for first, lines in blocks_of_lines(file))
+    chunks = (chunk(first, lines, columns, file.options.lemma_in_misc) for first, lines in blocks_of_lines(file))
     return Document(file, chunks, write_back=writer, own_outputs=("conllu", "conllup"))
 
 

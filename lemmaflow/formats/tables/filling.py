@@ -20,6 +20,7 @@ _OF_TEXTS: dict[str, Callable[[Lemmatized], list[Any]]] = {
     "feats": lambda result: [tags.feats or "_" for tags in result.tags or ()],
     "confidences": lambda result: [round(best.probability, 4) for best, *_ in result.choices or ()],
     "alternatives": lambda result: ["|".join(c.lemma for c in others) or "_" for _, *others in result.choices or ()],
+    "readings": lambda result: ["|".join(map(str, own)) for own in result.readings],
 }
 
 

@@ -187,6 +187,8 @@ class TokenWriter(Writer):
         token["confidence"] = round(best.probability, 4)
         if self._n_best > 1:
             token["alternatives"] = [{"lemma": lemma, "confidence": round(share, 4)} for lemma, share in others]
+        if result.readings:
+            token["readings"] = [{"lemma": own.lemma, "upos": own.upos} for own in result.readings[word]]
         if line := chunk.line_of(sentence, word):
             token["line"] = line
         elif offset is not None and (cut := sentence.cut):

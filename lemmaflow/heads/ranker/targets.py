@@ -16,6 +16,7 @@ from lemmaflow.heads.ranker.codec import RankerCodec, RankerData, RankerOptions
 from lemmaflow.heads.ranker.expressions import layouts
 from lemmaflow.heads.ranker.expressions.layouts import KEEP
 from lemmaflow.heads.ranker.expressions.search import ExpressionTables
+from lemmaflow.heads.ranker.learning.audit import audited
 from lemmaflow.heads.ranker.learning.jackknife import Jackknife, observe
 from lemmaflow.heads.ranker.learning.outside_evidence import gather_evidence, gather_word_lists, lemmas_are_words
 from lemmaflow.heads.ranker.lexicon.builder import LexiconBuilder, Observation
@@ -55,13 +56,16 @@ class RankerTargets(TargetBuilder):
         forms = self.forms() | {word for example in self.unsampled for word in example.words}
         casing = old.casing if old else Casing.learn(forms)
         self._number_conventions(resources.conventions)
+        word_lists = gather_word_lists(resources, casing, old.word_lists if old else None)
+        if word_lists and resources.audits_lemmas:
+            self.examples = audited(self.examples, casing, word_lists)
+            self.unsampled = audited(self.unsampled, casing, word_lists)
         # Review sheets hold only errors. Counted on their own, they would skew the lexicon and spoil right lemmas.
         only_corrects = old is not None and all(example.record.corrected for example in self.examples)
         observations = _counted([] if only_corrects else [*self.examples, *self.unsampled], start)
         self.pair_counts = [(*word, count) for word, count in observations.items()]
 
         builder = LexiconBuilder(casing, len(resources.conventions))
-        word_lists = gather_word_lists(resources, casing, old.word_lists if old else None)
         recipe = _chosen_recipe(options, old, bool(word_lists), bool(resources.conventions))
         if not (old and recipe.name == old.recipe.name) and not builder.stacks_suffixes(observations):
             recipe = recipe.without(recipes.FOR_STACKED_SUFFIXES)
@@ -168,10 +172,10 @@ class RankerTargets(TargetBuilder):
 def _chosen_recipe(options: RankerOptions, old: RankerData | None, has_lists: bool, has_conventions: bool) -> Recipe:
     """Chooses the recipe that the options name, or else the checkpoint's or the newest, and fits it to the data."""
     if old and options.recipe in (None, old.recipe.name):
-        recipe = old.recipe.plus(recipes.FOR_WORD_LISTS) if has_lists and not old.word_lists else old.recipe
+        recipe = old.recipe.with_word_lists() if has_lists and not old.word_lists else old.recipe
     else:
         recipe = recipes.recipe_named(options.recipe or recipes.NEWEST.name)
-        recipe = _ablated(recipe.plus(recipes.FOR_WORD_LISTS) if has_lists else recipe, options.without)
+        recipe = _ablated(recipe.with_word_lists() if has_lists else recipe, options.without)
     return recipe.plus(recipes.FOR_CONVENTIONS) if has_conventions else recipe
 
 

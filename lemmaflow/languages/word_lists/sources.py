@@ -1,19 +1,22 @@
 """Which word lists cover a language, and reading them.
 
 A list's module has `entries(code, path)`, which yields `Entry`s, or `frequencies(code, path)`, or both.
+It may also have `usual_spellings(code, path)`, which maps outdated or casual spellings of headwords to the usual ones.
 """
 
 import functools
 import importlib
 import importlib.metadata
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from lemmaflow.errors import LemmaflowError
 from lemmaflow.languages import catalogue
+from lemmaflow.languages.plain_lemmas import plain_lemma, rule_for
+from lemmaflow.text.words import Tags
 
 LISTS = Path(__file__).with_name("lists.toml")
 
@@ -39,7 +42,11 @@ class WordListSource:
     """One list's data for one language. Its package is imported only when it is read."""
 
     row: WordList
-    code: str  # of the language, in that list
+    language: str  # its code in Universal Dependencies
+
+    @property
+    def code(self) -> str:
+        return self.row.codes.get(self.language, self.language)
 
     @property
     def name(self) -> str:
@@ -68,14 +75,18 @@ class WordListSource:
         wanted = self.row.data_file.format(self.code)
         return next((Path(str(file.locate())) for file in files if file.name == wanted), None)
 
-    def entries(self) -> Iterator[Entry]:
-        return self._read("entries") or iter(())
+    def entries(self, usual_spellings: Mapping[str, str]) -> Iterator[Entry]:
+        """Reads the entries. A lemma that the list took from a treebank loses its marks, as that treebank's do."""
+        rule = rule_for(next((treebank.name for treebank in catalogue.named(self.language)), None))
+        for form, lemma, upos in self.read("entries") or ():
+            if plain := lemma if lemma.isalpha() else plain_lemma(rule, form, lemma, Tags()):
+                yield form, usual_spellings.get(plain, plain), upos
 
     def frequencies(self) -> dict[str, float]:
         """Reads the commonest words in lower case, each with its share of running text."""
-        return self._read("frequencies") or {}
+        return self.read("frequencies") or {}
 
-    def _read(self, function: str) -> Any:
+    def read(self, function: str) -> Any:
         read = getattr(importlib.import_module(f"{__package__}.{self.row.module}"), function, None)
         return read(self.code, self.path) if read else None
 
@@ -86,6 +97,10 @@ def sources_for(language: str, commercial: bool = False) -> list[WordListSource]
     if not sources and (treebanks := catalogue.named(language)):
         sources = _covering(treebanks[0].code)
     return [source for source in sources if source.allows_commercial_use or not commercial]
+
+
+def usual_spellings(sources: Sequence[WordListSource]) -> dict[str, str]:
+    return {old: new for source in sources for old, new in (source.read("usual_spellings") or {}).items()}
 
 
 def has_non_commercial_source(code: str) -> bool:
@@ -107,7 +122,7 @@ def required_sources(language: str, commercial: bool) -> list[WordListSource]:
 
 def _possible(code: str) -> list[WordListSource]:
     rows = [WordList(module, **row) for module, row in tomllib.loads(LISTS.read_text("utf-8")).items()]
-    return [WordListSource(row, row.codes.get(code, code)) for row in rows if code in (row.languages or [code])]
+    return [WordListSource(row, code) for row in rows if code in (row.languages or [code])]
 
 
 def _covering(code: str) -> list[WordListSource]:

@@ -14,7 +14,7 @@ RunIdentity = dict[str, str]
 
 # The keys that say where data lies. Runs are compared by the files' contents instead.
 _LOCATION_KEYS = {
-    *("name", "train", "dev", "test", "words", "raw_text", "headwords", "dictionary", "tagger", "teacher"),
+    *("name", "train", "dev", "test", "words", "raw_text", "headwords", "dictionary", "tagger"),
     *("extra_sources", "root", "corpus", "stand_in", "treebank", "release", "licence"),
 }
 

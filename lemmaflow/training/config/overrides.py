@@ -16,7 +16,7 @@ from lemmaflow.training.config.composition import CONFIG_FOLDER
 
 _TEXT_KEYS = re.compile(
     r"\+{0,2}(ckpt|init|resume|output_dir|embeddings\.vectors\.path|model\.word_encoder\.name|data\.(train|dev|test"
-    r"|words|root|tagger|dictionary|headwords|raw_text|teacher|sheet|form_column|lemma_column|word_tags_column))"
+    r"|words|root|tagger|dictionary|headwords|raw_text|sheet|form_column|lemma_column|word_tags_column))"
 )
 
 

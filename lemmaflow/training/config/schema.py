@@ -95,7 +95,6 @@ class SourceConfig(_Open):
     abbreviations: list[str]
     same_letters: list[list[str]]
     raw_text: Any
-    teacher: str | None
     headwords: Any
     dictionary: Any
     word_lists: str | None

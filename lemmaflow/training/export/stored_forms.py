@@ -35,7 +35,7 @@ def settled_forms(
 
     stored, vectors = SettledForms(), []
     for batch in encoder.batches(wanted):
-        kept = batch.select(np.flatnonzero(batch.rows.is_settled & ~batch.may_be_foreign))
+        kept = batch.select(np.flatnonzero(batch.rows.is_settled & ~batch.lost_letters))
         stored.forms += kept.forms
         stored.lemmas += kept.rows.lemma.tolist()
         vectors.append(kept.rows.vector)

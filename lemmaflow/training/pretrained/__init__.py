@@ -1,1 +1,1 @@
-"""Other models that training draws on: transformers, word vectors, a teacher and UDPipe."""
+"""Other models that training draws on: transformers, word vectors and UDPipe."""

@@ -9,8 +9,8 @@ from helpers import STORED, differences, other_candidates, succeed, train
 
 from lemmaflow import LemmaflowError, Lemmatizer
 from lemmaflow.heads.ranker.candidates import features, proposals, recipes
-from lemmaflow.heads.ranker.candidates.recipes import FOR_WORD_LISTS, NEWEST
-from lemmaflow.heads.ranker.legacy.recipes import V1
+from lemmaflow.heads.ranker.candidates.recipes import NEWEST
+from lemmaflow.heads.ranker.legacy.recipes import V1, V3
 from lemmaflow.training import LemmaModule
 
 MODEL, RECORD = STORED / "1/ranker_evidence.lemmaflow", STORED / "1/ranker_evidence.jsonl"
@@ -48,7 +48,7 @@ def test_a_silent_source_is_noticed(name, monkeypatch):
     assert other_candidates(RECORD.with_suffix(".tsv"))
 
 
-LISTED, LISTED_RECORD = NEWEST.plus(FOR_WORD_LISTS), STORED / "3/ranker_word_lists.jsonl"
+LISTED, LISTED_RECORD = V3.with_word_lists(), STORED / "3/ranker_word_lists.jsonl"
 
 
 @pytest.mark.slow

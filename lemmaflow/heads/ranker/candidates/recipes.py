@@ -44,6 +44,9 @@ class Recipe:
             filters=(*self.filters, *new.filters),
         )
 
+    def with_word_lists(self) -> "Recipe":
+        return self.plus(WORD_LIST_RECIPES.get(self.name, FOR_WORD_LISTS))
+
     def check(self) -> None:
         if unknown := set(self.names) - {*LOOKUPS, *GUESSES, *FILTERS, *FEATURE_GROUPS, *HASHED_IDS}:
             raise LemmaflowError(f"This model uses {min(unknown)!r}, which this lemmaflow lacks. Upgrade lemmaflow.")
@@ -54,7 +57,7 @@ FOR_STACKED_SUFFIXES = ("lemma_stays", "suffix_boundary")
 
 # The recipe of new models. It counts as released once tests/stored_formats has a released model with its name.
 NEWEST = Recipe(
-    "v3",
+    "v4",
     sources=("own_lemmas", "dictionary", "endings", "edit_trees", "related_neighbours"),
     features=(
         "own_lemma",
@@ -92,7 +95,7 @@ NEWEST = Recipe(
 # What a model gains when it first gets word lists.
 FOR_WORD_LISTS = Recipe(
     "word lists",
-    sources=("listed_lemmas", "listed_ends", "listed_starts"),
+    sources=("listed_lemmas", "last_parts", "listed_starts"),
     features=(
         "listed_form",
         "listed_pair",
@@ -103,11 +106,12 @@ FOR_WORD_LISTS = Recipe(
         "listed_as_typed",
     ),
     hashed_ids=("after_listed_start", "listed_class"),
-    filters=("only_real_words",),
+    filters=("only_real_words", "own_accents"),
 )
 FOR_CONVENTIONS = Recipe("conventions", sources=(), features=("own_convention",), hashed_ids=())
 
 RECIPES = {NEWEST.name: NEWEST}
+WORD_LIST_RECIPES: dict[str, Recipe] = {}  # what stands for FOR_WORD_LISTS in each earlier recipe
 
 
 def recipe_named(name: str) -> Recipe:

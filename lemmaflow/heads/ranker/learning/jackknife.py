@@ -33,6 +33,8 @@ def observe(examples: Iterable[Example]) -> Counter[Observation]:
     words: Counter[tuple[str, str | None, int, str, int]] = Counter()
     for example in examples:
         record, size = example.record, len(example.words)
+        if record.is_sentence and record.derived:  # a fragment repeats its sentence's words
+            continue
         positions = [Position.ON_ITS_OWN.value] * size
         if not record.is_sentence:
             positions = [Position.FIRST_IN_EXPRESSION.value] + [Position.LATER_IN_EXPRESSION.value] * (size - 1)

@@ -13,6 +13,7 @@ from lemmaflow.heads.ranker.lexicon.knowledge import RankerKnowledge
 from lemmaflow.heads.ranker.lexicon.tables import Lexicon
 from lemmaflow.heads.ranker.lexicon.word_lists import Listed, WordLists
 from lemmaflow.knowledge.store import Lookup
+from lemmaflow.languages.word_lists.sources import usual_spellings
 from lemmaflow.limits import MAX_WORD_CHARS
 from lemmaflow.text.casing import Casing
 
@@ -28,10 +29,10 @@ def gather_word_lists(resources: Resources, casing: Casing, older: WordLists | N
     if not (resources.word_lists or resources.dictionary_files):
         return older
     builder = WordListBuilder(casing, resources.same_letters, older)
+    spellings = usual_spellings(resources.word_lists)
     for source in resources.word_lists:
-        builder.add_entries(
-            source.entries(), Listed.BY_FULL_DICTIONARY if source.has_all_readings else Listed.BY_LOOKUP_TABLE
-        )
+        kind = Listed.BY_FULL_DICTIONARY if source.has_all_readings else Listed.BY_LOOKUP_TABLE
+        builder.add_entries(source.entries(spellings), kind)
         if frequencies := source.frequencies():
             builder.set_frequencies(frequencies)
     entries = ((form, lemma, record.pos) for record in resources.dictionary() for form, lemma in record.pairs())

@@ -2,11 +2,18 @@
 
 from dataclasses import replace
 
-from lemmaflow.heads.ranker.candidates.proposals import guess
-from lemmaflow.heads.ranker.candidates.recipes import RECIPES, Recipe
+from lemmaflow.heads.ranker.candidates.listed_sources import last_parts
+from lemmaflow.heads.ranker.candidates.proposals import Candidates, Forms, guess
+from lemmaflow.heads.ranker.candidates.recipes import FOR_WORD_LISTS, RECIPES, WORD_LIST_RECIPES, Recipe
 from lemmaflow.heads.ranker.candidates.sources import neighbours
 
 guess(neighbours)  # today's recipe filters them
+
+
+@guess
+def listed_ends(forms: Forms, limit: int) -> Candidates:
+    return last_parts(forms, limit, longest_start=12)
+
 
 V1 = Recipe(
     "v1",
@@ -42,5 +49,10 @@ V1 = Recipe(
     ),
 )
 V2 = replace(V1, name="v2", features=(*V1.features, "respelling", "lemma_stays", "suffix_boundary"))
+V3 = replace(V2, name="v3", sources=(*V1.sources[:-1], "related_neighbours"))
+V3_WORD_LISTS = replace(
+    FOR_WORD_LISTS.without(["own_accents"]), sources=("listed_lemmas", "listed_ends", "listed_starts")
+)
 
-RECIPES.update({recipe.name: recipe for recipe in (V1, V2)})
+RECIPES.update({recipe.name: recipe for recipe in (V1, V2, V3)})
+WORD_LIST_RECIPES.update(dict.fromkeys(["v1", "v2", "v3"], V3_WORD_LISTS))

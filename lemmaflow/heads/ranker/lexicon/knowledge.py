@@ -8,11 +8,11 @@ import numpy as np
 
 from lemmaflow.heads.ranker.lexicon.endings import LONGEST_ENDING
 from lemmaflow.heads.ranker.lexicon.evidence import Evidence
-from lemmaflow.heads.ranker.lexicon.packed import split_pair_keys
-from lemmaflow.heads.ranker.lexicon.tables import Lexicon, Position
-from lemmaflow.heads.ranker.lexicon.word_lists import WordLists
+from lemmaflow.heads.ranker.lexicon.packed import pair_keys, split_pair_keys
+from lemmaflow.heads.ranker.lexicon.tables import Capitals, Lexicon, Position
+from lemmaflow.heads.ranker.lexicon.word_lists import Listed, WordLists
 from lemmaflow.knowledge.model_knowledge import Knowledge
-from lemmaflow.knowledge.store import Lookup
+from lemmaflow.knowledge.store import Lookup, WordStore
 from lemmaflow.text.arrays import lengths_of
 from lemmaflow.text.casing import Casing
 from lemmaflow.text.records import nfc
@@ -29,9 +29,19 @@ class RankerKnowledge(Knowledge):
     def __init__(self, casing: Casing, lexicon: Lexicon, evidence: Evidence, word_lists: WordLists | None) -> None:
         super().__init__(casing, lexicon, evidence, word_lists)
         self.evidence = evidence
+        self.has_dictionary = bool(word_lists and len(word_lists.headwords.ends) > 1)
 
     def with_corpus(self, lexicon: Lexicon) -> "RankerKnowledge":
         return RankerKnowledge(self.casing, lexicon, self.evidence, self.word_lists)
+
+    def _lemmas_in(self, store: WordStore, folded: str) -> list[str]:
+        """Within an expression a word may have another lemma, so of the corpus only words on their own count."""
+        if store is not self.corpus:
+            return super()._lemmas_in(store, folded)
+        found = Lookup(store, [folded])
+        lemmas = found.readings.headwords
+        counts = self.corpus.pairs.of(pair_keys(found.keys.repeat(len(lemmas)), lemmas))
+        return self.corpus.spell(lemmas[counts[:, Position.ON_ITS_OWN] > 0])
 
     def was_learnt(self, word: str) -> bool:
         folded = self.casing.fold(word)
@@ -39,6 +49,18 @@ class RankerKnowledge(Knowledge):
 
     def learnt_words(self) -> Sequence[str]:
         return self.corpus.strings
+
+    def headwords(self) -> list[str]:
+        found = self.corpus.spell(np.flatnonzero(self.corpus.counts.capitals[:, Capitals.NONE]))
+        if lists := self.word_lists:
+            found += lists.spell(np.flatnonzero(lists.headwords.listed & Listed.IN_LOWER_CASE.value))
+        return list(map(nfc, found))
+
+    def inflects(self, headword: str) -> bool:
+        lists = self.word_lists
+        return bool(
+            lists and lists.headwords.form_count[Lookup(lists, [self.casing.fold(headword)]).headword_ids[0]] > 1
+        )
 
     def unseen_share(self) -> float:
         """Takes the corpus's share of words that occur only once, which is the Good-Turing estimate."""
