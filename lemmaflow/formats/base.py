@@ -93,10 +93,6 @@ class Chunk(ABC):
         """Says whether any word may have `other_cells`. A pipe can bring columns that its document does not name."""
         return False
 
-    def count_rows(self, segment: Segment) -> int:
-        """Counts the rows that it gives in a table."""
-        return sum(len(sentence.forms) + 1 for sentence in self.sentences(Malformed("", skip=True), segment))
-
 
 class Shape(Enum):
     """What a document holds, which decides the outputs that it can be converted to."""
@@ -163,9 +159,6 @@ class Writer(ABC):
     needs_confidence: ClassVar[bool] = False  # it gets `choices` even if the user asked for none
     shows_confidence: ClassVar[bool] = True  # or else --confidence and --n-best are refused
     blank_answer = ""  # the answer to a request on standard input that gave nothing to write
-
-    def check_ahead(self, reopen: Callable[[], Document], segment: Segment) -> None:  # noqa: B027
-        """May refuse a document before the work, since reading is far quicker than lemmatizing."""
 
     @abstractmethod
     def render(self, chunk: Any, results: list[Lemmatized]) -> Any:

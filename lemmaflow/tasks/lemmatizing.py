@@ -12,7 +12,6 @@ from lemmaflow.formats.base import Chunk, Document, Lemmatized, Sentence, Shape,
 from lemmaflow.formats.input_file import ReadOptions
 from lemmaflow.formats.outputs import choose_writer
 from lemmaflow.formats.registry import open_document
-from lemmaflow.formats.text_file import STANDARD_INPUT
 from lemmaflow.runtime.answers import by_sentence
 from lemmaflow.runtime.loaded_model import LoadedModel
 from lemmaflow.runtime.word_filter import WordFilter
@@ -39,7 +38,7 @@ class LemmatizeJob(Job[Rendered]):
                 "This model has learnt no tags. Leave --tags out, or train model=ranker with this lemmaflow on a "
                 "corpus that has UPOS or FEATS."
             )
-        self._first_model, self._options, self._targets = router.first.model, options, targets
+        self._options, self._targets = options, targets
 
     def open(self, path: Path, options: ReadOptions, model: LoadedModel) -> Document:
         return open_for(model, path, options)
@@ -51,9 +50,6 @@ class LemmatizeJob(Job[Rendered]):
             cause = f"{source.name} holds expressions, and only words in sentences get tags."
             raise LemmaflowError(f"{cause} Leave --tags out.")
         writer = choose_writer(document, self._targets.get(file.found), options)
-        if source.path != STANDARD_INPUT and source.path.is_file() and not options.drops_words:
-            reopen = partial(open_for, self._first_model, source.path, source.options)
-            writer.check_ahead(reopen, self._first_model.segment)
         if options.language and file.language and not writer.shows_confidence:  # nor can it show the language
             log.info("%s is read as %s.", source.name, file.language)
         return writer

@@ -115,10 +115,10 @@ def test_a_full_disk_while_writing_a_workbook_gives_one_line(tmp_path, source, r
     assert list(tmp_path.iterdir()) == [source]
 
 
-@pytest.mark.slow
-def test_more_rows_than_a_sheet_holds_are_refused(tmp_path):
-    source = write(tmp_path / "in.tsv", "a\n" * 1_048_576)
-    assert "1,048,576" in fail("lemmatize", MODEL, source, "-o", tmp_path / "out.xlsx")
+def test_more_rows_than_a_sheet_holds_are_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr("lemmaflow.formats.tables.xlsx.writing.MAX_SHEET_ROWS", 1000)
+    source = write(tmp_path / "in.tsv", "a\n" * 1000)
+    assert "1,000 rows" in fail("lemmatize", MODEL, source, "-o", tmp_path / "out.xlsx")
     assert list(tmp_path.iterdir()) == [source]
 
 

@@ -73,9 +73,6 @@ class RowChunk(Chunk):
     def has_other_cells(self) -> bool:
         return bool(self.columns.others)
 
-    def count_rows(self, segment: Segment) -> int:
-        return len(self.rows)
-
     def line_of(self, sentence: Sentence, word: int) -> int:
         return self.rows[sentence.positions[word]].line
 

@@ -31,9 +31,6 @@ class TextsChunk(Chunk):
         cuts = ((row, cut) for row, text in enumerate(self.texts) if text for cut in segment(text))
         return [Sentence(cut.words, [row] * len(cut.words), cut) for row, cut in cuts]
 
-    def count_rows(self, segment: Segment) -> int:
-        return len(self.texts)
-
     def record(self, sentence: Sentence) -> Record:
         return Record(tuple(map(nfc, sentence.forms)), line=self.lines[sentence.positions[0]])
 

@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import IO, Any
 
 from lemmaflow.errors import LemmaflowError
-from lemmaflow.formats.base import Chunk, Document, Lemmatized, Output, Segment, WriteOptions, Writer
+from lemmaflow.formats.base import Chunk, Document, Lemmatized, Output, WriteOptions, Writer
 from lemmaflow.formats.tables.filling import Filled, filling_for, with_ours
 from lemmaflow.formats.tables.table import as_text
 from lemmaflow.formats.text_file import ILLEGAL_IN_XML, read_bytes, xml_safe
@@ -120,12 +120,6 @@ class _Appender:
 class NewWorkbookWriter(Writer):
     def __init__(self, document: Document, options: WriteOptions) -> None:
         self._filling = filling_for(document, options)
-
-    def check_ahead(self, reopen: Callable[[], Document], segment: Segment) -> None:
-        document, count = reopen(), len(self._filling.above)
-        for chunk in document.chunks:
-            count += chunk.count_rows(segment)
-            _check_size(document.file.name, count, len(self._filling.names))
 
     def _cells(self, filled: Filled) -> list[object]:
         return with_ours(self._filling.converted(filled.row, _passed_cell), filled.ours, "")
