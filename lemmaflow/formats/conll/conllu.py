@@ -23,42 +23,50 @@ CUPT_COLUMNS = (*STANDARD_COLUMNS, "PARSEME:MWE")
 DECLARATION = "# global.columns"
 _RANGE = re.compile(r"(?P<first>\d{1,9})-(?P<last>\d{1,9})\t(?P<token>[^\t\s][^\t]*)\t")
 _TEXT = re.compile(r"# *text *=")
-_RANGE_OR_EMPTY_NODE = re.compile(r"\d+[-.]\d+")
+_ID = re.compile(r"\d+(?:[-.]\d+)?")
 
 
 @dataclass
 class ConlluChunk(LineChunk):
     columns: tuple[str, ...]
     lemma_in_misc: tuple[str, int] | None = None
+    starts_as_usual: bool = True  # with ID, FORM, LEMMA and more
+
+    def cells(self, index: int) -> list[str]:
+        """Splits a line into cells. If a lemma or a form may be last, it leaves out the line's trailing spaces."""
+        return self.lines[index].rstrip("\r\n" if self.starts_as_usual else "\r\n ").split("\t")
 
     def sentences(self, malformed: Malformed, segment: Segment) -> list[Sentence]:
-        found: list[Sentence] = []
         indexes: list[int] = []
-        forms: list[str] = []
-        tabs = len(self.columns) - 1
+        found = [Sentence([], indexes)]
+        tabs, starts_as_usual = len(self.columns) - 1, self.starts_as_usual
         for index, line in enumerate(self.lines):
             cells = line.split("\t", 2)
-            if cells[0].isdecimal() and line.count("\t") == tabs and cells[1]:
-                if cells[0] == "1" and forms:  # the blank line before this sentence is missing
-                    found.append(Sentence(forms, indexes))
-                    indexes, forms = [], []
+            if not (starts_as_usual and cells[0].isdecimal() and line.count("\t") == tabs and cells[1]):
+                cells = self._id_and_form(index, malformed)
+            if cells[0] == "1" or line.isspace():  # the blank line before a sentence may be missing
+                found.append(Sentence([], indexes := []))
+            if cells[0].isdecimal():
                 indexes.append(index)
-                forms.append(cells[1])
-            elif line.isspace():
-                if forms:
-                    found.append(Sentence(forms, indexes))
-                    indexes, forms = [], []
-            elif not line.lstrip("\ufeff").startswith("#") and (cause := self._fault(index)):
-                malformed(self.first_line + index, cause)
-        return [*found, Sentence(forms, indexes)] if forms else found
+                found[-1].forms.append(cells[1])
+        return [sentence for sentence in found if sentence.forms]
 
-    def _fault(self, index: int) -> str | None:
+    def _id_and_form(self, index: int, malformed: Malformed) -> list[str]:
+        """Parses any line. Only a word gets a whole number as its ID, which is 0 in a file without IDs."""
+        if self.lines[index].isspace() or self.is_comment(index):
+            return ["", ""]
         cells = self.cells(index)
+        row = {"ID": "0"} | dict(zip(self.columns, cells, strict=False))
         if len(cells) != len(self.columns):
-            return f"{len(cells)} tab-separated columns where {len(self.columns)} are expected"
-        if _RANGE_OR_EMPTY_NODE.fullmatch(cells[0]):
-            return None
-        return "the FORM column is empty" if cells[0].isdecimal() else f"{cells[0][:30]!r} is not a word ID"
+            cause = f"{len(cells)} tab-separated columns where {len(self.columns)} are expected"
+        elif not _ID.fullmatch(row["ID"]):
+            cause = f"{row['ID'][:30]!r} is not a word ID"
+        elif row["ID"].isdecimal() and not row["FORM"]:
+            cause = "the FORM column is empty"
+        else:
+            return [row["ID"], row["FORM"]]
+        malformed(self.first_line + index, cause)
+        return ["", ""]
 
     def table_of(self, sentence: Sentence) -> dict[str, Sequence[str]]:
         """Collects the cells of a sentence's words, by column name. A standard column that the file lacks is empty."""
@@ -67,7 +75,7 @@ class ConlluChunk(LineChunk):
 
     def is_comment(self, index: int) -> bool:
         """Says whether a line is a comment. Where FORM comes first, `#` may also begin a word."""
-        line = self.lines[index]
+        line = self.lines[index].lstrip("\ufeff")
         is_row = self.columns[0] != "ID" and line.count("\t") == len(self.columns) - 1 and not line.startswith("# ")
         return line.startswith("#") and not is_row
 
@@ -169,14 +177,15 @@ def declared_columns(file: InputFile) -> tuple[str, ...]:
     return tuple(declaration.partition("=")[2].upper().split())
 
 
-def read_columns(file: InputFile, columns: tuple[str, ...], chunk: type[ConlluChunk] = ConlluChunk) -> Document:
+def read_columns(file: InputFile, columns: tuple[str, ...]) -> Document:
     def writer(document: Document, options: WriteOptions) -> Writer:
         wanted = STANDARD_COLUMNS if options.to == "conllu" else columns
         needed = ("LEMMA", "UPOS", "FEATS") if options.tags else ("LEMMA",)
         wanted += tuple(name for name in needed if name not in wanted)
         return ConlluWriter(columns, wanted, declares=options.to == "conllup" and not declared_columns(file))
 
-    chunks = (chunk(first, lines, columns, file.options.lemma_in_misc) for first, lines in blocks_of_lines(file))
+    in_misc, starts_as_usual = file.options.lemma_in_misc, columns[:-1][:3] == STANDARD_COLUMNS[:3]
+    chunks = (ConlluChunk(first, lines, columns, in_misc, starts_as_usual) for first, lines in blocks_of_lines(file))
     return Document(file, chunks, write_back=writer, own_outputs=("conllu", "conllup"))
 
 
@@ -221,7 +230,7 @@ class ConlluWriter(LineWriter):
         assert isinstance(chunk, ConlluChunk)
         if self.wanted != self.columns:
             self._rearrange_other_lines(chunk, results)
-        is_usual = self.wanted == self.columns and type(chunk) is ConlluChunk
+        is_usual = self.wanted == self.columns and chunk.starts_as_usual
         if not is_usual or any(result.kept or result.tags for result in results):
             return super().render(chunk, results)
         lines = chunk.lines  # only LEMMA changes; skipping `fill` saves over a third of the command's time
