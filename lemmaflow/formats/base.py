@@ -182,5 +182,5 @@ class Format:
     recognises: Callable[[InputFile], bool] = lambda file: False
     extensions: tuple[str, ...] = ()  # a file with one of these has this format, whatever it holds
     is_binary: bool = False  # it reads bytes, and not `file.text`
-    is_plain: bool = False  # it takes nearly any text, so what is clearly no prose is refused first
+    is_plain: bool = False  # it takes nearly any text
     default_output: str = "same"  # a terminal cannot show every format

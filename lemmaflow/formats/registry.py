@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from lemmaflow.errors import LemmaflowError, NotText
+from lemmaflow.errors import LemmaflowError
 from lemmaflow.formats import tei
 from lemmaflow.formats.base import Document, Format, Shape
 from lemmaflow.formats.conll import conllu, conllu_plus, cupt
@@ -44,12 +44,6 @@ FORMATS = {format.name: format for format in _IN_ORDER}
 BY_EXTENSION = {extension: format for format in _IN_ORDER for extension in format.extensions}
 DOCUMENT_EXTENSIONS = [extension for format in _DOCUMENTS for extension in format.extensions]
 UNSUPPORTED_EXTENSIONS = (".xls", ".ods", ".numbers", ".doc", ".zip", ".rtf", ".odt", ".epub")
-# How files start that decode as text, but would be nonsense if they were read as prose.
-_NO_PROSE = {
-    "%PDF-": "PDF. Give it as a file whose name ends in .pdf",
-    "%!PS": "PostScript. Convert it to PDF",
-    "{\\rtf": "RTF. Save it as .docx",
-}
 
 
 def _named_format(file: InputFile) -> Format | None:
@@ -66,13 +60,6 @@ def _named_format(file: InputFile) -> Format | None:
     return FORMATS["vertical"] if by_extension is FORMATS["tei"] and vertical.is_named_as_xml(file) else by_extension
 
 
-def _refuse_what_is_no_prose(file: InputFile) -> None:
-    start = "".join(file.text.head)
-    for signature, kind in _NO_PROSE.items():
-        if start.startswith(signature):
-            raise NotText(f"{file.name} is no plain text, but {kind}.")
-
-
 def _format_of(file: InputFile) -> Format:
     named = _named_format(file)
     if named and named.is_binary:
@@ -81,10 +68,7 @@ def _format_of(file: InputFile) -> Format:
         return FORMATS["table"]
     if named:
         return FORMATS["conllup"] if named.name in ("conllu", "cupt") and conllu_plus.recognises(file) else named
-    found = next(format for format in _IN_ORDER if format.recognises(file))
-    if found.is_plain:
-        _refuse_what_is_no_prose(file)
-    return found
+    return next(format for format in _IN_ORDER if format.recognises(file))
 
 
 def open_document(

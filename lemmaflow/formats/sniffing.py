@@ -29,12 +29,8 @@ def head_rows(file: InputFile) -> list[list[str]]:
     return [line.rstrip("\r\n").split("\t") for line in lines]
 
 
-def rows_with_two_cells(rows: Sequence[list[str]]) -> list[list[str]]:
-    return [row for row in rows if len(row) > 1 and row[0].strip() and row[1].strip()]
-
-
 def most_have_two_cells(rows: Sequence[list[str]]) -> bool:
-    return 2 * len(rows_with_two_cells(rows)) > len(rows)
+    return 2 * sum(bool(cell(row, 0) and cell(row, 1)) for row in rows) > len(rows)
 
 
 def has_columns(file: InputFile) -> bool:

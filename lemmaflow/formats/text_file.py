@@ -25,6 +25,7 @@ _ENCODING_REMEDY = (
     "Save it as UTF-8, or name its encoding: data.encoding=cp1250, --encoding, --dictionary-encoding or "
     "--glossary-encoding."
 )
+_NO_PROSE = (b"%PDF-", b"%!PS", b"{\\rtf")  # how files start that decode, but hold no plain text
 _BLOCK_BYTES = 1 << 18
 _HEAD_LINES = 5000
 _HEAD_CHARS = 1_000_000
@@ -138,6 +139,8 @@ class TextFile:
             with source as file, unpacking(self.name):
                 read = file.read1 if self.path == STANDARD_INPUT else file.read
                 self._first_bytes = read(_BLOCK_BYTES)
+                if self._first_bytes.startswith(_NO_PROSE):
+                    raise self._unreadable(1, "no plain text")
                 # Not `iter_decode`, which would wait for a third byte where the first request is a blank line.
                 _, encoding = webencodings.decode(self._first_bytes[:4], self._encoding, errors="ignore")
                 self.byte_order_mark = None if encoding is self._encoding else encoding.name

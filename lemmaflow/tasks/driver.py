@@ -13,7 +13,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from lemmaflow.errors import LemmaflowError
-from lemmaflow.formats.base import Chunk, Sentence, Shape
+from lemmaflow.formats.base import Sentence, Shape
 from lemmaflow.formats.input_file import Malformed, ReadOptions
 from lemmaflow.runtime.loaded_model import LoadedModel
 from lemmaflow.tasks.inputs import FoundFile, Skipped
@@ -31,14 +31,11 @@ _STEPS_AHEAD = 3  # for each worker
 
 @dataclass
 class _Task:
-    """What a worker gets."""
+    """What a worker gets. It fills in the chunk's sentences."""
 
-    chunk: Chunk
+    parsed: ParsedChunk
     is_first: bool
-    file_name: str
-    shape: Shape
     language: str | None
-    prepared: Any
 
 
 @dataclass
@@ -110,10 +107,8 @@ class Driver:
                 for number, chunk in enumerate(document.chunks):
                     if file.has_failed:
                         break
-                    task = _Task(
-                        chunk, number == 0, document.file.name, document.shape, opened.language, opened.prepared
-                    )
-                    yield _Step(file, task, ends_request=document.file.pipe.is_waiting)
+                    parsed = ParsedChunk(chunk, document.file.name, document.shape, opened.prepared, [])
+                    yield _Step(file, _Task(parsed, number == 0, opened.language), document.file.pipe.is_waiting)
             except _FILE_FAULTS as error:
                 yield _Step(file, outcome=error)
             else:
@@ -153,7 +148,9 @@ class Driver:
                 raise step.outcome
             if step.outcome is None:
                 assert step.file.opened is not None
-                _warn_of_skipped_lines(step.file.opened, skipped_lines)
+                source = step.file.opened.document.file
+                if count := skipped_lines + len(source.malformed.lines):
+                    log.warning("%s: skipped %d malformed lines", source.name, count)
                 return
             yield step.outcome.result
             if step.ends_request:
@@ -164,18 +161,16 @@ class Driver:
 
 
 def _work(router: Router, job: Job[Any], skip_malformed: bool, task: _Task) -> _Outcome:
-    malformed = Malformed(task.file_name, skip_malformed)
-    by_name = router.sentences(task.chunk, task.language, malformed)
-    by_language = [(router.languages[name], sentences) for name, sentences in by_name.items()]
-    if task.shape is Shape.ENTRIES and job.cuts_expressions:
-        by_language = [(language, _with_cuts(language.model, entries)) for language, entries in by_language]
-    parsed = ParsedChunk(task.chunk, task.file_name, task.shape, task.prepared, by_language)
+    parsed, malformed = task.parsed, Malformed(task.parsed.file_name, skip_malformed)
+    for name, sentences in router.sentences(parsed.chunk, task.language, malformed).items():
+        language, is_cut = router.languages[name], parsed.shape is Shape.ENTRIES and job.cuts_expressions
+        parsed.by_language.append((language, _with_cuts(language.model, sentences) if is_cut else sentences))
 
-    is_one_text = task.language is not None and task.shape is not Shape.TEXTS
+    is_one_text = task.language is not None and parsed.shape is not Shape.TEXTS
     languages = LanguageCounts()
     if task.is_first or not is_one_text:
-        languages = LanguageCounts.of(parsed, by_row=not is_one_text and has_separate_texts(task.chunk))
-    words = sum(len(sentence.words) for _, sentences in by_language for sentence in sentences)
+        languages = LanguageCounts.of(parsed, by_row=not is_one_text and has_separate_texts(parsed.chunk))
+    words = sum(len(sentence.words) for _, sentences in parsed.by_language for sentence in sentences)
     return _Outcome(job.run(parsed), words, len(malformed.lines), languages)
 
 
@@ -185,8 +180,3 @@ def _with_cuts(model: LoadedModel, entries: list[Sentence]) -> list[Sentence]:
         (text,) = entry.forms
         entry.cut = CutSentence.joined(text, 0, model.segment(text))
     return [entry for entry in entries if entry.words]
-
-
-def _warn_of_skipped_lines(file: OpenFile, in_chunks: int) -> None:
-    if count := in_chunks + len(file.document.file.malformed.lines):
-        log.warning("%s: skipped %d malformed lines", file.document.file.name, count)

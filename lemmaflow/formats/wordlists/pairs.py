@@ -28,7 +28,7 @@ def recognises_unimorph(file: InputFile) -> bool:
     head = sniffing.head_rows(file)
     if file.options.form_column or not sniffing.most([len(r) == 3 and _FEATURES.fullmatch(r[2].strip()) for r in head]):
         return False
-    filled = sniffing.rows_with_two_cells(head)
+    filled = [row for row in head if cell(row, 0) and cell(row, 1)]
     return len({row[0] for row in filled}) < len({row[1] for row in filled})  # lemmas repeat
 
 

@@ -75,16 +75,12 @@ def _rows_of(lines: Iterable[str]) -> Iterator[list[str]]:
     return (line.rstrip("\r\n").split("\t") for line in lines if not line.isspace() and not _is_markup(line))
 
 
-def _word_rows(file: InputFile) -> list[list[str]]:
-    return list(_rows_of(file.text.head))
-
-
 def _has_word_on_each_line(rows: list[list[str]], share: float) -> bool:
     return sniffing.most([len(row) > 1 or len(row[0].split()) == 1 for row in rows], share)
 
 
 def recognises(file: InputFile) -> bool:
-    rows = _word_rows(file)
+    rows = list(_rows_of(file.text.head))
     if not rows or any(re.search(r"</\w", row[0]) for row in rows):
         return False
     if any(map(_is_markup, file.text.head)):
@@ -101,7 +97,7 @@ def is_named_as_xml(file: InputFile) -> bool:
     If it were read as TEI, its tags and lemmas would be taken for words.
     """
     try:
-        return recognises(file) and sniffing.most_have_two_cells(_word_rows(file))
+        return recognises(file) and sniffing.most_have_two_cells(list(_rows_of(file.text.head)))
     except LemmaflowError:  # XML in an encoding that only its declaration names
         return False
 
@@ -111,7 +107,7 @@ def _ends_chunk(line: str) -> bool:
 
 
 def read(file: InputFile) -> Document:
-    rows = _word_rows(file)
+    rows = list(_rows_of(file.text.head))
     if rows and not file.options.format and not _has_word_on_each_line(rows, 0.5):
         example = next(row[0] for row in rows if len(row) == 1 and len(row[0].split()) > 1).strip()[:40]
         raise LemmaflowError(

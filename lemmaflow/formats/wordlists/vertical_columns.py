@@ -9,7 +9,7 @@ from lemmaflow.formats import sniffing
 from lemmaflow.formats.free_columns import PLACEHOLDERS
 from lemmaflow.formats.input_file import FORM_NAMES, InputFile
 from lemmaflow.formats.sniffing import LEAST_LIKENESS, likeness
-from lemmaflow.formats.tables.table import cell
+from lemmaflow.formats.tables.table import cell, find_column
 
 Rows = Sequence[list[str]]
 
@@ -40,13 +40,9 @@ def _header(file: InputFile) -> list[str]:
 
 
 def _named(file: InputFile, names: list[str], asked: str | None, usual: Sequence[str]) -> int | None:
-    if not asked:
-        return next((names.index(name) for name in usual if name in names), None)
-    if asked.lower() in names:
-        return names.index(asked.lower())
-    if not asked.isdecimal() or int(asked) < 1:
+    if (column := find_column(names, [asked] if asked else usual)) is None and asked:
         raise LemmaflowError(f"{file.name}: no column is named {asked!r}. Give its number, counted from 1.")
-    return int(asked) - 1
+    return column
 
 
 def _guess_lemma(rows: Rows, form: int) -> int:
