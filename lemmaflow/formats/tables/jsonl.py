@@ -59,10 +59,7 @@ def _late_key(name: str, line: int, key: str) -> LemmaflowError:
 
 
 def recognises(file: InputFile) -> bool:
-    """Says whether the file starts as any JSON does, so that `read` can refuse what is not JSON Lines.
-
-    JSON must never be taken for prose.
-    """
+    """Says whether the file starts as any JSON does, since JSON must never be taken for prose."""
     return bool(_STARTS_AS_JSON.match("".join(file.text.head[:20])[:1000]))
 
 

@@ -106,18 +106,6 @@ def _chunks(file: InputFile, source: Any, column: int) -> Iterator[TextsChunk]:
             first += len(batch)
 
 
-def _write_batches(output: Output, batches: Iterable[Any]) -> None:
-    arrow, batches = _arrow(), iter(batches)
-    held = [next(batches)]
-    with arrow.parquet.ParquetWriter(output.file, held[0].schema) as file:
-        for batch in batches:
-            if sum(earlier.nbytes for earlier in held) > _ROW_GROUP_BYTES:
-                file.write_table(arrow.Table.from_batches(held))
-                held = []
-            held.append(batch)
-        file.write_table(arrow.Table.from_batches(held))
-
-
 class _CopyingWriter(Writer):
     def __init__(self, document: Document, options: WriteOptions) -> None:
         self._filling = text_filling(document, options)
@@ -161,7 +149,15 @@ class _CopyingWriter(Writer):
         return metadata
 
     def save(self, output: Output, document: Document, parts: Iterable[Any]) -> None:
-        _write_batches(output, parts)
+        arrow, batches = _arrow(), iter(parts)
+        held = [next(batches)]
+        with arrow.parquet.ParquetWriter(output.file, held[0].schema) as file:
+            for batch in batches:
+                if sum(earlier.nbytes for earlier in held) > _ROW_GROUP_BYTES:
+                    file.write_table(arrow.Table.from_batches(held))
+                    held = []
+                held.append(batch)
+            file.write_table(arrow.Table.from_batches(held))
 
 
 def _is_same(value: Any, stored: Any) -> bool:
@@ -226,4 +222,4 @@ class NewParquetWriter(_CopyingWriter):
             def batch(rows: list[Row]) -> Any:
                 return arrow.record_batch([self._applied(_as_array, k, rows, n) for n, k in enumerate(kinds)], names)
 
-            _write_batches(output, (batch(pickle.load(waiting)) for _ in range(count)))
+            super().save(output, document, (batch(pickle.load(waiting)) for _ in range(count)))

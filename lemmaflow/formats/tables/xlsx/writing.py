@@ -79,8 +79,10 @@ class _Appender:
 
     def __init__(self, sheet: Any) -> None:
         from openpyxl.cell import WriteOnlyCell
+        from openpyxl.utils import get_column_letter
 
-        self._sheet, self._new_cell = sheet, WriteOnlyCell
+        self._sheet, self._new_cell, self._letter = sheet, WriteOnlyCell, get_column_letter
+        sheet.freeze_panes = "A2"
         self._buffer: list[Sequence[object]] = []
         self._count = 0  # of the rows written
 
@@ -92,20 +94,14 @@ class _Appender:
 
     def flush(self) -> None:
         if not self._count:
-            self._lay_out()
+            for column, values in enumerate(itertools.zip_longest(*self._buffer, fillvalue=""), 1):
+                widest = max(len(str(value)) for value in values)
+                self._sheet.column_dimensions[self._letter(column)].width = min(max(widest + 2, 14), 80)
         rows, self._buffer = self._buffer, []
         for row in rows:
             self._count += 1
             _check_size("The table", self._count, len(row))
             self._sheet.append(list(map(self._typed, row)))
-
-    def _lay_out(self) -> None:
-        from openpyxl.utils import get_column_letter
-
-        for column, values in enumerate(itertools.zip_longest(*self._buffer, fillvalue=""), 1):
-            widest = max(len(str(value)) for value in values)
-            self._sheet.column_dimensions[get_column_letter(column)].width = min(max(widest + 2, 14), 80)
-        self._sheet.freeze_panes = "A2"
 
     def _typed(self, value: Any) -> Any:
         shown = repr(value) if isinstance(value, float) else _made_cell(value, self._count) or value
