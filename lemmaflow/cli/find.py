@@ -14,6 +14,7 @@ from lemmaflow.tasks.terms.search import HitTable, SearchJob
 def glossary_options(arguments: Namespace) -> ReadOptions:
     return ReadOptions(
         encoding=arguments.glossary_encoding,
+        code_page=arguments.code_page,
         skip_malformed=arguments.skip_malformed,
         form_column=arguments.term_column,
         header_row=arguments.glossary_header_row,

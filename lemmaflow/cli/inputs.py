@@ -14,10 +14,13 @@ from lemmaflow.cli.models import is_checkpoint, load_languages, named_models
 from lemmaflow.cli.progress import word_counter
 from lemmaflow.formats.input_file import ReadOptions
 from lemmaflow.formats.text_file import STANDARD_INPUT
+from lemmaflow.languages.code_pages import usual_code_page
+from lemmaflow.model.model_file import read_info
 from lemmaflow.model.stored_models import model_path
 from lemmaflow.tasks.driver import Driver
-from lemmaflow.tasks.inputs import FoundFile, find_files
+from lemmaflow.tasks.inputs import FoundFile, among_files_below, find_files
 from lemmaflow.tasks.outputs import check_outputs
+from lemmaflow.tasks.own_outputs import record_outputs
 from lemmaflow.tasks.routing import Router
 from lemmaflow.tasks.workers import available_cores
 
@@ -62,8 +65,11 @@ def driving(
     inputs = [*map(model_path, models.values()), *(file.path for file in files), *side_files]
     if not keeps_corrections:
         inputs += _word_files(arguments)
-    check_outputs(list(filter(None, outputs)), inputs, keeps_corrections)
+    targets = list(filter(None, outputs))
+    check_outputs(targets, inputs, keeps_corrections)
 
+    code_pages = {usual_code_page(read_info(path)) for path in models.values() if not is_checkpoint(path)}
+    arguments.code_page = code_pages.pop() if len(code_pages) == 1 else None
     router = Router(load_languages(models, arguments))
     gc.freeze()  # or the garbage collector would walk the models again and again
     gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
@@ -73,8 +79,12 @@ def driving(
     is_typed = not arguments.inputs and sys.stdin.isatty()
     if is_typed:
         log.info("Reading standard input; end it with %s.", "Ctrl-Z and Enter" if os.name == "nt" else "Ctrl-D")
-    writes_to_terminal = not any(outputs) and sys.stdout.isatty()
+    writes_to_terminal = not targets and sys.stdout.isatty()
     with word_counter(shown=not is_typed and not writes_to_terminal) as count_words:
         driver = Driver(router, files, read_options(arguments), processes, count_words)
-        yield driver
+        try:
+            yield driver
+        finally:
+            folders = [*arguments.inputs, getattr(arguments, "reference", None)]
+            record_outputs(among_files_below(list(filter(None, folders)), targets))
     driver.report()

@@ -30,7 +30,9 @@ def is_checkpoint(path: Path) -> bool:
 
 
 def load_languages(models: Mapping[str, Path], arguments: Namespace) -> list[Language]:
-    options = ReadOptions(encoding=arguments.dictionary_encoding, skip_malformed=arguments.skip_malformed)
+    options = ReadOptions(
+        encoding=arguments.dictionary_encoding, code_page=arguments.code_page, skip_malformed=arguments.skip_malformed
+    )
     dictionary: dict[str, str] = {}
     for path in arguments.dictionary:
         dictionary |= read_dictionary(path, options)

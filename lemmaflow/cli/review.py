@@ -1,5 +1,6 @@
 """`lemmaflow review`."""
 
+import glob
 from argparse import Namespace
 
 from lemmaflow.cli.inputs import driving, input_files
@@ -10,7 +11,8 @@ from lemmaflow.tasks.review_sheets import filled_rows, write_sheet
 
 def run(arguments: Namespace) -> None:
     sheet, encoding = arguments.output, arguments.dictionary_encoding
-    with driving(arguments, input_files(arguments), [sheet], keeps_corrections=True) as driver:
+    sheets = [sheet, *sheet.parent.glob(f"{glob.escape(sheet.stem)}.old[0-9]*{sheet.suffix}")]  # and their copies
+    with driving(arguments, input_files(arguments, sheets), [sheet], keeps_corrections=True) as driver:
         filled_rows(sheet, encoding)  # a sheet that cannot be kept should stop us before the work
         review = Review()
         driver.run(ReviewJob(), EachResult(review.add_sentences))

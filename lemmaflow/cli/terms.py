@@ -47,5 +47,8 @@ def run(arguments: Namespace) -> None:
 
 def _reference_options(arguments: Namespace) -> ReadOptions:
     return ReadOptions(
-        encoding=arguments.encoding, skip_malformed=arguments.skip_malformed, text_column=arguments.reference_column
+        encoding=arguments.encoding,
+        code_page=arguments.code_page,
+        skip_malformed=arguments.skip_malformed,
+        text_column=arguments.reference_column,
     )

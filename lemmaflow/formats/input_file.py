@@ -1,5 +1,6 @@
 """A file to read, with the user's options for it and the caller's wishes for its columns."""
 
+import logging
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
@@ -7,7 +8,9 @@ from pathlib import Path
 
 from lemmaflow.errors import error_at
 from lemmaflow.formats.pipe import Pipe
-from lemmaflow.formats.text_file import STANDARD_INPUT, TextFile, extension
+from lemmaflow.formats.text_file import STANDARD_INPUT, TextFile, extension, utf8_or
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -16,6 +19,7 @@ class ReadOptions:
 
     format: str | None = None
     encoding: str = "utf-8"
+    code_page: str | None = None  # for a file that is not UTF-8: the usual one of the model's language
     skip_malformed: bool = False
     form_column: str | None = None  # a name, or a number counted from 1
     lemma_column: str | None = None
@@ -83,14 +87,21 @@ class InputFile:
     def __init__(self, path: Path, options: ReadOptions, spec: ColumnSpec = FORMS) -> None:
         self.path, self.options, self.spec = path, options, spec
         self.name = "standard input" if path == STANDARD_INPUT else str(path)
-        self.extension = extension(path)
+        self.extension, self.encoding = extension(path), options.encoding
         self.malformed = Malformed(self.name, options.skip_malformed)
         self.knows: Callable[[str], bool] | None = None  # whether the model knows a word, which shows its language
 
     @cached_property
     def text(self) -> TextFile:
         """Opens the file as text. Iterate over it for the lines; `text.head` has the first, to recognise a format."""
-        return TextFile(self.path, self.options.encoding, self.options.lines)
+        code_page = self.options.code_page
+        # XML names its own encoding, and a pipe has the console's code page, which is another.
+        if code_page and self.options.encoding == "utf-8" and self.path.is_file() and self.extension != ".xml":
+            self.encoding = utf8_or(code_page, self.path)
+        text = TextFile(self.path, self.encoding, self.options.lines)
+        if self.encoding != self.options.encoding and not text.byte_order_mark:
+            log.info("%s is read as %s.", self.name, self.encoding)
+        return text
 
     @property
     def is_text(self) -> bool:

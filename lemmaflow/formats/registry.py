@@ -13,6 +13,7 @@ from lemmaflow.formats.documents.passages import reader
 from lemmaflow.formats.input_file import FORMS, ColumnSpec, InputFile, ReadOptions
 from lemmaflow.formats.tables import delimited, jsonl, parquet, rows, xlsx
 from lemmaflow.formats.tables.review_sheet import starts_like_review_sheet
+from lemmaflow.formats.text_file import extension
 from lemmaflow.formats.wordlists import dela, pairs, vertical, words
 
 _DOCUMENTS = [
@@ -43,7 +44,17 @@ _IN_ORDER = [
 FORMATS = {format.name: format for format in _IN_ORDER}
 BY_EXTENSION = {extension: format for format in _IN_ORDER for extension in format.extensions}
 DOCUMENT_EXTENSIONS = [extension for format in _DOCUMENTS for extension in format.extensions]
-UNSUPPORTED_EXTENSIONS = (".xls", ".ods", ".numbers", ".doc", ".zip", ".rtf", ".odt", ".epub")
+UNSUPPORTED_EXTENSIONS = {
+    **dict.fromkeys((".xls", ".ods", ".numbers"), "Save it as .xlsx or .csv"),
+    **dict.fromkeys((".doc", ".rtf", ".pages", ".odt", ".epub"), "Convert it to .docx"),
+    ".zip": "Unpack it, and give the folder",
+}
+
+
+def unsupported(path: Path) -> str | None:
+    """Explains why a file with this name is not read, and what to do about it."""
+    remedy = UNSUPPORTED_EXTENSIONS.get(extension(path))
+    return remedy and f"lemmaflow does not read {extension(path)} files. {remedy}."
 
 
 def _named_format(file: InputFile) -> Format | None:
@@ -51,9 +62,8 @@ def _named_format(file: InputFile) -> Format | None:
     asked, by_extension = file.options.format, BY_EXTENSION.get(file.extension)
     if asked and asked not in FORMATS:
         raise LemmaflowError(f"Unknown format {asked!r}. Choose from: {', '.join(FORMATS)}.")
-    if file.extension in UNSUPPORTED_EXTENSIONS:
-        cause = f"lemmaflow does not read {file.extension} files."
-        raise LemmaflowError(f"{file.name}: {cause} Save it as .xlsx, as .docx or as text.")
+    if cause := unsupported(file.path):
+        raise LemmaflowError(f"{file.name}: {cause}")
     is_office_file = by_extension is not None and by_extension.name in ("xlsx", "docx", "pdf")
     if asked and not is_office_file:  # --format is otherwise meant for the files beside it
         return FORMATS[asked]

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import IO, Any, TypeVar
 
 import webencodings
+from charset_normalizer import from_bytes
 
 from lemmaflow.errors import LemmaflowError, NotText, error_at
 from lemmaflow.files import require_file
@@ -22,9 +23,10 @@ from lemmaflow.limits import MAX_LINE_CHARS, MAX_SENTENCE_LINES
 STANDARD_INPUT = Path("-")
 ILLEGAL_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _ENCODING_REMEDY = (
-    "Save it as UTF-8, or name its encoding: data.encoding=cp1250, --encoding, --dictionary-encoding or "
-    "--glossary-encoding."
+    "Save it as UTF-8, or name its encoding with --encoding, --dictionary-encoding, --glossary-encoding or "
+    "data.encoding=NAME."
 )
+_NOT_ASCII = re.compile(rb"[\x80-\xff].{0,10000}[\x80-\xbf]*")  # it ends where a character of UTF-8 does
 _NO_PROSE = (b"%PDF-", b"%!PS", b"{\\rtf")  # how files start that decode, but hold no plain text
 _BLOCK_BYTES = 1 << 18
 _HEAD_LINES = 5000
@@ -67,6 +69,16 @@ def split_lines(text: str) -> list[str]:
 def xml_safe(text: str) -> str:
     """Replaces the characters that XML forbids, and escapes half a surrogate pair."""
     return ILLEGAL_IN_XML.sub("\ufffd", text).encode(errors="backslashreplace").decode()
+
+
+def utf8_or(code_page: str, path: Path) -> str:
+    """Chooses between the two by the first line that is not ASCII, so a stray byte further on is still an error."""
+    with open_binary(path) as file, unpacking(str(path)):
+        blocks = iter(lambda: file.read(_BLOCK_BYTES) + file.readline(_BLOCK_BYTES), b"")
+        line = _NOT_ASCII.search(next(itertools.filterfalse(bytes.isascii, blocks), b""))
+    # With no chunks to rate for noise, it takes the first that decodes. Ratings would misjudge a row or two.
+    match = line and from_bytes(line[0], steps=1, chunk_size=0, cp_isolation=["utf_8", code_page]).best()
+    return code_page if match and match.encoding != "utf_8" else "utf-8"
 
 
 class TextFile:

@@ -8,8 +8,9 @@ from pathlib import Path
 
 from lemmaflow.errors import LemmaflowError, NotText, WorkerKilled
 from lemmaflow.files import require_file
-from lemmaflow.formats.registry import UNSUPPORTED_EXTENSIONS
-from lemmaflow.formats.text_file import STANDARD_INPUT, extension
+from lemmaflow.formats.registry import unsupported
+from lemmaflow.formats.text_file import STANDARD_INPUT
+from lemmaflow.tasks.own_outputs import own_outputs
 
 log = logging.getLogger(__name__)
 
@@ -24,7 +25,7 @@ class FoundFile:
 
 
 def find_files(paths: Sequence[Path], output: Path | None = None, passed_over: Sequence[Path] = ()) -> list[FoundFile]:
-    """Lists the named files, and those below the named folders except the `output` and the `passed_over` ones."""
+    """Lists the named files, and those below the named folders except our earlier `output` and the `passed_over`."""
     others = {path.resolve() for path in passed_over}
     found: list[FoundFile] = []
     for path in paths:
@@ -37,8 +38,8 @@ def find_files(paths: Sequence[Path], output: Path | None = None, passed_over: S
     return found
 
 
-def _walk(folder: Path, above: tuple[Path, ...]) -> Iterator[Path]:
-    """Yields all files below a folder, but no hidden or system files.
+def _walk(folder: Path, above: tuple[Path, ...] = ()) -> Iterator[Path]:
+    """Yields all that is below a folder, but no hidden or system files.
 
     Links are followed, except one that leads back to a folder above it.
     """
@@ -46,24 +47,29 @@ def _walk(folder: Path, above: tuple[Path, ...]) -> Iterator[Path]:
     for path in folder.iterdir():
         if _SYSTEM_FILE.match(path.name):
             continue
-        if path.is_file():
+        if not path.is_dir():
             yield path
-        elif not path.is_dir():
-            log.warning("%s is left out: it is no file, or a link that leads to none.", path)
         elif not any(outer.is_relative_to(path.resolve()) for outer in above):
             yield from _walk(path, above)
 
 
+def among_files_below(inputs: Sequence[Path], outputs: Sequence[Path]) -> set[Path]:
+    found = {path.resolve() for folder in filter(Path.is_dir, inputs) for path in _walk(folder) if path.is_file()}
+    return found & {path.resolve() for path in outputs}
+
+
+def _is_readable(path: Path) -> bool:
+    cause = unsupported(path) if path.is_file() else "it is no file, or a link that leads to none."
+    if cause:
+        log.warning("%s is left out: %s", path, cause)
+    return not cause
+
+
 def _files_below(folder: Path, output: Path | None) -> list[FoundFile]:
-    names = sorted(file.relative_to(folder) for file in _walk(folder, ()))
-    if output and folder.resolve() in output.resolve().parents:
-        names = [name for name in names if not (folder / name).resolve().is_relative_to(output.resolve())]
-    readable = []
-    for name in names:
-        if (suffix := extension(name)) in UNSUPPORTED_EXTENSIONS:
-            log.warning("%s is left out: lemmaflow does not read %s files.", folder / name, suffix)
-        else:
-            readable.append(FoundFile(folder / name, name, is_in_folder=True))
+    paths = {path: path.resolve() for path in sorted(_walk(folder)) if _is_readable(path)}
+    within = output.resolve() if output else None
+    earlier = own_outputs({real for real in paths.values() if within and real.is_relative_to(within)})
+    readable = [FoundFile(path, path.relative_to(folder), True) for path, real in paths.items() if real not in earlier]
     if not readable:
         raise LemmaflowError(f"{folder} holds no files to read.")
     return readable

@@ -27,7 +27,7 @@ def add_reading_options(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("reading")
     group.add_argument("--format", help="such as conllu, words, text, html or table; by default told from the file")
     group.add_argument(
-        "--encoding", default="utf-8", help="such as cp1250; default: utf-8, or what a byte order mark says"
+        "--encoding", default="utf-8", help="such as cp850; default: UTF-8, or the usual code page of the language"
     )
     group.add_argument("--skip-malformed", action="store_true", help="count malformed lines and go on")
     group.add_argument(
