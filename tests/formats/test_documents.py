@@ -128,7 +128,7 @@ def test_broken_subtitles_are_refused(tmp_path, content, message):
         ("<a>home</a><a>shop</a> <span>Price</span><span>Quality</span>", ["home shop Price Quality"]),
         ("cats<br><br>dogs<div hidden>mice</div><p style='display: none'>rats", ["cats", "dogs"]),
         ("&amp;lt; stays, H<sub>2</sub>O", ["& lt ; stays , H2O"]),
-        ("<pre>The cats\nwere sleeping</pre><pre>x = f(cats)</pre>", ["The cats were sleeping"]),
+        ("<pre>The cats\nwere sleeping</pre><pre>x = f(cats)</pre>", ["The cats were sleeping", "x = f(cats)"]),
         ("<script src='a.js'/><p>cats</p></body></html><p>dogs", ["cats", "dogs"]),
         pytest.param("<div>" * 5000 + "cats" + "</div>" * 5000 + "dogs", ["cats", "dogs"], id="deep"),
     ],
@@ -243,7 +243,7 @@ def test_without_the_extra_the_message_names_it(monkeypatch, suffix, module):
             ["Note: dogs bark.", "Cats ran.", "It flew."],
         ),
         ("a.md", "---\ntitle: A\ntags:\n  - b\n- c\n---\nCats ran.", ["Cats ran."]),
-        ("a.html", "<pre>Price: $5 for dogs</pre><pre>$ ls</pre>", ["Price: $5 for dogs"]),
+        ("a.html", "<pre>Price: $5 for dogs</pre><pre>$ ls</pre>", ["Price: $5 for dogs", "$ ls"]),
         ("a.html", "<p>10<sup>6</sup> cats<sup>1</sup> ran", ["10⁶ cats  ran"]),
     ],
 )

@@ -16,8 +16,6 @@ _FRONT_MATTER = re.compile(
 )
 _FOOTNOTE = re.compile(r"^\[\^[^\[\]\s]+\]:[ \t]*", re.MULTILINE)
 _FOOTNOTE_MARK = re.compile(r"\[\^[^\[\]\s]+\]")
-_BARE_TAG = re.compile(r"<([\w-]+)>")
-_OFTEN_LEFT_OPEN = ("b", "br", "hr", "i", "li", "p", "td", "th", "tr", "wbr")
 _DEEPEST = 40  # levels of lists, quotations or brackets
 
 
@@ -26,13 +24,10 @@ def passages(file: InputFile) -> Iterator[Passage]:
 
     text = _FRONT_MATTER.sub("", whole_text(file.text))
     text = _FOOTNOTE_MARK.sub("", _FOOTNOTE.sub("\n", text))
-    parser = MarkdownIt("js-default", {"html": True, "maxNesting": _DEEPEST})
+    parser = MarkdownIt("js-default", {"html": True, "maxNesting": _DEEPEST}).disable(
+        "code"
+    )  # indented text may be prose
     blocks = parser.parse(text, references := dict[str, object]())
     if any(block.level >= _DEEPEST - 1 for block in blocks):  # the parser would drop what lies deeper
         raise LemmaflowError(f"{file.name} nests lists or quotations too deeply. Add --format text.")
-    closed = {name.lower() for name in re.findall(r"</([\w-]+)", text)}
-    for token in (token for block in blocks for token in block.children or () if token.type == "html_inline"):
-        tag = _BARE_TAG.fullmatch(token.content)
-        if tag and tag[1].lower() not in closed and tag[1].lower() not in _OFTEN_LEFT_OPEN:
-            token.type = "text"  # prose that names <title> would otherwise make all that follows a title
     return passages_of(parser.renderer.render(blocks, parser.options, references))

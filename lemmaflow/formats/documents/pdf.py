@@ -14,6 +14,7 @@ from typing import Any
 from lemmaflow.errors import LemmaflowError, import_extra
 from lemmaflow.formats.documents import pdf_layout
 from lemmaflow.formats.documents.passages import Passage, too_large
+from lemmaflow.formats.documents.pdf_accents import attach_accents
 from lemmaflow.formats.documents.pdf_layout import Line
 from lemmaflow.formats.input_file import InputFile
 from lemmaflow.formats.text_file import read_bytes
@@ -107,10 +108,12 @@ def _upright_text(raw: Any, page: Any) -> Any:
 
 def _pieces(raw: Any, page: Any) -> Iterator[Line]:
     """Gives each word as a line of its own, measured along the way that it runs, so that a turned page reads alike."""
-    text = "".join(chr(min(raw.FPDFText_GetUnicode(page, n), 0x10FFFF)) for n in range(page.count_chars()))
+    characters = [chr(min(raw.FPDFText_GetUnicode(page, n), 0x10FFFF)) for n in range(page.count_chars())]
+    attach_accents(characters, page)
+    text, indexes = "".join(characters), [index for index, own in enumerate(characters) for _ in own]
     matrix, x, y = raw.FS_MATRIX(), ctypes.c_double(), ctypes.c_double()
     for piece in _PIECE.finditer(text):
-        first, last = piece.start(), piece.end() - 1
+        first, last = indexes[piece.start()], indexes[piece.end() - 1]
         raw.FPDFText_GetMatrix(page, first, matrix)
         raw.FPDFText_GetCharOrigin(page, first, x, y)
         angle = math.atan2(matrix.b, matrix.a)
@@ -118,13 +121,13 @@ def _pieces(raw: Any, page: Any) -> Iterator[Line]:
         boxes = (page.get_charbox(first), page.get_charbox(last))
         edges = [box[n] * cos + box[n + 1] * sin for box in boxes for n in (0, 2)]
         size = abs(raw.FPDFText_GetFontSize(page, first)) * math.hypot(matrix.c, matrix.d)
-        space = "" if first and not text[first - 1].isspace() else " "
+        space = "" if piece.start() and not text[piece.start() - 1].isspace() else " "
         yield Line(space + _plain(piece[0]), min(edges), max(edges), y.value * cos - x.value * sin, size)
 
 
 def _plain(word: str) -> str:
     whole = word.encode("utf-16", "surrogatepass").decode("utf-16", "replace")  # PDFium may give surrogate pairs
-    return whole.replace(_BREAKING_HYPHEN, "-").translate(_LIGATURES)
+    return unicodedata.normalize("NFC", whole.replace(_BREAKING_HYPHEN, "-").translate(_LIGATURES))
 
 
 def _check_text(text: str, scans: list[int], name: str) -> None:

@@ -22,7 +22,11 @@ _PAGE_NUMBER = regex.compile(r"\W*\d{1,4}(?: ?/ ?\d{1,4})?\W*|[ivx]{1,5}")
 _LIST_MARK = regex.compile(r"\s*(?:\W|\(?\w{1,3}[.)]|[\d.]+[.)])")
 _NOTE_NUMBER = regex.compile(r"^\d{1,3}(?=\p{Lu}(?:\p{Ll}|\W))")  # where no space follows it
 _BROKEN_NUMBER = regex.compile(r"\d-\w|\w-\d")
-_DIGITS = regex.compile(r"\d+")
+# A page's number within a running head: `Page 3`, `3 of 9`, or a number that a dash or a bar sets off at either end.
+_NUMBER_IN_HEAD = regex.compile(
+    r"(?i)\b(?:p|pp|s|pag\w{0,3}|pág\w{0,3}|seite|str\w{0,5}|стр\w{0,5})\.? ?\d+|\d+ ?(?:/|of|sur|von|de) ?\d+"
+    r"|^\d+ [-–—|·•]|[-–—|·•] \d+$"
+)
 
 
 @dataclass(slots=True)
@@ -115,16 +119,16 @@ def _without_running_heads(pages: Sequence[list[Line]], usual_size: float) -> li
     """Leaves out page numbers, and what recurs at the same height above or below the text of several pages."""
 
     def key(line: Line) -> tuple[str, int]:
-        return _DIGITS.sub("0", line.text), round(line.baseline)
+        return _NUMBER_IN_HEAD.sub("", line.text), round(line.baseline)
 
     outer = [[line for line in _outer_lines(page) if line.size < _OTHER_SIZE * usual_size] for page in pages]
     counts = Counter(found for lines in outer for found in set(map(key, lines)))
-    kept = []
+    kept, fewest = [], 2 if len(pages) <= _FEW_PAGES else 3
     for page, lines in zip(pages, outer, strict=True):
-        is_row = sum(line.is_cell for line in page) > len(lines)  # a table's numbers are no page numbers
-        heads = [line for line in lines if counts[key(line)] >= (2 if len(pages) <= _FEW_PAGES else 3)]
-        numbers = [line for line in lines if _PAGE_NUMBER.fullmatch(line.text) and not (line.is_cell and is_row)]
-        kept.append([line for line in page if not any(line is other for other in (*heads, *numbers))])
+        if sum(line.is_cell for line in page) > len(lines):  # they may be a row of the page's table
+            lines = [line for line in lines if not line.is_cell]
+        heads = [line for line in lines if counts[key(line)] >= fewest or _PAGE_NUMBER.fullmatch(line.text)]
+        kept.append([line for line in page if not any(line is head for head in heads)])
     return kept
 
 

@@ -1,4 +1,4 @@
-"""HTML: the text that a browser would show, without code."""
+"""HTML: the text that a browser would show, without the blocks that it marks as code."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -15,8 +15,6 @@ _DECLARATION_BYTES = 4096
 # XHTML may close these at once, and an HTML parser would then take the rest of the page for their content.
 _CLOSED_AT_ONCE = re.compile(r"<(?:iframe|script|style|textarea|title)\b[^<>]*/>", re.IGNORECASE)
 _SPACES = re.compile(r"[ \t\r\n\f]+")
-_SIGN_OF_CODE = re.compile(r"[{}=<>\\]|(?<!\d)(?<!\d )\$(?!\d)|\w[(_]\w|\(\)|\w\([\"']")
-_CHARS_FOR_EACH_SIGN = 100  # preformatted text with more signs of code than that is code
 
 _UNREAD = frozenset("audio canvas iframe math noscript rp rt script style svg template textarea title video".split())
 _BLOCKS = frozenset(
@@ -24,6 +22,8 @@ _BLOCKS = frozenset(
     "figure footer form h1 h2 h3 h4 h5 h6 header hr legend li main menu nav ol option p pre section summary table td "
     "th tr ul".split()
 )
+_OFTEN_LEFT_OPEN = _BLOCKS | set("b br col font head html i img input nobr span tbody thead u wbr".split())
+_TAG = re.compile(r"<(?P<slash>/?)(?P<name>[a-zA-Z][^\s<>/]*+)(?P<rest>[^<>]*+)>")
 _SPACERS = frozenset(["img", "input", "label"])
 _NOTE_LINK = re.compile(r"footnote-?(?:back|ref)|(?:foot|end)note(?:anc|sym)")  # a footnote link's class
 _HIDDEN = re.compile(r"display:\s*none")
@@ -34,19 +34,32 @@ def recognises(file: InputFile) -> bool:
 
 
 def passages(file: InputFile) -> Iterator[Passage]:
-    declared = None if file.is_text or file.options.encoding != "utf-8" else _declared_encoding(file)
+    declared = None
+    if not file.is_text and file.options.encoding == "utf-8" and file.path.is_file():  # a pipe can be read only once
+        with open_binary(file.path) as source, unpacking(file.name):
+            declared = _declared_encoding(source.read(_DECLARATION_BYTES))
     return passages_of(whole_text(TextFile(file.path, declared) if declared else file.text))
 
 
-def _declared_encoding(file: InputFile) -> str | None:
-    if not file.path.is_file():  # a pipe can be read only once
-        return None
-    with open_binary(file.path) as source, unpacking(file.name):
-        found = _DECLARED_ENCODING.search(source.read(_DECLARATION_BYTES))
+def _declared_encoding(start: bytes) -> str | None:
+    found = _DECLARED_ENCODING.search(start)
     encoding = webencodings.lookup(found[1].decode()) if found else None
     if encoding is None or encoding.name.startswith(("utf-16", "replacement", "x-user")):
         return None
     return encoding.codec_info.name
+
+
+def _with_false_tags_escaped(html: str) -> str:
+    """Makes text of what only looks like a tag, as `<your name>`, and of an open `<style>`, which hides the rest."""
+    last_closed = {tag["name"].lower(): tag.start() for tag in _TAG.finditer(html) if tag["slash"]}
+
+    def escaped(tag: re.Match[str]) -> str:
+        name, rest = tag["name"].lower(), tag["rest"]
+        is_closed = tag["slash"] or rest.endswith("/") or last_closed.get(name, 0) > tag.start()
+        may_stay_open = name not in _UNREAD and ("=" in rest or (name in _OFTEN_LEFT_OPEN and rest.count(" ") < 2))
+        return tag[0] if is_closed or may_stay_open else f"&lt;{tag[0][1:]}"
+
+    return _TAG.sub(escaped, html)
 
 
 def passages_of(html: str) -> Iterator[Passage]:
@@ -56,7 +69,7 @@ def passages_of(html: str) -> Iterator[Passage]:
     collector = _Paragraphs()
     parser = etree.HTMLParser(target=collector, encoding="utf-8", huge_tree=True)  # type: ignore[call-overload]
     if html.strip():
-        etree.fromstring(_CLOSED_AT_ONCE.sub("", html).encode(), parser)
+        etree.fromstring(_with_false_tags_escaped(_CLOSED_AT_ONCE.sub("", html)).encode(), parser)
     return numbered(collector.paragraphs)
 
 
@@ -122,6 +135,5 @@ class _Paragraphs:
 
     def _end_paragraph(self) -> None:
         text, self._pieces, self._raised_from = "".join(self._pieces).strip(), [], None
-        is_code = self._preformatted and len(_SIGN_OF_CODE.findall(text)) * _CHARS_FOR_EACH_SIGN > len(text)
-        if text and not is_code:
+        if text:
             self.paragraphs.append(text)

@@ -34,7 +34,7 @@ def passages(file: InputFile) -> Iterator[Passage]:
     for kind, part in notes.items():
         written = (note for note in part if note.get(f"{_W}type", "normal") == "normal")  # others are separators
         for number, note in enumerate(written, 1):
-            yield from (Passage(text, f"{kind} {number}") for text in _paragraphs(note))
+            yield from (Passage(text, f"{kind} {number}") for text in _paragraphs(note) if text)
 
 
 def _open(file: InputFile) -> tuple[Any, dict[str, Any]]:
@@ -65,17 +65,27 @@ def _check_size(archive: zipfile.ZipFile, name: str) -> None:
 
 def _paragraphs(root: Any) -> Iterator[str]:
     """Yields the text of each paragraph, but not of code. A text box follows the paragraph that anchors it."""
-    for paragraph in root.iter(f"{_W}p"):
+    for prompt in list(root.iter(f"{_W}showingPlcHdr")):  # of a form field that nobody has filled in
+        for content in prompt.iterfind(f"../../{_W}sdtContent"):
+            content.clear()
+    marks = root.iter(f"{_W}t", f"{_W}del", f"{_W}moveFrom")  # so that empty paragraphs cost nothing
+    filled = dict.fromkeys(outer for mark in marks for outer in reversed(list(mark.iterancestors(f"{_W}p"))))
+    text = ""
+    for paragraph in filled:
         is_code = _setting(paragraph, "pPr", "pStyle") in _CODE_STYLES
         if not is_code and next(paragraph.iterancestors(*_UNREAD), None) is None:
-            yield _text_of(paragraph)
+            text += _text_of(paragraph)
+        lost_its_end = any(mark.tag in _UNREAD for mark in paragraph.iterfind(f"{_W}pPr/{_W}rPr/*"))
+        if not (lost_its_end and paragraph.getnext() in filled):
+            yield text
+            text = ""
 
 
 def _text_of(paragraph: Any) -> str:
     text = ""
     for run in paragraph.iter(f"{_W}r"):
         is_own = next(run.iterancestors(f"{_W}p", *_UNREAD)) is paragraph
-        if is_own and _setting(run, "rPr", "vanish") in (None, "0", "false"):
+        if is_own and _setting(run, "rPr", "vanish") in (None, "0", "false", "off"):
             own = "".join(map(_characters, run))
             is_raised = _setting(run, "rPr", "vertAlign") == "superscript"
             text += as_raised(own, text) if is_raised else own
