@@ -20,6 +20,7 @@ _CUTS_CACHED = 20_000
 _FACTS_CACHED = 10_000
 _CAPITAL = kind_of("A")  # what is taken to follow a run, where nothing does or it does not matter
 _LINE_END = re.compile(r"[\r\n]")
+_DIGIT_GROUPS = re.compile(r"\d{1,3}[\u00a0\u202f\u2009]\d{3}(?:[.,]\d+)?")  # one number, whatever the corpus does
 _JOINING_SPACES = (" ", "\u00a0", "\u202f", "\u2009")
 
 
@@ -80,7 +81,7 @@ class TextCutter:
         tokens = Tokens(found.texts, found.texts, found.starts, found.ends, found.flags)  # most runs are clean tokens
         if indexes := indexes_with(tokens.flags, MUST_BE_CUT):
             tokens = self._with_runs_cut(text, tokens, indexes)
-        if self._spaced_tokens and (indexes := indexes_with(tokens.flags[:-1], MAY_BE_JOINED)):
+        if indexes := indexes_with(tokens.flags[:-1], MAY_BE_JOINED):
             tokens = self._with_spaced_joined(text, tokens, indexes)
         return tokens
 
@@ -95,8 +96,8 @@ class TextCutter:
 
     def _flags_of_words(self, word: str) -> int:
         """Computes the flags that say whether a plain token may be several words, or part of one."""
-        may_be_joined = self._first_parts and (word in self._first_parts or word.isdecimal())
-        return MAY_EXPAND * self._expander.may_expand(word) | MAY_BE_JOINED * bool(may_be_joined)
+        may_be_joined = word in self._first_parts or word.isdecimal()
+        return MAY_EXPAND * self._expander.may_expand(word) | MAY_BE_JOINED * may_be_joined
 
     def _cut(self, run: str, following: str) -> tuple[_Token, ...]:
         found = cut_run(run, following, self._tokenizer, self._vocabulary)
@@ -124,7 +125,8 @@ class TextCutter:
         cleans, starts, ends = apart.cleans, apart.starts, apart.ends
         last_part: dict[int, int] = {}  # of each joined token, by the index of its first part
         for index in reversed(indexes):
-            if join_key(plain(cleans[index]), plain(cleans[index + 1])) in self._spaced_tokens:
+            is_number = _DIGIT_GROUPS.fullmatch(text, starts[index], ends[index + 1])
+            if is_number or join_key(plain(cleans[index]), plain(cleans[index + 1])) in self._spaced_tokens:
                 last = last_part.get(index + 1, index + 1)
                 is_short = ends[last] - starts[index] <= LONGEST_RUN
                 is_spaced = text[ends[index] : starts[index + 1]] in _JOINING_SPACES

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from lemmaflow.segmenter.learning import learn_segmenter
 from lemmaflow.segmenter.run_cutting import cut_run
 from lemmaflow.segmenter.text_tokens import TextCutter
-from lemmaflow.segmenter.token_flags import MAY_EXPAND
+from lemmaflow.segmenter.token_flags import MAY_BE_JOINED, MAY_EXPAND
 from lemmaflow.text.records import Record
 
 PIECES = [
@@ -54,7 +54,7 @@ def test_a_text_has_the_tokens_and_flags_of_its_runs(segmenter, cutter, padding,
     tokens = cutter.tokens(text)
     assert list(zip(tokens.forms, tokens.cleans, tokens.starts, tokens.ends, strict=True)) == expected
     for clean, flags in zip(tokens.cleans, tokens.flags, strict=True):
-        assert flags & ~MAY_EXPAND == cutter.facts(clean).flags()
+        assert flags & ~(MAY_EXPAND | MAY_BE_JOINED) == cutter.facts(clean).flags()
         assert flags & MAY_EXPAND or not segmenter.expander.expansions(clean)
 
 

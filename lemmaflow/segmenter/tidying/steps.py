@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from lemmaflow.segmenter.tidying import full_stops, html_marks, lists, markdown_marks
+from lemmaflow.segmenter.tidying import full_stops, html_marks, hyphens, lists, markdown_marks
 from lemmaflow.segmenter.tidying.edits import EditedText, KnownWords
 from lemmaflow.text.words import CutSentence
 
@@ -15,7 +15,7 @@ _FOR_MARKUP = (
     html_marks.entity_edits,
 )
 _FOR_VISIBLE_TEXT = (html_marks.visible_tag_edits,)
-_FOR_TYPING = (lists.item_edits, full_stops.missing_space_edits)
+_FOR_TYPING = (lists.item_edits, full_stops.missing_space_edits, hyphens.suspended_hyphen_edits)
 
 
 def cut_tidied(
