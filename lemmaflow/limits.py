@@ -19,5 +19,7 @@ WINDOW_WORDS = 200
 MAX_CELL_CHARS = 32_767
 MAX_SHEET_ROWS = 1_048_576
 MAX_SHEET_COLUMNS = 16_384
+# Every cell up to a sheet's last row and column costs time, also an empty one.
+MAX_EMPTY_CELLS, MAX_CELLS_FOR_EACH_VALUE = 200_000, 100
 # Elements within elements. This is libxml2's own limit.
 MAX_XML_DEPTH = 256

@@ -1,7 +1,8 @@
 """Small tests on a file's first lines, which several formats use to recognise their files."""
 
+import itertools
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
 
 from lemmaflow.formats.input_file import InputFile
@@ -9,6 +10,9 @@ from lemmaflow.formats.tables.table import cell
 
 # A space, a closing tag or a sentence's punctuation; scripts without spaces have only the last.
 RUNNING_TEXT = re.compile(r"\s|\w</\w+>|\w\w[.,!?;]$|\w\W?[。，、！？।॥፡-፧၊။។།]")
+# What no entry of a list has: four words, or a sentence's punctuation beside several.
+_PROSE = re.compile(r"(?<!\S)(?:\S+ +){3}\S|\w[,;:.!?] +\w\w| \S*\w\w ?[.!?…]|\w\w[。，、！？।॥፡-፧၊။។།]")
+ANKI_HEADER = re.compile(r"#(?:separator|html|columns|tags|deck|notetype|(?:tags|deck|notetype|guid) column):")
 LEAST_LIKENESS = 0.3  # of a column of lemmas
 _ROWS_COMPARED = 300
 _FEATURE = re.compile(r"\w[=:|;]\w")
@@ -19,8 +23,14 @@ def most(flags: Sequence[object], share: float = 0.8) -> bool:
 
 
 def is_comment(line: str) -> bool:
-    """Says whether a line is a comment, as `# a remark` is. `#` and `#tag` are words."""
-    return line.startswith("# ") and "\t" not in line and line.strip() != "#"
+    """Says whether a line is a comment, as `# a remark` and `#html:true` are. `#` and `#tag` are words."""
+    return line.startswith("# ") and "\t" not in line and line.strip() != "#" or bool(ANKI_HEADER.match(line))
+
+
+def has_prose(lines: Iterable[str]) -> bool:
+    """Says whether any line is prose, and so no word of a list, whatever the other lines are."""
+    others = itertools.filterfalse(str.isalpha, map(str.strip, lines))
+    return any(_PROSE.search(line.partition("\t")[0]) for line in others if not is_comment(line))
 
 
 def head_rows(file: InputFile) -> list[list[str]]:

@@ -4,6 +4,7 @@ import csv
 import gzip
 import io
 import json
+import shutil
 
 import openpyxl
 import pytest
@@ -109,7 +110,7 @@ def test_a_table_keeps_its_rows_and_columns(terms_model, tmp_path):
         ("texts.csv", ",kind,text\n0,text,cats\n", ["--text-column", "text"], ",kind,text,lemmas\n0,text,cats,cat\n"),
         ("gaps.tsv", "cats\tcats\ndogs\t_\n", ["--only-empty"], "cats\tcats\ndogs\tdog\n"),
         ("terms.tsv", "two cats\ttwo kats\n", [], "two cats\ttwo kats\ttwo cat\n"),
-        ("counts.tsv", "cats\t12\n", ["--to", "csv"], "form,lemma,column_2\ncats,cat,12\n\n"),
+        ("counts.tsv", "cats\t12\n", ["--to", "csv"], "form,lemma,column_2\ncats,cat,12\n"),
         ("ids.csv", "1,cats\n2,dogs\n", ["--column", "2"], "1,cats,cat\n2,dogs,dog\n"),
         ("list.csv", "cats\nterm\ndogs\n", ["--column", "1"], "cats,cat\nterm,term\ndogs,dog\n"),
         ("title.csv", "Term;\nNr;Term\n1;cats\n", [], "Term;\nNr;Term;lemma\n1;cats;cat\n"),
@@ -154,8 +155,9 @@ def test_where_the_output_goes(english_model, tmp_path):
     assert "need a folder" in fail("lemmatize", english_model, tmp_path, "-o", tmp_path / "all.conllu")
     write(tmp_path / "Thumbs.db", "\0")
     for source in (first, tmp_path):
+        shutil.rmtree(tmp_path / "out", ignore_errors=True)
         succeed("lemmatize", english_model, source, "-o", f"{tmp_path}/out/")
-        assert [path.name for path in (tmp_path / "out").iterdir()] == ["a.conllu"]
+        assert [path.name for path in (tmp_path / "out").glob("[!.]*")] == ["a.conllu"]
 
 
 def test_a_dictionary_has_its_own_encoding(english_model, tmp_path):

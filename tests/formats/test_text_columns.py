@@ -82,6 +82,8 @@ def test_json_lines_stay_as_they_were_typed(tmp_path, expected):
 def test_a_spreadsheet_gains_a_column(tmp_path, expected, source, target):
     rows = [["form", "Body"], *([f"00{n}", text or ""] for n, text in enumerate(TEXTS))]
     succeed("lemmatize", MODEL, save_sheet(tmp_path / source, rows), "--text-column", "body", "-o", tmp_path / target)
+    if (source, target) == ("a.csv", "b.xlsx"):  # the quote that guards a cell may be the user's own, so it stays
+        rows = [[text.replace("=", "'=") for text in row] for row in rows]
     new = ["lemmas", *(" ".join(lemmas or ()) for lemmas in expected)]
     assert sheet_rows(tmp_path / target) == [[*row, cell] for row, cell in zip(rows, new, strict=True)]
 

@@ -154,7 +154,8 @@ def word_widths(file: InputFile) -> list[int]:
 
 def recognises(file: InputFile) -> bool:
     head, rows, widths = file.text.head, sniffing.head_rows(file), word_widths(file)
-    if sniffing.most([row[0][:1] in "#0123456789" for row in rows]) and 2 * len(widths) > len(rows):
+    are_numbered = sniffing.most([row[0][:1] in "#0123456789" for row in rows]) and not file.options.text_column
+    if are_numbered and 2 * sum(width >= len(STANDARD_COLUMNS) for width in widths) > len(rows):
         return True
     return bool(head) and head[0].startswith(("# sent_id", DECLARATION, "# newdoc")) and bool(widths or not rows)
 

@@ -9,9 +9,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from lemmaflow.errors import LemmaflowError, error_at
 from lemmaflow.formats import sniffing
 from lemmaflow.formats.input_file import InputFile
-from lemmaflow.formats.tables.guards import guarded, runs_code, unguarded
+from lemmaflow.formats.tables.guards import guarded, unguarded
 from lemmaflow.formats.tables.header import HEADER_SEARCH_ROWS, find_columns, named_header, width_of
-from lemmaflow.formats.tables.table import Row, Table
+from lemmaflow.formats.tables.table import Row, Table, single_quotes_hint
 from lemmaflow.limits import MAX_LINE_CHARS
 
 csv.field_size_limit(MAX_LINE_CHARS)
@@ -127,11 +127,10 @@ def open_table(file: InputFile, is_word_list: bool = False) -> Table:
     def rows(lines: Iterable[str]) -> Iterator[Row]:
         try:
             for row in _quoted_rows(lines, delimiter) if is_quoted else _plain_rows(lines):
-                if not is_word_list and "'" in row.typed:
-                    row.cells = list(map(unguarded, row.cells))
-                    row.values = [
-                        new if runs_code(new) else old for old, new in zip(row.values, row.cells, strict=True)
-                    ]
+                if sniffing.ANKI_HEADER.match(row.typed) or (file.options.text_column and not row.typed.strip("\r\n")):
+                    row.cells, row.is_malformed = [], True  # it is no record, and is passed on as it is
+                elif not is_word_list and "'" in row.typed:
+                    row.cells = list(map(unguarded, row.cells))  # its `values` keep the guard
                 yield row
         except _BadQuote as error:
             remedy = 'Put the whole cell in quotes, and write each quote inside it as "".'
@@ -156,7 +155,8 @@ def _checked(file: InputFile, table: Table, rows: Iterator[Row]) -> Iterator[Row
     hint = "is a quote missing?" if table.quoted else "if its cells are in quotes, add --quoting csv"
     for row in rows:
         if any(map(str.strip, row.cells[table.width :])) or (len(row.cells) < fewest and width_of(row.cells)):
-            file.malformed(row.line, f"the table has {table.width} columns, and this row {len(row.cells)} ({hint})")
+            cause = single_quotes_hint(row.cells) or hint
+            file.malformed(row.line, f"the table has {table.width} columns, and this row {len(row.cells)} ({cause})")
             row.is_malformed = True
         yield row
 

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from lemmaflow.formats.base import Chunk, Document, Lemmatized, Output, Shape, WriteOptions, Writer
 from lemmaflow.formats.tables.delimited import typed_cells
 from lemmaflow.formats.tables.filling import Filled, filling_for, with_ours
-from lemmaflow.formats.tables.guards import guarded, runs_code
+from lemmaflow.formats.tables.guards import guarded, guarded_word, runs_code
 from lemmaflow.formats.tables.table import as_text
 
 log = logging.getLogger(__name__)
@@ -30,19 +30,16 @@ class DelimitedWriter(Writer):
             self._line_end = _line_end(file.text.head[0]) or self._line_end
         self.blank_answer = self._line_end
         self._needs_quotes = re.compile(f'["\r\n{self._delimiter}]')
-        # Tab-separated words without a header are a word list, which has no guards.
-        self._guards = self._delimiter != "\t" or bool(self._filling.above) or document.shape is Shape.TEXTS
+        is_word_list = self._delimiter == "\t" and not self._filling.above and document.shape is not Shape.TEXTS
+        self._guarded = guarded_word if is_word_list else guarded
         # The input's byte order mark is kept, and Excel needs one to read CSV as UTF-8.
-        is_from_excel = not file.is_text or file.byte_order_mark is not None or file.options.encoding != "utf-8"
+        is_from_excel = not file.is_text or file.byte_order_mark is not None or file.encoding != "utf-8"
         self._needs_mark = is_from_excel if self._delimiter != "\t" else self._copies and bool(file.byte_order_mark)
 
     def _typed(self, text: str) -> str:
         if not self._needs_quotes.search(text):
             return text
         return '"' + text.replace('"', '""') + '"' if self._is_quoted else _BREAK.sub(" ", text)
-
-    def _guarded(self, text: str) -> str:
-        return guarded(text) if self._guards else text
 
     def _line(self, filled: Filled) -> str:
         row, ours = filled
@@ -52,7 +49,7 @@ class DelimitedWriter(Writer):
             texts = self._filling.converted(row, as_text)
             cells = list(map(self._typed, texts))
         made = {column: self._guarded(str(value)) for column, value in ours.items()}
-        if self._guards and any(map(runs_code, texts)):
+        if any(map(runs_code, texts)):
             made = {column: f"'{text}" for column, text in enumerate(texts) if runs_code(text)} | made
         cells = with_ours(cells, {column: self._typed(text) for column, text in made.items()}, "")
         return self._delimiter.join(cells) + (self._copies and _line_end(row.typed) or self._line_end)
@@ -71,7 +68,7 @@ class DelimitedWriter(Writer):
             if changed:
                 forms, lemmas = list(map(changed.get, forms, forms)), list(map(changed.get, lemmas, lemmas))
             lines += map(self._delimiter.join, zip(forms, lemmas, strict=True))
-            lines.append("")
+            lines += [""] * self._filling.parts_sentences
         return self._line_end.join([*lines, ""])
 
     def _changed_cells(self, groups: list[list[str]]) -> dict[str, str]:

@@ -9,6 +9,7 @@ from lemmaflow.errors import LemmaflowError
 from lemmaflow.formats.base import Chunk, Document, Lemmatized, Shape, WriteOptions
 from lemmaflow.formats.free_columns import Placement, added_cells, added_columns, place_lemmas
 from lemmaflow.formats.tables.table import Row, Table, as_text, cell, free_name
+from lemmaflow.formats.word_order import LIST
 
 log = logging.getLogger(__name__)
 
@@ -43,7 +44,7 @@ class Filling:
 
     def __init__(self, document: Document, options: WriteOptions) -> None:
         self.name, self._options = document.file.name, options
-        self._has_places = document.has_places
+        self._has_places, self.parts_sentences = document.has_places, document.layout != LIST
         ours = ["form", "lemma", *added_columns(options), *["place"] * document.has_places]
         self.names = [*ours, *document.other_columns()]  # of all columns
         self.has_only_lemmas = len(self.names) == 2 and not options.drops_words
@@ -58,7 +59,8 @@ class Filling:
                     ours[len(ours)] = chunk.where(result.sentence, word)
                 others = chunk.other_cells(result.sentence.positions[word])
                 yield Filled(Row.of(0, [""] * len(ours) + others) if others else _NO_ROW, ours)
-            yield Filled(_NO_ROW, {})
+            if self.parts_sentences:
+                yield Filled(_NO_ROW, {})
 
     def flat_rows(self, chunk: Chunk, results: list[Lemmatized]) -> Iterable[Filled]:
         """Lays out the same rows as `rows`, for a format whose cells hold no lists."""

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from lemmaflow.errors import LemmaflowError
 from lemmaflow.formats.input_file import ColumnSpec, InputFile, ReadOptions
-from lemmaflow.formats.sniffing import is_comment
+from lemmaflow.formats.sniffing import ANKI_HEADER, is_comment
 from lemmaflow.formats.tables.review_sheet import is_review_header
 from lemmaflow.formats.tables.table import Row, Table, cell, find_column, no_such_column
 
@@ -94,6 +94,8 @@ def _find_header(file: InputFile, head: Sequence[Row], options: ReadOptions, is_
         if at is None and options.header_row:
             raise LemmaflowError(f"{file.name}: row {options.header_row} is empty, so it is no header.")
         return at
+    if head and ANKI_HEADER.match(head[0].typed):  # these lines take the place of a header
+        return None
     rows = [row.cells for row in head]
     at = named_header(rows, options, file.spec, needs_lemmas=is_word_list)
     if at is None and not is_word_list and options.column and options.column.isdecimal():

@@ -90,8 +90,14 @@ def find_column(header: Sequence[str], names: Sequence[str]) -> int | None:
     return next((found.index(plain(name)) for name in names if plain(name) in found), None)
 
 
+def single_quotes_hint(cells: Sequence[str]) -> str:
+    is_quoted = any(text.startswith("'") for text in cells) and any(text.endswith("'") for text in cells)
+    return "its cells are quoted with ', so save it again with \" as the quote" if is_quoted else ""
+
+
 def no_such_column(file: object, name: str, header: Sequence[str], remedy: str = "") -> LemmaflowError:
     found = ", ".join(repr(text.strip()[:40]) for text in header[:30] if text.strip()) or "none"
+    remedy = f"{hint.capitalize()}." if (hint := single_quotes_hint(header)) else remedy
     return LemmaflowError(f"{file}: no column is named {name!r}; the columns found are {found}. {remedy}".strip())
 
 

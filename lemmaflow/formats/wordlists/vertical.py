@@ -85,7 +85,8 @@ def recognises(file: InputFile) -> bool:
         return False
     if any(map(_is_markup, file.text.head)):
         is_xml = file.text.head[0].lstrip().lower().startswith(("<?xml", "<tei", "<!doctype", "<html"))
-        return sniffing.most_have_two_cells(rows) if is_xml else _has_word_on_each_line(rows, 0.9)
+        has_prose = sniffing.has_prose(row[0] for row in rows if len(row) == 1)
+        return sniffing.most_have_two_cells(rows) if is_xml else _has_word_on_each_line(rows, 0.9) and not has_prose
     # TreeTagger's output may have no markup at all.
     has_three = sniffing.most([len(row) == 3 for row in rows]) and not file.options.lemma_column
     return has_three and not file.options.form_column and likeness(rows, 0, 2) > 0.5 and likeness(rows, 0, 1) < 0.15

@@ -9,6 +9,7 @@ from lemmaflow.formats.base import Document, Lemmatized, Segment, Sentence, Writ
 from lemmaflow.formats.free_columns import Placement, added_cells, place_lemmas
 from lemmaflow.formats.input_file import InputFile, Malformed
 from lemmaflow.formats.lines import LineChunk, LineWriter, blocks_of_lines
+from lemmaflow.formats.tables.guards import guarded_word
 from lemmaflow.formats.tables.header import find_columns
 from lemmaflow.formats.tables.rows import leaving_no_text
 from lemmaflow.formats.tables.table import Row, cell
@@ -57,7 +58,7 @@ def recognises(file: InputFile) -> bool:
     # A line or two could be either; as text, "Hello!" at least comes apart.
     first_cells = [next(filter(str.strip, row)).strip() for row in sniffing.head_rows(file)]
     are_words = [not sniffing.RUNNING_TEXT.search(text) for text in first_cells]
-    return not file.options.lines and sniffing.most(are_words, 0.9)
+    return not file.options.lines and sniffing.most(are_words, 0.9) and not sniffing.has_prose(file.text.look_ahead())
 
 
 def _rows_with_tabs(file: InputFile) -> Iterator[Row]:
@@ -83,7 +84,7 @@ def read(file: InputFile) -> Document:
     def writer(document: Document, options: WriteOptions) -> Writer:
         rows = (row.cells for row in _rows_with_tabs(file))
         is_named = bool(table.header) or file.options.lemma_is_numbered
-        return WordWriter(place_lemmas(file, rows, form, lemma, is_named, options), options)
+        return WordWriter(place_lemmas(file, rows, form, lemma, is_named, options), options, file.extension == ".tsv")
 
     def other_columns() -> list[str]:
         width = max((len(row.cells) for row in _rows_with_tabs(file)), default=0)
@@ -105,10 +106,12 @@ def _layout(file: InputFile, form: int) -> str:
 class WordWriter(LineWriter):
     placement: Placement
     options: WriteOptions
+    is_guarded: bool  # a spreadsheet may open it
 
     def fill(self, cells: list[str], line: int, result: Lemmatized, word: int) -> list[str]:
         self.placement.check(cells, line)
         cells += [""] * (self.placement.width - len(cells))
         if word not in result.kept:
             cells[self.placement.lemma] = result.lemmas[word]
-        return [*cells[: self.placement.width], *map(str, added_cells(result, word, self.options))]
+        cells = [*cells[: self.placement.width], *map(str, added_cells(result, word, self.options))]
+        return list(map(guarded_word, cells)) if self.is_guarded else cells

@@ -1,4 +1,4 @@
-"""Reading a workbook's values. Only the cells that hold data cost time or memory."""
+"""Reading a workbook's values."""
 
 import datetime
 import io
@@ -18,7 +18,7 @@ from lemmaflow.formats.sniffing import most
 from lemmaflow.formats.tables.header import HEADER_SEARCH_ROWS, find_columns, named_header
 from lemmaflow.formats.tables.table import Row, Table, as_text
 from lemmaflow.formats.text_file import read_bytes
-from lemmaflow.limits import MAX_UNPACKED_BYTES
+from lemmaflow.limits import MAX_CELLS_FOR_EACH_VALUE, MAX_EMPTY_CELLS, MAX_UNPACKED_BYTES
 
 log = logging.getLogger(__name__)
 
@@ -84,6 +84,9 @@ def open_table(file: InputFile) -> tuple[Table, str]:
         sheet = _choose_sheet(file, reader.wb)
         part = next(link.target for found, link in reader.parser.find_sheets() if found.name == sheet.title)
         extent = measure(reader.archive.open(part))
+    if extent.rows * extent.columns > MAX_EMPTY_CELLS + MAX_CELLS_FOR_EACH_VALUE * extent.filled:
+        cause = f"its {extent.filled:,} values reach to row {extent.rows:,} and column {extent.columns:,}."
+        raise LemmaflowError(f"{file.name}: {cause} Delete the stray ones far from the table.")
 
     def rows() -> Iterator[Row]:
         with _reading(file):

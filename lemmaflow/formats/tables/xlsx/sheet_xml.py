@@ -19,6 +19,7 @@ class Extent:
 
     rows: int = 0
     columns: int = 0
+    filled: int = 0  # cells
     merged: list[CellRange] = field(default_factory=list)
     uncomputed: dict[int, dict[int, str]] = field(default_factory=dict)  # formulas without a value, by row and column
 
@@ -41,6 +42,7 @@ def measure(sheet: IO[bytes]) -> Extent:
         for column, cell in _cells(element):
             if len(cell):
                 extent.rows, extent.columns = max(extent.rows, number), max(extent.columns, column)
+                extent.filled += 1
             if len(cell) and cell[0].tag.endswith("}f") and not cell.findtext("{*}v") and cell.get("t") != "str":
                 extent.uncomputed.setdefault(number, {})[column] = f"={cell[0].text or ''}"
         element.clear()
