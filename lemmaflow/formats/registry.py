@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from lemmaflow.errors import LemmaflowError, NotText
+from lemmaflow.errors import LemmaflowError
 from lemmaflow.formats import tei
 from lemmaflow.formats.base import Document, Format, Shape
 from lemmaflow.formats.conll import conllu, conllu_plus, cupt
@@ -13,6 +13,7 @@ from lemmaflow.formats.documents.passages import reader
 from lemmaflow.formats.input_file import FORMS, ColumnSpec, InputFile, ReadOptions
 from lemmaflow.formats.tables import delimited, jsonl, parquet, rows, xlsx
 from lemmaflow.formats.tables.review_sheet import starts_like_review_sheet
+from lemmaflow.formats.text_file import extension
 from lemmaflow.formats.wordlists import dela, pairs, vertical, words
 
 _DOCUMENTS = [
@@ -43,13 +44,17 @@ _IN_ORDER = [
 FORMATS = {format.name: format for format in _IN_ORDER}
 BY_EXTENSION = {extension: format for format in _IN_ORDER for extension in format.extensions}
 DOCUMENT_EXTENSIONS = [extension for format in _DOCUMENTS for extension in format.extensions]
-UNSUPPORTED_EXTENSIONS = (".xls", ".ods", ".numbers", ".doc", ".zip", ".rtf", ".odt", ".epub")
-# How files start that decode as text, but would be nonsense if they were read as prose.
-_NO_PROSE = {
-    "%PDF-": "PDF. Give it as a file whose name ends in .pdf",
-    "%!PS": "PostScript. Convert it to PDF",
-    "{\\rtf": "RTF. Save it as .docx",
+UNSUPPORTED_EXTENSIONS = {
+    **dict.fromkeys((".xls", ".ods", ".numbers"), "Save it as .xlsx or .csv"),
+    **dict.fromkeys((".doc", ".rtf", ".pages", ".odt", ".epub"), "Convert it to .docx"),
+    ".zip": "Unpack it, and give the folder",
 }
+
+
+def unsupported(path: Path) -> str | None:
+    """Explains why a file with this name is not read, and what to do about it."""
+    remedy = UNSUPPORTED_EXTENSIONS.get(extension(path))
+    return remedy and f"lemmaflow does not read {extension(path)} files. {remedy}."
 
 
 def _named_format(file: InputFile) -> Format | None:
@@ -57,20 +62,12 @@ def _named_format(file: InputFile) -> Format | None:
     asked, by_extension = file.options.format, BY_EXTENSION.get(file.extension)
     if asked and asked not in FORMATS:
         raise LemmaflowError(f"Unknown format {asked!r}. Choose from: {', '.join(FORMATS)}.")
-    if file.extension in UNSUPPORTED_EXTENSIONS:
-        cause = f"lemmaflow does not read {file.extension} files."
-        raise LemmaflowError(f"{file.name}: {cause} Save it as .xlsx, as .docx or as text.")
+    if cause := unsupported(file.path):
+        raise LemmaflowError(f"{file.name}: {cause}")
     is_office_file = by_extension is not None and by_extension.name in ("xlsx", "docx", "pdf")
     if asked and not is_office_file:  # --format is otherwise meant for the files beside it
         return FORMATS[asked]
     return FORMATS["vertical"] if by_extension is FORMATS["tei"] and vertical.is_named_as_xml(file) else by_extension
-
-
-def _refuse_what_is_no_prose(file: InputFile) -> None:
-    start = "".join(file.text.head)
-    for signature, kind in _NO_PROSE.items():
-        if start.startswith(signature):
-            raise NotText(f"{file.name} is no plain text, but {kind}.")
 
 
 def _format_of(file: InputFile) -> Format:
@@ -81,10 +78,7 @@ def _format_of(file: InputFile) -> Format:
         return FORMATS["table"]
     if named:
         return FORMATS["conllup"] if named.name in ("conllu", "cupt") and conllu_plus.recognises(file) else named
-    found = next(format for format in _IN_ORDER if format.recognises(file))
-    if found.is_plain:
-        _refuse_what_is_no_prose(file)
-    return found
+    return next(format for format in _IN_ORDER if format.recognises(file))
 
 
 def open_document(

@@ -75,21 +75,18 @@ def _rows_of(lines: Iterable[str]) -> Iterator[list[str]]:
     return (line.rstrip("\r\n").split("\t") for line in lines if not line.isspace() and not _is_markup(line))
 
 
-def _word_rows(file: InputFile) -> list[list[str]]:
-    return list(_rows_of(file.text.head))
-
-
 def _has_word_on_each_line(rows: list[list[str]], share: float) -> bool:
     return sniffing.most([len(row) > 1 or len(row[0].split()) == 1 for row in rows], share)
 
 
 def recognises(file: InputFile) -> bool:
-    rows = _word_rows(file)
+    rows = list(_rows_of(file.text.head))
     if not rows or any(re.search(r"</\w", row[0]) for row in rows):
         return False
     if any(map(_is_markup, file.text.head)):
         is_xml = file.text.head[0].lstrip().lower().startswith(("<?xml", "<tei", "<!doctype", "<html"))
-        return sniffing.most_have_two_cells(rows) if is_xml else _has_word_on_each_line(rows, 0.9)
+        has_prose = sniffing.has_prose(row[0] for row in rows if len(row) == 1)
+        return sniffing.most_have_two_cells(rows) if is_xml else _has_word_on_each_line(rows, 0.9) and not has_prose
     # TreeTagger's output may have no markup at all.
     has_three = sniffing.most([len(row) == 3 for row in rows]) and not file.options.lemma_column
     return has_three and not file.options.form_column and likeness(rows, 0, 2) > 0.5 and likeness(rows, 0, 1) < 0.15
@@ -101,7 +98,7 @@ def is_named_as_xml(file: InputFile) -> bool:
     If it were read as TEI, its tags and lemmas would be taken for words.
     """
     try:
-        return recognises(file) and sniffing.most_have_two_cells(_word_rows(file))
+        return recognises(file) and sniffing.most_have_two_cells(list(_rows_of(file.text.head)))
     except LemmaflowError:  # XML in an encoding that only its declaration names
         return False
 
@@ -111,7 +108,7 @@ def _ends_chunk(line: str) -> bool:
 
 
 def read(file: InputFile) -> Document:
-    rows = _word_rows(file)
+    rows = list(_rows_of(file.text.head))
     if rows and not file.options.format and not _has_word_on_each_line(rows, 0.5):
         example = next(row[0] for row in rows if len(row) == 1 and len(row[0].split()) > 1).strip()[:40]
         raise LemmaflowError(

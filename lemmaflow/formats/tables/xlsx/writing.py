@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import IO, Any
 
 from lemmaflow.errors import LemmaflowError
-from lemmaflow.formats.base import Chunk, Document, Lemmatized, Output, Segment, WriteOptions, Writer
+from lemmaflow.formats.base import Chunk, Document, Lemmatized, Output, WriteOptions, Writer
 from lemmaflow.formats.tables.filling import Filled, filling_for, with_ours
 from lemmaflow.formats.tables.table import as_text
 from lemmaflow.formats.text_file import ILLEGAL_IN_XML, read_bytes, xml_safe
@@ -79,8 +79,10 @@ class _Appender:
 
     def __init__(self, sheet: Any) -> None:
         from openpyxl.cell import WriteOnlyCell
+        from openpyxl.utils import get_column_letter
 
-        self._sheet, self._new_cell = sheet, WriteOnlyCell
+        self._sheet, self._new_cell, self._letter = sheet, WriteOnlyCell, get_column_letter
+        sheet.freeze_panes = "A2"
         self._buffer: list[Sequence[object]] = []
         self._count = 0  # of the rows written
 
@@ -92,20 +94,14 @@ class _Appender:
 
     def flush(self) -> None:
         if not self._count:
-            self._lay_out()
+            for column, values in enumerate(itertools.zip_longest(*self._buffer, fillvalue=""), 1):
+                widest = max(len(str(value)) for value in values)
+                self._sheet.column_dimensions[self._letter(column)].width = min(max(widest + 2, 14), 80)
         rows, self._buffer = self._buffer, []
         for row in rows:
             self._count += 1
             _check_size("The table", self._count, len(row))
             self._sheet.append(list(map(self._typed, row)))
-
-    def _lay_out(self) -> None:
-        from openpyxl.utils import get_column_letter
-
-        for column, values in enumerate(itertools.zip_longest(*self._buffer, fillvalue=""), 1):
-            widest = max(len(str(value)) for value in values)
-            self._sheet.column_dimensions[get_column_letter(column)].width = min(max(widest + 2, 14), 80)
-        self._sheet.freeze_panes = "A2"
 
     def _typed(self, value: Any) -> Any:
         shown = repr(value) if isinstance(value, float) else _made_cell(value, self._count) or value
@@ -120,12 +116,6 @@ class _Appender:
 class NewWorkbookWriter(Writer):
     def __init__(self, document: Document, options: WriteOptions) -> None:
         self._filling = filling_for(document, options)
-
-    def check_ahead(self, reopen: Callable[[], Document], segment: Segment) -> None:
-        document, count = reopen(), len(self._filling.above)
-        for chunk in document.chunks:
-            count += chunk.count_rows(segment)
-            _check_size(document.file.name, count, len(self._filling.names))
 
     def _cells(self, filled: Filled) -> list[object]:
         return with_ours(self._filling.converted(filled.row, _passed_cell), filled.ours, "")
