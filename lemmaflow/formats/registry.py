@@ -8,7 +8,7 @@ from lemmaflow.errors import LemmaflowError
 from lemmaflow.formats import tei
 from lemmaflow.formats.base import Document, Format, Shape
 from lemmaflow.formats.conll import conllu, conllu_plus, cupt
-from lemmaflow.formats.documents import markdown, pdf, raw_text, subtitles, web_page, word
+from lemmaflow.formats.documents import chat, markdown, pdf, raw_text, subtitles, web_page, word
 from lemmaflow.formats.documents.passages import reader
 from lemmaflow.formats.input_file import FORMS, ColumnSpec, InputFile, ReadOptions
 from lemmaflow.formats.tables import delimited, jsonl, parquet, rows, xlsx
@@ -22,6 +22,7 @@ _DOCUMENTS = [
     Format("html", reader(web_page.passages), web_page.recognises, (".html", ".htm", ".xhtml"), is_binary=True),
     Format("markdown", reader(markdown.passages), extensions=(".md", ".markdown")),
     Format("subtitles", reader(subtitles.passages), subtitles.recognises, (".srt", ".vtt")),
+    Format("chat", reader(chat.passages), chat.recognises),
 ]
 # In the order in which they are asked to recognise a file. Raw text takes any, so it stays last.
 _IN_ORDER = [

@@ -66,6 +66,7 @@ WRITERS = {
     "a.vtt": lambda path, paragraphs: write(path, "WEBVTT\n\n" + cues(paragraphs, ".")),
     "a.xml": lambda path, paragraphs: write(path, f"<text><p>{'</p><p>'.join(paragraphs)}</p></text>"),
     "a.docx": lambda path, paragraphs: word_file(path, "".join(f"<w:p>{run(text)}</w:p>" for text in paragraphs)),
+    "chat.txt": each("12/03/24, 14:02 - Ann Lee: {}\n"),
     "table.csv": table,
     "table.xlsx": table,
     "table.jsonl": each('{{"body": "{}"}}\n'),
@@ -154,6 +155,19 @@ def test_subtitles_give_what_is_spoken_once(tmp_path, name, shown, expected):
     content = ["WEBVTT\n\n", *blocks] if name == "a.vtt" else (f"{n}\n{block}" for n, block in enumerate(blocks, 1))
     found = texts(write(tmp_path / name, "".join(content)))
     assert [text.replace("< ", "<") for text in found] == expected
+
+
+@pytest.mark.parametrize(
+    "stamp", ["12/03/24, 14:02 -", "3/12/24, 2:02\u202fPM -", "12/03/2024 à 14:02 -", "[12.03.24, 14:02:11]"]
+)
+def test_a_chat_export_gives_the_messages_alone(tmp_path, stamp):
+    lines = ["Ann joined", "Ann: Cats ran\r\nhome", "+33 6 12 34 56 78: <Media omitted>", "Bob: Note: dogs"]
+    source = write(tmp_path / "chat.txt", "".join(f"{stamp} {line}\r\n" for line in lines))
+    assert texts(source) == ["Cats ran home", "Note: dogs"]
+
+
+def test_a_diary_with_times_is_no_chat(tmp_path):
+    assert "Cats" in forms(write(tmp_path / "a.txt", "12/03/24, 14:02 - Cats ran\n13/03/24, 09:00 - Dogs ran\n"))
 
 
 DELETED_MARK = "<w:pPr><w:rPr><w:del/></w:rPr></w:pPr>"

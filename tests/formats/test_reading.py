@@ -177,6 +177,7 @@ EXAMPLES = {
     "html": "<html><body><p>cats</p></body></html>",
     "markdown": "*cats*\n",
     "subtitles": "1\n00:00:01,000 --> 00:00:02,000\ncats\n",
+    "chat": "12/03/24, 14:02 - Ann: cats\n",
     "jsonl": '{"body": "cats"}\n',
     "conllup": "# global.columns = ID FORM LEMMA\n1\tcats\tcat\n\n",
     "cupt": f"{WORD}\t*\n\n",
