@@ -69,6 +69,7 @@ WRITERS = {
     "chat.txt": each("12/03/24, 14:02 - Ann Lee: {}\n"),
     "table.csv": table,
     "table.xlsx": table,
+    "table.json": lambda path, paragraphs: write(path, json.dumps([{"body": text} for text in paragraphs], indent=1)),
     "table.jsonl": each('{{"body": "{}"}}\n'),
 }
 words = st.sampled_from(["cats", "Dogs", "été", "кошки", "1984", "7", "style", "Article", "NOTE", "form", "et"])
@@ -247,3 +248,16 @@ def test_a_value_far_from_its_table_is_refused(tmp_path, stray):
     book.active[stray] = "x"
     book.save(tmp_path / "a.xlsx")
     assert "Delete the stray" in fail("lemmatize", MODEL, tmp_path / "a.xlsx")
+
+
+def test_a_json_array_is_read_like_json_lines_and_stays_an_array(tmp_path):
+    source = write(tmp_path / "a.json", '[\r\n {"body": "cats",\r\n  "n": 1.10},\r\n {"body": null, "m": [1]}\r\n]')
+    rows = ['{"body": "cats", "n": 1.10, "lemmas": ["cat"]}', '{"body": null, "m": [1], "lemmas": null}']
+    reading = ["lemmatize", MODEL, source, "--text-column", "body"]
+    assert succeed(*reading) == f"[\n{rows[0]},\n{rows[1]}\n]\n"
+    assert succeed(*reading, "--to", "jsonl").splitlines() == rows
+
+
+@pytest.mark.parametrize("content, line", [('[{"body": "a"},\n\n7]', 3), ('[{"body": "a"},\n{"body"', 2)])
+def test_a_fault_in_a_json_array_is_named_by_its_line(tmp_path, content, line):
+    assert f"line {line}" in fail("lemmatize", MODEL, write(tmp_path / "a.json", content), "--text-column", "body")

@@ -1,4 +1,4 @@
-"""JSON Lines: read with a text in each object; written with those objects, or else with one for each sentence."""
+"""JSON Lines, or an array: read with a text in each object; written with those, or with one for each sentence."""
 
 import bisect
 import itertools
@@ -10,12 +10,14 @@ from decimal import Decimal
 from typing import Any
 
 from lemmaflow.errors import LemmaflowError, error_at
-from lemmaflow.formats.base import Chunk, Document, Lemmatized, Shape, WriteOptions, Writer
+from lemmaflow.formats.base import Chunk, Document, Lemmatized, Output, Shape, WriteOptions, Writer
+from lemmaflow.formats.documents.passages import whole_text
 from lemmaflow.formats.documents.raw_text import TextChunk
 from lemmaflow.formats.input_file import InputFile
 from lemmaflow.formats.tables.filling import Filled, text_filling, with_ours
 from lemmaflow.formats.tables.table import Row, as_json
 from lemmaflow.formats.tables.texts import TextsChunk, batches_of_rows, table_of_names
+from lemmaflow.formats.text_file import split_lines
 from lemmaflow.stored import Json
 
 _STARTS_AS_JSON = re.compile(r'\s*(\[\s*)*\{\s*"[^"\n]*"\s*:|\s*(\[\s*)+"[^"\n]*"\s*[,\]]')
@@ -63,16 +65,41 @@ def recognises(file: InputFile) -> bool:
     return bool(_STARTS_AS_JSON.match("".join(file.text.head[:20])[:1000]))
 
 
+def _is_array(file: InputFile) -> bool:
+    return "".join(file.text.head[:20]).lstrip().startswith("[")
+
+
+def _token_after(text: str, end: int) -> int:
+    return next(_BETWEEN_MEMBERS.finditer(text, end)).start()
+
+
+def _items(file: InputFile) -> Iterator[tuple[int, str]]:
+    """Yields each item of an array as it was typed, but on one line, with the number of its first line."""
+    text = whole_text(file.text)
+    try:
+        json.loads(text)
+    except (ValueError, RecursionError) as error:
+        cause = f"this is no JSON array ({getattr(error, 'msg', error)}). If it is plain text, add --format text."
+        raise error_at(file.name, getattr(error, "lineno", 1), cause) from None
+    line, counted, end, decode = 1, 0, text.index("[") + 1, json.JSONDecoder().raw_decode
+    while text[start := _token_after(text, end)] != "]":
+        _, end = decode(text, start)
+        line, counted = line + text.count("\n", counted, start), start
+        yield line, " ".join(part.strip() for part in split_lines(text[start:end]))
+
+
 def read(file: InputFile) -> Document:
-    batches = batches_of_rows(file, enumerate(file.text, 1), lambda numbered: len(numbered[1]))
+    items = list(_items(file)) if _is_array(file) else None
+    batches = batches_of_rows(file, enumerate(file.text, 1) if items is None else items, lambda pair: len(pair[1]))
     first = next(batches, [])
     filled = [line for _, line in first if not line.isspace()]
-    if filled and (filled[0].lstrip()[0] == "[" or filled[0].strip() == "{"):
-        remedy = "Write one object on each line (JSON Lines), as `jq -c '.[]'` does."
-        raise LemmaflowError(f"{file.name} is one JSON document, which lemmaflow does not read. {remedy}")
+    if filled and filled[0].strip() == "{":
+        remedy = "Give an array of objects, or an object on each line, as `jq -c '.KEY[]'` writes them."
+        raise LemmaflowError(f"{file.name} is one JSON object, which lemmaflow does not read. {remedy}")
     if filled and all(_object(line) is None for line in filled):
         raise error_at(file.name, 1, "this is no JSON object. If the file is plain text, add --format text.")
-    lines = itertools.chain(filled, file.text.look_ahead() if file.options.text_column else ())
+    ahead = file.text.look_ahead() if items is None else (line for _, line in items)
+    lines = itertools.chain(filled, ahead if file.options.text_column else ())
     keys = list(dict.fromkeys(key for line in lines for key in _object(line) or ()))
     table = table_of_names(file, keys if filled else [file.options.text_column or ""], "JSON Lines")
     chunks = (
@@ -99,14 +126,10 @@ def _chunk(file: InputFile, batch: Iterable[tuple[int, str]], keys: list[str], c
 
 def _value_spans(line: str) -> dict[str, slice]:
     """Finds where the line has the value of each of its object's keys."""
-
-    def token_after(end: int) -> int:
-        return next(_BETWEEN_MEMBERS.finditer(line, end)).start()
-
     spans, end, decode = {}, line.index("{") + 1, json.JSONDecoder().raw_decode
-    while line[start := token_after(end)] != "}":
+    while line[start := _token_after(line, end)] != "}":
         key, end = decode(line, start)
-        _, end = decode(line, start := token_after(end))
+        _, end = decode(line, start := _token_after(line, end))
         spans[key] = slice(start, end)
     return spans
 
@@ -117,7 +140,7 @@ class ObjectWriter(Writer):
     blank_answer = "{}\n"
 
     def __init__(self, document: Document, options: WriteOptions) -> None:
-        self._filling = text_filling(document, options)
+        self._filling, self._to = text_filling(document, options), options.to
 
     def render(self, chunk: TextsChunk, results: list[Lemmatized]) -> str:
         rows = self._filling.rows(chunk, results)
@@ -148,6 +171,11 @@ class _CopyingWriter(ObjectWriter):
             else:
                 raise _late_key(self._filling.name, filled.row.line, key)
         return line
+
+    def save(self, output: Output, document: Document, parts: Iterable[str]) -> None:
+        if self._to == "same" and _is_array(document.file):
+            parts = ["[\n" + "".join(parts).rstrip().replace("\n", ",\n") + "\n]\n"]
+        super().save(output, document, parts)
 
 
 class TokenWriter(Writer):
