@@ -8,7 +8,7 @@ from lemmaflow.errors import LemmaflowError
 from lemmaflow.formats import tei
 from lemmaflow.formats.base import Document, Format, Shape
 from lemmaflow.formats.conll import conllu, conllu_plus, cupt
-from lemmaflow.formats.documents import chat, markdown, pdf, raw_text, subtitles, web_page, word
+from lemmaflow.formats.documents import chat, epub, markdown, odt, pdf, raw_text, subtitles, web_page, word
 from lemmaflow.formats.documents.passages import reader
 from lemmaflow.formats.input_file import FORMS, ColumnSpec, InputFile, ReadOptions
 from lemmaflow.formats.tables import delimited, jsonl, parquet, rows, xlsx
@@ -18,6 +18,8 @@ from lemmaflow.formats.wordlists import dela, pairs, vertical, words
 
 _DOCUMENTS = [
     Format("docx", reader(word.passages), extensions=(".docx",), is_binary=True),
+    Format("odt", reader(odt.passages), extensions=(".odt",), is_binary=True),
+    Format("epub", reader(epub.passages), extensions=(".epub",), is_binary=True),
     Format("pdf", reader(pdf.passages), extensions=(".pdf",), is_binary=True),
     Format("html", reader(web_page.passages), web_page.recognises, (".html", ".htm", ".xhtml"), is_binary=True),
     Format("markdown", reader(markdown.passages), extensions=(".md", ".markdown")),
@@ -47,7 +49,7 @@ BY_EXTENSION = {extension: format for format in _IN_ORDER for extension in forma
 DOCUMENT_EXTENSIONS = [extension for format in _DOCUMENTS for extension in format.extensions]
 UNSUPPORTED_EXTENSIONS = {
     **dict.fromkeys((".xls", ".ods", ".numbers"), "Save it as .xlsx or .csv"),
-    **dict.fromkeys((".doc", ".rtf", ".pages", ".odt", ".epub"), "Convert it to .docx"),
+    **dict.fromkeys((".doc", ".rtf", ".pages"), "Save it as .docx"),
     ".zip": "Unpack it, and give the folder",
 }
 
@@ -65,7 +67,7 @@ def _named_format(file: InputFile) -> Format | None:
         raise LemmaflowError(f"Unknown format {asked!r}. Choose from: {', '.join(FORMATS)}.")
     if cause := unsupported(file.path):
         raise LemmaflowError(f"{file.name}: {cause}")
-    is_office_file = by_extension is not None and by_extension.name in ("xlsx", "docx", "pdf")
+    is_office_file = by_extension is not None and by_extension.name in ("xlsx", "docx", "odt", "epub", "pdf")
     if asked and not is_office_file:  # --format is otherwise meant for the files beside it
         return FORMATS[asked]
     return FORMATS["vertical"] if by_extension is FORMATS["tei"] and vertical.is_named_as_xml(file) else by_extension

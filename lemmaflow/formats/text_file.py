@@ -174,7 +174,7 @@ class TextFile:
         import filetype
 
         kind = "Parquet" if self._first_bytes.startswith(b"PAR1") else filetype.guess_extension(self._first_bytes)
-        if kind in ("Parquet", "docx", "pdf", "xlsx"):
+        if kind in ("Parquet", "docx", "odt", "epub", "pdf", "xlsx"):
             name = kind.upper() if kind.islower() else kind
             return LemmaflowError(
                 f"{self.name} is {name}, which is read from a file whose name ends in .{kind.lower()}."

@@ -221,7 +221,7 @@ def test_a_value_is_not_taken_for_the_header(terms_model, tmp_path):
 
 def test_what_is_passed_over_is_named(terms_model, tmp_path):
     (folder := tmp_path / "in").mkdir()
-    write(folder / "a.odt", "PK")
+    write(folder / "a.ods", "PK")
     write(folder / "b.csv", "Term,Form\ncartes bleues,full form\n")
     book = openpyxl.Workbook()
     for sheet in (book.active, book.create_sheet("Verbs")):
@@ -230,7 +230,7 @@ def test_what_is_passed_over_is_named(terms_model, tmp_path):
     book.save(folder / "c.xlsx")
     result = command("lemmatize", terms_model, folder, "-o", tmp_path / "out")
     assert sorted(path.name for path in (tmp_path / "out").iterdir()) == ["b.csv", "c.xlsx"]
-    assert all(text in result.err for text in ("a.odt is left out", "'Form', not 'Term'", "not 'Verbs'"))
+    assert all(text in result.err for text in ("a.ods is left out", "'Form', not 'Term'", "not 'Verbs'"))
 
 
 def test_a_glossary_may_have_notes_headed_correction(terms_model, tmp_path):

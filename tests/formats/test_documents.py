@@ -1,4 +1,4 @@
-"""Word files, PDFs, web pages, Markdown and subtitles. LibreOffice made the office files in documents/."""
+"""Office files, books, PDFs, web pages, Markdown and subtitles. LibreOffice and pandoc made those in documents/."""
 
 import csv
 import gzip
@@ -54,7 +54,7 @@ def places(path):
     return {row["form"]: row["place"] for row in rows}
 
 
-@pytest.mark.parametrize("suffix", [".docx", ".pdf", ".html", ".md"])
+@pytest.mark.parametrize("suffix", [".docx", ".odt", ".epub", ".pdf", ".html", ".md"])
 def test_each_format_gives_the_sentences_and_lemmas_of_the_plain_text(suffix):
     def words(path):
         return [[(token["form"], token["lemma"]) for token in line["tokens"]] for line in sentences(path)]
@@ -66,6 +66,12 @@ def test_each_format_gives_the_sentences_and_lemmas_of_the_plain_text(suffix):
     "suffix, expected",
     [
         (".docx", ["paragraph 2", "paragraph 4", "paragraph 4", "paragraph 9", "footnote 1"]),
+        (".odt", ["paragraph 2", "paragraph 4", "paragraph 4", "paragraph 9", "footnote 1"]),
+        (
+            ".epub",
+            [f"section 2, paragraph {number}" for number in (2, 4, 4)]
+            + ["section 3, paragraph 5", "section 3, paragraph 7"],
+        ),
         (".html", ["paragraph 2", "paragraph 4", "paragraph 4", "paragraph 9", "paragraph 11"]),
         (".pdf", ["page 1", "page 1", "page 2", "page 2", "page 2"]),
     ],
@@ -200,8 +206,15 @@ def swollen_pdf(path):
     writer.write(path)
 
 
+def book_with_drm(path):
+    path.write_bytes(REPORT.with_suffix(".epub").read_bytes())
+    with zipfile.ZipFile(path, "a") as archive:
+        archive.writestr("META-INF/encryption.xml", '<e><CipherReference URI="EPUB/text/ch001.xhtml"/></e>')
+
+
 def swollen_word_file(path):
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        archive.writestr("_rels/.rels", '<r><l Type="a/officeDocument" Target="word/document.xml"/></r>')
         archive.writestr("word/document.xml", b" " * (MAX_DOCUMENT_XML_BYTES + 1))
 
 
@@ -215,6 +228,8 @@ def swollen_word_file(path):
         ("a.docx", lambda path: path.write_bytes(b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"), "is encrypted"),
         ("a.docx", lambda path: path.write_bytes(b"PK"), "not a readable Word document"),
         ("a.docx", swollen_word_file, "more than the limit"),
+        ("a.odt", lambda path: path.write_bytes(b"PK"), "not a readable OpenDocument text"),
+        ("a.epub", book_with_drm, "without DRM"),
         ("a.md", lambda path: write(path, ">" * 50 + " cats"), "too deeply"),
         ("a.md.gz", lambda path: path.write_bytes(gzip.compress(b" " * (MAX_DOCUMENT_CHARS + 1), 1)), "the limit"),
     ],
@@ -226,10 +241,9 @@ def test_what_cannot_be_read_is_refused_by_name(tmp_path, name, make, message):
     assert message in error
 
 
-@pytest.mark.parametrize("suffix, module", [(".docx", "docx"), (".pdf", "pypdfium2")])
-def test_without_the_extra_the_message_names_it(monkeypatch, suffix, module):
-    monkeypatch.setitem(sys.modules, module, None)
-    assert "pip install '.[documents]'" in fail("lemmatize", MODEL, REPORT.with_suffix(suffix))
+def test_without_the_extra_the_message_names_it(monkeypatch):
+    monkeypatch.setitem(sys.modules, "pypdfium2", None)
+    assert "pip install '.[documents]'" in fail("lemmatize", MODEL, REPORT.with_suffix(".pdf"))
 
 
 @pytest.mark.parametrize(

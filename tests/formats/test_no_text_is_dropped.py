@@ -3,7 +3,9 @@
 import csv
 import io
 import json
+import re
 import tempfile
+import zipfile
 from pathlib import Path
 
 import docx
@@ -54,6 +56,24 @@ def table(path, paragraphs):
     return save_sheet(path, [["body"], *([text] for text in paragraphs)])
 
 
+def edited_copy(path, part, change):
+    with zipfile.ZipFile(DOCUMENTS / f"report{path.suffix}") as source, zipfile.ZipFile(path, "w") as copy:
+        for name in source.namelist():
+            copy.writestr(name, change(source.read(name).decode()) if part in name else source.read(name))
+    return path
+
+
+def odt_file(path, body):
+    return edited_copy(
+        path, "content.xml", lambda xml: re.sub("(?s)(<office:body>).*(</office:body>)", rf"\1{body}\2", xml)
+    )
+
+
+def book(path, paragraphs):
+    chapters = iter([paragraphs[:3], paragraphs[3:]])
+    return edited_copy(path, "text/ch", lambda xml: f"<p>{'</p><p>'.join(next(chapters))}</p>")
+
+
 # For each name, what writes paragraphs into such a file. Those named `table` have them in the column `body`.
 WRITERS = {
     "a.txt": each("{}\n\n"),
@@ -67,6 +87,8 @@ WRITERS = {
     "a.xml": lambda path, paragraphs: write(path, f"<text><p>{'</p><p>'.join(paragraphs)}</p></text>"),
     "a.docx": lambda path, paragraphs: word_file(path, "".join(f"<w:p>{run(text)}</w:p>" for text in paragraphs)),
     "chat.txt": each("12/03/24, 14:02 - Ann Lee: {}\n"),
+    "a.odt": lambda path, paragraphs: odt_file(path, "".join(f"<text:p>{text}</text:p>" for text in paragraphs)),
+    "a.epub": book,
     "table.csv": table,
     "table.xlsx": table,
     "table.json": lambda path, paragraphs: write(path, json.dumps([{"body": text} for text in paragraphs], indent=1)),
@@ -261,3 +283,17 @@ def test_a_json_array_is_read_like_json_lines_and_stays_an_array(tmp_path):
 @pytest.mark.parametrize("content, line", [('[{"body": "a"},\n\n7]', 3), ('[{"body": "a"},\n{"body"', 2)])
 def test_a_fault_in_a_json_array_is_named_by_its_line(tmp_path, content, line):
     assert f"line {line}" in fail("lemmatize", MODEL, write(tmp_path / "a.json", content), "--text-column", "body")
+
+
+def test_strict_ooxml_is_read(tmp_path):
+    usual, strict = "schemas.openxmlformats.org/wordprocessingml/2006", "purl.oclc.org/ooxml/wordprocessingml"
+    source = edited_copy(tmp_path / "a.docx", ".xml", lambda xml: xml.replace(usual, strict))
+    assert texts(source) == texts(DOCUMENTS / "report.docx")
+
+
+def test_an_odt_file_gives_what_libreoffice_shows(tmp_path):
+    deleted = "<text:tracked-changes><text:p>Mice</text:p></text:tracked-changes>"
+    comment = "<office:annotation><text:p>Rats</text:p></office:annotation>"
+    box = "<draw:frame><draw:text-box><text:p>Boxes</text:p></draw:text-box></draw:frame>"
+    body = f"{deleted}<text:p>The<text:s/>ca<text:span>ts</text:span>{comment}{box}<text:tab/>ran</text:p>"
+    assert texts(odt_file(tmp_path / "a.odt", body)) == ["The cats ran", "Boxes"]

@@ -199,7 +199,7 @@ def records_in(path, format, as_entries=False):
 
 
 def test_each_format_of_text_reads_its_smallest_file(tmp_path):
-    assert FORMATS.keys() - EXAMPLES.keys() == {"docx", "pdf", "xlsx", "parquet"}
+    assert FORMATS.keys() - EXAMPLES.keys() == {"docx", "odt", "epub", "pdf", "xlsx", "parquet"}
     for format, text in EXAMPLES.items():
         assert [record.words for record in records_in(write(tmp_path / "a.txt", text), format)] == [("cats",)], format
 

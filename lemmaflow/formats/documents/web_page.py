@@ -41,6 +41,10 @@ def passages(file: InputFile) -> Iterator[Passage]:
     return passages_of(whole_text(TextFile(file.path, declared) if declared else file.text))
 
 
+def decoded(page: bytes) -> str:
+    return webencodings.decode(page, _declared_encoding(page[:_DECLARATION_BYTES]) or "utf-8", "strict")[0]
+
+
 def _declared_encoding(start: bytes) -> str | None:
     found = _DECLARED_ENCODING.search(start)
     encoding = webencodings.lookup(found[1].decode()) if found else None

@@ -1,30 +1,27 @@
-"""Word documents: the body with its tables and text boxes, and then the footnotes and endnotes.
+"""Word documents: the body with its tables and text boxes, and then the footnotes and endnotes."""
 
-python-docx opens the package. Its own `text` would leave out tracked insertions, text boxes and content controls.
-"""
-
-import io
-import zipfile
+import posixpath
 from collections.abc import Iterator
 from typing import Any
 
-from lemmaflow.errors import LemmaflowError, import_extra
-from lemmaflow.files import check_unpacked_size
-from lemmaflow.formats.documents.passages import Passage, as_raised, numbered, too_large
+from lemmaflow.errors import LemmaflowError
+from lemmaflow.formats.documents.package import Package, linked_part, open_package, parse_xml
+from lemmaflow.formats.documents.passages import Passage, as_raised, numbered
 from lemmaflow.formats.input_file import InputFile
-from lemmaflow.formats.text_file import read_bytes
-from lemmaflow.limits import MAX_DOCUMENT_XML_BYTES, MAX_UNPACKED_BYTES
 
+_STRICT = b"http://purl.oclc.org/ooxml/wordprocessingml/main"  # Strict OOXML has the same elements in this namespace
 _W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 _FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"  # it repeats a text box
 _UNREAD = (f"{_W}del", f"{_W}moveFrom", f"{_W}rt", _FALLBACK)
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-", "sym": " "}
 _CODE_STYLES = ("Code", "SourceCode")
-_OLE_SIGNATURE = b"\xd0\xcf\x11\xe0"
 
 
 def passages(file: InputFile) -> Iterator[Passage]:
-    body, notes = _open(file)
+    with open_package(file, "Word document") as package:
+        main = _links(package, "")["officeDocument"]
+        body, links = _parse(package, main), _links(package, main)
+        notes = {kind: _parse(package, links[f"{kind}s"]) for kind in ("footnote", "endnote") if f"{kind}s" in links}
     if body.find(f".//{_W}altChunk") is not None:
         raise LemmaflowError(f"{file.name} has text in an embedded file. Open it in Word, and save it again.")
     paragraphs = list(numbered(_paragraphs(body)))
@@ -37,30 +34,15 @@ def passages(file: InputFile) -> Iterator[Passage]:
             yield from (Passage(text, f"{kind} {number}") for text in _paragraphs(note) if text)
 
 
-def _open(file: InputFile) -> tuple[Any, dict[str, Any]]:
-    """Parses the XML of the body, and that of each kind of note."""
-    docx = import_extra("docx", "documents")
-    content = read_bytes(file.path, MAX_UNPACKED_BYTES)
-    if content.startswith(_OLE_SIGNATURE):
-        raise LemmaflowError(f"{file.name} is encrypted, or is an old .doc file. Save it as .docx, without a password.")
-    try:
-        _check_size(zipfile.ZipFile(io.BytesIO(content)), file.name)
-        main = docx.Document(io.BytesIO(content)).part
-        links = {link.reltype.rpartition("/")[2]: link for link in main.rels.values()}
-        kinds = [kind for kind in ("footnote", "endnote") if f"{kind}s" in links]
-        return main.element, {kind: docx.oxml.parse_xml(links[f"{kind}s"].target_part.blob) for kind in kinds}
-    except (LemmaflowError, MemoryError):
-        raise
-    except Exception as error:  # python-docx lets the errors of zipfile and of lxml through
-        cause = f"{file.name} is not a readable Word document ({str(error)[:150]})."
-        raise LemmaflowError(f"{cause} Save it again as .docx.") from None
+def _links(package: Package, part: str) -> dict[str, str]:
+    """Maps each type of a part's relationships to the part that it leads to."""
+    listing = linked_part(part, f"_rels/{posixpath.basename(part)}.rels")
+    links = parse_xml(package.read(listing)) if listing in package.archive.namelist() else ()
+    return {link.get("Type").rpartition("/")[2]: linked_part(part, link.get("Target")) for link in links}
 
 
-def _check_size(archive: zipfile.ZipFile, name: str) -> None:
-    check_unpacked_size(archive, name)
-    parts = (part for part in archive.infolist() if not part.filename.startswith(("word/media/", "word/embeddings/")))
-    if sum(part.file_size for part in parts) > MAX_DOCUMENT_XML_BYTES:
-        raise too_large(name, MAX_DOCUMENT_XML_BYTES, "bytes, not counting its pictures")
+def _parse(package: Package, part: str) -> Any:
+    return parse_xml(package.read(part).replace(_STRICT, _W.strip("{}").encode()))
 
 
 def _paragraphs(root: Any) -> Iterator[str]:
