@@ -31,7 +31,8 @@ def atomic_write(path: Path) -> Iterator[IO[bytes]]:
         with partial.open("xb") as file:
             yield file
             file.flush()
-            os.fsync(file.fileno())
+            if path.exists():  # only an old file can be lost
+                os.fsync(file.fileno())
         if path.exists():
             shutil.copymode(path, partial)
         partial.replace(path)

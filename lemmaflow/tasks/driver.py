@@ -20,13 +20,15 @@ from lemmaflow.tasks.inputs import FoundFile, Skipped
 from lemmaflow.tasks.jobs import Job, OpenFile, ParsedChunk, Result, Sink
 from lemmaflow.tasks.language_counts import LanguageCounts
 from lemmaflow.tasks.routing import Router, has_separate_texts
-from lemmaflow.tasks.workers import Workers
+from lemmaflow.tasks.workers import Workers, attempt
 from lemmaflow.text.words import CutSentence
 
 log = logging.getLogger(__name__)
 
 _FILE_FAULTS = (LemmaflowError, PermissionError)  # they stop one file, and the others go on
-_STEPS_AHEAD = 3  # for each worker
+_BATCHES_AHEAD = 2  # for each worker
+_BATCH_BYTES = 100_000  # small files go to a worker together, up to this size
+_LEAST_BYTES = 200  # what a file counts as
 
 
 @dataclass
@@ -79,7 +81,7 @@ class Driver:
 
     def run(self, job: Job[Result], sink: Sink[Result]) -> None:
         """Passes each file through the job into the sink. A faulty file is named and skipped; see `report`."""
-        work = functools.partial(_work, self.router, job, self.options.skip_malformed)
+        work = functools.partial(_work_on_batch, self.router, job, self.options.skip_malformed)
         with closing(Workers(work, self.processes)) as workers:
             finished = self._finished(self._steps(job), workers)
             for file, steps in itertools.groupby(finished, lambda step: step.file):
@@ -123,23 +125,24 @@ class Driver:
 
     def _finished(self, steps: Iterator[_Step], workers: Workers) -> Iterator[_Step]:
         """Yields the steps in order, each with its outcome. It reads nothing more before a request is answered."""
-        most_pending = _STEPS_AHEAD * self.processes if self.processes > 1 else 0
-        pending: deque[_Step] = deque()
+        most_pending = _BATCHES_AHEAD * self.processes if self.processes > 1 else 0
+        pending: deque[list[_Step]] = deque()
 
-        def oldest() -> _Step:
-            step = pending.popleft()
-            if step.task:
-                step.outcome = workers.take()
-            return step
+        def oldest() -> Iterator[_Step]:
+            batch = pending.popleft()
+            outcomes = iter(workers.take() if any(step.task for step in batch) else ())
+            for step in batch:
+                step.outcome = next(outcomes) if step.task else step.outcome
+                yield step
 
-        for step in steps:
-            if step.task:
-                workers.submit(step.task)
-            pending.append(step)
-            while len(pending) > (0 if step.ends_request else most_pending):
-                yield oldest()
+        for batch in _batches(steps):
+            if tasks := [step.task for step in batch if step.task]:
+                workers.submit(tasks)
+            pending.append(batch)
+            while len(pending) > (0 if batch[-1].ends_request else most_pending):
+                yield from oldest()
         while pending:
-            yield oldest()
+            yield from oldest()
 
     def _results(self, steps: Iterator[_Step], sink: Sink[Result]) -> Iterator[Result]:
         skipped_lines = 0
@@ -160,18 +163,51 @@ class Driver:
             self.on_progress(step.outcome.words)
 
 
-def _work(router: Router, job: Job[Any], skip_malformed: bool, task: _Task) -> _Outcome:
+def _batches(steps: Iterator[_Step]) -> Iterator[list[_Step]]:
+    """Groups the steps of small files. Each chunk of a large file or a pipe ends a batch."""
+    batch, size = [], 0
+    for step in steps:
+        batch.append(step)
+        if step.task:
+            path = step.file.found.path
+            size += max(path.stat().st_size, _LEAST_BYTES) if path.is_file() and path.suffix != ".gz" else _BATCH_BYTES
+        if size >= _BATCH_BYTES:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+def _work_on_batch(router: Router, job: Job[Any], skip_malformed: bool, tasks: list[_Task]) -> list[Any]:
+    """Answers each task with its outcome or its error. A call of a model is costly, so new forms share one."""
+    skipped = [attempt(functools.partial(_parse, router, job, skip_malformed), task) for task in tasks]
+    for language in router.languages.values() if len(tasks) > 1 else ():
+        own = (sentences for task in tasks for of, sentences in task.parsed.by_language if of is language)
+        forms = dict.fromkeys(word for sentences in own for sentence in sentences for word in sentence.words)
+        job.fill_cache(language, [[form] for form in forms])
+    return [
+        lines if isinstance(lines, Exception) else attempt(functools.partial(_work, job, lines), task)
+        for task, lines in zip(tasks, skipped, strict=True)
+    ]
+
+
+def _parse(router: Router, job: Job[Any], skip_malformed: bool, task: _Task) -> int:
+    """Fills in the chunk's sentences, and counts the lines that it skipped."""
     parsed, malformed = task.parsed, Malformed(task.parsed.file_name, skip_malformed)
     for name, sentences in router.sentences(parsed.chunk, task.language, malformed).items():
         language, is_cut = router.languages[name], parsed.shape is Shape.ENTRIES and job.cuts_expressions
         parsed.by_language.append((language, _with_cuts(language.model, sentences) if is_cut else sentences))
+    return len(malformed.lines)
 
+
+def _work(job: Job[Any], skipped_lines: int, task: _Task) -> _Outcome:
+    parsed = task.parsed
     is_one_text = task.language is not None and parsed.shape is not Shape.TEXTS
     languages = LanguageCounts()
     if task.is_first or not is_one_text:
         languages = LanguageCounts.of(parsed, by_row=not is_one_text and has_separate_texts(parsed.chunk))
     words = sum(len(sentence.words) for _, sentences in parsed.by_language for sentence in sentences)
-    return _Outcome(job.run(parsed), words, len(malformed.lines), languages)
+    return _Outcome(job.run(parsed), words, skipped_lines, languages)
 
 
 def _with_cuts(model: LoadedModel, entries: list[Sentence]) -> list[Sentence]:

@@ -54,6 +54,9 @@ class LemmatizeJob(Job[Rendered]):
             log.info("%s is read as %s.", source.name, file.language)
         return writer
 
+    def fill_cache(self, language: Language, words: list[list[str]]) -> None:
+        list(language.model.lemmas(words))
+
     def run(self, parsed: ParsedChunk) -> Rendered:
         results = parsed.map(partial(self._lemmatize, parsed))
         entries = results if parsed.shape is Shape.ENTRIES else ()

@@ -34,7 +34,7 @@ def _end_with_parent() -> None:
         os._exit(1)
 
 
-def _answer(work: Work, task: Any) -> Any:
+def attempt(work: Work, task: Any) -> Any:
     try:
         return work(task)
     except Exception as error:
@@ -51,7 +51,7 @@ def _serve(pipe: Connection, work: Work) -> None:
     threading.Thread(target=_end_with_parent, daemon=True).start()
     try:
         while True:
-            pipe.send(_answer(work, pipe.recv()))
+            pipe.send(attempt(work, pipe.recv()))
     except (EOFError, OSError):  # the main process has gone
         os._exit(1)
 
@@ -108,7 +108,7 @@ class Workers:
     def take(self) -> Any:
         """Waits for the answer to the oldest task."""
         if not self._processes:
-            return _answer(self._work, self._unsent.popleft())
+            return attempt(self._work, self._unsent.popleft())
         while self._taken not in self._answers:
             self._receive()
         self._taken += 1

@@ -142,3 +142,10 @@ def test_the_columns_beside_a_word_go_into_conllu_and_vertical_files(tmp_path):
         "",
     ]
     assert "cats\t_\tcat\tchat|s noirs\nran\t_\trun\t_\n" in succeed(*reading, "vrt")
+
+
+def test_a_faulty_line_stops_only_its_file_in_a_batch_of_small_ones(tmp_path):
+    sources = [write(tmp_path / name, "cats\n") for name in ("a.txt", "b.conllu", "c.txt")]
+    result = command("lemmatize", MODEL, *sources)
+    assert result.out.split() == ["cats", "cat"] * 2
+    assert "b.conllu, line 1" in result.err

@@ -81,8 +81,9 @@ def test_variants_are_grouped_by_the_model_of_their_file(tmp_path):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("name", ["lemmatize", "vocabulary", "find", "review"])
-def test_spawned_workers_give_what_one_process_gives(name, tmp_path):
+def test_spawned_workers_give_what_one_process_gives(name, tmp_path, monkeypatch):
     """macOS and Windows do not fork, so there the models and the job must pickle."""
+    monkeypatch.setattr("lemmaflow.tasks.driver._BATCH_BYTES", 1)  # or one process would take all of these files
     glossary = [write(tmp_path / "terms.txt", "chat\ncat\n")] if name == "find" else []
 
     def output(threads):
