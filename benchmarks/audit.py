@@ -7,6 +7,7 @@
 import math
 from collections import Counter
 from pathlib import Path
+from typing import Any
 
 from headwords import read_gold
 from reporting import parser_for, report
@@ -32,6 +33,7 @@ def main() -> None:
     mended = list(map(without_particles, read_gold(arguments.file, arguments.treebank)))
     casing = Casing.learn(word for record in own for word in record.words)
     lists = gather_word_lists(Resources(word_lists=sources_for(arguments.treebank)), casing, None)
+    assert lists is not None, "no word list covers this language"
 
     words = [
         word
@@ -43,7 +45,7 @@ def main() -> None:
     left = [pair for pair in pairs if pair not in suspect]
     forms, lemmas = (Lookup(lists, side) for side in zip(*left, strict=True))
     is_rare = (forms.frequencies > math.log10(3000)) & (lemmas.frequencies < forms.frequencies - math.log10(30))
-    found = {
+    found: dict[str, Counter[Any]] = {
         "mended": Counter(word for word in words if word[1] != word[2]),
         "unlearnt": Counter({pair: pairs[pair] for pair in suspect}),
         "unconfirmed": Counter(

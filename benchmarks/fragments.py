@@ -21,15 +21,17 @@ def noun_phrases(lemmatizer: Lemmatizer, gold: list[Record]) -> dict[str, float]
     """Scores the words of each noun's longest phrase, alone and in their sentence."""
     alone, in_sentence = [], []
     for record, lemmas in zip(gold, lemmatizer.lemmatize([record.words for record in gold]), strict=True):
-        parsed = ParsedSentence(record) if record.dependencies else None
-        for head in (n for n, tags in enumerate(record.gold_tags) if parsed and tags.upos == "NOUN"):
+        if not record.dependencies:
+            continue
+        parsed, wanted = ParsedSentence(record), [(lemma or "").lower() for lemma in record.lemmas]
+        for head in (n for n, tags in enumerate(record.gold_tags) if tags.upos == "NOUN"):
             spans = [span for span in parsed.spans(head) if record.gold_tags[span[0]].upos != "ADP"]
             span = max(spans, key=len, default=range(0))
             (own,) = lemmatizer.lemmatize([[record.words[index].lower() for index in span]])
             for index, lemma in zip(span, own, strict=True):
                 if record.lemmas[index] and record.gold_tags[index].upos in SCORED:
-                    alone.append(lemma.lower() == record.lemmas[index].lower())
-                    in_sentence.append(lemmas[index].lower() == record.lemmas[index].lower())
+                    alone.append(lemma.lower() == wanted[index])
+                    in_sentence.append(lemmas[index].lower() == wanted[index])
     return {"phrases_alone": 100 * mean(alone), "phrases_in_sentence": 100 * mean(in_sentence)} if alone else {}
 
 
@@ -43,7 +45,7 @@ def single_words(lemmatizer: Lemmatizer, gold: list[Record]) -> dict[str, float]
     )
     commonest = dict(pair for pair, _ in reversed(pairs.most_common()))
     words = list(commonest)
-    lines = [" ".join(lemmas).lower() for lemmas in lemmatizer.lemmatize_documents(words)]
+    lines = [" ".join(lemmas or ()).lower() for lemmas in lemmatizer.lemmatize_documents(words)]
     cells = [lemma.lower() for lemma in lemmatizer.lemmatize_expressions(words)]
     readings = {
         word: {own.lemma.lower() for own in found}

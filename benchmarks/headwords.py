@@ -80,7 +80,7 @@ def main() -> None:
     words = sum(
         bool(lemma) and tags.upos in SCORED for r in gold for lemma, tags in zip(r.lemmas, r.gold_tags, strict=True)
     )
-    figures = {}
+    figures: dict[str, dict[str, object]] = {}
     for system in arguments.systems:
         lemmas = load(system, catalogue.named(treebank)[0].code)([list(record.words) for record in gold])
         found = [replace(record, lemmas=tuple(given)) for record, given in zip(gold, lemmas, strict=True)]

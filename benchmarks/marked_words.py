@@ -22,7 +22,7 @@ def mistakes(lemmatizer: Lemmatizer, marked: str, is_cell: bool) -> list[str | N
     found = []
     for mark in _MARK.finditer(marked):
         start = len(_MARK.sub(r"\1", marked[: mark.start()]))
-        lemma = next(word.lemma for word in words if word.end > start)
+        lemma = next(word.lemma for word in words if (word.end or 0) > start)
         if is_cell:
             (lemma,) = lemmatizer.lemmatize_expressions([text])
         found.append(None if lemma.lower() in mark[2].lower().split("|") else f"{mark[1]} {lemma}")
@@ -36,7 +36,8 @@ def main() -> None:
     arguments = parser.parse_args()
     models = {code: Lemmatizer.load(path, threads=1) for code, path in (pair.split("=") for pair in arguments.models)}
 
-    groups, group = defaultdict(list), ""
+    groups: dict[str, list[str | None]] = defaultdict(list)
+    group = ""
     for line in arguments.file.read_text("utf-8").splitlines():
         code, _, marked = line.partition(" ")
         if code == "##":

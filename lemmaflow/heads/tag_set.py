@@ -74,6 +74,12 @@ class TagSet:
         """Gives each lower-cased training form with each of its tags."""
         return [(form, self._objects[number]) for form, numbers in self._of_forms.items() for number in numbers]
 
+    def classes_of(self, form: str, lemma: str) -> list[str]:
+        """Lists the parts of speech that training had for both the form and the lemma, or else for the lemma."""
+        of_lemma = self._of_lemmas.get(lemma, [])
+        of_both = [number for number in of_lemma if number in self._of_forms.get(form.lower(), ())]
+        return [self.tags[number][0] for number in of_both or of_lemma]
+
     def agreement(self, class_scores: Arrays) -> Array:
         """Computes what to add to each word's score for each tag, from `Ranked.class_scores`."""
         columns = {name: column for column, name in enumerate(class_scores)}

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from lemmaflow.knowledge.store import Lookup, WordStore
-from lemmaflow.knowledge.word_classes import WordClass, class_named
+from lemmaflow.knowledge.word_classes import WordClass
 from lemmaflow.text.arrays import Array
 from lemmaflow.text.casing import Casing
 from lemmaflow.text.records import nfc
@@ -41,14 +41,6 @@ class Knowledge:
         for store in self._stores:
             classes |= int(store.classes(Lookup(store, [self.casing.fold(headword)]).headword_ids)[0])
         return classes
-
-    def usual_class(self, headword: str, besides: str | None = None) -> str | None:
-        """Names a part of speech of the headword by the first store that has any, and if possible another one."""
-        for store in self._stores:
-            own = WordClass(int(store.classes(Lookup(store, [self.casing.fold(headword)]).headword_ids)[0]))
-            if own:
-                return next(iter(own & ~class_named(besides or "") or own)).name
-        return None
 
     def are_headwords(self, words: Sequence[str]) -> Array:
         found = np.zeros(len(words), bool)

@@ -46,6 +46,12 @@ class Particles:
                 links.append(link)
         return links
 
+    def base_verb(self, form: str, lemma: str) -> str:
+        """Takes out of a lemma the particle that its form lacks."""
+        starts = (lemma[:length] for length in range(len(lemma), 1, -1))
+        joined = (start for start in starts if lemma[len(start) :] in self._verbs_of.get(start, ()))
+        return lemma.removeprefix(next((start for start in joined if not form.lower().startswith(start)), ""))
+
     def possible(self, words: Sequence[str], lemmas: Sequence[str]) -> Iterator[Link]:
         """Yields each pair of a particle and a nearby lemma that a dictionary joins."""
         for index, word in enumerate(words):

@@ -98,7 +98,7 @@ class Preprocessor:
 
     @functools.cached_property
     def _usual_forms(self) -> UsualForms | None:
-        return self.writing and UsualForms(self.writing, self.knowledge)
+        return UsualForms(self.writing, self.knowledge) if self.writing else None
 
     def usual_forms(self, forms: list[str]) -> list[str]:
         return self._usual_forms.of(forms) if self._usual_forms else forms

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 
 from lemmaflow.heads.ranked import Choices, Ranked, summed
 from lemmaflow.knowledge.model_knowledge import Knowledge
-from lemmaflow.knowledge.word_classes import class_named
 from lemmaflow.model.preprocessor import Preprocessor
 from lemmaflow.text.words import Reading
 
@@ -20,11 +19,16 @@ def readings_of(preprocessor: Preprocessor, words: Sequence[str], ranked: Ranked
         listed = knowledge.readings(preprocessor.spelling.read(usual))
         if usual != form:
             listed = [knowledge.casing.lower(preprocessor.whole_lemma(lemma, form)) for lemma in listed]
-        best, *others = _real_lemmas(knowledge, form, listed, ranked.choices(index))
-        tagged = None if ranked.tags is None else ranked.tags[index].upos or None
-        own = knowledge.classes(best)
-        upos = tagged if not own or class_named(tagged or "") & own else knowledge.usual_class(best)
-        yield [Reading(best, upos), *(Reading(lemma, knowledge.usual_class(lemma, besides=upos)) for lemma in others)]
+        readings: list[Reading] = []
+        for lemma in _real_lemmas(knowledge, form, listed, ranked.choices(index)):
+            tagged = ranked.tags[index].upos if ranked.tags is not None and lemma == ranked.lemmas[index, 0] else ""
+            possible = preprocessor.tag_set.classes_of(form, lemma) if preprocessor.tag_set else []
+            possible = possible or [str(word_class.name) for word_class in knowledge.classes(lemma)]
+            # A further lemma mostly has another part of speech.
+            unused = [upos for upos in possible if all(upos != reading.upos for reading in readings)]
+            upos = tagged if tagged in possible or not possible else (unused or possible)[0]
+            readings.append(Reading(lemma, upos or None))
+        yield readings
 
 
 def _real_lemmas(knowledge: Knowledge, form: str, listed: list[str], choices: Choices) -> list[str]:
@@ -35,10 +39,11 @@ def _real_lemmas(knowledge: Knowledge, form: str, listed: list[str], choices: Ch
     spelled = {lower(lemma): lemma for lemma, _ in reversed(choices)}
 
     def is_real(lemma: str) -> bool:
+        if lemma == lower(form) != lower(choices[0][0]):  # dictionaries also have inflected forms as bare headwords
+            has_own_class = knowledge.classes(lemma) & ~knowledge.classes(choices[0][0])
+            return lemma in listed and (bool(has_own_class) or knowledge.inflects(lemma))
         if shares[lemma] >= _LIKELY:
             return lemma in listed or bool(knowledge.are_headwords([lemma])[0])
-        if lemma == lower(form):  # dictionaries also list inflected forms as headwords, without forms of their own
-            return lemma in listed and knowledge.inflects(lemma)
         return lemma in listed and knowledge.frequency(lemma) > knowledge.frequency(form) - _FAR_RARER
 
     return [spelled.get(lemma, lemma) for lemma in filter(is_real, shares)] or [choices[0][0]]

@@ -1,6 +1,7 @@
 """What a model with plain lemmas makes of German as people write it. treebanks.py has all that it has learnt."""
 
 import pytest
+from helpers import succeed, write
 
 from lemmaflow import Lemmatizer
 from lemmaflow.knowledge.usual_forms import UsualForms
@@ -91,3 +92,10 @@ def test_unknown_words_in_the_models_own_script_do_not_look_foreign(german_model
     knowledge, text = LoadedModel.load(german_model).preprocessor.knowledge, ["배송이", "빨라요", "좋아요"]
     assert Familiarity(knowledge, "".join(text)).look_foreign([text, ["the", "cat", "sleeps"]]) == [False, True]
     assert Familiarity(knowledge, "abc").look_foreign([text]) == [True]
+
+
+def test_a_search_key_has_no_distant_particle(german_model, tmp_path):
+    text = write(tmp_path / "a.txt", "Die Frauen kommen heute an. Die Hunde kommt dann an.")
+    keys = succeed("search-dictionary", german_model, text, "--for", "tsv")
+    assert "kommt\tkommen" in keys
+    assert "ankommen" not in keys

@@ -70,7 +70,9 @@ class _PairsJob(Job[Counter[tuple[str, str, str]]]):
             for sentence, lemmas in zip(sentences, language.model.lemmas(one.words for one in sentences), strict=True):
                 pairs.update(zip(sentence.words, lemmas, strict=True))
                 pairs.update(_joined_words(parsed.chunk.surface(sentence), sentence.words, lemmas))
-            counts.update({(language.name, *pair): count for pair, count in pairs.items()})
+            particles = language.model.preprocessor.particles  # an engine sees `kommt` without its `an`
+            for (form, lemma), count in pairs.items():
+                counts[language.name, form, particles.base_verb(form, lemma) if particles else lemma] += count
         return counts
 
 

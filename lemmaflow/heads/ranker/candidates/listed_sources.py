@@ -23,8 +23,12 @@ def listed_lemmas(forms: Forms, limit: int) -> Candidates:
 
 
 @guess
-def last_parts(forms: Forms, limit: int, longest_start: int = MAX_WORD_CHARS) -> Candidates:
+def last_parts(forms: Forms, limit: int) -> Candidates:
     """Proposes lemmas for an unlisted form as a compound, which inflects like the listed word that it ends with."""
+    return as_compounds(forms, longest_start=MAX_WORD_CHARS)
+
+
+def as_compounds(forms: Forms, longest_start: int) -> Candidates:
     rows, dropped = _shortenings(forms, _SHORTEST_END, longest_start)
     found, headwords = _listed_parts(forms, rows, [forms.strings[row][n:] for row, n in _pairs(rows, dropped)])
     rows, dropped = rows[found], dropped[found]

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from lemmaflow.heads.ranker.candidates.listed_sources import last_parts
+from lemmaflow.heads.ranker.candidates.listed_sources import as_compounds
 from lemmaflow.heads.ranker.candidates.proposals import Candidates, Forms, guess
 from lemmaflow.heads.ranker.candidates.recipes import FOR_WORD_LISTS, RECIPES, WORD_LIST_RECIPES, Recipe
 from lemmaflow.heads.ranker.candidates.sources import neighbours
@@ -12,7 +12,7 @@ guess(neighbours)  # today's recipe filters them
 
 @guess
 def listed_ends(forms: Forms, limit: int) -> Candidates:
-    return last_parts(forms, limit, longest_start=12)
+    return as_compounds(forms, longest_start=12)
 
 
 V1 = Recipe(
