@@ -96,6 +96,6 @@ def test_unknown_words_in_the_models_own_script_do_not_look_foreign(german_model
 
 def test_a_search_key_has_no_distant_particle(german_model, tmp_path):
     text = write(tmp_path / "a.txt", "Die Frauen kommen heute an. Die Hunde kommt dann an.")
-    keys = succeed("search-dictionary", german_model, text, "--for", "tsv")
+    keys = succeed("search-dictionary", german_model, text, "--for", "solr")
     assert "kommt\tkommen" in keys
     assert "ankommen" not in keys

@@ -105,10 +105,10 @@ class CandidateGenerator:
             shapes=shapes,
             is_new=((forms.ids == 0) & ~forms.in_evidence.is_form)[: len(typed)],
             is_ambiguous=self._lemma_counts(facts) > 1,
-            bonuses=by_form(self._bonuses(facts, shapes[candidates.rows] == casing.LOWER)),
+            bonuses=by_form(self._bonuses(facts)),
         )
 
-    def _bonuses(self, facts: Facts, is_lower_case: Array) -> Array:
+    def _bonuses(self, facts: Facts) -> Array:
         """Computes what to add to the log odds of listed lemmas such as `loaf`, of which a corpus has too few."""
         if not self.knowledge.word_lists:
             return np.zeros(len(facts.rows), np.float32)
@@ -117,9 +117,7 @@ class CandidateGenerator:
         is_irregular = is_unseen & (facts.removed + facts.added > 0) & (facts.edit_counts < _RARE_EDIT)
         wanted = (Listed.BY_FULL_DICTIONARY | Listed.IN_LOWER_CASE).value
         is_sure = (listed.pair & wanted == wanted) & (listed.form_flags & Listed.WITH_CAPITAL.value == 0)  # and no name
-        bonuses = np.where(is_sure, _SURE_BONUS, self.listed_bonus * (listed.pair > 0)) * is_irregular
-        is_doubtful = listed.is_bare_headword & is_unseen & is_lower_case  # a name such as Marches may be one
-        return (bonuses - 2 * self.listed_bonus * is_doubtful).astype(np.float32)
+        return (np.where(is_sure, _SURE_BONUS, self.listed_bonus * (listed.pair > 0)) * is_irregular).astype(np.float32)
 
     def _lemma_counts(self, facts: Facts) -> Array:
         """Counts for each form as typed how many lemmas training or the word lists show for it."""

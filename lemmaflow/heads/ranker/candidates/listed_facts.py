@@ -39,10 +39,3 @@ class ListedFacts:
         # A lookup table has one lemma for each form. It shows another by a headword that could have such a form.
         could_have_form = (self.edit_fit > _FITTING) & (rule_shares > _LIKELY_RULE)
         self.is_likely: Array = (self.pair > 0) | could_have_form
-
-        # Dictionaries also have forms such as `cheveux` as headwords, beside the real one of the same class.
-        own_classes = lists.classes(self.ids)
-        is_other = self.of_forms.headwords != forms.in_lists.headword_ids[self.of_forms.words]
-        other_classes = self.of_forms.union(lists.classes(self.of_forms.headwords) * is_other)[rows]
-        is_bare = (self.ids == self.form_as_headword) & (lists.headwords.form_count[self.ids] == 1)
-        self.is_bare_headword = is_bare & self.of_forms.union(is_other)[rows] & (own_classes & ~other_classes == 0)
