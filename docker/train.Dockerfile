@@ -5,7 +5,7 @@
 FROM python:3.11-slim
 
 ARG TORCH_INDEX=https://download.pytorch.org/whl/cpu
-ENV TORCH_DISABLE_NATIVE_JIT=1 PIP_NO_CACHE_DIR=1 LEMMAFLOW_CACHE=/project/.cache MPLCONFIGDIR=/tmp/matplotlib
+ENV TORCH_DISABLE_NATIVE_JIT=1 PIP_NO_CACHE_DIR=1 LEMMAFLOW_CACHE=/project/.cache
 
 WORKDIR /src
 RUN pip install --index-url "$TORCH_INDEX" torch==2.13.0

@@ -48,14 +48,6 @@ def write_report(
 
     `scored` are the outcomes of the first test set, or else of the dev set. Folds have theirs on their own pages.
     """
-    histories = [run["history"] for run in metrics.get("folds", [metrics]) if run["history"]]
-    shown = charts.learning_curves(histories) if histories else []
-    if scored:
-        shown += [
-            charts.by_frequency(scored, memory, ignore_case),
-            charts.review_gain(scored),
-            charts.tree_growth(memory),
-        ]
     environment = jinja2.Environment(loader=jinja2.PackageLoader(__package__, "."), autoescape=True)
     page = environment.get_template("report.html.j2").render(
         metrics=metrics,
@@ -64,7 +56,11 @@ def write_report(
         labels=LABELS,
         text_labels=TEXT_LABELS,
         interval=wilson_interval,
-        charts=shown,
+        charts=charts,
+        histories=[run["history"] for run in metrics.get("folds", [metrics]) if run["history"]],
+        scored=scored,
+        memory=memory,
+        ignore_case=ignore_case,
         errors=_errors(scored, memory),
         error_count=sum(not outcome.right for outcome in scored),
     )

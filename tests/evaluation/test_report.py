@@ -25,7 +25,8 @@ def page():
 
 
 def drawn_charts(page):
-    return page.eval_on_selector_all("img", "images => images.filter(i => i.naturalWidth > 0).map(i => i.alt)")
+    has_marks = "svg => [...svg.querySelectorAll('g.model, .bar')].some(mark => mark.getBBox().height > 0)"
+    return page.eval_on_selector_all("svg", f"charts => charts.filter({has_marks}).map(svg => svg.ariaLabel)")
 
 
 def test_scores_and_charts(english, page):
