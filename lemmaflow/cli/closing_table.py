@@ -38,15 +38,6 @@ def _print_side_by_side(header: Sequence[str], runs: Sequence[tuple[list[str], J
     _print_table([*header, *(f"{part}: {LABELS[group]}" for part, group in cells)], rows)
 
 
-def _print_sheet_changes(changes: Json) -> None:
-    print(
-        f"Of the {changes['words']:,} words in the sheet's contexts, {changes['changed']:,} changed their lemma, "
-        f"{changes['changed_without_correction']:,} of them without a correction of their own.\n"
-    )
-    if sample := changes["sample"]:
-        _print_table(list(sample[0]), [list(change.values()) for change in sample])
-
-
 def print_results(metrics: Json, folder: Path) -> None:
     columns = score_columns(metrics)
     rows = [[label, *(_accuracy(metrics, column, group) for column in columns)] for group, label in LABELS.items()]
@@ -56,8 +47,13 @@ def print_results(metrics: Json, folder: Path) -> None:
     _print_table(["accuracy, %", *columns], [row for row in rows if any(row[1:])])
     if folds := metrics.get("folds"):
         _print_side_by_side(["fold"], [([f"fold_{n}"], fold) for n, fold in enumerate(folds)], ["test"])
-    if "sheet_changes" in metrics:
-        _print_sheet_changes(metrics["sheet_changes"])
+    if changes := metrics.get("sheet_changes"):
+        print(
+            f"Of the {changes['words']:,} words in the sheet's contexts, {changes['changed']:,} changed their lemma, "
+            f"{changes['changed_without_correction']:,} of them without a correction of their own.\n"
+        )
+        if sample := changes["sample"]:
+            _print_table(list(sample[0]), [list(change.values()) for change in sample])
     for path in sorted(folder.iterdir()):
         if not path.name.startswith("."):
             print(f"  {path}")

@@ -4,6 +4,7 @@ from argparse import Namespace
 from collections import Counter
 
 from lemmaflow.cli.inputs import driving, input_files, output_path
+from lemmaflow.cli.models import side_options
 from lemmaflow.formats.input_file import ReadOptions
 from lemmaflow.formats.listings import listing_format, open_listing, write_listing
 from lemmaflow.tasks.jobs import EachResult
@@ -12,10 +13,9 @@ from lemmaflow.tasks.terms.search import HitTable, SearchJob
 
 
 def glossary_options(arguments: Namespace) -> ReadOptions:
-    return ReadOptions(
-        encoding=arguments.glossary_encoding,
-        code_page=arguments.code_page,
-        skip_malformed=arguments.skip_malformed,
+    return side_options(
+        arguments,
+        arguments.glossary_encoding,
         form_column=arguments.term_column,
         header_row=arguments.glossary_header_row,
         sheet=arguments.glossary_sheet,

@@ -42,11 +42,9 @@ def output_path(arguments: Namespace) -> Path | None:
 def input_files(arguments: Namespace, side_files: Sequence[Path] = ()) -> list[FoundFile]:
     """Finds the texts. The `side_files`, such as a glossary, are none of a folder's texts."""
     paths = arguments.inputs or [STANDARD_INPUT]
-    return find_files(paths, output_path(arguments), passed_over=[*side_files, *_word_files(arguments)])
-
-
-def _word_files(arguments: Namespace) -> list[Path]:
-    return [*arguments.dictionary, *getattr(arguments, "stop_words", ())]
+    return find_files(
+        paths, output_path(arguments), passed_over=[*side_files, *arguments.dictionary, *arguments.stop_words]
+    )
 
 
 @contextmanager
@@ -64,7 +62,7 @@ def driving(
     models = named_models(arguments.model)
     inputs = [*map(model_path, models.values()), *(file.path for file in files), *side_files]
     if not keeps_corrections:
-        inputs += _word_files(arguments)
+        inputs += [*arguments.dictionary, *arguments.stop_words]
     targets = list(filter(None, outputs))
     check_outputs(targets, inputs, keeps_corrections)
 

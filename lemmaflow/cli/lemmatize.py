@@ -19,7 +19,9 @@ from lemmaflow.tasks.saving import saving, targets_in_folder
 
 def run(arguments: Namespace) -> None:
     if arguments.text is None:
-        _refuse_text_as_file_name(arguments.inputs)
+        for name in map(str, arguments.inputs):
+            if not re.search(r"^-$|[/\\]|\.\w+$", name) and not os.path.exists(name):
+                raise LemmaflowError(f"{name}: no such file. To lemmatize these words, use: --text {shlex.quote(name)}")
         _lemmatize_files(arguments)
         return
     if arguments.inputs:
@@ -32,14 +34,6 @@ def run(arguments: Namespace) -> None:
         arguments.inputs, arguments.format, arguments.encoding = [path], arguments.format or "text", "utf-8"
         arguments.to = arguments.to or (None if output_path(arguments) else "tsv")
         _lemmatize_files(arguments)
-
-
-def _refuse_text_as_file_name(paths: list[Path]) -> None:
-    for path in paths:
-        if not re.search(r"^-$|[/\\]|\.\w+$", str(path)) and not os.path.exists(path):
-            raise LemmaflowError(
-                f"{path}: no such file. To lemmatize these words, use: --text {shlex.quote(str(path))}"
-            )
 
 
 def _lemmatize_files(arguments: Namespace) -> None:

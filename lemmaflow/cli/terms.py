@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from lemmaflow.cli.find import glossary_options
 from lemmaflow.cli.inputs import driving, input_files, output_path
+from lemmaflow.cli.models import side_options
 from lemmaflow.errors import LemmaflowError
-from lemmaflow.formats.input_file import ReadOptions
 from lemmaflow.formats.listings import listing_format
 from lemmaflow.tasks.inputs import find_files
 from lemmaflow.tasks.terms.discovery import discover_in_files, read_reference, write_table, write_termbase
@@ -32,7 +32,8 @@ def run(arguments: Namespace) -> None:
         asked = TermOptions(arguments.top, arguments.all, min_count=arguments.min_count)
         options = {name: replace(asked, known=known[name].terms if known else ()) for name in languages}
 
-        reference_driver = replace(driver, files=reference_files, options=_reference_options(arguments))
+        reference_options = side_options(arguments, arguments.encoding, text_column=arguments.reference_column)
+        reference_driver = replace(driver, files=reference_files, options=reference_options)
         reference = read_reference(reference_driver) if reference_files else None
         entries = discover_in_files(driver, options, reference)
         if format == "tbx":
@@ -42,12 +43,3 @@ def run(arguments: Namespace) -> None:
             write_table(output, format, entries, marks_new=bool(known))
     if reference_files:
         reference_driver.report()
-
-
-def _reference_options(arguments: Namespace) -> ReadOptions:
-    return ReadOptions(
-        encoding=arguments.encoding,
-        code_page=arguments.code_page,
-        skip_malformed=arguments.skip_malformed,
-        text_column=arguments.reference_column,
-    )

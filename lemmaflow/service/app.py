@@ -34,7 +34,7 @@ def make_app(models: Mapping[str, Lemmatizer], max_body: int, other_names: Mappi
     app.add_middleware(RequestBodyLimitMiddleware, max_body_size=max_body)
     app.add_middleware(guards.Guard, max_body=max_body)
     app.add_exception_handler(413, lambda request, error: guards.too_long(max_body))
-    app.add_exception_handler(LemmaflowError, guards.wrong_setting)
+    app.add_exception_handler(LemmaflowError, lambda request, error: guards.failure(422, str(error)))
     app.add_exception_handler(RequestValidationError, guards.wrong_body)
     post, batches = partial(app.post, responses=_FAILURES), Batches()
     by_name = {**other_names, **models}

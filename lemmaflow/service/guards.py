@@ -43,10 +43,6 @@ def too_long(max_body: int) -> JSONResponse:
     return failure(413, f"The body is over the limit of {max_body:,} bytes. {remedy}")
 
 
-async def wrong_setting(request: Request, error: Exception) -> JSONResponse:
-    return failure(422, str(error))
-
-
 async def wrong_body(request: Request, error: Exception) -> JSONResponse:
     """Answers an invalid body with status 422 and its first faults.
 

@@ -1,9 +1,6 @@
 """The arguments of the commands that make, compare and describe models."""
 
-from lemmaflow.cli.parsers.options import (
-    AddCommand,
-    user_path,
-)
+from lemmaflow.cli.parsers.options import AddCommand, add_allow_class, user_path
 
 
 def add_commands(command: AddCommand) -> None:
@@ -33,9 +30,7 @@ def add_commands(command: AddCommand) -> None:
     export = command("export", "make a model file from a checkpoint", "runs/a/best.ckpt -o latin.lemmaflow")
     export.add_argument("checkpoint", type=user_path, metavar="CKPT")
     export.add_argument("-o", "--output", type=user_path, help="default: the checkpoint's name, ending in .lemmaflow")
-    export.add_argument(
-        "--allow-class", action="append", default=[], metavar="CLASS", help="a part of your own that it may use"
-    )
+    add_allow_class(export)
 
     info = command("info", "print a model's training data, scores and version", "runs/a/model.lemmaflow")
     info.add_argument("model", type=user_path)

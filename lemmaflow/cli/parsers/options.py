@@ -68,11 +68,43 @@ def add_model_options(parser: argparse.ArgumentParser) -> None:
         "--dictionary-encoding", default="utf-8", metavar="ENCODING", help="of dictionaries and review sheets"
     )
     parser.add_argument("--convention", metavar="NAME", help="of a model of several corpora: whose lemmas to give")
-    parser.add_argument(
-        "--allow-class",
+    parser.add_argument("--threads", type=positive, help="cores to use; default: all")
+    add_allow_class(parser)
+    parser.set_defaults(keep=None, lower=False, stop_words=[])  # for the commands without `add_filter_options`
+
+
+def add_allow_class(parser: argparse.ArgumentParser) -> None:
+    summary = "a part of your own that a checkpoint may use"
+    parser.add_argument("--allow-class", action="append", default=[], metavar="CLASS", help=summary)
+
+
+def add_inputs(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("inputs", type=user_path, nargs="*", metavar="INPUT", help="default: standard input")
+    add_reading_options(parser)
+
+
+def add_listing_options(parser: argparse.ArgumentParser, *further: str) -> None:
+    """Adds the output of a command that makes a table, and may also write the `further` formats."""
+    others = ", ".join(["tsv", "jsonl", *further])
+    summary = f"a file that ends in xlsx, csv, {others}; default: standard output"
+    parser.add_argument("-o", "--output", type=user_path, help=summary)
+    parser.add_argument("--to", metavar="FORMAT", help=f"for standard output: csv (the default), {others}")
+
+
+def add_filter_options(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("choosing words")
+    group.add_argument(
+        "--keep",
+        action="append",
+        metavar="CLASSES",
+        help="parts of speech, such as NOUN,VERB, or `content` for nouns, names, verbs, adjectives and adverbs",
+    )
+    group.add_argument("--lower", action="store_true", help="give lemmas in lower case")
+    group.add_argument(
+        "--stop-words",
+        type=user_path,
         action="append",
         default=[],
-        metavar="CLASS",
-        help="a part of your own that a checkpoint may use",
+        metavar="FILE",
+        help="forms or lemmas to drop, one on each line; may be repeated",
     )
-    parser.add_argument("--threads", type=positive, help="cores to use; default: all")

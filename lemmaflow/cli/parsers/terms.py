@@ -2,14 +2,8 @@
 
 import argparse
 
-from lemmaflow.cli.parsers.options import (
-    AddCommand,
-    add_model_options,
-    add_reading_options,
-    positive,
-    row_number,
-    user_path,
-)
+from lemmaflow.cli.parsers import options
+from lemmaflow.cli.parsers.options import AddCommand, positive, row_number, user_path
 
 
 def add_commands(command: AddCommand) -> None:
@@ -20,12 +14,9 @@ def add_commands(command: AddCommand) -> None:
 
 
 def _add_terms(terms: argparse.ArgumentParser) -> None:
-    add_model_options(terms)
-    terms.add_argument("inputs", type=user_path, nargs="*", metavar="INPUT", help="default: standard input")
-    terms.add_argument(
-        "-o", "--output", type=user_path, help="a .tbx, .xlsx, .csv, .tsv or .jsonl file; default: standard output"
-    )
-    terms.add_argument("--to", metavar="FORMAT", help="for standard output: csv (the default), tsv, jsonl or tbx")
+    options.add_model_options(terms)
+    options.add_inputs(terms)
+    options.add_listing_options(terms, "tbx")
     terms.add_argument("--top", type=positive, metavar="N", help="give the best N; by default the scores end the list")
     terms.add_argument("--all", action="store_true", help="give all candidates, however unlikely")
     terms.add_argument("--min-count", type=positive, default=0, metavar="N", help="leave out the rarer terms")
@@ -43,21 +34,16 @@ def _add_terms(terms: argparse.ArgumentParser) -> None:
     )
     terms.add_argument("--reference-column", metavar="COLUMN", help="of texts, if the reference corpus is a table")
     _add_glossary_options(terms)
-    add_reading_options(terms)
 
 
 def _add_find(find: argparse.ArgumentParser) -> None:
-    add_model_options(find)
+    options.add_model_options(find)
     find.add_argument("glossary", type=user_path, help="a term on each line, a CSV or XLSX table, or a TBX termbase")
-    find.add_argument("inputs", type=user_path, nargs="*", metavar="INPUT", help="default: standard input")
-    find.add_argument(
-        "-o", "--output", type=user_path, help="a .csv, .tsv, .xlsx or .jsonl file; default: standard output"
-    )
-    find.add_argument("--to", metavar="FORMAT", help="for standard output: csv (the default), tsv or jsonl")
+    options.add_inputs(find)
+    options.add_listing_options(find)
     find.add_argument("--count", action="store_true", help="give a count for each term, and not each occurrence")
     find.add_argument("--overlapping", action="store_true", help="give all matches; by default the longest wins")
     _add_glossary_options(find)
-    add_reading_options(find)
 
 
 def _add_glossary_options(parser: argparse.ArgumentParser) -> None:

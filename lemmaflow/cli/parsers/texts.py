@@ -1,19 +1,13 @@
 """The arguments of the commands that lemmatize, review and check files."""
 
-from lemmaflow.cli.parsers.filters import add_filter_options
-from lemmaflow.cli.parsers.options import (
-    AddCommand,
-    add_model_options,
-    add_reading_options,
-    positive,
-    user_path,
-)
+from lemmaflow.cli.parsers import options
+from lemmaflow.cli.parsers.options import AddCommand, positive, user_path
 
 
 def add_commands(command: AddCommand) -> None:
     lemmatize = command("lemmatize", "lemmatize files, folders or standard input", "fr book.txt -o book.conllu")
-    add_model_options(lemmatize)
-    lemmatize.add_argument("inputs", type=user_path, nargs="*", metavar="INPUT", help="default: standard input")
+    options.add_model_options(lemmatize)
+    options.add_inputs(lemmatize)
     lemmatize.add_argument("--text", help="a text to lemmatize in place of files")
     lemmatize.add_argument("-o", "--output", help="a file, or a folder for several inputs; default: standard output")
     lemmatize.add_argument(
@@ -29,13 +23,12 @@ def add_commands(command: AddCommand) -> None:
     )
     lemmatize.add_argument("--readings", action="store_true", help="add all lemmas that each word can have")
     lemmatize.add_argument("--group", action="store_true", help="of terms: a row for each lemma, with its variants")
-    add_filter_options(lemmatize)
-    add_reading_options(lemmatize)
+    options.add_filter_options(lemmatize)
 
     review = command(
         "review", "list the words most worth correcting", "runs/a/model.lemmaflow corpus.txt -o review.xlsx"
     )
-    add_model_options(review)
+    options.add_model_options(review)
     review.add_argument("inputs", type=user_path, nargs="+", metavar="CORPUS", help="files or folders")
     review.add_argument(
         "-o",
@@ -45,7 +38,7 @@ def add_commands(command: AddCommand) -> None:
         help="an .xlsx or .csv sheet; corrections already in it are kept",
     )
     review.add_argument("--rows", type=positive, default=500, help="default: 500")
-    add_reading_options(review)
+    options.add_reading_options(review)
 
     check = command("check", "say what files hold, and what looks wrong in them", "train.conllu test.conllu")
     check.add_argument("--model", type=user_path, help="cut raw text as this model does; default: by the default rules")
@@ -53,4 +46,4 @@ def add_commands(command: AddCommand) -> None:
     check.add_argument(
         "--examples", type=positive, default=10, metavar="N", help="lines shown for each kind of finding; default: 10"
     )
-    add_reading_options(check)
+    options.add_reading_options(check)

@@ -2,8 +2,8 @@
 
 import argparse
 
-from lemmaflow.cli.parsers.filters import add_filter_options
-from lemmaflow.cli.parsers.options import AddCommand, add_model_options, add_reading_options, positive, user_path
+from lemmaflow.cli.parsers import options
+from lemmaflow.cli.parsers.options import AddCommand, positive, user_path
 
 ENGINES = ("postgresql", "elasticsearch", "opensearch", "solr")
 _HIGHEST_PORT = 65_535
@@ -19,23 +19,18 @@ def add_commands(command: AddCommand) -> None:
     vocabulary = command(
         "vocabulary", "list lemmas with their counts, forms and examples", "la aeneid.txt --keep content -o words.csv"
     )
-    add_model_options(vocabulary)
-    vocabulary.add_argument("inputs", type=user_path, nargs="*", metavar="INPUT", help="default: standard input")
-    vocabulary.add_argument(
-        "-o", "--output", type=user_path, help="a .csv, .tsv, .xlsx or .jsonl file; default: standard output"
-    )
-    vocabulary.add_argument("--to", metavar="FORMAT", help="for standard output: csv (the default), tsv or jsonl")
-    add_filter_options(vocabulary)
-    add_reading_options(vocabulary)
+    options.add_model_options(vocabulary)
+    options.add_inputs(vocabulary)
+    options.add_listing_options(vocabulary)
+    options.add_filter_options(vocabulary)
 
     search = command(
         "search-dictionary", "make a search engine's table of forms and keys", "fr docs/ --for postgresql -o fr.syn"
     )
-    add_model_options(search)
-    search.add_argument("inputs", type=user_path, nargs="*", metavar="INPUT", help="default: standard input")
+    options.add_model_options(search)
+    options.add_inputs(search)
     search.add_argument("--for", dest="engine", required=True, type=str.lower, choices=ENGINES, help="the engine")
     search.add_argument("-o", "--output", type=user_path, help="default: standard output")
-    add_reading_options(search)
 
     serve = command("serve", "answer requests over the network", "fr pl --port 8000")
     serve.add_argument(
