@@ -38,6 +38,7 @@ class _Task:
     parsed: ParsedChunk
     is_first: bool
     language: str | None
+    malformed: Malformed
 
 
 @dataclass
@@ -81,7 +82,7 @@ class Driver:
 
     def run(self, job: Job[Result], sink: Sink[Result]) -> None:
         """Passes each file through the job into the sink. A faulty file is named and skipped; see `report`."""
-        work = functools.partial(_work_on_batch, self.router, job, self.options.skip_malformed)
+        work = functools.partial(_work_on_batch, self.router, job)
         with closing(Workers(work, self.processes)) as workers:
             finished = self._finished(self._steps(job), workers)
             for file, steps in itertools.groupby(finished, lambda step: step.file):
@@ -110,7 +111,9 @@ class Driver:
                     if file.has_failed:
                         break
                     parsed = ParsedChunk(chunk, document.file.name, document.shape, opened.prepared, [])
-                    yield _Step(file, _Task(parsed, number == 0, opened.language), document.file.pipe.is_waiting)
+                    malformed = Malformed(document.file.name, self.options.skip_malformed)
+                    task = _Task(parsed, number == 0, opened.language, malformed)
+                    yield _Step(file, task, document.file.pipe.is_waiting)
             except _FILE_FAULTS as error:
                 yield _Step(file, outcome=error)
             else:
@@ -171,43 +174,38 @@ def _batches(steps: Iterator[_Step]) -> Iterator[list[_Step]]:
         if step.task:
             path = step.file.found.path
             size += max(path.stat().st_size, _LEAST_BYTES) if path.is_file() and path.suffix != ".gz" else _BATCH_BYTES
-        if size >= _BATCH_BYTES:
+        if size >= _BATCH_BYTES or step.ends_request:
             yield batch
             batch, size = [], 0
     if batch:
         yield batch
 
 
-def _work_on_batch(router: Router, job: Job[Any], skip_malformed: bool, tasks: list[_Task]) -> list[Any]:
+def _work_on_batch(router: Router, job: Job[Any], tasks: list[_Task]) -> list[Any]:
     """Answers each task with its outcome or its error. A call of a model is costly, so new forms share one."""
-    skipped = [attempt(functools.partial(_parse, router, job, skip_malformed), task) for task in tasks]
+    errors = [attempt(_parse, router, job, task) for task in tasks]
     for language in router.languages.values() if len(tasks) > 1 else ():
         own = (sentences for task in tasks for of, sentences in task.parsed.by_language if of is language)
         forms = dict.fromkeys(word for sentences in own for sentence in sentences for word in sentence.words)
-        job.fill_cache(language, [[form] for form in forms])
-    return [
-        lines if isinstance(lines, Exception) else attempt(functools.partial(_work, job, lines), task)
-        for task, lines in zip(tasks, skipped, strict=True)
-    ]
+        attempt(job.fill_cache, language, [[form] for form in forms])  # a fault recurs in the task that has it
+    return [error or attempt(_work, job, task) for task, error in zip(tasks, errors, strict=True)]
 
 
-def _parse(router: Router, job: Job[Any], skip_malformed: bool, task: _Task) -> int:
-    """Fills in the chunk's sentences, and counts the lines that it skipped."""
-    parsed, malformed = task.parsed, Malformed(task.parsed.file_name, skip_malformed)
-    for name, sentences in router.sentences(parsed.chunk, task.language, malformed).items():
+def _parse(router: Router, job: Job[Any], task: _Task) -> None:
+    parsed = task.parsed
+    for name, sentences in router.sentences(parsed.chunk, task.language, task.malformed).items():
         language, is_cut = router.languages[name], parsed.shape is Shape.ENTRIES and job.cuts_expressions
         parsed.by_language.append((language, _with_cuts(language.model, sentences) if is_cut else sentences))
-    return len(malformed.lines)
 
 
-def _work(job: Job[Any], skipped_lines: int, task: _Task) -> _Outcome:
+def _work(job: Job[Any], task: _Task) -> _Outcome:
     parsed = task.parsed
     is_one_text = task.language is not None and parsed.shape is not Shape.TEXTS
     languages = LanguageCounts()
     if task.is_first or not is_one_text:
         languages = LanguageCounts.of(parsed, by_row=not is_one_text and has_separate_texts(parsed.chunk))
     words = sum(len(sentence.words) for _, sentences in parsed.by_language for sentence in sentences)
-    return _Outcome(job.run(parsed), words, skipped_lines, languages)
+    return _Outcome(job.run(parsed), words, len(task.malformed.lines), languages)
 
 
 def _with_cuts(model: LoadedModel, entries: list[Sentence]) -> list[Sentence]:

@@ -34,15 +34,14 @@ def _end_with_parent() -> None:
         os._exit(1)
 
 
-def attempt(work: Work, task: Any) -> Any:
+def attempt(work: Callable[..., Any], *arguments: Any) -> Any:
     try:
-        return work(task)
+        return work(*arguments)
     except Exception as error:
         return error
 
 
 def _serve(pipe: Connection, work: Work) -> None:
-    """Runs a worker for its whole life."""
     logging.getLogger("lemmaflow").setLevel(logging.ERROR)  # or each worker would repeat a warning
     for number in STOP_SIGNALS:  # the main process answers Ctrl-C and a closed terminal
         signal.signal(number, signal.SIG_DFL if number == signal.SIGTERM else signal.SIG_IGN)
