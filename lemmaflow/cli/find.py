@@ -29,7 +29,8 @@ def run(arguments: Namespace) -> None:
     with driving(arguments, input_files(arguments, side_files), [output], side_files) as driver:
         glossaries = read_glossaries(arguments.glossary, glossary_options(arguments), driver.router)
         job = SearchJob({name: own.terms for name, own in glossaries.items()}, arguments.overlapping)
-        job.build_indexes(driver.router)
+        for language in driver.router.languages.values():
+            job.index(language)  # before the workers start, so that forked ones share it
         table = HitTable(glossaries)
         if arguments.count:
             counts: Counter[tuple[str, str]] = Counter()

@@ -37,7 +37,8 @@ class LanguageCounts:
                 for row, is_foreign in zip(texts, judge.look_foreign(list(texts.values())), strict=True):
                     if is_foreign:
                         counts.foreign += 1
-                        counts.first_foreign = counts.first_foreign or _location(parsed, row)
+                        where = f", row {parsed.chunk.lines[row]}" if isinstance(parsed.chunk, TextsChunk) else ""
+                        counts.first_foreign = counts.first_foreign or parsed.file_name + where
         return counts
 
     def update(self, later: "LanguageCounts") -> None:
@@ -54,9 +55,3 @@ class LanguageCounts:
             verb = "looks" if self.foreign == 1 else "look"
             found = f"{self.foreign:,} of {self.by_language.total():,} texts {verb} like another language"
             log.warning("%s, first in %s. Give a model for each language, as in fr,nl,en.", found, self.first_foreign)
-
-
-def _location(parsed: ParsedChunk, row: int) -> str:
-    if isinstance(parsed.chunk, TextsChunk):
-        return f"{parsed.file_name}, row {parsed.chunk.lines[row]}"
-    return parsed.file_name

@@ -16,7 +16,7 @@ from lemmaflow.runtime.answers import by_sentence
 from lemmaflow.runtime.loaded_model import LoadedModel
 from lemmaflow.runtime.word_filter import WordFilter
 from lemmaflow.tasks.inputs import FoundFile
-from lemmaflow.tasks.jobs import Job, OpenFile, ParsedChunk
+from lemmaflow.tasks.jobs import Job, OpenFile, ParsedChunk, Result
 from lemmaflow.tasks.routing import Language, Router
 from lemmaflow.text.words import ScoredLemma
 
@@ -29,9 +29,16 @@ class Rendered:
     expressions: list[str]  # one that has several words, if the chunk has any
 
 
-class LemmatizeJob(Job[Rendered]):
+class FormsJob(Job[Result]):
+    """A job on a file's words or whole expressions. A model of expressions alone takes each plain line for one."""
+
     cuts_expressions = False
 
+    def open(self, path: Path, options: ReadOptions, model: LoadedModel) -> Document:
+        return open_document(path, options, plain_lines_are_expressions=not model.knows_sentences, knows=model.knows)
+
+
+class LemmatizeJob(FormsJob[Rendered]):
     def __init__(self, router: Router, options: WriteOptions, targets: Mapping[FoundFile, Path]) -> None:
         if options.tags and not all(language.model.has_tags for language in router.languages.values()):
             raise LemmaflowError(
@@ -39,9 +46,6 @@ class LemmatizeJob(Job[Rendered]):
                 "corpus that has UPOS or FEATS."
             )
         self._options, self._targets = options, targets
-
-    def open(self, path: Path, options: ReadOptions, model: LoadedModel) -> Document:
-        return open_for(model, path, options)
 
     def prepare(self, file: OpenFile) -> Writer:
         """Chooses the file's writer."""
@@ -79,11 +83,6 @@ class LemmatizeJob(Job[Rendered]):
             if options.only_empty:
                 _keep_old_lemmas(parsed.chunk, result)
         return results
-
-
-def open_for(model: LoadedModel, path: Path, options: ReadOptions) -> Document:
-    """Opens a file for a model. If that learned from expressions alone, each line of a plain file is an expression."""
-    return open_document(path, options, plain_lines_are_expressions=not model.knows_sentences, knows=model.knows)
 
 
 def lemmatize_sentences(

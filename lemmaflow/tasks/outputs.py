@@ -4,6 +4,7 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from lemmaflow.errors import LemmaflowError
@@ -15,10 +16,8 @@ def check_outputs(outputs: Sequence[Path], inputs: Sequence[Path], keeps_correct
     """Refuses an output that is an input or is write-protected, and a filled review sheet unless it is kept."""
     read = {_identity(path.stat()) for path in inputs if path.is_file()}
     if STANDARD_INPUT in inputs:
-        try:
+        with suppress(io.UnsupportedOperation):  # a stream in memory is no file
             read.add(_identity(os.fstat(sys.stdin.fileno())))
-        except io.UnsupportedOperation:  # a stream in memory is no file
-            pass
     for output in outputs:
         if output.is_file() and _identity(output.stat()) in read:
             raise LemmaflowError(f"{output} is also an input. Choose another output, so that it stays whole.")

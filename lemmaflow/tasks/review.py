@@ -4,14 +4,11 @@ import heapq
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 
-from lemmaflow.formats.base import Document, Sentence, Shape
-from lemmaflow.formats.input_file import ReadOptions
+from lemmaflow.formats.base import Sentence, Shape
 from lemmaflow.limits import MAX_WORD_CHARS
-from lemmaflow.runtime.loaded_model import LoadedModel
-from lemmaflow.tasks.jobs import Job, ParsedChunk
-from lemmaflow.tasks.lemmatizing import lemmatize_sentences, open_for
+from lemmaflow.tasks.jobs import ParsedChunk
+from lemmaflow.tasks.lemmatizing import FormsJob, lemmatize_sentences
 from lemmaflow.tasks.routing import Language
 from lemmaflow.text.occurrences import Occurrence
 from lemmaflow.text.records import tidy
@@ -56,12 +53,7 @@ class _Form:
 RankedSentence = tuple[list[str], list[list[ScoredLemma]]]  # its words, and the likeliest lemmas of each
 
 
-class ReviewJob(Job[list[RankedSentence]]):
-    cuts_expressions = False
-
-    def open(self, path: Path, options: ReadOptions, model: LoadedModel) -> Document:
-        return open_for(model, path, options)
-
+class ReviewJob(FormsJob[list[RankedSentence]]):
     def run(self, parsed: ParsedChunk) -> list[RankedSentence]:
         def rank(language: Language, sentences: list[Sentence]) -> Iterable[RankedSentence]:
             results = lemmatize_sentences(language.model, sentences, parsed.shape is Shape.ENTRIES, N_BEST)

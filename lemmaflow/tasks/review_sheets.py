@@ -3,7 +3,6 @@
 import itertools
 import logging
 from collections.abc import Callable, Collection
-from dataclasses import dataclass, field
 from pathlib import Path
 
 from lemmaflow.corpus.reading import open_sheet
@@ -21,16 +20,8 @@ log = logging.getLogger(__name__)
 SelectRows = Callable[[int, Collection[str]], list[list[object]]]  # as `Review.rows`
 
 
-@dataclass
-class FilledRows:
-    """The rows of a sheet that a person has typed into, with any columns that they added."""
-
-    header: list[str] = field(default_factory=COLUMNS.copy)
-    rows: list[list[str]] = field(default_factory=list)
-
-
-def _read_sheet(path: Path, encoding: str) -> FilledRows | None:
-    """Reads the rows that a person has typed into. Returns None if the file is no review sheet."""
+def _read_sheet(path: Path, encoding: str) -> list[list[str]] | None:
+    """Reads the header and the rows that a person has typed into. Returns None if the file is no review sheet."""
     table = open_sheet(path, encoding)
     if table is None or (correction := table.column("correction")) is None:
         return None
@@ -39,15 +30,15 @@ def _read_sheet(path: Path, encoding: str) -> FilledRows | None:
     rows = [row.cells for row in table.rows]
     filled = [cells for cells in rows if any(cell(cells, column) for column in (correction, *added))]
     header = [*COLUMNS, *(cell(table.header, column) for column in added)]
-    return FilledRows(header, [[cell(cells, column) for column in (*known, *added)] for cells in filled])
+    return [header, *([cell(cells, column) for column in (*known, *added)] for cells in filled)]
 
 
-def filled_rows(path: Path, encoding: str) -> FilledRows:
-    """Reads the filled rows of the sheet that `review` is about to replace. Refuses any other kind of file."""
+def filled_rows(path: Path, encoding: str) -> list[list[str]]:
+    """Reads the header and filled rows of the sheet that `review` is about to replace. Refuses any other kind of file."""
     if path.suffix.lower() not in (".xlsx", ".csv"):
         raise LemmaflowError(f"{path}: a review sheet's name ends in .xlsx or .csv.")
     if not path.exists():
-        return FilledRows()
+        return [COLUMNS]
     if (filled := _read_sheet(path, encoding)) is None:
         raise LemmaflowError(f"{path} exists and is no review sheet. Choose another output.")
     return filled
@@ -60,7 +51,7 @@ def refuse_to_replace_corrections(path: Path) -> None:
         filled = _read_sheet(path, "latin-1")  # any bytes are text in it, and only the ASCII header matters here
     except LemmaflowError:
         return
-    if filled and filled.rows:
+    if filled and filled[1:]:
         raise LemmaflowError(
             f"{path} is a review sheet that holds corrections. Choose another output; to use them, add --dictionary."
         )
@@ -80,15 +71,15 @@ def _keep_copy(sheet: Path) -> None:
 
 def write_sheet(path: Path, select: SelectRows, count: int, answered: Collection[str], encoding: str) -> None:
     """Writes the `count` forms most worth correcting, except the `answered` ones, then the rows filled in before."""
-    kept = filled_rows(path, encoding)
+    header, *kept = filled_rows(path, encoding)
     if path.exists():
         _keep_copy(path)
     context, only_here = COLUMNS.index("context"), COLUMNS.index("only_here")
-    typed_into = {tidy(row[context] if is_ticked(row[only_here]) else row[0]) for row in kept.rows}
+    typed_into = {tidy(row[context] if is_ticked(row[only_here]) else row[0]) for row in kept}
     rows = select(count, {key.rpartition("\t")[2] for key in answered} | typed_into)
     with atomic_write(path) as file:
         if path.suffix.lower() == ".xlsx":
-            write_workbook(file, [kept.header, *rows, *kept.rows])
+            write_workbook(file, [header, *rows, *kept])
         else:
-            file.write(format_rows([kept.header, *rows, *kept.rows]).encode("utf-8-sig"))
-    log.info("%s: rows to review: %d. Rows that you filled in, kept below them: %d.", path, len(rows), len(kept.rows))
+            file.write(format_rows([header, *rows, *kept]).encode("utf-8-sig"))
+    log.info("%s: rows to review: %d. Rows that you filled in, kept below them: %d.", path, len(rows), len(kept))

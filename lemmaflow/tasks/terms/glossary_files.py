@@ -149,18 +149,12 @@ def _own_languages(path: Path, concepts: list[tbx.Concept], asked: str | None, m
         words = " ".join(terms[language]).split()[:_WORDS_TRIED]
         return sum(map(model.knows, words)) / len(words)
 
-    wanted = asked or language_code(model) or _primary(max(terms, key=known_share))
-    if found := [code for code in terms if _plain(wanted) in (_plain(code), _primary(code))]:
+    plain = {code: code.lower().replace("_", "-") for code in terms}
+    wanted = asked or language_code(model) or plain[max(terms, key=known_share)].partition("-")[0]
+    prefix = wanted.lower().replace("_", "-") + "-"
+    if found := [code for code in terms if f"{plain[code]}-".startswith(prefix)]:
         return found
     choices = ", ".join(terms) or "none"
     raise LemmaflowError(
         f"{path} has no terms in {wanted}. Name one of its languages with --glossary-language: {choices}."
     )
-
-
-def _plain(code: str) -> str:
-    return code.lower().replace("_", "-")
-
-
-def _primary(code: str) -> str:
-    return _plain(code).partition("-")[0]

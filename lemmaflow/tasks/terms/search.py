@@ -9,7 +9,7 @@ from lemmaflow.formats.base import Sentence
 from lemmaflow.formats.listings import Listing, by_language
 from lemmaflow.formats.tables.table import free_name
 from lemmaflow.tasks.jobs import Job, ParsedChunk
-from lemmaflow.tasks.routing import Language, Router
+from lemmaflow.tasks.routing import Language
 from lemmaflow.tasks.terms.glossary_files import GlossaryFile
 from lemmaflow.terms.glossary import Glossary
 from lemmaflow.text.words import CutSentence, TermMatch
@@ -41,12 +41,7 @@ class SearchJob(Job[list[Hit]]):
     def __reduce__(self) -> tuple[object, ...]:
         return type(self), (self._terms, self._overlapping)
 
-    def build_indexes(self, router: Router) -> None:
-        """Builds them before the workers start, so that forked ones share them."""
-        for language in router.languages.values():
-            self._index(language)
-
-    def _index(self, language: Language) -> Glossary:
+    def index(self, language: Language) -> Glossary:
         if language.name not in self._indexes:
             self._indexes[language.name] = Glossary(self._terms[language.name], language.model)
         return self._indexes[language.name]
@@ -56,7 +51,7 @@ class SearchJob(Job[list[Hit]]):
 
     def _search(self, parsed: ParsedChunk, language: Language, sentences: list[Sentence]) -> Iterator[list[Hit]]:
         cuts = [sentence.cut or CutSentence.of_words(sentence.forms) for sentence in sentences]
-        found = self._index(language).find(cuts, self._overlapping)
+        found = self.index(language).find(cuts, self._overlapping)
         for sentence, cut, matches in zip(sentences, cuts, found, strict=True):
             yield list(_hits(parsed, language.name, sentence, cut, matches)) if matches else []
 

@@ -4,7 +4,6 @@ A query has no context, so lemmas in context would not do: `commande` is a noun 
 Here a form has one key everywhere, which is the lemma that it most often has in the user's documents.
 """
 
-import itertools
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -14,7 +13,6 @@ from lemmaflow.limits import MAX_WORD_CHARS
 from lemmaflow.runtime.word_filter import is_word
 from lemmaflow.tasks.driver import Driver
 from lemmaflow.tasks.jobs import EachFile, Job, ParsedChunk
-from lemmaflow.tasks.routing import Language
 from lemmaflow.text.records import Surface
 
 _LETTERS = r"\p{L}\p{M}\p{N}\u200c\u200d"
@@ -39,9 +37,11 @@ def search_keys(driver: Driver) -> dict[str, str]:
             lemmas[lemma] += count
             lemmas_in[name].add(lemma)
     commonest_first = [lemma for lemma, _ in lemmas.most_common()]
-    known = (
-        _known_pairs(languages[name], [one for one in commonest_first if one in own]) for name, own in lemmas_in.items()
-    )
+    known: list[tuple[str, str]] = []
+    for name, own in lemmas_in.items():
+        asked = [lemma for lemma in commonest_first if lemma in own]
+        for lemma, forms in zip(asked, languages[name].model.known_forms(asked), strict=True):
+            known += ((form, lemma) for form in forms)
     dictionary, lower = driver.router.first.dictionary, lower_in[driver.router.first.name]
 
     # The first lemma that a form gets is kept.
@@ -50,7 +50,7 @@ def search_keys(driver: Driver) -> dict[str, str]:
         *sorted(pairs, key=lambda pair: (-pairs[pair], -lemmas[pair[1]], pair)),
         *((lower(form), lower(lemma)) for form, lemma in dictionary.items()),
         *zip(commonest_first, commonest_first, strict=True),
-        *itertools.chain.from_iterable(known),
+        *known,
         *(part for pair in pairs for part in _hyphenated_parts(*pair)),
     ):
         if token := _token(form):
@@ -96,11 +96,6 @@ def _token(form: str) -> str | None:
     """Strips the form as an engine would. Numbers, addresses and the like need no key."""
     token = form.strip(_AROUND_TOKEN)
     return token if len(token) <= MAX_WORD_CHARS and _TOKEN.fullmatch(token) and is_word(token) else None
-
-
-def _known_pairs(language: Language, lemmas: list[str]) -> Iterator[tuple[str, str]]:
-    for lemma, forms in zip(lemmas, language.model.known_forms(lemmas), strict=True):
-        yield from ((form, lemma) for form in forms)
 
 
 def _hyphenated_parts(form: str, lemma: str) -> list[tuple[str, str]]:
