@@ -5,6 +5,7 @@ with each request, and the driver answers all that it has read before it reads o
 """
 
 import io
+import itertools
 import select
 import sys
 from collections.abc import Iterable, Iterator
@@ -62,10 +63,7 @@ class Pipe:
             yield self._request(first, items)
 
     def _request(self, first: Item, items: Iterator[Item]) -> Iterator[Item]:
-        yield first
-        if self.is_waiting:
-            return
-        for item in items:
+        for item in itertools.chain([first], items):
             yield item
             if self.is_waiting:
                 return

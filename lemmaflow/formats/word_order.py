@@ -53,17 +53,13 @@ def split_at_final_marks(text: Sentence) -> list[Sentence]:
     forms, ends = text.forms, [0]
     for index in range(1, len(forms)):
         has_ended = is_final_mark(forms[index - 1]) or (
-            index > 1 and _is_closing(forms[index - 1]) and is_final_mark(forms[index - 2])
+            index > 1 and _CLOSING.fullmatch(forms[index - 1]) and is_final_mark(forms[index - 2])
         )
-        if has_ended and not is_final_mark(forms[index]) and not _is_closing(forms[index]):
+        if has_ended and not is_final_mark(forms[index]) and not _CLOSING.fullmatch(forms[index]):
             ends.append(index)
     return [
         Sentence(forms[start:end], text.positions[start:end]) for start, end in itertools.pairwise([*ends, len(forms)])
     ]
-
-
-def _is_closing(form: str) -> bool:
-    return not form[:1].isalnum() and bool(_CLOSING.fullmatch(form))
 
 
 def arranged(run: Sentence, layout: str) -> list[Sentence]:

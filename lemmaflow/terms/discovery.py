@@ -70,7 +70,10 @@ def discover(
     """Finds the entries of a termbase, the best first. `reference` counts the words of the general language."""
     if reference is not None and not reference:
         raise LemmaflowError("The reference corpus has no words. Give general texts in the documents' language.")
-    _check_tags(collection)
+    classes = {word.tags.upos for word in collection.vocabulary}
+    if classes and classes.isdisjoint(_UNIVERSAL_TAGS):
+        cause = "This model's tags are not those of Universal Dependencies, so it cannot discover terms."
+        raise LemmaflowError(f"{cause} {_REMEDY}")
     if not len(collection) or not len(candidates := Candidates(collection)):
         return []
     scorer = Scorer.fitted()
@@ -94,14 +97,6 @@ def discover(
     known = set(map(folded, known_terms))
     listed = (entries.entry(form, variants[key], folded(form) in known) for key, form in base_form_of.items())
     return list(itertools.islice((entry for entry in listed if entry.term.count >= options.min_count), options.top))
-
-
-def _check_tags(collection: Collection) -> None:
-    classes = {word.tags.upos for word in collection.vocabulary}
-    if classes and classes.isdisjoint(_UNIVERSAL_TAGS):
-        raise LemmaflowError(
-            f"This model's tags are not those of Universal Dependencies, so it cannot discover terms. {_REMEDY}"
-        )
 
 
 def known_candidates(model: TermModel, candidates: Candidates, known: Sequence[str]) -> Array:

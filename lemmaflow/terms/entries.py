@@ -78,7 +78,8 @@ class Entries:
         own = self._candidates.occurrences(variants[0])
         example = own.start + int(self._context_flaws[own].argmin())
         start, stop = int(self._candidates.starts[example]), int(self._candidates.stops[example])
-        upos = self._upos(variants[0])
+        classes = [word.tags.upos for word in self.usages(variants[0])[0].words]
+        upos = next((noun for noun in NOUNS if noun in classes), classes[-1])
         return Entry(
             term,
             upos=upos,
@@ -88,7 +89,3 @@ class Entries:
             context=self._collection.context(start, stop),
             place=self._collection.places[self._collection.sentence_at[start]],
         )
-
-    def _upos(self, candidate: int) -> str:
-        classes = [word.tags.upos for word in self.usages(candidate)[0].words]
-        return next((upos for upos in NOUNS if upos in classes), classes[-1])

@@ -24,9 +24,8 @@ def passages(file: InputFile) -> Iterator[Passage]:
 
     text = _FRONT_MATTER.sub("", whole_text(file.text))
     text = _FOOTNOTE_MARK.sub("", _FOOTNOTE.sub("\n", text))
-    parser = MarkdownIt("js-default", {"html": True, "maxNesting": _DEEPEST}).disable(
-        "code"
-    )  # indented text may be prose
+    parser = MarkdownIt("js-default", {"html": True, "maxNesting": _DEEPEST})
+    parser.disable("code")  # indented text may be prose
     blocks = parser.parse(text, references := dict[str, object]())
     if any(block.level >= _DEEPEST - 1 for block in blocks):  # the parser would drop what lies deeper
         raise LemmaflowError(f"{file.name} nests lists or quotations too deeply. Add --format text.")

@@ -62,7 +62,9 @@ class DelimitedWriter(Writer):
     def _form_and_lemma_lines(self, results: list[Lemmatized]) -> str:
         """Formats the rows as `_line` would, but in bulk. That saves over a third of the time of `--to tsv`."""
         by_sentence = [(result.sentence.forms, result.lemmas) for result in results]
-        changed = self._changed_cells(list(itertools.chain.from_iterable(by_sentence)))
+        texts = itertools.chain.from_iterable(itertools.chain.from_iterable(by_sentence))
+        not_words = set(itertools.filterfalse(str.isalpha, texts))  # only these can need quotes or a guard
+        changed = {text: cell for text in not_words if (cell := self._typed(self._guarded(text))) != text}
         lines: list[str] = []
         for forms, lemmas in by_sentence:
             if changed:
@@ -70,11 +72,6 @@ class DelimitedWriter(Writer):
             lines += map(self._delimiter.join, zip(forms, lemmas, strict=True))
             lines += [""] * self._filling.parts_sentences
         return self._line_end.join([*lines, ""])
-
-    def _changed_cells(self, groups: list[list[str]]) -> dict[str, str]:
-        """Maps each of these texts that needs quotes, a guard or other changes to its cell."""
-        not_words = set(itertools.filterfalse(str.isalpha, itertools.chain.from_iterable(groups)))
-        return {text: cell for text in not_words if (cell := self._typed(self._guarded(text))) != text}
 
     def save(self, output: Output, document: Document, parts: Iterable[str]) -> None:
         if output.is_file and self._needs_mark:

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from lemmaflow.errors import LemmaflowError
 from lemmaflow.formats.base import Chunk, Document, Lemmatized, Shape, WriteOptions
@@ -86,7 +86,8 @@ class Filling:
 class TableFilling(Filling):
     """Fills a table of words or terms. The lemmas go into the column that is named as theirs, or else a new one."""
 
-    def __init__(self, document: Document, options: WriteOptions, table: Table) -> None:
+    def __init__(self, document: Document, options: WriteOptions) -> None:
+        table = cast(Table, document.table)
         self.name, self._options, asked = document.file.name, options, document.file.options.lemma_column
         wanted, lemma, width = self._wanted(), table.lemma, table.width
         self._placement: Placement | None = None
@@ -135,12 +136,13 @@ class TextFilling(TableFilling):
     A missing text gets None.
     """
 
-    def __init__(self, document: Document, options: WriteOptions, table: Table) -> None:
+    def __init__(self, document: Document, options: WriteOptions) -> None:
+        table = cast(Table, document.table)
         if options.only_empty and table.lemma is None and not document.file.options.lemma_column:
             table.lemma = table.column("lemmas")
         if table.lemma == table.form:
             raise LemmaflowError(f"{document.file.name}: the texts cannot be replaced. Give another --lemma-column.")
-        super().__init__(document, options, table)
+        super().__init__(document, options)
         self.language_column = self.columns[-1] if options.language else None
         if self._kept is not None and len(self.columns) > 1:
             cause = "the lemmas that --only-empty keeps would not fit new tags, confidences or languages."
@@ -190,9 +192,4 @@ def _in_one_cell(items: list[Any] | str | None) -> str:
 def filling_for(document: Document, options: WriteOptions) -> Filling:
     if document.table is None:
         return Filling(document, options)
-    return (TextFilling if document.shape is Shape.TEXTS else TableFilling)(document, options, document.table)
-
-
-def text_filling(document: Document, options: WriteOptions) -> TextFilling:
-    assert document.table is not None
-    return TextFilling(document, options, document.table)
+    return (TextFilling if document.shape is Shape.TEXTS else TableFilling)(document, options)

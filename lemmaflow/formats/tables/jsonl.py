@@ -14,7 +14,7 @@ from lemmaflow.formats.base import Chunk, Document, Lemmatized, Output, Shape, W
 from lemmaflow.formats.documents.passages import whole_text
 from lemmaflow.formats.documents.raw_text import TextChunk
 from lemmaflow.formats.input_file import InputFile
-from lemmaflow.formats.tables.filling import Filled, text_filling, with_ours
+from lemmaflow.formats.tables.filling import Filled, TextFilling, with_ours
 from lemmaflow.formats.tables.table import Row, as_json
 from lemmaflow.formats.tables.texts import TextsChunk, batches_of_rows, table_of_names
 from lemmaflow.formats.text_file import split_lines
@@ -140,7 +140,7 @@ class ObjectWriter(Writer):
     blank_answer = "{}\n"
 
     def __init__(self, document: Document, options: WriteOptions) -> None:
-        self._filling, self._to = text_filling(document, options), options.to
+        self._filling, self._to = TextFilling(document, options), options.to
 
     def render(self, chunk: TextsChunk, results: list[Lemmatized]) -> str:
         rows = self._filling.rows(chunk, results)

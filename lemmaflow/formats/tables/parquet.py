@@ -11,7 +11,7 @@ from typing import Any
 from lemmaflow.errors import LemmaflowError, import_extra
 from lemmaflow.formats.base import Document, Lemmatized, Output, Shape, WriteOptions, Writer
 from lemmaflow.formats.input_file import InputFile
-from lemmaflow.formats.tables.filling import text_filling, with_ours
+from lemmaflow.formats.tables.filling import TextFilling, with_ours
 from lemmaflow.formats.tables.table import Row
 from lemmaflow.formats.tables.texts import CHUNK_CHARS, CHUNK_ROWS, TextsChunk, table_of_names
 from lemmaflow.formats.text_file import open_binary
@@ -108,7 +108,7 @@ def _chunks(file: InputFile, source: Any, column: int) -> Iterator[TextsChunk]:
 
 class _CopyingWriter(Writer):
     def __init__(self, document: Document, options: WriteOptions) -> None:
-        self._filling = text_filling(document, options)
+        self._filling = TextFilling(document, options)
 
     def _item_type(self, column: int) -> str:
         """Names the type of the items in one of our columns. Arrow and Spark have the same names for these."""

@@ -58,13 +58,11 @@ class RowChunk(Chunk):
     def sentences(self, malformed: Malformed, segment: Segment) -> list[Sentence]:
         found = []
         for run in _filled_runs(self.rows):
-            indexes = [index for index in run if self._holds_form(self.rows[index])]
-            forms = [cell(self.rows[index].cells, self.columns.form) for index in indexes]
+            cells = {n: cell(self.rows[n].cells, self.columns.form) for n in run if not self.rows[n].is_malformed}
+            indexes = [index for index, form in cells.items() if form]
+            forms = [cells[index] for index in indexes]
             found += word_order.arranged(Sentence(forms, indexes), self.layout)
         return found
-
-    def _holds_form(self, row: Row) -> bool:
-        return bool(cell(row.cells, self.columns.form)) and not row.is_malformed
 
     def other_cells(self, index: int) -> list[Any]:
         values = self.rows[index].values

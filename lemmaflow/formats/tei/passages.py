@@ -7,18 +7,8 @@ from typing import Any
 
 from lemmaflow.errors import LemmaflowError
 from lemmaflow.formats.input_file import InputFile
+from lemmaflow.formats.tei import elements
 from lemmaflow.formats.tei.chunks import Content, MarkedWord
-from lemmaflow.formats.tei.elements import (
-    ALTERNATIVES,
-    ASIDES,
-    BETWEEN_WORDS,
-    BLOCKS,
-    BREAKS,
-    DATA,
-    MAY_HOLD,
-    UNREAD,
-    WORDS,
-)
 from lemmaflow.formats.tei.languages import inherited_language, language_in, languages_to_read
 from lemmaflow.formats.tei.parsing import ROOTS, local_name
 from lemmaflow.text.words import tags_of
@@ -127,31 +117,31 @@ class _Reader:
     def read(self, element: Any, language: str) -> None:
         name = local_name(element)
         language = language_in(element, language) if name else language
-        if name in BLOCKS and not self._in_word and not self.current.content.is_sentence:
+        if name in elements.BLOCKS and not self._in_word and not self.current.content.is_sentence:
             self.finish()
             self.current.content.is_sentence = name == "s"
             self._read_within(element, language)
             self.finish()
             return
         passage, start = self.current, self.current.length
-        if name in ASIDES:
+        if name in elements.ASIDES:
             self._read_apart(element, language)
-        elif name in BREAKS and (element.get("break") == "no" or self._in_word):
+        elif name in elements.BREAKS and (element.get("break") == "no" or self._in_word):
             self._join()
-        elif name in BREAKS:
+        elif name in elements.BREAKS:
             self._space()
-        elif name in ALTERNATIVES:
+        elif name in elements.ALTERNATIVES:
             self._read_alternatives(element, language)
         elif name == "subst":  # it may stand within a word, and the spaces between its children are mere layout
             for child in element:
                 self.read(child, language)
-        elif name in WORDS and not any(local_name(inner) == "w" for inner in element.iterdescendants()):
+        elif name in elements.WORDS and not any(local_name(inner) == "w" for inner in element.iterdescendants()):
             self._read_word(element, language)
-        elif name in DATA and not self._in_word:
+        elif name in elements.DATA and not self._in_word:
             self._space()
-        elif name in UNREAD:
+        elif name in elements.UNREAD:
             self._read_marked_words_apart(element, language)
-        elif (name in BETWEEN_WORDS or name in BLOCKS) and not self._in_word:
+        elif (name in elements.BETWEEN_WORDS or name in elements.BLOCKS) and not self._in_word:
             self._space()
             self._read_within(element, language)
             self._space()
@@ -167,7 +157,7 @@ class _Reader:
         phrase_end = None
         for child in element:
             # Neighbours such as <forename> and <surname> are two words, unless one is markup within a word.
-            is_phrase = local_name(child) not in MAY_HOLD["w"] and not self._in_word and _has_text(child)
+            is_phrase = local_name(child) not in elements.MAY_HOLD["w"] and not self._in_word and _has_text(child)
             if is_phrase and phrase_end == self.current.length:
                 self._space()
             self.read(child, language)
@@ -197,11 +187,11 @@ class _Reader:
                 passage.may_wrap = False
 
     def _read_alternatives(self, element: Any, language: str) -> None:
-        children = [child for child in element if local_name(child) not in ("", *ASIDES, *UNREAD)]
-        preferred = ALTERNATIVES[local_name(element)]
+        children = [child for child in element if local_name(child) not in ("", *elements.ASIDES, *elements.UNREAD)]
+        preferred = elements.ALTERNATIVES[local_name(element)]
         chosen = next((child for child in children if local_name(child) in preferred), next(iter(children), None))
         for child in element:
-            if child is chosen or local_name(child) in ASIDES:
+            if child is chosen or local_name(child) in elements.ASIDES:
                 self.read(child, language)
             elif local_name(child):
                 self._read_marked_words_apart(child, language)
@@ -233,7 +223,12 @@ class _Reader:
 
 def _has_text(element: Any) -> bool:
     name = local_name(element)
-    return bool(name) and name not in ASIDES and name not in UNREAD and bool(element.text or len(element))
+    return (
+        bool(name)
+        and name not in elements.ASIDES
+        and name not in elements.UNREAD
+        and bool(element.text or len(element))
+    )
 
 
 def _without_blank_lines(text: str) -> str:
@@ -241,17 +236,12 @@ def _without_blank_lines(text: str) -> str:
     return re.sub(r"\s{2,}", lambda gap: "\n".ljust(len(gap[0])) if "\n" in gap[0] else " " * len(gap[0]), text)
 
 
-def _texts(root: Any, file: InputFile) -> list[Any]:
-    if local_name(root) not in ROOTS:  # a part of an edition
-        return [root]
-    texts = [text for text in root.iter("{*}text") if not any(True for _ in text.iterancestors(*_AROUND_NO_TEXT))]
+def find_passages(root: Any, file: InputFile) -> list[TeiPassage]:
+    texts = [root]  # a part of an edition
+    if local_name(root) in ROOTS:
+        texts = [text for text in root.iter("{*}text") if not any(True for _ in text.iterancestors(*_AROUND_NO_TEXT))]
     if not texts:
         raise LemmaflowError(f"{file.name} has no <text> element, so there is nothing to read.")
-    return texts
-
-
-def find_passages(root: Any, file: InputFile) -> list[TeiPassage]:
-    texts = _texts(root, file)
     if next(root.iter(_INCLUDE), None) is not None:
         log.warning("%s includes other files, which are not read. Give each of them as an input.", file.name)
     reader = _Reader(languages_to_read(texts, file), root.tag.removesuffix(local_name(root)))

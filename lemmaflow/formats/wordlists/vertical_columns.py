@@ -33,12 +33,6 @@ class Columns:
         return "" if lemma in _NO_LEMMA else WORD_CLASS_SUFFIX.sub("", lemma) if self.has_suffix else lemma
 
 
-def _header(file: InputFile) -> list[str]:
-    names = [name.strip().lower() for name in "".join(file.text.head[:1]).split("\t")]
-    has_both = not set(names).isdisjoint(FORM_NAMES) and not set(names).isdisjoint(_LEMMA_NAMES)
-    return names if has_both else []
-
-
 def _named(file: InputFile, names: list[str], asked: str | None, usual: Sequence[str]) -> int | None:
     if (column := find_column(names, [asked] if asked else usual)) is None and asked:
         raise LemmaflowError(f"{file.name}: no column is named {asked!r}. Give its number, counted from 1.")
@@ -63,7 +57,8 @@ def _guess_lemma(rows: Rows, form: int) -> int:
 
 def find_columns(file: InputFile, rows: Rows) -> Columns:
     """Finds the columns of words, tags and lemmas. `rows` are the first lines that are no markup."""
-    header = _header(file)
+    first = [name.strip().lower() for name in "".join(file.text.head[:1]).split("\t")]
+    header = first if set(first) & set(FORM_NAMES) and set(first) & set(_LEMMA_NAMES) else []
     names = header or next((found[1].lower().split() for found in map(_DECLARATION.match, file.text.head) if found), [])
     rows = rows[bool(header) :]
     form = _named(file, names, file.options.form_column, FORM_NAMES)
