@@ -27,16 +27,11 @@ def run(arguments: Namespace) -> None:
             is_asked = arguments.language and catalogue.best([treebank], arguments.commercial)
             if treebank is default or is_stored or is_asked:
                 code = treebank.code if treebank is default else ""
-                notes = ["stored"] * is_stored + _notes(treebank)
+                notes = ["stored"] * is_stored + ([_KINDS[treebank.kind]] if treebank.kind in _KINDS else [])
+                if treebank.words < catalogue.FEWEST_USEFUL_WORDS:
+                    notes.append("small" if treebank.words else "size and licence unknown")
                 rows.append([code, language, treebank.name, treebank.words or None, treebank.licence, ", ".join(notes)])
             unlisted -= names
     print(tabulate(rows, ["code", "language", "treebank", "words", "licence", ""], intfmt=","))
     if unlisted:
         print(f"\nAlso stored: {', '.join(sorted(unlisted))}")
-
-
-def _notes(treebank: Treebank) -> list[str]:
-    notes = [_KINDS[treebank.kind]] if treebank.kind in _KINDS else []
-    if treebank.words < catalogue.FEWEST_USEFUL_WORDS:
-        notes.append("small" if treebank.words else "size and licence unknown")
-    return notes

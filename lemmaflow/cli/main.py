@@ -10,7 +10,6 @@ from lemmaflow.cli.failures import plain_failures
 from lemmaflow.cli.parsers import models, terms, texts, uses
 
 _CONFIGURED = {"train": "train a model", "evaluate": "score a checkpoint"}
-_FAMILIES = (texts, terms, uses, models)
 
 
 def build_parsers() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentParser]]:
@@ -29,7 +28,7 @@ def build_parsers() -> tuple[argparse.ArgumentParser, dict[str, argparse.Argumen
     for name, summary in _CONFIGURED.items():
         commands.add_parser(name, help=summary)
 
-    for family in _FAMILIES:
+    for family in (texts, terms, uses, models):
         family.add_commands(command)
     return parser, commands.choices
 

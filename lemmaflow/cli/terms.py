@@ -34,7 +34,7 @@ def run(arguments: Namespace) -> None:
 
         reference_options = side_options(arguments, arguments.encoding, text_column=arguments.reference_column)
         reference_driver = replace(driver, files=reference_files, options=reference_options)
-        reference = read_reference(reference_driver) if reference_files else None
+        reference = read_reference(reference_driver) if reference_files else {}
         entries = discover_in_files(driver, options, reference)
         if format == "tbx":
             codes = {name: arguments.language or language_code(language.model) for name, language in languages.items()}

@@ -34,6 +34,10 @@ class Sentence:
         """Lists the words. They are the `forms`, unless this is an expression that has been cut."""
         return self.cut.words if self.cut else self.forms
 
+    @property
+    def as_cut(self) -> CutSentence:
+        return self.cut or CutSentence.of_words(self.forms)
+
 
 @dataclass(slots=True)
 class Lemmatized:

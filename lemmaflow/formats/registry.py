@@ -1,5 +1,6 @@
 """The list of formats, and the choice among them."""
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -12,7 +13,7 @@ from lemmaflow.formats.documents import chat, epub, markdown, odt, pdf, raw_text
 from lemmaflow.formats.documents.passages import reader
 from lemmaflow.formats.input_file import FORMS, ColumnSpec, InputFile, ReadOptions
 from lemmaflow.formats.tables import delimited, jsonl, parquet, rows, xlsx
-from lemmaflow.formats.tables.review_sheet import starts_like_review_sheet
+from lemmaflow.formats.tables.review_sheet import is_review_header
 from lemmaflow.formats.text_file import extension
 from lemmaflow.formats.wordlists import dela, pairs, vertical, words
 
@@ -77,7 +78,8 @@ def _format_of(file: InputFile) -> Format:
     named = _named_format(file)
     if named and named.is_binary:
         return named
-    if starts_like_review_sheet(file):  # it is read the same, whatever options the corpus beside it needs
+    # A review sheet is read the same, whatever options the corpus beside it needs.
+    if file.text.head and is_review_header(re.split(r'[",;\t]', file.text.head[0])):
         return FORMATS["table"]
     if named:
         return FORMATS["conllup"] if named.name in ("conllu", "cupt") and conllu_plus.recognises(file) else named

@@ -36,16 +36,14 @@ def group_variants(driver: Driver) -> Listing:
     """Groups the terms of the files by their lemma, the largest group first."""
     counts: Counter[tuple[str, str]] = Counter()
     driver.run(_VariantsJob(), EachFile(counts.update))
-    rows = {}
-    for name, language in driver.router.languages.items():
-        own = Counter({variant: count for (of, variant), count in counts.items() if of == name and variant})
-        rows[name] = _groups(language.model, own)
+    variants = driver.router.by_language(counts)
+    rows = {name: _groups(language.model, variants[name]) for name, language in driver.router.languages.items()}
     return by_language(_HEADER, rows)
 
 
 def _groups(model: LoadedModel, counts: Counter[str]) -> list[tuple[str, str, int]]:
     """Lemmas that differ only in capitals or hyphens are one, spelled as that of the commonest variant."""
-    variants = [variant for variant, _ in counts.most_common()]
+    variants = [variant for variant, _ in counts.most_common() if variant]
     model.warn_of_expressions(variants)
     members: dict[str, list[tuple[str, str]]] = defaultdict(list)
     for variant, (best,) in zip(variants, model.rank_entries(variants, 1), strict=True):

@@ -34,7 +34,7 @@ def _read_sheet(path: Path, encoding: str) -> list[list[str]] | None:
 
 
 def filled_rows(path: Path, encoding: str) -> list[list[str]]:
-    """Reads the header and filled rows of the sheet that `review` is about to replace. Refuses any other kind of file."""
+    """Reads the header and filled rows of the sheet that `review` will replace. Refuses any other kind of file."""
     if path.suffix.lower() not in (".xlsx", ".csv"):
         raise LemmaflowError(f"{path}: a review sheet's name ends in .xlsx or .csv.")
     if not path.exists():

@@ -1,6 +1,7 @@
 """Sending each text to the model of its language. A text is a file, a row of a table, a line or a request."""
 
 import itertools
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -70,6 +71,10 @@ class Router:
         chosen = dict(zip(texts, self.choose(texts), strict=True))
         present = [language for name, language in self.languages.items() if name in chosen.values()]
         return {own.name: chunk.sentences(malformed, _segment_own(own, chosen)) for own in present}
+
+    def by_language(self, counts: Counter[tuple[str, str]]) -> dict[str, Counter[str]]:
+        """Splits counts whose keys are a language's name and a word."""
+        return {name: Counter({word: n for (of, word), n in counts.items() if of == name}) for name in self.languages}
 
     def _language_of_chunk(self, chunk: Chunk) -> str:
         """Judges by the chunk's words, without its markup and its other columns."""

@@ -15,7 +15,6 @@ from lemmaflow.terms.collection import Collection, CollectionBuilder, tag_batch
 from lemmaflow.terms.entries import Entries
 from lemmaflow.terms.keys import folded
 from lemmaflow.terms.scoring.features import Features
-from lemmaflow.terms.scoring.general_language import count_forms
 from lemmaflow.terms.scoring.known_terms import evidence
 from lemmaflow.terms.scoring.scorer import Scorer, probability, weighted_sum
 from lemmaflow.terms.spellings import spellings
@@ -52,7 +51,9 @@ def terms_of_texts(
 ) -> list[Term]:
     """Discovers the terms of raw texts, each of which is a document."""
     require_tags(model)
-    general = None if reference is None else count_forms(cut for text in reference for cut in model.segment(text))
+    general = None
+    if reference is not None:
+        general = Counter(word for text in reference for cut in model.segment(text) for word in cut.words)
     return [entry.term for entry in discover(model, collect_texts(model, texts), options, general)]
 
 

@@ -61,7 +61,8 @@ class Glossary:
         self._preprocessor, self._likely_lemmas = model.preprocessor, model.likely_lemmas
         self._root = _Node({})
         numbers: dict[str, int] = {}
-        forms_in = functools.cache(self._forms_in)
+        segment = self._preprocessor.segment
+        forms_in = functools.cache(lambda run: [part.form for cut in segment(run) for part in _parts(cut, {})])
         single: dict[str, str] = {}
         for term in self._entries:
             forms = [form for run in term.split() for form in forms_in(run)]
@@ -82,9 +83,6 @@ class Glossary:
         }
         self._is_headword = functools.cache(lambda term: set(model.known_forms([term])[0]) - {term})
         self._matching: dict[str, frozenset[int]] = {}  # by form of the text: the glossary's words that it matches
-
-    def _forms_in(self, text: str) -> list[str]:
-        return [part.form for sentence in self._preprocessor.segment(text) for part in _parts(sentence, {})]
 
     def _add(self, term: str, words: list[int]) -> None:
         node = self._root

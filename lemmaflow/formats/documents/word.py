@@ -68,15 +68,11 @@ def _text_of(paragraph: Any) -> str:
     for run in paragraph.iter(f"{_W}r"):
         is_own = next(run.iterancestors(f"{_W}p", *_UNREAD)) is paragraph
         if is_own and _setting(run, "rPr", "vanish") in (None, "0", "false", "off"):
-            own = "".join(map(_characters, run))
+            parts = ((str(part.tag).removeprefix(_W), part.text or "") for part in run)
+            own = "".join(letters if name == "t" else _CHARACTERS.get(name, "") for name, letters in parts)
             is_raised = _setting(run, "rPr", "vertAlign") == "superscript"
             text += as_raised(own, text) if is_raised else own
     return text
-
-
-def _characters(element: Any) -> str:
-    name = str(element.tag).removeprefix(_W)
-    return element.text or "" if name == "t" else _CHARACTERS.get(name, "")
 
 
 def _setting(element: Any, group: str, name: str) -> str | None:

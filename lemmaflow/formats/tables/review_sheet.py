@@ -1,9 +1,6 @@
 """The columns of the sheet that `lemmaflow review` writes, and that a person fills in."""
 
-import re
 from collections.abc import Sequence
-
-from lemmaflow.formats.input_file import InputFile
 
 COLUMNS = ["form", "lemma", "alternatives", "context", "correction", "count", "expected_errors", "only_here"]
 
@@ -15,7 +12,3 @@ def is_ticked(cell: str) -> bool:
 
 def is_review_header(row: Sequence[str]) -> bool:
     return {"form", "lemma", "alternatives", "correction"} <= set(map(str.strip, row))
-
-
-def starts_like_review_sheet(file: InputFile) -> bool:
-    return bool(file.text.head) and is_review_header(re.split(r'[",;\t]', file.text.head[0]))

@@ -48,11 +48,6 @@ def _new_word(passage: TeiPassage, mark: Mark) -> Any:
     return passage.pieces[0].node.makeelement(passage.namespace + _name_for(passage, mark))
 
 
-def _is_within(passage: TeiPassage, element: Any, mark: Mark) -> bool:
-    start, end = passage.spans.get(element, (-1, -1))
-    return mark.start <= start and end <= mark.end
-
-
 def _wrap_within(passage: TeiPassage, piece: Piece, marks: list[Mark]) -> list[Any]:
     """Wraps the words of one piece in new elements, and returns those.
 
@@ -103,7 +98,8 @@ def _ends_of(passage: TeiPassage, first: Piece, last: Piece, mark: Mark) -> tupl
     common = (element for element in [first.parent, *first.parent.iterancestors()] if element in above_last)
     parent = next(element for element in common if local_name(element) not in WITHOUT_WORDS)
     opening, closing = _child_with(parent, first), _child_with(parent, last)
-    if not all(_is_within(passage, child, mark) for child in (opening, closing) if child is not None):
+    spans = (passage.spans.get(child, (-1, -1)) for child in (opening, closing) if child is not None)
+    if not all(mark.start <= start and end <= mark.end for start, end in spans):
         return None
     child = opening if opening is not None else first.node.getnext() if first.is_tail else parent[0]
     while not local_name(child) or local_name(child) in MAY_HOLD[_name_for(passage, mark)]:

@@ -56,16 +56,11 @@ def parse(file: InputFile) -> Any:
         default = "this is not well-formed XML ({}). Mend it; or, if it is plain text, add --format text"
         explanation = next((text for key, text in _EXPLANATIONS.items() if key in cause), default)
         raise error_at(file.name, error.lineno or 1, explanation.format(cause) + ".") from None
-    if local_name(root) not in ROOTS and not _is_part_of_edition(root):
+    is_tei = root.tag.startswith(_TEI_NAMESPACE) or (root.tag in _PARTS and any(True for _ in root.iter(*_ONLY_IN_TEI)))
+    if local_name(root) not in ROOTS and not (is_tei and local_name(root) in _PARTS):
         kind = "HTML" if local_name(root).lower() == "html" else f"XML with the root <{local_name(root)}>"
         raise LemmaflowError(f"{file.name} is {kind}, and lemmaflow reads only TEI. Give the text that it holds.")
     return root.getroottree()
-
-
-def _is_part_of_edition(root: Any) -> bool:
-    if root.tag in _PARTS:
-        return next(root.iter(*_ONLY_IN_TEI), None) is not None
-    return root.tag.removeprefix(_TEI_NAMESPACE) in _PARTS
 
 
 def serialize(tree: Any) -> str:

@@ -2,7 +2,7 @@
 
 import logging
 import sys
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Mapping
 from contextlib import nullcontext
 from pathlib import Path
@@ -10,15 +10,12 @@ from pathlib import Path
 from lemmaflow.errors import LemmaflowError
 from lemmaflow.files import atomic_write
 from lemmaflow.formats import tbx
-from lemmaflow.formats.base import Sentence
 from lemmaflow.formats.listings import by_language, write_listing
 from lemmaflow.tasks.driver import Driver
 from lemmaflow.tasks.jobs import EachResult, Job, ParsedChunk
 from lemmaflow.terms.collection import Collection, CollectionBuilder, TaggedBatch, tag_batch
 from lemmaflow.terms.discovery import TermOptions, discover
-from lemmaflow.terms.scoring.general_language import count_forms
 from lemmaflow.terms.term import Entry
-from lemmaflow.text.words import CutSentence
 
 log = logging.getLogger(__name__)
 
@@ -28,39 +25,31 @@ _UNDETERMINED = "und"
 Entries = Mapping[str, list[Entry]]  # by language
 
 
-def _cuts(sentences: list[Sentence]) -> list[CutSentence]:
-    return [sentence.cut or CutSentence.of_words(sentence.forms) for sentence in sentences]
-
-
 class _TagJob(Job[dict[str, TaggedBatch]]):
     def run(self, parsed: ParsedChunk) -> dict[str, TaggedBatch]:
         return {
-            language.name: tag_batch(language.model, _cuts(sentences), [parsed.place(one) for one in sentences])
-            for language, sentences in parsed.by_language
+            language.name: tag_batch(language.model, [one.as_cut for one in own], list(map(parsed.place, own)))
+            for language, own in parsed.by_language
         }
 
 
-class _CountJob(Job[dict[str, Counter[str]]]):
-    def run(self, parsed: ParsedChunk) -> dict[str, Counter[str]]:
-        return {language.name: count_forms(_cuts(sentences)) for language, sentences in parsed.by_language}
+class _CountJob(Job[Counter[tuple[str, str]]]):
+    def run(self, parsed: ParsedChunk) -> Counter[tuple[str, str]]:
+        sentences = ((language.name, sentence) for language, own in parsed.by_language for sentence in own)
+        return Counter((name, word) for name, sentence in sentences for word in sentence.words)
 
 
 def read_reference(driver: Driver) -> dict[str, Counter[str]]:
     """Counts the words of a reference corpus, by language."""
-    totals: dict[str, Counter[str]] = defaultdict(Counter)
-
-    def add(counts: dict[str, Counter[str]]) -> None:
-        for name, own in counts.items():
-            totals[name].update(own)
-
-    driver.run(_CountJob(), EachResult(add))
-    if not any(totals.values()):
+    counts: Counter[tuple[str, str]] = Counter()
+    driver.run(_CountJob(), EachResult(counts.update))
+    if not counts:
         raise LemmaflowError("The reference corpus has no words. Give general texts in the documents' language.")
-    return totals
+    return driver.router.by_language(counts)
 
 
 def discover_in_files(
-    driver: Driver, options: Mapping[str, TermOptions], reference: Mapping[str, Counter[str]] | None
+    driver: Driver, options: Mapping[str, TermOptions], reference: Mapping[str, Counter[str]]
 ) -> Entries:
     """Discovers each language's terms apart. One that the reference lacks uses its model's word frequencies."""
     builders = {name: CollectionBuilder() for name in driver.router.languages}
@@ -73,7 +62,7 @@ def discover_in_files(
     entries, words = {}, 0
     for name, language in driver.router.languages.items():
         collection = Collection(builders.pop(name))
-        entries[name] = discover(language.model, collection, options[name], (reference or {}).get(name) or None)
+        entries[name] = discover(language.model, collection, options[name], reference.get(name) or None)
         words += len(collection)
     if not any(entries.values()):
         log.warning("No terms were found in these %d words. Give more text, or add --all.", words)

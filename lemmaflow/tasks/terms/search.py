@@ -50,7 +50,7 @@ class SearchJob(Job[list[Hit]]):
         return [hit for hits in parsed.map(partial(self._search, parsed)) for hit in hits]
 
     def _search(self, parsed: ParsedChunk, language: Language, sentences: list[Sentence]) -> Iterator[list[Hit]]:
-        cuts = [sentence.cut or CutSentence.of_words(sentence.forms) for sentence in sentences]
+        cuts = [sentence.as_cut for sentence in sentences]
         found = self.index(language).find(cuts, self._overlapping)
         for sentence, cut, matches in zip(sentences, cuts, found, strict=True):
             yield list(_hits(parsed, language.name, sentence, cut, matches)) if matches else []

@@ -85,7 +85,10 @@ def _rows(total: _Counts, language: Language) -> list[Cells]:
             uninflected = Counter({use: count for use, count in uses.items() if use.form == lemma and use.gender})
             gender = next(filter(None, _commonest(uninflected or uses, "gender")), None) if upos == "NOUN" else None
             frequency = round(language.model.frequency(lemma), 2) or None
-            cells = [lemma, upos or None, uses.total(), documents[lemma, upos], forms, _example(total, uses)]
+            # The commonest use is shown. The first may be misread, as the noun `pas` for the negation.
+            shown = max(uses, key=lambda use: ((use, True) in total.examples, uses[use]))
+            example = total.examples.get((shown, True)) or total.examples[shown, False]
+            cells = [lemma, upos or None, uses.total(), documents[lemma, upos], forms, example]
             rows.append([*cells, frequency, total.places[next(iter(uses)).analysis], gender])
     return rows
 
@@ -95,12 +98,6 @@ def _commonest(uses: Counter[Use], attribute: str) -> list[str]:
     for use, count in uses.items():
         counts[getattr(use, attribute)] += count
     return [value for value, _ in counts.most_common()]
-
-
-def _example(total: _Counts, uses: Counter[Use]) -> str:
-    """Shows the commonest use. The first may be one that the model has misread, as the noun `pas` for the negation."""
-    use = max(uses, key=lambda use: ((use, True) in total.examples, uses[use]))
-    return total.examples.get((use, True)) or total.examples[use, False]
 
 
 class _CountJob(Job[_Counts]):

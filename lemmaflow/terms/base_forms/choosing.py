@@ -65,7 +65,8 @@ def _proposals(terms: Sequence[Sequence[Usage]], capitals: list[str], model: Ter
     ranked = iter(model.rank_expressions([text for own in asked for text, _ in own], _CHOICES))
     proposals = []
     for usages, own in zip(terms, asked, strict=True):
-        attested = {usage.text.lower() for usage in usages if _may_be_cited(usage)}
+        nouns = ((usage, word) for usage in usages for word in usage.words if word.tags.upos in NOUNS)
+        attested = {usage.text.lower() for usage, noun in nouns if is_cited_case(noun.tags)}
         votes: dict[str, float] = {}
         for text, count in own:
             for lemma, share in next(ranked):
@@ -74,10 +75,6 @@ def _proposals(terms: Sequence[Sequence[Usage]], capitals: list[str], model: Ter
                 votes[lemma] = votes.get(lemma, 0) + count**0.5 * share * odds
         proposals.append(votes)
     return proposals
-
-
-def _may_be_cited(usage: Usage) -> bool:
-    return any(word.tags.upos in NOUNS and is_cited_case(word.tags) for word in usage.words)
 
 
 def _best(votes: dict[str, float], usage: Usage) -> str:

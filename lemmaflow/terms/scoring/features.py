@@ -28,7 +28,6 @@ class Features:
     def __init__(self, candidates: Candidates, model: TermModel, reference: Counter[str] | None) -> None:
         self.candidates, self._collection, self._keys = candidates, candidates.collection, candidates.keys
         self._first, self._last = candidates.starts, candidates.stops - 1
-        self._is_content = candidates.is_content
         self._scale = min((_FITTED_WORDS / len(self._collection)) ** 0.5, _LARGEST_SCALE)
         self._frequency = self._general_frequencies(model, reference)  # for each key
         self._has_capital = self._collection.meaningful_capitals()
@@ -39,10 +38,12 @@ class Features:
         frequency = mean(self._frequency[key])
         is_name = mean(has_upos("PROPN")[self._first])
         has_capital = mean((self._has_capital & ~self._collection.sentence_initial())[self._first])
+        beginnings = numbered([text[:BEGINNING] for text in self._keys.texts])
+        beginning_counts = self._log_count(np.bincount(beginnings, self._keys.counts))[beginnings]
         return self._shared | {
             "frequency": frequency,
             "unknown to the language": frequency <= RAREST,
-            "log count of words with its beginning": mean(self._log_counts_of_beginnings()[key]),
+            "log count of words with its beginning": mean(beginning_counts[key]),
             "capital": has_capital,
             "capital, times log count": has_capital * self._shared["log count"],
             "name": is_name,
@@ -74,7 +75,7 @@ class Features:
             "frequency of its rarest word": frequencies.min(axis=1),
             "a word unknown to the language": frequencies.min(axis=1) <= RAREST,
             "frequency above 5 of its commonest word": (frequencies.max(axis=1) - 5).clip(0),
-            "content words beyond three": (mean(self._sum(self._is_content)) - 3).clip(0),
+            "content words beyond three": (mean(self._sum(self.candidates.is_content)) - 3).clip(0),
             "adpositions": mean(self._sum(has_upos("ADP"))),
             "determiners": mean(self._sum(has_upos("DET"))),
             "verbs": mean(self._sum(has_upos("VERB"))),
@@ -107,6 +108,8 @@ class Features:
 
     def _surroundings(self) -> Columns:
         has_upos, each = self._collection.has_upos, self._collection.each
+        sentence_at = self._collection.sentence_at
+        capital_shares = np.bincount(sentence_at, self._has_capital) / np.bincount(sentence_at)
         return {
             "noun beside it": self._beside(has_upos("NOUN")),
             "name beside it": self._beside(has_upos("PROPN", "X")),
@@ -115,7 +118,7 @@ class Features:
             "hyphen beside it": self._beside(each(is_hyphen)),
             "quotation mark beside it": self._beside(each(lambda word: word.form in _QUOTATION_MARKS)),
             "comma or conjunction beside it": self._beside(has_upos("CCONJ") | each(lambda word: word.form == ",")),
-            "share of capitals in its sentence": self.candidates.mean(self._sentence_mean(self._has_capital)),
+            "share of capitals in its sentence": self.candidates.mean(capital_shares[sentence_at[self._first]]),
         }
 
     def _general_frequencies(self, model: TermModel, reference: Counter[str] | None) -> Array:
@@ -131,11 +134,6 @@ class Features:
         frequency = np.zeros(len(self._keys.texts), np.float32)
         np.maximum.at(frequency, [key for key, _ in pairs], [of_word[text] for _, text in pairs])
         return frequency
-
-    def _log_counts_of_beginnings(self) -> Array:
-        """Counts for each key how often the collection has a word that begins like it."""
-        beginnings = numbered([key[:BEGINNING] for key in self._keys.texts])
-        return self._log_count(np.bincount(beginnings, self._keys.counts))[beginnings]
 
     def _nesting(self) -> Array:
         """Computes the largest share of a candidate's occurrences that one repeated longer candidate holds."""
@@ -166,15 +164,10 @@ class Features:
         before, after = np.roll(values & goes_on, 1), np.roll(values, -1) & goes_on
         return self.candidates.mean(before[self._first]) + self.candidates.mean(after[self._last])
 
-    def _sentence_mean(self, values: Array) -> Array:
-        sentence_at = self._collection.sentence_at
-        means = np.bincount(sentence_at, values) / np.bincount(sentence_at)
-        return means[sentence_at[self._first]]
-
     def _content_words(self, of_keys: Array) -> Array:
         """Builds a row for each candidate with the values of its content words, some of them repeated."""
         first = self.candidates.edges[:-1]
         starts, lasts = self._first[first], self._last[first]
         positions = np.minimum(starts[:, None] + np.arange(MOST_WORDS), lasts[:, None])
-        positions = np.where(self._is_content[positions], positions, lasts[:, None])
+        positions = np.where(self.candidates.is_content[positions], positions, lasts[:, None])
         return of_keys[self._keys.at[positions]]

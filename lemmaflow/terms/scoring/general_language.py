@@ -2,21 +2,15 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from lemmaflow.terms.keys import folded
 from lemmaflow.terms.term import TermModel
-from lemmaflow.text.words import CutSentence
 
 RAREST = 1.0
 # Without frequencies, all that a model can say is whether its treebank had a word.
 _IN_TREEBANK, _NOT_IN_TREEBANK = 5.0, 3.2
 _COUNT_OF_UNSEEN = 0.05
-
-
-def count_forms(sentences: Iterable[CutSentence]) -> Counter[str]:
-    """Counts the words of a reference corpus."""
-    return Counter(word for sentence in sentences for word in sentence.words)
 
 
 def general_frequencies(words: Sequence[str], model: TermModel, reference: Counter[str] | None) -> list[float]:
