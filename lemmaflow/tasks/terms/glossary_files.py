@@ -13,6 +13,7 @@ from lemmaflow.formats import tbx
 from lemmaflow.formats.base import Document
 from lemmaflow.formats.input_file import FORM_NAMES, ColumnSpec, ReadOptions
 from lemmaflow.formats.registry import open_document
+from lemmaflow.formats.tables.guards import unguarded
 from lemmaflow.formats.tables.table import as_text, find_column
 from lemmaflow.formats.text_file import extension
 from lemmaflow.languages import catalogue
@@ -118,7 +119,8 @@ def _document_rows(document: Document, model: LoadedModel) -> Iterator[_Row]:
     for chunk in document.chunks:
         for sentence in chunk.sentences(document.file.malformed, model.segment):
             if (record := chunk.record(sentence)) and record.words:
-                cells = map(as_text, chunk.other_cells(sentence.positions[0])) if columns else ()
+                values = chunk.other_cells(sentence.positions[0]) if columns else ()
+                cells = (unguarded(as_text(value)) for value in values)  # the output guards the joined cell
                 yield html.unescape(record.text).rstrip(",; "), dict(zip(columns, cells, strict=False))
     if skipped := document.file.malformed.lines:
         log.warning("%s: skipped %d malformed lines, the first at line %d", path, len(skipped), skipped[0][0])
