@@ -48,7 +48,7 @@ def parse(file: InputFile) -> Any:
     if is_decoded:
         content = "".join(file.text.pieces()).encode()
     try:
-        root = etree.fromstring(content, parser)
+        root: Any = etree.fromstring(content, parser)
     except etree.XMLSyntaxError as error:
         cause = str(error.msg).partition(", line")[0].strip()
         if not is_decoded and re.match(rb"<\?xml [^>]*utf-16", content[:100], re.IGNORECASE):

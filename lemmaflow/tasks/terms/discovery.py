@@ -12,7 +12,7 @@ from lemmaflow.files import atomic_write
 from lemmaflow.formats import tbx
 from lemmaflow.formats.listings import by_language, write_listing
 from lemmaflow.tasks.driver import Driver
-from lemmaflow.tasks.jobs import EachResult, Job, ParsedChunk
+from lemmaflow.tasks.jobs import EachFile, EachResult, Job, ParsedChunk
 from lemmaflow.terms.collection import Collection, CollectionBuilder, TaggedBatch, tag_batch
 from lemmaflow.terms.discovery import TermOptions, discover
 from lemmaflow.terms.term import Entry
@@ -42,7 +42,7 @@ class _CountJob(Job[Counter[tuple[str, str]]]):
 def read_reference(driver: Driver) -> dict[str, Counter[str]]:
     """Counts the words of a reference corpus, by language."""
     counts: Counter[tuple[str, str]] = Counter()
-    driver.run(_CountJob(), EachResult(counts.update))
+    driver.run(_CountJob(), EachFile(counts.update))
     if not counts:
         raise LemmaflowError("The reference corpus has no words. Give general texts in the documents' language.")
     return driver.router.by_language(counts)
