@@ -52,9 +52,7 @@ class Rule(NamedTuple):
 
 @dataclass
 class ContractionRules:
-    known: dict[str, list[str]] = field(
-        default_factory=dict
-    )  # a plain token's expansions; itself, if it may stay whole
+    known: dict[str, list[str]] = field(default_factory=dict)  # a plain token's expansions, which may include itself
     in_context: Classifier = field(default_factory=Classifier)  # chooses where a token has several
     rules: list[Rule] = field(default_factory=list)
     for_new_tokens: Classifier = field(default_factory=Classifier)  # says whether a rule holds

@@ -14,15 +14,15 @@ def cut_run(
     run: str, following: str, tokenizer: Tokenizer, vocabulary: Vocabulary
 ) -> Iterator[tuple[str, str, int, int]]:
     """Gives each token's form, clean form, start and end. `following` is the kind of the next run's first character."""
-    cleaned = runs.clean(run, vocabulary)
-    text, cuts = cleaned.text, [0]
+    text, typed_offsets = runs.clean(run, vocabulary)
+    cuts = [0]
     for start in range(0, len(text), LONGEST_RUN):
         stretch = text[start : start + LONGEST_RUN]
         cuts += [start + cut for cut in _token_ends(stretch, following, tokenizer, vocabulary)]
     for start, end in itertools.pairwise(cuts):
-        first, last, clean = cleaned.typed_place(start), cleaned.typed_place(end), text[start:end]
-        form = run[first:last] if cleaned.edges else clean
-        if cleaned.edges and len(form.split()) != 1 or form[-1:].isspace():  # it is broken over two lines
+        first, last, clean = typed_offsets[start], typed_offsets[end], text[start:end]
+        form = run[first:last]
+        if len(form.split()) != 1 or form[-1:].isspace():  # it is broken over two lines
             form, last = clean, first + len(form.rstrip())
         yield form, clean, first, last
 

@@ -2,8 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
 
 import regex
 
@@ -22,24 +21,15 @@ _UNCLEAN = re.compile(rf"[\s{INVISIBLE}]")
 _WORD_AT_END, _WORD_AT_START = re.compile(r"[\w\-]*$"), re.compile(r"[\w\-]*")
 
 
-@dataclass
-class CleanRun:
-    text: str
-    edges: list[int] | None  # for each offset in `text`, the offset in the run as it was typed; None if they are equal
-
-    def typed_place(self, offset: int) -> int:
-        return offset if self.edges is None else self.edges[offset]
-
-
-def clean(run: str, vocabulary: Vocabulary) -> CleanRun:
-    """Gives the run in NFC, without invisible characters, and with a broken word made whole."""
+def clean(run: str, vocabulary: Vocabulary) -> tuple[str, Sequence[int]]:
+    """Gives the run in NFC, without invisible marks and with a broken word made whole; and its offsets as typed."""
     if not _UNCLEAN.search(run) and unicodedata.is_normalized("NFC", run):
-        return CleanRun(run, None)
+        return run, range(len(run) + 1)
     text, edges = "", []
     for piece, start in _visible_pieces(run, vocabulary):
         edges += [start if text else 0] * len(piece)
         text += piece
-    return CleanRun(text, [*edges, len(run)])
+    return text, [*edges, len(run)]
 
 
 def _visible_pieces(run: str, vocabulary: Vocabulary) -> Iterator[tuple[str, int]]:

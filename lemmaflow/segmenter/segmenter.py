@@ -108,10 +108,7 @@ class Segmenter:
         return spellings if is_other_word else spellings | {abbreviation.lower()}
 
     def _corpus_cuts_stop_off(self, abbreviation: str) -> bool:
-        """Says whether the corpus has the abbreviation only without its full stop.
-
-        Polish treebanks have `prof` and its full stop as two words, so the model knows no `prof.`.
-        """
+        # Polish treebanks have `prof` and its full stop as two words, so the model knows no `prof.`.
         word = plain(abbreviation)
         return bool(self.tokens.classifier.names) and word in self.vocabulary and f"{word}." not in self.vocabulary
 
@@ -141,10 +138,7 @@ class Segmenter:
         return sentences
 
     def _sentence_ends(self, text: str, tokens: Tokens) -> Iterator[int]:
-        """Yields the index after each sentence's last token.
-
-        A blank line always ends a sentence, and a single line break never does.
-        """
+        # Each end is the index after a last token. A blank line always ends a sentence, and one line break never does.
         breaks = [bisect.bisect_left(tokens.starts, found.start()) for found in runs.PARAGRAPH_BREAK.finditer(text)]
         for first, last in itertools.pairwise(sorted({0, *breaks, len(tokens.forms)})):
             facts = LazyFacts(tokens.cleans[first:last], self._cutter.facts)

@@ -81,7 +81,8 @@ class SentenceSplitter:
         ends, start = [], 0
         for index in self.open_positions(flags, spaced):
             is_end = default_end(tokens, spaced, index)
-            if self._has_learnt(tokens[index - 1]):
+            left = tokens[index - 1]
+            if not left.is_final or left.plain[-1] in self._final_marks:
                 is_end = self.rules.classifier.score(features(tokens, spaced, start, index, is_end)) > 0
             if is_end:
                 ends.append(start := index)
@@ -94,9 +95,6 @@ class SentenceSplitter:
             return indexes
         others = indexes_with(flags, STARTS_OTHERWISE)
         return sorted(indexes + [n for n in others if n and spaced[n] and not flags[n - 1] & ENDS_IN_MARK])
-
-    def _has_learnt(self, left: TokenFacts) -> bool:
-        return not left.is_final or left.plain[-1] in self._final_marks
 
 
 def _open_after(flag: int, flags: bytes | bytearray, spaced: Sequence[bool]) -> list[int]:

@@ -4,8 +4,8 @@ A model without a segmenter cuts by these.
 """
 
 import bisect
-import functools
 import itertools
+import operator
 import re
 
 import regex
@@ -39,9 +39,8 @@ def _masked(text: str) -> str:
 
 
 def addresses(run: str) -> list[Span]:
-    return (
-        [found.span() for found in _ADDRESS.finditer(run)] if "@" in run or "/" in run or "www." in run.lower() else []
-    )
+    may_have_one = "@" in run or "/" in run or "www." in run.lower()
+    return [found.span() for found in _ADDRESS.finditer(run)] if may_have_one else []
 
 
 def handles_and_smileys(run: str) -> list[Span]:
@@ -70,10 +69,6 @@ def _word_edges(paragraph: str, masked: str) -> list[int]:
     return sorted(edges)
 
 
-def _sentence_of(ends: list[int], word: Span) -> int:
-    return bisect.bisect(ends, word[0])
-
-
 def segment(text: str) -> list[CutSentence]:
     """Cuts raw text into sentences and words at Unicode's boundaries. A blank line always ends a sentence."""
     from icu4py.breakers import SentenceBreaker
@@ -85,8 +80,9 @@ def segment(text: str) -> list[CutSentence]:
         ends = list(itertools.accumulate(map(len, SentenceBreaker(masked, "und"))))
         edges = _word_edges(paragraph[0], masked)
         words = [run.span() for start, end in itertools.pairwise(edges) for run in _RUN.finditer(masked, start, end)]
-        for _, sentence in itertools.groupby(words, functools.partial(_sentence_of, ends)):
-            spans = [(offset + start, offset + end) for start, end in sentence]
+        numbered = [(bisect.bisect(ends, start), offset + start, offset + end) for start, end in words]
+        for _, sentence in itertools.groupby(numbered, operator.itemgetter(0)):
+            spans = [(start, end) for _, start, end in sentence]
             forms = [text[start:end] for start, end in spans]
             sentences.append(CutSentence(text, forms, [start for start, _ in spans], [end for _, end in spans]))
     return sentences

@@ -69,10 +69,7 @@ class Spelling:
         return replacements | unused | self._other_conventions
 
     def _is_letter(self, character: str) -> bool:
-        """Says whether the corpus uses this unusual apostrophe or hyphen, which then counts as a letter.
-
-        Some languages write a sound with one kind of apostrophe, and elide with another.
-        """
+        # Some languages write a sound with one kind of apostrophe, and elide with another.
         return character not in "'\u2019-" and character in self._used
 
     @cached_property
@@ -95,10 +92,8 @@ class Spelling:
             return form
         if (linked := _LINKED_CLITIC.fullmatch(form)) and self._is_known(linked[1]):
             return linked[1]
-        if (
-            form.startswith(tuple(HYPHENS)) and form[1:].isalpha() and self._is_known(form[1:])
-        ):  # a clitic that the corpus lacks
-            return form[1:]
+        if form.startswith(tuple(HYPHENS)) and form[1:].isalpha() and self._is_known(form[1:]):
+            return form[1:]  # a clitic that the corpus lacks
         folded = "".join(self._fold(letter, form) for letter in self._letters(form))
         if folded != form and not self._is_known(nfc(folded)):  # Greek τὸ is το, although a grave is mostly an acute
             unmarked = "".join(self._fold(letter, form, swaps_marks=False) for letter in self._letters(form))
@@ -107,14 +102,12 @@ class Spelling:
         return nfc(folded) if folded and (is_word or self._is_known(folded)) else form
 
     def _letters(self, form: str) -> list[str]:
-        """Cuts the form into its letters, each with its marks.
-
-        An editor's brackets within a word are no letters, but a corpus may spell élu(e).
-        """
+        # An editor's brackets within a word are no letters, but a corpus may spell élu(e).
         brackets = _EDITORS_BRACKETS if "(" in self._used else _ANY_BRACKETS
         without_brackets = brackets.sub(r"\1", form)
         is_within_word = without_brackets != form and not brackets.fullmatch(form)
-        return _LETTER.findall(without_brackets if is_within_word and _is_word(without_brackets) else form)
+        is_word = is_within_word and all(unicodedata.category(character)[0] in "LM" for character in without_brackets)
+        return _LETTER.findall(without_brackets if is_word else form)
 
     def _fold(self, letter: str, form: str, swaps_marks: bool = True) -> str:
         lower = letter.replace("İ", "i").lower()  # Python would add a dot, which then looks like an unused accent
@@ -143,10 +136,7 @@ class Spelling:
         return kept
 
     def _has_script_of(self, mark: str) -> bool:
-        """Says whether the mark is a point of Hebrew or Arabic script, and the corpus has letters of either.
-
-        Only those optional points are left out; elsewhere such marks are vowels.
-        """
+        # Only the optional points of Hebrew and Arabic script are left out; elsewhere such marks are vowels.
         return "\u0591" <= mark <= "\u06ed" and any("\u05d0" <= letter <= "\u06d3" for letter in self._used)
 
     def has_own_letters(self, form: str) -> bool:
@@ -176,7 +166,3 @@ class Spelling:
             restored += letter if self._is_own(letter, form) else found
             index += len(folded)
         return nfc(restored + lemma[index:])
-
-
-def _is_word(text: str) -> bool:
-    return all(unicodedata.category(character)[0] in "LM" for character in text)

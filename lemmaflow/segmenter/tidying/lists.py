@@ -24,10 +24,7 @@ def item_edits(text: str, known: KnownWords) -> Iterator[Edit]:
 
 
 def _items(text: str) -> list[re.Match[str]]:
-    """Finds the lines that begin an item of a list.
-
-    A wrapped line may begin with a dash or a number too, so an item needs a neighbour, or a colon before it.
-    """
+    # A wrapped line may begin with a dash or a number too, so an item needs a neighbour, or a colon before it.
     items: dict[int, re.Match[str]] = {}
     expected: dict[str, re.Match[str]] = {}  # for each marker that would go on with a list, that list's last item
     previous_end = 0

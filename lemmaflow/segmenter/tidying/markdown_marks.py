@@ -89,10 +89,7 @@ def _may_close(mark: str, before: str, after: str) -> bool:
 
 
 def _is_of_spaced_word(character: str) -> bool:
-    """Says whether the character is a digit, or a letter of a script with capitals.
-
-    Scripts without capitals may lack spaces too, so that a mark has to stand between their letters.
-    """
+    # Scripts without capitals may lack spaces too, so that a mark has to stand between their letters.
     return character.isdigit() or character.islower() or character.isupper()
 
 
