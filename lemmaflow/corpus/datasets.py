@@ -2,17 +2,17 @@
 
 import hashlib
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from lemmaflow.corpus import splits
-from lemmaflow.corpus.overlap import Passages
 from lemmaflow.corpus.reading import read_labelled
 from lemmaflow.errors import LemmaflowError
 from lemmaflow.files import require_file
 from lemmaflow.formats.input_file import ReadOptions
 from lemmaflow.limits import WINDOW_WORDS
+from lemmaflow.text.loose_keys import without_accents
 from lemmaflow.text.records import Record, cut_long_sentences
 
 log = logging.getLogger(__name__)
@@ -20,6 +20,9 @@ log = logging.getLogger(__name__)
 UNITS = ("auto", "types", "tokens")
 _DEV_SHARE = 0.1
 _DEV_SHARE_IN_FOLD = 0.04  # the papers' folds hold nothing out, so ours give up as little as they can
+_NGRAM = 6  # words
+_SHORTEST_SENTENCE = 4  # shorter ones recur by chance
+_VARIANTS = str.maketrans("vj", "ui")
 
 
 @dataclass(frozen=True)
@@ -47,7 +50,7 @@ class Corpus:
     name: str
     parts: dict[str, list[Record]]
     files: list[DataFile]
-    ignore_case: bool
+    ignore_case: bool = False
     has_no_dev: bool = False  # it has no dev file, and none is to be held out from its training part
     convention: str = ""
     group_of: splits.GroupOf = splits.by_lemma
@@ -69,7 +72,7 @@ def describe_file(source: str, part: str, path: Path) -> DataFile:
 
 
 def load_corpus(
-    name: str, paths: dict[str, list[Path]], options: ReadOptions, unit: str = "auto", ignore_case: bool = False
+    name: str, paths: dict[str, list[Path]], options: ReadOptions, unit: str = "auto", convention: str = ""
 ) -> Corpus:
     """Reads a source's files. `unit` is `types` for a dictionary, and `tokens` for expressions from a corpus."""
     if unit not in UNITS:
@@ -78,13 +81,14 @@ def load_corpus(
     def read(part: str, path: Path) -> list[Record]:
         if part != "words":
             records = read_labelled(path, options, as_entries=unit != "auto")
+            records = [replace(record, convention=convention) if record.is_sentence else record for record in records]
             return [replace(record, attested=True) for record in records] if unit == "tokens" else records
         entries = read_labelled(path, ReadOptions(encoding=options.encoding), as_entries=True)
         return [replace(entry, kind="word") for entry in entries if not entry.is_sentence]
 
     files = [describe_file(name, part, path) for part, found in paths.items() for path in found]
     parts = {part: [record for path in found for record in read(part, path)] for part, found in paths.items()}
-    return Corpus(name, parts, files, ignore_case)
+    return Corpus(name, parts, files, convention=convention)
 
 
 def deriving_expressions(corpus: Corpus) -> Corpus:
@@ -151,16 +155,21 @@ def without_scored_sentences(records: list[Record], sets: Sequence[EvaluationSet
     """
     if not sets or not any(record.is_sentence for record in records):
         return records
-    scored = Passages(record for data in sets for record in data.records)
-    kept = [record for record in records if record.corrected or not scored.hold(record)]
+    scored = {ngram for data in sets for record in data.records for ngram in _ngrams(record)}
+    kept = [record for record in records if record.corrected or not _shares_a_third(record, scored)]
     if left_out := len(records) - len(kept):
         log.warning("%s: %d sentences are left out, since a dev or test set of this run has them.", name, left_out)
     return kept
 
 
-def with_convention(corpus: Corpus, convention: str) -> Corpus:
-    parts = {
-        part: [replace(record, convention=convention) if record.is_sentence else record for record in records]
-        for part, records in corpus.parts.items()
-    }
-    return replace(corpus, parts=parts, convention=convention)
+def _shares_a_third(record: Record, ngrams: set[int]) -> bool:
+    found = [ngram in ngrams for ngram in _ngrams(record)] if ngrams else []
+    return any(found) and 3 * sum(found) >= len(found)
+
+
+def _ngrams(record: Record) -> Iterator[int]:
+    # N-grams are compared, since two editions may punctuate a text and end its sentences differently.
+    words = [without_accents(word.lower()).translate(_VARIANTS) for word in record.words if word.isalpha()]
+    if record.is_sentence and len(words) >= _SHORTEST_SENTENCE:
+        for start in range(max(len(words) - _NGRAM, 0) + 1):
+            yield hash(tuple(words[start : start + _NGRAM]))

@@ -1,7 +1,6 @@
 """Hunspell dictionaries: a `.dic` file of stems with flags, and an `.aff` file that says how to read them."""
 
 import re
-from dataclasses import dataclass, field
 from pathlib import Path
 
 from lemmaflow.errors import LemmaflowError, no_words_in
@@ -16,31 +15,22 @@ _SETTING = re.compile(rb"^(?:\xef\xbb\xbf)?(SET|FLAG|FORBIDDENWORD|AF)[ \t]+(\S+
 _ONE_FLAG = {b"long": rb"..", b"num": rb"\d+", b"UTF-8": rb".[\x80-\xbf]*"}
 
 
-@dataclass
 class _AffixSettings:
     """The settings of an `.aff` file. Flags stay bytes, since they need not be text in the file's encoding."""
 
-    encoding: str | None = None
-    one_flag: bytes = b"."
-    forbidden: bytes | None = None  # the flag of misspellings
-    aliases: list[bytes] = field(default_factory=list)  # an entry may give a number from 1 in the place of its flags
-
-    @classmethod
-    def read(cls, path: Path) -> "_AffixSettings":
-        found = _SETTING.findall(path.read_bytes())
+    def __init__(self, content: bytes) -> None:
+        found = _SETTING.findall(content)
         values = dict(found)
         declared = values.get(b"SET", b"").decode("ascii", "replace")
-        return cls(
-            encoding=declared.removeprefix("microsoft-").replace("TIS620-2533", "tis-620") or None,  # Python's names
-            one_flag=_ONE_FLAG.get(values.get(b"FLAG", b""), b"."),
-            forbidden=values.get(b"FORBIDDENWORD"),
-            aliases=[value for name, value in found if name == b"AF"][1:],  # the first line counts them
-        )
+        self.encoding = declared.removeprefix("microsoft-").replace("TIS620-2533", "tis-620")  # Python's names
+        self._one_flag = _ONE_FLAG.get(values.get(b"FLAG", b""), b".")
+        self._forbidden = values.get(b"FORBIDDENWORD")  # the flag of misspellings
+        self._aliases = [value for name, value in found if name == b"AF"][1:]  # the first line counts them
 
     def forbids(self, flags: bytes) -> bool:
-        if flags.isdigit() and 0 < int(flags) <= len(self.aliases):
-            flags = self.aliases[int(flags) - 1]
-        return self.forbidden in re.findall(self.one_flag, flags)
+        if flags.isdigit() and 0 < int(flags) <= len(self._aliases):  # a number from 1 may stand for the flags
+            flags = self._aliases[int(flags) - 1]
+        return self._forbidden in re.findall(self._one_flag, flags)
 
 
 def is_hunspell(path: Path) -> bool:
@@ -55,7 +45,7 @@ def is_hunspell(path: Path) -> bool:
 def read_hunspell(path: Path, encoding: str) -> dict[str, str]:
     """Reads each word with its flags. An encoding that the affix file declares overrules the given one."""
     affixes = path.with_suffix(".aff")
-    settings = _AffixSettings.read(affixes) if affixes.is_file() else _AffixSettings()
+    settings = _AffixSettings(affixes.read_bytes() if affixes.is_file() else b"")
     encoding = settings.encoding or encoding
     try:
         lines = list(filter(_has_content, TextFile(path, encoding)))

@@ -62,10 +62,8 @@ class Archive:
         return json.loads(self._zip.read(f"{part}.json"), object_hook=restore)
 
     def _array(self, name: str) -> Array:
-        """Reads an array. A large one that is not compressed becomes a view of the archive's bytes.
-
-        Hashes and vectors are most of a model, and a copy would put them in memory twice.
-        """
+        # A large one that is not compressed becomes a view of the archive's bytes.
+        # Hashes and vectors are most of a model, and a copy would put them in memory twice.
         with self._zip.open(name) as file:
             array = np.lib.format.read_array(file, allow_pickle=False)  # this also checks them for damage
         member = self._zip.getinfo(name)

@@ -36,15 +36,9 @@ class ModelFile:
 
     def write(self, path: Path) -> None:
         network = {"calibration": self.calibration, "graphs": self.graphs, "settled": to_stored(self.settled)}
+        info = {"format": FORMAT, **self.info}
         with atomic_write(path) as file:
-            write_archive(
-                file,
-                {
-                    "info": {"format": FORMAT, **self.info},
-                    "frontend": self.preprocessor.to_stored(),
-                    "network": network,
-                },
-            )
+            write_archive(file, {"info": info, "frontend": self.preprocessor.to_stored(), "network": network})
 
     @classmethod
     def parse(cls, content: bytes, name: object) -> "ModelFile":

@@ -27,10 +27,7 @@ def is_stored(name: str) -> bool:
 
 
 def _choice_file(language: str) -> Path:
-    """Locates the file that names a language's chosen model.
-
-    A code that the catalogue no longer has may still have its file.
-    """
+    # A code that the catalogue no longer has may still have its file.
     treebanks = catalogue.named(language)
     return models_root() / f"{treebanks[0].code if treebanks else language.casefold()}.choice"
 

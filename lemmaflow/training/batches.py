@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 import numpy as np
 import torch
-from torch.utils.data import Dataset, Sampler
+from torch.utils.data import Dataset, Sampler, default_convert
 
 from lemmaflow.heads.codec import RunStage
 from lemmaflow.heads.targets import TargetBuilder
-from lemmaflow.layers.head import IGNORED, Tensors
+from lemmaflow.layers.head import IGNORED
 from lemmaflow.layers.network import Batch
 from lemmaflow.model.preprocessor import Preprocessor
 from lemmaflow.text.arrays import Array, Arrays, lengths_of
@@ -73,13 +73,9 @@ class BatchDataset(Dataset[Batch]):
         tag_set = self._preprocessor.tag_set
         encoded = self._transformer_inputs([self.targets.examples[example].words for example in examples])
         return Batch(
-            forms=_tensors(head.form_inputs | self._preprocessor.embedding_inputs(head.forms)),
-            sequences=_tensors({"rows": rows, "counts": counts, "follows": follows} | encoded),
+            forms=default_convert(head.form_inputs | self._preprocessor.embedding_inputs(head.forms)),
+            sequences=default_convert({"rows": rows, "counts": counts, "follows": follows} | encoded),
             indexes=torch.as_tensor(np.flatnonzero(is_word)),
-            words=_tensors(head.words),
+            words=default_convert(head.words),
             tags=torch.as_tensor(tag_set.numbers(records, IGNORED)) if tag_set else None,
         )
-
-
-def _tensors(arrays: Arrays) -> Tensors:
-    return {name: torch.as_tensor(values) for name, values in arrays.items()}

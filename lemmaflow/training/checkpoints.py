@@ -187,10 +187,7 @@ class AtomicCheckpointIO(TorchCheckpointIO):
 
 
 def _merit(epoch: dict[str, float]) -> float:
-    """Computes the dev score by which the best epoch is chosen.
-
-    Tags count too, or a lucky lemma score would choose an epoch whose tagger is still learning.
-    """
+    # Tags count too, or a lucky lemma score would choose an epoch whose tagger is still learning.
     return epoch["dev_accuracy"] + (epoch.get("dev_upos_accuracy", 0) + epoch.get("dev_feats_accuracy", 0)) / 2
 
 

@@ -28,7 +28,7 @@ from lemmaflow.training.config.identity import RunIdentity, flattened, identity_
 from lemmaflow.training.config.schema import ScheduleConfig, SourceConfig, TrainConfig, paths_of
 from lemmaflow.training.fine_tuning import fine_tuning_schedule, fine_tuning_splits
 from lemmaflow.training.parts import import_class
-from lemmaflow.training.preparation import prepare
+from lemmaflow.training.preparation import Run, prepare
 from lemmaflow.training.pretrained.word_encoder import frozen_encoder
 from lemmaflow.training.sources import LoadedData, load_data
 
@@ -123,7 +123,7 @@ class LemmaDataModule(lightning.LightningDataModule, ABC):
                 replace(data, records=sample_runs(data.records, words // 10)[0]) for data in self.splits.dev
             ]
         older = self.start.data if self.start else None
-        prepared = prepare(self.config, self.splits, self.loaded, older, self.resumed)
+        prepared = prepare(Run(self.config, self.splits, self.loaded, older, self.resumed))
         schedule = dict(flattened(to_stored(self.schedule)))
         self.checkpoint_data = replace(prepared.checkpoint_data, identity=self.identity, schedule=schedule)
         self.pretrained = prepared.pretrained

@@ -15,6 +15,7 @@ def describe_run(
 ) -> ModelInfo:
     sources = loaded.resources.word_lists if codec.knowledge.word_lists else []
     word_lists = [{"name": source.name, "licence": source.licence} for source in sources]
+    treebanks = [{"name": s.treebank, "licence": _licence(s) or "not stated"} for s in config.sources if s.treebank]
     return ModelInfo(
         lemmaflow_version=__version__,
         model=older.model if older else config.model.name,
@@ -26,7 +27,7 @@ def describe_run(
         treebank=config.data.treebank or (older.treebank if older else None),
         release=config.data.release or (older.release if older else None),
         licence=_licence(config.data) or (older.licence if older else None),
-        treebanks=_joined(older.treebanks if older else [], _treebanks(config)),
+        treebanks=_joined(older.treebanks if older else [], treebanks),
         word_lists=_joined(older.word_lists if older else [], word_lists),
         word_list_language=config.data.word_lists if sources else older.word_list_language if older else None,
     )
@@ -34,10 +35,6 @@ def describe_run(
 
 def _licence(source: SourceConfig) -> str | None:
     return source.licence or (source.corpus or {}).get("licence")
-
-
-def _treebanks(config: TrainConfig) -> list[dict[str, str]]:
-    return [{"name": s.treebank, "licence": _licence(s) or "not stated"} for s in config.sources if s.treebank]
 
 
 def _joined(older: list[dict[str, str]], own: list[dict[str, str]]) -> list[dict[str, str]]:

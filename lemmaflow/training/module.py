@@ -215,10 +215,7 @@ class LemmaModule(lightning.LightningModule):
         return accuracies(tally(scored, self.data.memory, data.ignore_case))
 
     def _score_step(self, data: EvaluationSet, number: int, predictor: Predictor) -> None:
-        """Scores one set, and puts it into `results`.
-
-        Each process predicts and counts its share of the records, so none is padded or repeated.
-        """
+        # Each process predicts and counts its share of the records, so none is padded or repeated.
         processes = self.trainer.world_size
         records = data.records[self.global_rank :: processes]
         own = predict(predictor, records, tags=True)

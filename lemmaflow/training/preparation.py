@@ -45,7 +45,9 @@ class Prepared:
 
 
 @dataclass
-class _Run:
+class Run:
+    """What a model is prepared from."""
+
     config: TrainConfig
     splits: Splits
     loaded: LoadedData
@@ -62,20 +64,13 @@ class _Examples:
     simple_words: int  # of the pool, in each epoch
 
 
-def prepare(
-    config: TrainConfig,
-    splits: Splits,
-    loaded: LoadedData,
-    older: CheckpointData | None,
-    resumed: CheckpointData | None,
-) -> Prepared:
-    """Builds all of a model but its weights, and the targets to train it on.
-
-    `older` is what fine-tuning starts from, and `resumed` is this run's own checkpoint.
-    """
-    train = list(map(without_particles, splits.train)) if config.data.plain_lemmas else splits.train
-    run = _Run(config, replace(splits, train=train), loaded, older, resumed)
-    architecture = _architecture(run)
+def prepare(run: Run) -> Prepared:
+    """Builds all of a model but its weights, and the targets to train it on."""
+    config, splits, older, resumed = run.config, run.splits, run.older, run.resumed
+    if config.data.plain_lemmas:
+        run = replace(run, splits=replace(splits, train=list(map(without_particles, splits.train))))
+    stored = resumed or older
+    architecture = stored.architecture if stored else Architecture.from_config(config.model, config.embeddings)
     targets_class = architecture.head_spec.targets_class()
     segmenter = resumed.preprocessor.segmenter if resumed else _segmenter(config, splits.train, older)
     resources = _resources(run, architecture, segmenter)
@@ -87,18 +82,13 @@ def prepare(
     preprocessor = _extend_preprocessor(replace(preprocessor, segmenter=segmenter), run, architecture, examples)
     if config.data.plain_lemmas:
         preprocessor = _with_language(preprocessor, config.data.treebank, splits.train)
-    info = describe_run(config, splits, loaded, preprocessor.codec, older.info if older else None)
+    info = describe_run(config, splits, run.loaded, preprocessor.codec, older.info if older else None)
     memory = (older.memory if older else TrainingMemory()).with_records([*splits.train, *splits.words])
     data = CheckpointData(architecture, preprocessor, memory, splits.dev, splits.tests, targets.pair_counts, info)
     return Prepared(data, targets, examples.simple_words, transformer)
 
 
-def _architecture(run: _Run) -> Architecture:
-    stored = run.resumed or run.older
-    return stored.architecture if stored else Architecture.from_config(run.config.model, run.config.embeddings)
-
-
-def _resources(run: _Run, architecture: Architecture, segmenter: Segmenter | None) -> Resources:
+def _resources(run: Run, architecture: Architecture, segmenter: Segmenter | None) -> Resources:
     resources = replace(
         run.loaded.resources,
         same_letters=_same_letters(run.config, run.resumed or run.older),
@@ -108,7 +98,7 @@ def _resources(run: _Run, architecture: Architecture, segmenter: Segmenter | Non
     return replace(resources, segment=segmenter.segment) if segmenter else resources
 
 
-def _select_examples(run: _Run, targets_class: type[TargetBuilder]) -> _Examples:
+def _select_examples(run: Run, targets_class: type[TargetBuilder]) -> _Examples:
     config, train = run.config, run.splits.train
     expressions = [record for record in train if not record.is_sentence]
     simple_words = min(round(config.data.word_ratio * len(expressions or train)), _MAX_SIMPLE_WORDS_IN_EPOCH)
@@ -122,7 +112,7 @@ def _select_examples(run: _Run, targets_class: type[TargetBuilder]) -> _Examples
 
 
 def _start_preprocessor(
-    run: _Run, architecture: Architecture, targets: TargetBuilder, resources: Resources
+    run: Run, architecture: Architecture, targets: TargetBuilder, resources: Resources
 ) -> tuple[Preprocessor, Transformer | None]:
     """Gives a new preprocessor, or the checkpoint's with a new codec; and a pretrained transformer to fine-tune."""
     resumed_codec = run.resumed and run.resumed.preprocessor.codec
@@ -133,21 +123,22 @@ def _start_preprocessor(
 
     codec = targets.fit(options, resources, None)
     sentences = [example.words for example in targets.examples]
-    encoder = load_pretrained(architecture.word_encoder, sentences) if architecture.word_encoder else None
+    encoder = architecture.word_encoder
+    subwords, transformer = load_pretrained(encoder, sentences) if encoder else (None, None)
     preprocessor = Preprocessor(
         codec=codec,
         knows_sentences=False,
         knows_expressions=False,
         separators=[],
         vectors=_vectors(run.config.embeddings, targets, resources),
-        subwords=encoder.subwords if encoder else None,
+        subwords=subwords,
         conventions=resources.conventions,
     )
-    return preprocessor, encoder.transformer if encoder else None
+    return preprocessor, transformer
 
 
 def _extend_preprocessor(
-    before: Preprocessor, run: _Run, architecture: Architecture, examples: _Examples
+    before: Preprocessor, run: Run, architecture: Architecture, examples: _Examples
 ) -> Preprocessor:
     """Adds what this run's records show. New items go last, so that a checkpoint's weights keep their meaning."""
     train = run.splits.train
@@ -175,10 +166,7 @@ def _with_language(before: Preprocessor, treebank: str | None, train: list[Recor
 
 
 def _segmenter(config: TrainConfig, train: list[Record], older: CheckpointData | None) -> Segmenter | None:
-    """Learns a segmenter from the sentences.
-
-    Fine-tuning keeps the checkpoint's, unless the new corpus can teach more.
-    """
+    # Fine-tuning keeps the checkpoint's, unless the new corpus can teach more.
     kept = older.preprocessor.segmenter if older else None
     sentences = [record for record in train if record.is_sentence and not record.corrected]
     shown = sum(len(record.words) for record in sentences if record.surface)
@@ -193,10 +181,7 @@ def _segmenter(config: TrainConfig, train: list[Record], older: CheckpointData |
 
 
 def _conventions(train: list[Record], older: CheckpointData | None) -> list[str]:
-    """Gives the names of the corpora's conventions, if there are several.
-
-    Fine-tuning keeps the checkpoint's. A corpus with another name then counts as the first.
-    """
+    # Fine-tuning keeps the checkpoint's. A corpus with another name then counts as the first.
     if older:
         return older.preprocessor.conventions
     found = list(dict.fromkeys(record.convention for record in train if record.convention))
@@ -218,10 +203,7 @@ def _same_letters(config: TrainConfig, stored: CheckpointData | None) -> list[li
 
 
 def _word_pool(words: list[Record], size: int, seed: int) -> list[Record]:
-    """Samples up to `size` simple words.
-
-    Each lemma is equally likely, or verbs with their many forms would crowd out the nouns.
-    """
+    # Each lemma is equally likely, or verbs with their many forms would crowd out the nouns.
     words = [record for record in words if len(record.words) == 1]
     if len(words) <= size:
         return words

@@ -4,14 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from lemmaflow.corpus.datasets import (
-    Corpus,
-    DataFile,
-    deriving_expressions,
-    describe_file,
-    load_corpus,
-    with_convention,
-)
+from lemmaflow.corpus.datasets import Corpus, DataFile, deriving_expressions, describe_file, load_corpus
 from lemmaflow.corpus.headwords import read_headwords
 from lemmaflow.corpus.named import NamedCorpus, locate
 from lemmaflow.corpus.resources import Resources
@@ -21,6 +14,8 @@ from lemmaflow.languages.plain_lemmas import rule_for, with_plain_lemmas
 from lemmaflow.languages.word_lists.sources import WordListSource, required_sources, usual_spellings
 from lemmaflow.training.config.schema import SourceConfig, paths_of
 from lemmaflow.training.pretrained import udpipe
+
+_READING_KEYS = ("format", "encoding", "form_column", "lemma_column", "word_tags_column", "sheet", "layout", "language")
 
 
 @dataclass
@@ -69,8 +64,8 @@ def load_corpora(sources: Sequence[SourceConfig], testing: bool = False) -> list
             raise LemmaflowError(f"data={source.name} has no training file. Name one: data.train=FILE")
         if source.word_ratio == 0 or sources[0].word_ratio == 0:
             files.pop("words", None)
-        corpus = load_corpus(source.name, files, read_options(source), source.unit, bool(source.ignore_case))
-        corpus.has_no_dev = source.dev == []
+        corpus = load_corpus(source.name, files, read_options(source), source.unit, source.convention or source.name)
+        corpus.has_no_dev, corpus.ignore_case = source.dev == [], bool(source.ignore_case)
         if source.plain_lemmas:
             spellings = usual_spellings(_word_lists(sources[0]))
             for part, records in corpus.parts.items():
@@ -81,24 +76,14 @@ def load_corpora(sources: Sequence[SourceConfig], testing: bool = False) -> list
             tagger = udpipe.Tagger(Path(source.tagger).expanduser(), bool(source.tagger_features))
             corpus.parts |= {part: tagger.tag(records) for part, records in corpus.parts.items() if part != "words"}
         taken = sum(other.name.partition("+")[0] == corpus.name for other in corpora)
-        corpus = replace(corpus, name=f"{corpus.name}+{taken}") if taken else corpus
-        corpora.append(with_convention(corpus, source.convention or source.name))
+        corpora.append(replace(corpus, name=f"{corpus.name}+{taken}") if taken else corpus)
     return corpora
 
 
 def read_options(source: SourceConfig) -> ReadOptions:
-    return ReadOptions(
-        format=source.format,
-        encoding=source.encoding,
-        skip_malformed=bool(source.skip_malformed),
-        form_column=source.form_column,
-        lemma_column=source.lemma_column,
-        word_tags_column=source.word_tags_column,
-        sheet=source.sheet,
-        layout=source.layout,
-        language=source.language,
-        lemma_in_misc=rule_for(source.treebank).in_misc if source.plain_lemmas else None,
-    )
+    options = ReadOptions(**{key: getattr(source, key) for key in _READING_KEYS})
+    in_misc = rule_for(source.treebank).in_misc if source.plain_lemmas else None
+    return replace(options, skip_malformed=bool(source.skip_malformed), lemma_in_misc=in_misc)
 
 
 def files_of(source: SourceConfig, testing: bool) -> dict[str, list[Path]]:

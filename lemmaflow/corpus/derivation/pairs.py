@@ -108,7 +108,7 @@ class _Deriver:
                     yield (phrase, [piece.word.form for piece in phrase]), _UNCHANGING / len(phrase)
                 continue
             is_name = any(piece.word.form[:1].isupper() for piece in phrase if piece.role is not Role.FROZEN)
-            yield from self._with_its_lemma(phrase, (_NAME if is_name else 1) * 2 / len(phrase))
+            yield from self._with_its_lemma(phrase, head, (_NAME if is_name else 1) * 2 / len(phrase))
             if head.tags.upos == "NOUN" and not is_name and all(piece.role is not Role.NAME_PART for piece in phrase):
                 self._nearby = [*self._nearby[-_NEARBY_PHRASES:], phrase]
         for word in sentence.words:
@@ -118,13 +118,11 @@ class _Deriver:
                 rarity = (self._mean_cell_count / self._cell_counts[_cell(word)]) ** _RARITY_EXPONENT
                 for _ in range(min(round(rarity + 0.5), _MOST_BORROWINGS)):
                     if borrowed := self._with_head(self._rng.choice(self._nearby), word):
-                        yield from self._with_its_lemma(borrowed, rarity / len(borrowed), 0)
+                        yield from self._with_its_lemma(borrowed, word, rarity / len(borrowed), 0)
 
     def _with_its_lemma(
-        self, phrase: Phrase, weight: float, itself: float = _LEMMA_ITSELF
+        self, phrase: Phrase, head: TaggedWord, weight: float, itself: float = _LEMMA_ITSELF
     ) -> Iterator[tuple[_Pair, float]]:
-        head = _head_of(phrase)
-        assert head is not None
         cited = self._citation.features(head)
         found = [self._lemma_of(piece, head, cited) for piece in phrase]
         lemmas = list(filter(None, found))
@@ -161,12 +159,11 @@ class _Deriver:
         for piece in phrase:
             if piece.role is Role.HEAD:
                 piece = replace(piece, word=noun)
-            elif piece.role is Role.MODIFIER:
-                if self._modifiers_agree and piece.word.agreement:
-                    form = self._inflector.inflect(piece.word, noun.agreement)
-                    if form is None or not _agrees(piece.word, old_head):
-                        return None
-                    piece = _with_form(piece, form, noun.agreement)
+            elif piece.role is Role.MODIFIER and self._modifiers_agree and piece.word.agreement:
+                form = self._inflector.inflect(piece.word, noun.agreement)
+                if form is None or not _agrees(piece.word, old_head):
+                    return None
+                piece = _with_form(piece, form, noun.agreement)
             pieces.append(piece)
         return tuple(pieces)
 
@@ -192,10 +189,7 @@ def _with_form(piece: Piece, form: str, features: Features) -> Piece:
 
 
 def _cased_like(form: str, lemma: str) -> str:
-    """Gives a lemma in lower case the capitals of its form.
-
-    A name keeps its capitals, although the treebank may lemmatize its words without them.
-    """
+    # A name keeps its capitals, although the treebank may lemmatize its words without them.
     if not lemma.islower():
         return lemma
     return lemma.upper() if form.isupper() and len(form) > 1 else lemma.capitalize() if form[:1].isupper() else lemma

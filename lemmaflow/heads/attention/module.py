@@ -88,10 +88,7 @@ class AttentionHead(Head):
         return self._unpadded_loss(words) if words["spelling"].device.type == "cpu" else self._padded_loss(words)
 
     def _padded_loss(self, words: Tensors) -> Tensor:
-        """Computes the loss with all words taking all steps, which suits a GPU.
-
-        Counting the words that are left would force a sync with the host.
-        """
+        # All words take all steps, which suits a GPU: counting the words that are left would force a sync.
         targets, start, padding = words["spelling"], self.start(words), _padding(words)
         hidden, reads = start["hidden"], []
         for previous in self.embedding(nn.functional.pad(targets, (1, -1), value=BOUNDARY).T):
@@ -102,10 +99,7 @@ class AttentionHead(Head):
         return total / len(targets)
 
     def _unpadded_loss(self, words: Tensors) -> Tensor:
-        """Computes the loss with each step working only on the words that are still being spelled, which suits a CPU.
-
-        For that, the longest lemmas come first.
-        """
+        # Each step takes only the words that are still being spelled, which suits a CPU. Long lemmas come first.
         order = (words["spelling"] != PADDING).sum(dim=1).argsort(descending=True, stable=True)
         words = {name: values.index_select(0, order) for name, values in words.items()}
         targets, start, padding = words["spelling"], self.start(words), _padding(words)

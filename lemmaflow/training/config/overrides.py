@@ -47,10 +47,7 @@ def _with_quoted_paths(argument: str, sweeping: bool) -> str:
 
 
 def _explain(error: Exception, name: str) -> str:
-    """Rewrites an error of Hydra's as a one-line message.
-
-    Hydra's own advice on an unknown key is to add it with `+`, which would hide the misspelling.
-    """
+    # Hydra's own advice on an unknown key is to add it with `+`, which would hide the misspelling.
     message = str(error).split("Config search path")[0].split("    full_key")[0].strip()
     if unknown := re.match(r"Could not override '([^']+)'", message):
         configs = "\n".join(path.read_text("utf-8") for path in CONFIG_FOLDER.rglob("*.yaml"))

@@ -15,6 +15,7 @@ Size = Annotated[int, Field(ge=0, lt=2**32)]
 Count = Annotated[int, Field(ge=1, lt=2**32)]
 Epochs = Annotated[float, Field(ge=1, allow_inf_nan=False)]
 Schema = TypeVar("Schema")
+_adapter: Any = functools.cache(TypeAdapter)
 
 # What a value must be, by the start of pydantic's name for the error.
 _KINDS = {
@@ -29,15 +30,10 @@ _KINDS = {
 }
 
 
-@functools.cache
-def _adapter(schema: Any) -> TypeAdapter[Any]:
-    return TypeAdapter(schema)
-
-
 def checked(values: Any, schema: type[Schema], prefix: str = "") -> Schema:
     """Returns the values as an instance of the schema, or names the first key that is wrong."""
     try:
-        return _adapter(schema).validate_python(values)  # type: ignore[arg-type]
+        return _adapter(schema).validate_python(values)
     except ValidationError as errors:
         error = errors.errors()[0]
     key = prefix + ".".join(map(str, error["loc"]))

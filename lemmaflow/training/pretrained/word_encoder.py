@@ -11,7 +11,7 @@ import sqlite3
 import tempfile
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
@@ -39,14 +39,10 @@ _SENTENCES_FOR_STATISTICS = 200
 _MOST_UNKNOWN = 0.5  # of the distinct training words
 
 
-@dataclass
-class Pretrained:
-    subwords: Subwords
-    transformer: Transformer | None  # to fine-tune
-
-
-def load_pretrained(config: WordEncoderConfig, sentences: Sequence[Sequence[str]]) -> Pretrained:
-    """Loads a transformer, and measures the mean and deviation of its vectors on the training set's `sentences`."""
+def load_pretrained(
+    config: WordEncoderConfig, sentences: Sequence[Sequence[str]]
+) -> tuple[Subwords, Transformer | None]:
+    """Loads a transformer, and measures its vectors on the training `sentences`. Only one to fine-tune is returned."""
     transformer, subwords = _load(config)
     _check_vocabulary(subwords, sentences, str(config.name))
     if config.fine_tune:
@@ -55,7 +51,7 @@ def load_pretrained(config: WordEncoderConfig, sentences: Sequence[Sequence[str]
             with torch.no_grad():
                 return {"encoded": transformer(*map(torch.as_tensor, inputs.values())).numpy()}
 
-        return Pretrained(_with_statistics(subwords, run, sentences), transformer)
+        return _with_statistics(subwords, run, sentences), transformer
 
     subwords.frozen_graph = _fingerprint(transformer, config.quantize)
     path = _graph_path(subwords)
@@ -71,7 +67,7 @@ def load_pretrained(config: WordEncoderConfig, sentences: Sequence[Sequence[str]
     frozen = FrozenEncoder(subwords, None)
     for words in tqdm(sentences, "Encoding", unit=" sentences", leave=False, disable=None):
         subwords.encode(frozen, [words])
-    return Pretrained(_with_statistics(subwords, frozen, sentences), None)
+    return _with_statistics(subwords, frozen, sentences), None
 
 
 def _load(config: WordEncoderConfig) -> tuple[Transformer, Subwords]:
@@ -105,10 +101,7 @@ def _load(config: WordEncoderConfig) -> tuple[Transformer, Subwords]:
 
 
 def _check_vocabulary(subwords: Subwords, sentences: Sequence[Sequence[str]], name: str) -> None:
-    """Refuses a tokenizer that does not know most of the training words.
-
-    For a folder without a tokenizer, transformers makes up an empty one. It would give all words the same piece.
-    """
+    # For a folder without a tokenizer, transformers makes up an empty one. It would give all words the same piece.
     words = list(dict.fromkeys(word for sentence in _sample(sentences) for word in sentence))
     pieces = Counter(tuple(window.pieces) for word in words for window in subwords.windows([word]))
     if max(pieces.values()) > max(_MOST_UNKNOWN * len(words), 1):
@@ -123,10 +116,7 @@ def _sample(sentences: Sequence[Sequence[str]]) -> Sequence[Sequence[str]]:
 
 
 def _layers(config: WordEncoderConfig, depth: int) -> list[int]:
-    """Chooses the first and the last layer to use.
-
-    The default is the middle third, which knows most about a word's grammar.
-    """
+    # The default is the middle third, which knows most about a word's grammar.
     layers = config.layers or [depth // 3 + 1, max(2 * depth // 3, depth // 3 + 1)]
     if len(layers) != 2 or not 1 <= layers[0] <= layers[1] <= depth:
         raise LemmaflowError(

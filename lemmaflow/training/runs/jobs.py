@@ -13,7 +13,7 @@ import lightning
 
 from lemmaflow.corpus.datasets import DataFile, Splits, assemble
 from lemmaflow.errors import LemmaflowError, Terminated
-from lemmaflow.evaluation.comparison import find_runs
+from lemmaflow.evaluation.comparison import METRICS, find_runs
 from lemmaflow.evaluation.memory import TrainingMemory
 from lemmaflow.evaluation.report import write_report
 from lemmaflow.evaluation.scores import mean_and_deviation
@@ -23,20 +23,12 @@ from lemmaflow.stored import Json, to_stored
 from lemmaflow.training.checkpoints import BEST, LAST, BestAndLast, Checkpoint, read_checkpoint
 from lemmaflow.training.config.identity import differences
 from lemmaflow.training.config.schema import EvaluateConfig, JobConfig, TrainConfig
-from lemmaflow.training.datamodules import LemmaDataModule, data_module
+from lemmaflow.training.datamodules import LemmaDataModule, data_module, scoring_loader
 from lemmaflow.training.module import LemmaModule
 from lemmaflow.training.parts import Architecture
 from lemmaflow.training.pretrained import udpipe
 from lemmaflow.training.runs import results, tracking
-from lemmaflow.training.runs.run_folder import (
-    METRICS,
-    REPORT,
-    TRAINING_FILES,
-    RunFolder,
-    fold_name,
-    last_checkpoint_path,
-    plain_config,
-)
+from lemmaflow.training.runs.run_folder import REPORT, RunFolder, fold_name, last_checkpoint_path, plain_config
 from lemmaflow.training.runs.sheet_changes import sheet_changes
 from lemmaflow.training.runs.trainers import build_trainer, is_main_process, quieten_lightning
 from lemmaflow.training.sources import load_corpora
@@ -56,7 +48,7 @@ def train(config: TrainConfig, callbacks: Sequence[lightning.Callback] = ()) -> 
     tests = (data.for_fold(0, folds) if folds else data).splits.tests
     if isinstance(config.resume, str):
         _last_checkpoint(data, last_checkpoint_path(config.resume))
-    folder = RunFolder(config, data.identity, {*TRAINING_FILES, *results.test_files(tests)}, folds)
+    folder = RunFolder(config, data.identity, {BEST, LAST, MODEL_FILE_NAME, *results.test_files(tests)}, folds)
     try:
         with folder.claimed():
             if not folds:
@@ -122,14 +114,14 @@ def _train_once(
         best.history, best.frozen = module.history, module.frozen
         baselines = _baselines(config, splits) if trainer.is_global_zero else {}
         metrics = _finish(config, trainer, best, splits, data.loaded.files, folder, baselines)
-        if trainer.is_global_zero:
-            _export(best, folder, metrics)
-    if trainer.is_global_zero and data.start and (corrections := [r for r in splits.train if r.corrected]):
+        if not trainer.is_global_zero:
+            return metrics
+        _export(best, folder, metrics)
+    if data.start and (corrections := [r for r in splits.train if r.corrected]):
         before = LemmaModule.load(data.start.path, config.allow_classes).predictor()
         metrics["sheet_changes"] = sheet_changes(config.sources, corrections, before, best.cpu().eval().predictor())
-    if trainer.is_global_zero:
-        metrics["seconds"] = round(time.monotonic() - started, 1)
-        write_json(folder / METRICS, metrics)  # last: it marks the run as finished
+    metrics["seconds"] = round(time.monotonic() - started, 1)
+    write_json(folder / METRICS, metrics)  # last: it marks the run as finished
     return metrics
 
 
@@ -162,7 +154,10 @@ def _finish(
     folder: Path,
     baselines: results.Baselines,
 ) -> Json:
-    scored = results.score_sets(trainer, module, [*splits.dev, *splits.tests])
+    module.results = []
+    if sets := [*splits.dev, *splits.tests]:
+        trainer.test(module, scoring_loader(sets), verbose=False)
+    scored = module.results
     dev, tests, info = scored[: len(splits.dev)], scored[len(splits.dev) :], module.data.info
     metrics: Json = {"model": info.model, "data": info.data, "seed": info.seed, **results.summarize(dev, tests)}
     metrics |= {
@@ -255,10 +250,7 @@ def _own_sets(module: LemmaModule) -> tuple[Splits, list[DataFile]]:
 
 
 def _refuse_learnt_files(tests: Sequence[DataFile], fold: LemmaModule) -> None:
-    """Refuses a test file that the folds were trained on.
-
-    Folds are cut from all of a run's files, so each fold has learnt most of that run's test file.
-    """
+    # Folds are cut from all of a run's files, so each fold has learnt most of that run's test file.
     learnt = {file.sha256 for file in fold.data.info.files}
     for file in tests:
         if file.sha256 in learnt:

@@ -8,7 +8,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import lightning
 import numpy as np
 
 from lemmaflow.corpus.datasets import EvaluationSet
@@ -23,19 +22,11 @@ from lemmaflow.limits import MAX_WORD_CHARS
 from lemmaflow.runtime.predictor import Predictor, predict
 from lemmaflow.stored import Json
 from lemmaflow.text.records import Record, Surface
-from lemmaflow.training.datamodules import scoring_loader
 from lemmaflow.training.module import LemmaModule, ScoredSet
 from lemmaflow.training.runs import tracking
 
 Baselines = dict[str, Callable[[Record], str]]
 _REACH_CHUNK = 5000
-
-
-def score_sets(trainer: lightning.Trainer, module: LemmaModule, sets: Sequence[EvaluationSet]) -> list[ScoredSet]:
-    module.results = []
-    if sets:
-        trainer.test(module, scoring_loader(sets), verbose=False)
-    return module.results
 
 
 def complete_scores(result: ScoredSet, module: LemmaModule, baselines: Baselines) -> None:

@@ -16,7 +16,7 @@ from filelock import FileLock, Timeout
 from lemmaflow.errors import LemmaflowError
 from lemmaflow.evaluation.comparison import METRICS
 from lemmaflow.files import atomic_write, require_file, write_text
-from lemmaflow.model.stored_models import MODEL_FILE_NAME, models_root
+from lemmaflow.model.stored_models import models_root
 from lemmaflow.stored import Json, to_stored
 from lemmaflow.training.checkpoints import BEST, LAST
 from lemmaflow.training.config.identity import RunIdentity, differences
@@ -24,7 +24,6 @@ from lemmaflow.training.config.schema import JobConfig, TrainConfig
 from lemmaflow.training.runs.trainers import is_main_process
 
 CONFIG, REPORT = "config.yaml", "report.html"
-TRAINING_FILES = (BEST, LAST, MODEL_FILE_NAME)
 _RUN_FILE = re.compile(r"(fold_\d+/)?\w[\w.+-]*")  # so that an untrusted list names nothing outside its folder
 _OUR_KEYS = {"overrides", "output_dir", "allow_classes"}  # they tell a run's config.yaml from any other
 _LOCK = ".lemmaflow.lock"
@@ -119,7 +118,6 @@ class RunFolder:
             _bring_in(last_checkpoint_path(resume), self.work)
 
     def _written(self, folder: Path) -> set[str]:
-        """Returns the files in a folder that a run has written."""
         stored = _read_config(folder)
         names = stored.get("writes", []) if _OUR_KEYS <= stored.keys() else []
         inside = (name for name in map(str, names) if _RUN_FILE.fullmatch(name))

@@ -122,10 +122,9 @@ def _start(settings: Json, folder: Path) -> Logger | None:
 
 @contextmanager
 def tracking(config: JobConfig, folder: Path, job_type: str, fold: str = "") -> Iterator[Logger | None]:
-    if not _is_wandb(config):
+    if not (config.logger and _is_wandb(config)):
         yield _start(config.logger, folder) if config.logger else None
         return
-    assert config.logger is not None
     wandb, root = _import_wandb(config), Path(config.sweep_dir or config.output_dir)
     title = f"{config.model.name}-{config.data.name}" if isinstance(config, TrainConfig) else job_type
     settings = config.logger | {
