@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from filelock import FileLock, Timeout
+from filelock import AcquireReturnProxy, FileLock, Timeout
 
 from lemmaflow.errors import LemmaflowError
 from lemmaflow.files import FULL_DISK
@@ -120,17 +120,12 @@ def _making(folder: Path, provenance: Provenance, force: bool) -> Iterator[bool]
     if not force and _is_stored(folder, provenance):
         yield False
         return
-    with _cache_failures(folder), _locked(folder):
-        is_needed = force or not _is_stored(folder, provenance)
-        yield is_needed
-        if is_needed:
-            provenance.write(folder)
-
-
-@contextmanager
-def _cache_failures(folder: Path) -> Iterator[None]:
     try:
-        yield
+        with _locked(folder):
+            is_needed = force or not _is_stored(folder, provenance)
+            yield is_needed
+            if is_needed:
+                provenance.write(folder)
     except OSError as error:
         if error.errno not in (*FULL_DISK, errno.EROFS):
             raise
@@ -138,16 +133,11 @@ def _cache_failures(folder: Path) -> Iterator[None]:
         raise LemmaflowError(f"Could not write to {folder}: {error.strerror}. {remedy}") from None
 
 
-@contextmanager
-def _locked(folder: Path) -> Iterator[None]:
+def _locked(folder: Path) -> AcquireReturnProxy:
     folder.parent.mkdir(parents=True, exist_ok=True)
     lock = FileLock(folder.with_name(f"{folder.name}.lock"))
     try:
-        lock.acquire(blocking=False)
+        return lock.acquire(blocking=False)
     except Timeout:
         log.info("Waiting for another process that is making this model.")
-        lock.acquire()
-    try:
-        yield
-    finally:
-        lock.release()
+        return lock.acquire()

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from lemmaflow.errors import LemmaflowError
 from lemmaflow.languages import catalogue
 from lemmaflow.languages.catalogue import Treebank
-from lemmaflow.languages.word_lists.sources import has_non_commercial_source, sources_for
+from lemmaflow.languages.word_lists.sources import possible_sources, sources_for
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,8 @@ class Plan:
     def leaves_out_word_lists(self) -> bool:
         """Says whether some of the language's word lists are left out for their licence."""
         code = self.default.word_list_code
-        return bool(self.commercial and code and has_non_commercial_source(code))
+        sources = possible_sources(code) if self.commercial and code else []
+        return not all(source.allows_commercial_use for source in sources)
 
     def check_licence(self, treebank: str, licence: str) -> None:
         """Refuses a treebank whose own files state a licence that does not suit --commercial."""

@@ -2,8 +2,7 @@
 
 import logging
 import sys
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -35,12 +34,16 @@ _MAX_WORDS = 250_000
 def train_on(plan: Plan, overrides: Sequence[str], folder: Path) -> None:
     """Trains a plan's model. It replaces what `folder` holds once it is complete, and resumes if it was interrupted."""
     config = configure(plan, overrides, folder)
+    logger = logging.getLogger("lemmaflow")
+    level = logger.level
+    logger.setLevel(max(level, logging.WARNING))  # the progress bar takes the place of the run's notes
     try:
-        with _only_warnings():
-            metrics = jobs.train(config, [_Progress()])
+        metrics = jobs.train(config, [_Progress()])
     except Terminated as stop:
         stop.remedy = "To resume, repeat the command."
         raise
+    finally:
+        logger.setLevel(level)
     (folder / LAST).unlink(missing_ok=True)
     settings = _without_folders(yaml.safe_load((folder / CONFIG).read_text("utf-8")))
     write_text(folder / CONFIG, yaml.safe_dump(settings, allow_unicode=True, sort_keys=False))
@@ -120,17 +123,6 @@ def _without_folders(setting: Any) -> Any:
     if isinstance(setting, list):
         return list(map(_without_folders, setting))
     return shareable(setting) if isinstance(setting, str) else setting
-
-
-@contextmanager
-def _only_warnings() -> Iterator[None]:
-    logger = logging.getLogger("lemmaflow")
-    level = logger.level
-    logger.setLevel(max(level, logging.WARNING))
-    try:
-        yield
-    finally:
-        logger.setLevel(level)
 
 
 class _Progress(lightning.Callback):

@@ -24,45 +24,30 @@ Entry = tuple[str, str, str]  # a form, its lemma, and its UPOS, which is empty 
 
 
 @dataclass(frozen=True)
-class WordList:
-    """A row of lists.toml, which explains the fields."""
+class WordListSource:
+    """A row of lists.toml, which explains the fields, for one language. Its package is imported only when read."""
 
+    language: str  # its code in Universal Dependencies
     module: str
-    package: str
+    name: str  # of its package
+    usual_licence: str
+    has_all_readings: bool
     data_file: str
-    licence: str
     languages: list[str] = field(default_factory=list)
     codes: dict[str, str] = field(default_factory=dict)
-    all_readings: bool = False
     non_commercial: list[str] = field(default_factory=list)
-
-
-@dataclass(frozen=True)
-class WordListSource:
-    """One list's data for one language. Its package is imported only when it is read."""
-
-    row: WordList
-    language: str  # its code in Universal Dependencies
 
     @property
     def code(self) -> str:
-        return self.row.codes.get(self.language, self.language)
-
-    @property
-    def name(self) -> str:
-        return self.row.package
-
-    @property
-    def has_all_readings(self) -> bool:
-        return self.row.all_readings
+        return self.codes.get(self.language, self.language)
 
     @property
     def allows_commercial_use(self) -> bool:
-        return self.code not in self.row.non_commercial
+        return self.code not in self.non_commercial
 
     @property
     def licence(self) -> str:
-        return self.row.licence if self.allows_commercial_use else "in part CC BY-NC-SA"
+        return self.usual_licence if self.allows_commercial_use else "in part CC BY-NC-SA"
 
     @functools.cached_property
     def path(self) -> Path | None:
@@ -72,7 +57,7 @@ class WordListSource:
         except importlib.metadata.PackageNotFoundError:
             remedy = "In a checkout of lemmaflow, run: pip install ."
             raise LemmaflowError(f"{self.name} is not installed. {remedy}") from None
-        wanted = self.row.data_file.format(self.code)
+        wanted = self.data_file.format(self.code)
         return next((Path(str(file.locate())) for file in files if file.name == wanted), None)
 
     def entries(self, usual_spellings: Mapping[str, str]) -> Iterator[Entry]:
@@ -87,7 +72,7 @@ class WordListSource:
         return self.read("frequencies") or {}
 
     def read(self, function: str) -> Any:
-        read = getattr(importlib.import_module(f"{__package__}.{self.row.module}"), function, None)
+        read = getattr(importlib.import_module(f"{__package__}.{self.module}"), function, None)
         return read(self.code, self.path) if read else None
 
 
@@ -103,11 +88,6 @@ def usual_spellings(sources: Sequence[WordListSource]) -> dict[str, str]:
     return {old: new for source in sources for old, new in (source.read("usual_spellings") or {}).items()}
 
 
-def has_non_commercial_source(code: str) -> bool:
-    """Says whether --commercial leaves one of a language's word lists out. It needs none of their packages."""
-    return not all(source.allows_commercial_use for source in possible_sources(code))
-
-
 def required_sources(language: str, commercial: bool) -> list[WordListSource]:
     """Does what `sources_for` does, but fails if there is none, since the user has asked for the word lists."""
     if sources := sources_for(language, commercial):
@@ -121,8 +101,12 @@ def required_sources(language: str, commercial: bool) -> list[WordListSource]:
 
 
 def possible_sources(code: str) -> list[WordListSource]:
-    rows = [WordList(module, **row) for module, row in tomllib.loads(LISTS.read_text("utf-8")).items()]
-    return [WordListSource(row, code) for row in rows if code in (row.languages or [code])]
+    """Lists the word lists that may cover a language. It needs none of their packages."""
+    sources = [
+        WordListSource(code, module, row.pop("package"), row.pop("licence"), row.pop("all_readings", False), **row)
+        for module, row in tomllib.loads(LISTS.read_text("utf-8")).items()
+    ]
+    return [source for source in sources if code in (source.languages or [code])]
 
 
 def _covering(code: str) -> list[WordListSource]:
