@@ -3,7 +3,7 @@
 import itertools
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 import regex
@@ -20,6 +20,7 @@ from lemmaflow.text.records import Record, Surface
 
 _MOST_WORDS = 300_000  # more teach little, and cost time
 _MOST_UNSPACED_WORDS = 100_000
+_MOST_LISTED_WORDS = 50_000
 _FEWEST_SENTENCES = 20
 _MOST_LENDING_SENTENCES = 1000
 _TOKEN_COST, _CONTRACTION_COST, _SENTENCE_COST = 0.3, 0.1, 0.05
@@ -28,7 +29,8 @@ _DIGIT_GROUPS = ("0 000", "00 000", "000 000")  # a corpus that joins one of the
 _BEFORE_NAME = regex.compile(r"(?<![\w.])(\p{L}\p{Ll}{1,3})\. (?=\p{Lu})")
 
 
-def learn_segmenter(sentences: Sequence[Record]) -> Segmenter:
+def learn_segmenter(sentences: Sequence[Record], common_words: Iterable[str] = ()) -> Segmenter:
+    """Learns to cut text. `common_words` help in a script without spaces, and are read only for one."""
     vocabulary = Vocabulary.learn(sentences)
     shown = _sample([record for record in sentences if record.surface], _MOST_WORDS)
     surfaces = [record.surface for record in shown if record.surface]
@@ -37,7 +39,7 @@ def learn_segmenter(sentences: Sequence[Record]) -> Segmenter:
         capital_words=_capital_words(sentences),
         revision=NEWEST_REVISION,
     )
-    tokens = _learn_tokens(surfaces, defaults, vocabulary)
+    tokens = _learn_tokens(surfaces, defaults, vocabulary, common_words)
     return Segmenter(
         vocabulary=vocabulary,
         tokens=tokens,
@@ -99,7 +101,9 @@ def _runs(surface: Surface) -> Iterator[tuple[str, frozenset[int]]]:
         yield run, frozenset(cuts[:-1])
 
 
-def _learn_tokens(surfaces: Sequence[Surface], defaults: TokenRules, vocabulary: Vocabulary) -> TokenRules:
+def _learn_tokens(
+    surfaces: Sequence[Surface], defaults: TokenRules, vocabulary: Vocabulary, common_words: Iterable[str]
+) -> TokenRules:
     found = [run for surface in surfaces for run in _runs(surface)]
     letter_cuts = Counter(
         plain(run[at - 1 : at + 1]) for run, cuts in found for at in cuts if run[at - 1 : at + 1].isalpha()
@@ -116,6 +120,7 @@ def _learn_tokens(surfaces: Sequence[Surface], defaults: TokenRules, vocabulary:
         # A cut that came once or twice is a missing space.
         letter_pairs=[] if is_unspaced else sorted(pair for pair, count in letter_cuts.items() if count > 2),
         is_unspaced=is_unspaced,
+        listed_words="\n".join(itertools.islice(common_words, _MOST_LISTED_WORDS)) if is_unspaced else "",
     )
     if not any(cuts for _, cuts, _ in runs):  # its text is only its words with spaces between them
         return defaults

@@ -4,7 +4,7 @@ import bisect
 import itertools
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -55,6 +55,7 @@ class TokenRules:
     abbreviations: list[str] = field(default_factory=list)  # with their full stops; plain, or as they must be typed
     capital_words: str = ""  # single capitals that are words and no initials, such as English I
     clitics: list[str] = field(default_factory=list)  # from the config; plain, with the hyphen that joins them
+    listed_words: str = ""  # the language's common words, one on each line, if it is written without spaces
     revision: int = 1  # of the default rules that the classifier has learnt to correct
 
 
@@ -64,7 +65,7 @@ class Tokenizer:
         self._whole_token = regex.compile(whole_token) if whole_token else None
         self._letter_pairs, self._abbreviations = set(rules.letter_pairs), set(rules.abbreviations)
         self._known_kinds = {*_LETTERS, "0", *rules.marks}
-        self._hyphenated = set(rules.clitics)
+        self._hyphenated, self._listed_words = set(rules.clitics), set(rules.listed_words.split())
 
     @cached_property
     def _elides(self) -> bool:
@@ -234,19 +235,24 @@ class Tokenizer:
             features += [f"f {following} {left_shape}", f"F {following} {left_class[0]}", f"v {following} {has_vowel}"]
             features += [f"W {left} {following}", f"N {following} {left_shape} {min(len(left), 5)}"]
         if self.rules.is_unspaced:
-            features += self._word_features(text, position)
+            features += _word_features(text, position, self._vocabulary.is_common)
+            if self._listed_words:
+                features += (
+                    f"listed {name}" for name in _word_features(text, position, self._listed_words.__contains__)
+                )
         return features
 
-    def _word_features(self, text: str, position: int) -> list[str]:
-        """Describes a position by the lengths of the longest common words that end there, begin there, and cross it."""
-        is_word, lengths = self._vocabulary.is_common, range(1, _LONGEST_WORD + 1)
-        ending = max((n for n in lengths if n <= position and is_word(text[position - n : position])), default=0)
-        beginning = max(
-            (n for n in lengths if position + n <= len(text) and is_word(text[position : position + n])), default=0
-        )
-        spans = [(a, b) for a in lengths for b in lengths if a <= position <= len(text) - b and a + b <= _LONGEST_WORD]
-        crossing = max((a + b for a, b in spans if is_word(text[position - a : position + b])), default=0)
-        return [f"e {ending}", f"b {beginning}", f"x {crossing}", f"X {ending} {beginning} {crossing}"]
+
+def _word_features(text: str, position: int, is_word: Callable[[str], bool]) -> list[str]:
+    """Describes a position by the lengths of the longest common words that end there, begin there, and cross it."""
+    lengths = range(1, _LONGEST_WORD + 1)
+    ending = max((n for n in lengths if n <= position and is_word(text[position - n : position])), default=0)
+    beginning = max(
+        (n for n in lengths if position + n <= len(text) and is_word(text[position : position + n])), default=0
+    )
+    spans = [(a, b) for a in lengths for b in lengths if a <= position <= len(text) - b and a + b <= _LONGEST_WORD]
+    crossing = max((a + b for a, b in spans if is_word(text[position - a : position + b])), default=0)
+    return [f"e {ending}", f"b {beginning}", f"x {crossing}", f"X {ending} {beginning} {crossing}"]
 
 
 # How many characters before and after a position make one feature. With 0, only the character's kind counts.

@@ -72,7 +72,7 @@ def prepare(run: Run) -> Prepared:
     stored = resumed or older
     architecture = stored.architecture if stored else Architecture.from_config(config.model, config.embeddings)
     targets_class = architecture.head_spec.targets_class()
-    segmenter = resumed.preprocessor.segmenter if resumed else _segmenter(config, splits.train, older)
+    segmenter = resumed.preprocessor.segmenter if resumed else _segmenter(run)
     resources = _resources(run, architecture, segmenter)
 
     examples = _select_examples(run, targets_class)
@@ -165,7 +165,8 @@ def _with_language(before: Preprocessor, treebank: str | None, train: list[Recor
     return replace(before, writing=writing, particles=learn_particles(train, before.knowledge) or before.particles)
 
 
-def _segmenter(config: TrainConfig, train: list[Record], older: CheckpointData | None) -> Segmenter | None:
+def _segmenter(run: Run) -> Segmenter | None:
+    config, train, older = run.config, run.splits.train, run.older
     # Fine-tuning keeps the checkpoint's, unless the new corpus can teach more.
     kept = older.preprocessor.segmenter if older else None
     sentences = [record for record in train if record.is_sentence and not record.corrected]
@@ -176,7 +177,8 @@ def _segmenter(config: TrainConfig, train: list[Record], older: CheckpointData |
         return kept.with_language_data(enclitics, abbreviations)
     if not sentences:
         return None
-    learnt = learn_segmenter(sentences).with_language_data(enclitics, abbreviations)
+    common_words = (word for source in run.loaded.resources.word_lists for word in source.frequencies())
+    learnt = learn_segmenter(sentences, common_words).with_language_data(enclitics, abbreviations)
     return learnt.with_language_data_of(kept) if kept else learnt
 
 
