@@ -27,7 +27,7 @@ class JoinedPronouns:
         own_lemmas = self._knowledge.readings(token) if cuts else []
         is_bare_headword = own_lemmas == [token] and not self._knowledge.inflects(token)
         for rest, *pronouns in cuts:
-            for verb in dict.fromkeys([_without_acute(rest), rest]):  # a pronoun may bring the accent
+            for verb in [rest] if "-" in token else [_without_acute(rest), rest]:  # a solid pronoun brings an accent
                 # A lookup table has some such tokens as headwords. A doubled letter or a new accent belies that.
                 is_evident = is_bare_headword and "".join([verb, *pronouns]) != token
                 infinitives = self._infinitives(verb)

@@ -17,7 +17,7 @@ LISTED = {
     "es": "compra compran:comprar comprar oír dando:dar vamos:ir toma:tomar tomate tomates:tomate peta:petar pétalo "
     "pétalos:pétalo sentad:sentar lávate:lavarse lava:lavar",
     "it": "porta portano:portare portare dire di dimmi portale portali:portale",
-    "pt": "falarei:falar comprar comprará:comprar",
+    "pt": "falarei:falar comprar comprará:comprar compra:comprar comprá:comprar",
     "gl": "dixo:dicir falar díxome",
 }
 
@@ -43,6 +43,7 @@ def cut(language, text):
         ("it", "portami portarglielo Dimmi dimmelo", "porta mi portar glie lo Di mi di me lo"),
         ("it", "portale portali", "portale portali"),
         ("pt", "falar-lhe-ei comprá-lo-á", "falarei lhe comprará lo"),
+        ("pt", "comprá-lo", "comprá lo"),
         ("gl", "díxome falarlle falalo", "dixo me falar lle falar lo"),
     ],
 )
