@@ -115,3 +115,10 @@ def test_both_russian_spellings_have_one_headword():
     }
     assert found == {"зелёный"}
     assert "небо" not in spellings
+
+
+@pytest.mark.slow
+def test_german_has_all_readings_unless_the_use_is_commercial():
+    full = next(source for source in sources_for("de") if source.has_all_readings)
+    assert {("Fragen", "Frage", "NOUN"), ("fragen", "fragen", "VERB")} <= set(full.entries({}))
+    assert full not in sources_for("de", commercial=True)

@@ -36,6 +36,7 @@ class WordListSource:
     languages: list[str] = field(default_factory=list)
     codes: dict[str, str] = field(default_factory=dict)
     non_commercial: list[str] = field(default_factory=list)
+    restricted_licence: str = ""
 
     @property
     def code(self) -> str:
@@ -47,7 +48,7 @@ class WordListSource:
 
     @property
     def licence(self) -> str:
-        return self.usual_licence if self.allows_commercial_use else "in part CC BY-NC-SA"
+        return self.usual_licence if self.allows_commercial_use else self.restricted_licence
 
     @functools.cached_property
     def path(self) -> Path | None:
