@@ -23,7 +23,6 @@ from lemmaflow.text.words import Tags, tags_of
 
 # No language spells a word with these. In a lemma whose form lacks them, they are annotation in any treebank.
 _MARKS = "#+=_|/\\()[]{}<>*@~^`"
-_PARTICLE_RELATIONS = ("compound:prt", "compound:preverb")
 
 
 @dataclass(frozen=True)
@@ -110,7 +109,7 @@ def distant_particles(record: Record) -> Iterator[tuple[int, int]]:
     """Yields the index of each labelled verb that has a particle in the record's tree, and that particle's."""
     if tree := record.dependencies:
         for index, (head, relation) in enumerate(zip(tree.heads, tree.relations, strict=True)):
-            if relation in _PARTICLE_RELATIONS and 0 < head <= len(record.words) and record.lemmas[head - 1]:
+            if relation == "compound:prt" and 0 < head <= len(record.words) and record.lemmas[head - 1]:
                 yield head - 1, index
 
 
