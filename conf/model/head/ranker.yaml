@@ -21,4 +21,3 @@ listed_ambiguity_factor: 50 # in the place of ambiguity_factor; other kinds of t
 joint_classes: true # choose each lemma together with its part of speech
 homographs: true # in training, a form's rarer readings stand in for other words with the same tags
 forgetting: 0.2 # the share of its pairs that each lexicon of the jackknife leaves out
-listed_bonus: 1.5 # added to the log odds of an irregular lemma that a lookup table gives an unseen form

@@ -27,6 +27,7 @@ from lemmaflow.text.loose_keys import LooseKeys
 from lemmaflow.text.records import nfc
 
 BLOCKED = -1e4  # the score of what cannot be; it fits half precision
+_EXCEPTION_BONUS = 2.0  # in log odds; a corpus has too few words like `loaves` to teach the network to trust them
 _CORRECTED_ODDS = 100  # how much likelier a person's correction makes its lemma, against one that is only guessed
 
 
@@ -45,7 +46,6 @@ class RankerOptions(SettlingOptions):
     joint_classes: bool = True
     homographs: bool = True
     forgetting: float = 0.2
-    listed_bonus: float = 0.0
 
 
 @dataclass
@@ -91,7 +91,7 @@ class RankerCodec(SettlingCodec[RankerData, RankerRows]):
         self.features = FeatureSet(data.recipe.features, data.recipe.hashed_ids, data.options.name_buckets)
         loose_keys, limit = LooseKeys(data.same_letters), data.options.candidates
         self.generator = CandidateGenerator(
-            self.knowledge, data.recipe, self.features, self.alphabet, loose_keys, limit, data.options.listed_bonus
+            self.knowledge, data.recipe, self.features, self.alphabet, loose_keys, limit
         )
         self.expressions = ExpressionSearch(data.expressions, data.lexicon, data.casing, self.alphabet)
 
@@ -110,7 +110,8 @@ class RankerCodec(SettlingCodec[RankerData, RankerRows]):
     def cache_rows(self, prepared: RankerForms, encoded: Arrays) -> RankerRows:
         forms, candidates = prepared.forms, prepared.candidates
         finalists = np.take_along_axis(candidates.lemmas, encoded["finalists"], axis=1)
-        priors = encoded["priors"] + np.take_along_axis(candidates.bonuses, encoded["finalists"], axis=1)[:, :, None]
+        is_exception = np.take_along_axis(candidates.is_listed_exception, encoded["finalists"], axis=1)
+        priors = encoded["priors"] + np.float32(_EXCEPTION_BONUS) * is_exception[:, :, None]
         if self.data.corrected_lemmas:
             priors = self._favouring_corrections(finalists, priors)
 

@@ -23,7 +23,6 @@ from lemmaflow.text.loose_keys import LooseKeys
 
 MAX_CHARACTERS = 32  # the encoder reads the end of a longer word; edits still see all of it
 _RARE_EDIT = 10  # distinct training pairs
-_SURE_BONUS = 2.0  # in log odds
 _MARKED_CONSONANT = re.compile("[b-df-hj-np-tv-xz][\u0300-\u036f]")
 _WORD = re.compile(r"(?:[^\W\d_]|[\u0300-\u036f'-])+")
 
@@ -44,7 +43,7 @@ class CandidateBatch:
     shapes: Array
     is_new: Array  # neither training nor the dictionary had the form
     is_ambiguous: Array  # training or the word lists show several lemmas for it, or for its other spellings
-    bonuses: Array  # [forms, candidates]; see `CandidateGenerator._bonuses`
+    is_listed_exception: Array  # [forms, candidates]; see `_listed_exceptions`
 
     def inputs(self) -> Arrays:
         """Lists the network's inputs, under the names that heads and stored graphs know them by."""
@@ -66,7 +65,6 @@ class CandidateGenerator:
     alphabet: Alphabet
     loose_keys: LooseKeys
     limit: int  # of candidates for each form
-    listed_bonus: float = 0.0
     convention: int = 0
 
     def __post_init__(self) -> None:
@@ -105,19 +103,18 @@ class CandidateGenerator:
             shapes=shapes,
             is_new=((forms.ids == 0) & ~forms.in_evidence.is_form)[: len(typed)],
             is_ambiguous=self._lemma_counts(facts) > 1,
-            bonuses=by_form(self._bonuses(facts)),
+            is_listed_exception=by_form(self._listed_exceptions(facts)),
         )
 
-    def _bonuses(self, facts: Facts) -> Array:
-        """Computes what to add to the log odds of listed lemmas such as `loaf`, of which a corpus has too few."""
+    def _listed_exceptions(self, facts: Facts) -> Array:
+        """Says which candidates a full dictionary gives an unseen common word, by an edit that training hardly had."""
         if not self.knowledge.word_lists:
-            return np.zeros(len(facts.rows), np.float32)
-        listed = facts.listed
-        is_unseen = self.lexicon.counts.as_form[facts.form_ids, Position.ON_ITS_OWN] == 0
-        is_irregular = is_unseen & (facts.removed + facts.added > 0) & (facts.edit_counts < _RARE_EDIT)
+            return np.zeros(len(facts.rows), bool)
         wanted = (Listed.BY_FULL_DICTIONARY | Listed.IN_LOWER_CASE).value
-        is_sure = (listed.pair & wanted == wanted) & (listed.form_flags & Listed.WITH_CAPITAL.value == 0)  # and no name
-        return (np.where(is_sure, _SURE_BONUS, self.listed_bonus * (listed.pair > 0)) * is_irregular).astype(np.float32)
+        is_listed = (facts.listed.pair & wanted == wanted) & (facts.removed + facts.added > 0)
+        may_be_name = facts.listed.form_flags & Listed.WITH_CAPITAL.value > 0
+        is_unseen = self.lexicon.counts.as_form[facts.form_ids, Position.ON_ITS_OWN] == 0
+        return is_listed & is_unseen & ~may_be_name & (facts.edit_counts < _RARE_EDIT)
 
     def _lemma_counts(self, facts: Facts) -> Array:
         """Counts for each form as typed how many lemmas training or the word lists show for it."""
