@@ -25,12 +25,6 @@ class TaggedModel:
     def frequency(self, word):
         return 0.0
 
-    def known_forms(self, lemmas):
-        return [[form for form, (own, _) in self._words.items() if own == lemma] for lemma in lemmas]
-
-    def tagged_forms(self):
-        return [(form, tags) for form, (_, tags) in self._words.items()]
-
     def segment(self, text, markup=True):
         return DEFAULT_SEGMENT(text)
 

@@ -70,10 +70,6 @@ class TagSet:
             )
         return found
 
-    def forms_with_tags(self) -> list[tuple[str, Tags]]:
-        """Gives each lower-cased training form with each of its tags."""
-        return [(form, self._objects[number]) for form, numbers in self._of_forms.items() for number in numbers]
-
     def classes_of(self, form: str, lemma: str) -> list[str]:
         """Lists the parts of speech that training had for both the form and the lemma, or else for the lemma."""
         of_lemma = self._of_lemmas.get(lemma, [])

@@ -29,7 +29,8 @@ class UsualForms:
         """Returns what to read for each form. A form that the model knows stays as it is."""
         unusual = list(filter(self._may_differ.search, forms))
         are_known = self._knowledge.are_known(unusual)
-        usual = {form: self._split(form)[1] for form, known in zip(unusual, are_known, strict=True) if not known}
+        unknown = (form for form, is_known in zip(unusual, are_known, strict=True) if not is_known or "-" in form)
+        usual = {form: self._split(form)[1] for form in unknown}
         return [usual.get(form, form) for form in forms] if usual else forms
 
     def has_changed(self, form: str) -> bool:
@@ -44,14 +45,19 @@ class UsualForms:
         return casing.title(whole) if lemma[:1].isupper() else whole
 
     def _start_and_rest(self, form: str) -> tuple[str, str]:
-        if self._knowledge.are_known([form])[0]:
+        if self._is_whole(form):
             return "", form
         usual = self._usual_spelling(form)
-        if not self._has_compounds or self._knowledge.are_known([usual])[0]:
+        if not self._has_compounds or self._is_whole(usual):
             return "", usual
         rest = last_part(usual, self._knowledge)
         start = usual[: len(usual) - len(rest)]
         return start, self._knowledge.casing.title(rest) if usual.istitle() and "-" not in start else rest
+
+    def _is_whole(self, form: str) -> bool:
+        """Treebanks cut compounds at their hyphens, so the network would take even a listed one for a name."""
+        is_hyphenated = self._has_compounds and "-" in form and not self._knowledge.was_learnt(form)
+        return bool((self._knowledge.are_headwords if is_hyphenated else self._knowledge.are_known)([form])[0])
 
     def _usual_spelling(self, form: str) -> str:
         if regex.search(_HALF_WIDTH_KANA, form):

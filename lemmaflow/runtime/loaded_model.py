@@ -180,10 +180,6 @@ class LoadedModel:
     def known_forms(self, lemmas: Sequence[str]) -> list[list[str]]:
         return self.preprocessor.knowledge.known_forms(lemmas)
 
-    def tagged_forms(self) -> list[tuple[str, Tags]]:
-        """Lists each form of the model's corpus, in lower case, with each of the tags that it had there."""
-        return self.preprocessor.tag_set.forms_with_tags() if self.preprocessor.tag_set else []
-
     def _plain(self, term: Record) -> Record:
         has_marks = not term.word_tags and any(map(term.text.__contains__, "<*&"))
         return expression(without_markup(term.text, self.knows).strip() or term.text) if has_marks else term

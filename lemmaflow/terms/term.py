@@ -6,7 +6,7 @@ from typing import NamedTuple, Protocol
 
 from lemmaflow.model.preprocessor import Preprocessor
 from lemmaflow.text.records import Prediction
-from lemmaflow.text.words import CutSentence, ScoredLemma, Tags
+from lemmaflow.text.words import CutSentence, ScoredLemma
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,8 +57,6 @@ class TermModel(Protocol):
     def frequency(self, word: str) -> float: ...
 
     def known_forms(self, lemmas: Sequence[str]) -> list[list[str]]: ...
-
-    def tagged_forms(self) -> list[tuple[str, Tags]]: ...
 
     def segment(self, text: str, markup: bool = True) -> list[CutSentence]: ...
 

@@ -53,7 +53,7 @@ POLISH = TaggedModel(
             "ressources humaines",
             "ressource humaine",
         ),
-        (POLISH, "Bez Sił Zbrojnych, o Siłach Zbrojnych.", "Sił Zbrojnych", "Siły Zbrojne"),
+        (POLISH, "Bez Sił Zbrojnych, o Siłach Zbrojnych, a Siły Zbrojne.", "Sił Zbrojnych", "Siły Zbrojne"),
         (
             POLISH,
             "Obywatel polski jest.\n\nObywatel polski ma.\n\nBez obywatela polskiego.",

@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Sequence
 
 from lemmaflow.terms.agreement import NOUNS, agree, feature
-from lemmaflow.terms.base_forms.plurals import changed_words, cited_plurals, is_cited_case, is_plural
 from lemmaflow.terms.base_forms.usage import PART, Usage, cased_like, own_capitals, spellings
 from lemmaflow.terms.keys import derivation
 from lemmaflow.terms.term import TermModel
 from lemmaflow.text.records import nfc
+from lemmaflow.text.words import Tags
 
 _SPELLINGS_ASKED, _CHOICES = 3, 4
 _ATTESTED_ODDS = 20.0
@@ -21,19 +21,28 @@ def base_forms(terms: Sequence[Sequence[Usage]], model: TermModel) -> list[str]:
     """Chooses a base form for each term, from its usages, of which the commonest comes first."""
     capitals = [own_capitals(usages) for usages in terms]
     proposed = _proposals(terms, capitals, model)
-    forms = [
-        _best(votes, usages[0]) if votes else _without_proposals(usages)
-        for usages, votes in zip(terms, proposed, strict=True)
-    ]
-    plural = [
-        (number, head)
-        for number, form in enumerate(forms)
-        if (head := _plural_head(form, terms[number], capitals[number])) is not None
-    ]
-    found = {number: _attested_plural(terms[number], head) for number, head in plural}
-    lacking = {number: (terms[number][0], head, forms[number]) for number, head in plural if not found[number]}
-    found |= dict(zip(lacking, cited_plurals(list(lacking.values()), model), strict=True))
-    return [nfc(cased_like(found.get(number) or form, capitals[number])) for number, form in enumerate(forms)]
+    forms = []
+    for usages, votes, like in zip(terms, proposed, capitals, strict=True):
+        form = _best(votes, usages[0]) if votes else _without_proposals(usages)
+        head = _plural_head(form, usages, like)
+        plural = None if head is None else _attested_plural(usages, head)
+        forms.append(nfc(cased_like(plural or form, like)))
+    return forms
+
+
+def _is_plural(tags: Tags) -> bool:
+    return feature(tags.feats, "Number") == "Plur"
+
+
+def _is_cited_case(tags: Tags) -> bool:
+    """Says whether these tags have the case in which dictionaries list nouns."""
+    return feature(tags.feats, "Case") in ("", "Nom", "Abs")
+
+
+def _changed_words(usage: Usage, base_form: str) -> list[int]:
+    """Lists the indexes of the words that the base form spells otherwise."""
+    kept = set(PART.findall(base_form.lower()))
+    return [index for index, word in enumerate(usage.words) if not kept.issuperset(PART.findall(word.form.lower()))]
 
 
 def _is_plain_word(usage: Usage) -> bool:
@@ -66,7 +75,7 @@ def _proposals(terms: Sequence[Sequence[Usage]], capitals: list[str], model: Ter
     proposals = []
     for usages, own in zip(terms, asked, strict=True):
         nouns = ((usage, word) for usage in usages for word in usage.words if word.tags.upos in NOUNS)
-        attested = {usage.text.lower() for usage, noun in nouns if is_cited_case(noun.tags)}
+        attested = {usage.text.lower() for usage, noun in nouns if _is_cited_case(noun.tags)}
         votes: dict[str, float] = {}
         for text, count in own:
             for lemma, share in next(ranked):
@@ -84,7 +93,7 @@ def _best(votes: dict[str, float], usage: Usage) -> str:
 
 def _disagreements(form: str, usage: Usage) -> int:
     """Counts the words that a proposal changes, or leaves, against their tags."""
-    changed, tags = changed_words(usage, form), [word.tags for word in usage.words]
+    changed, tags = _changed_words(usage, form), [word.tags for word in usage.words]
     nouns = [index for index, own in enumerate(tags) if own.upos in NOUNS]
     if (head := next((index for index in nouns if index in changed), None)) is None:
         return _disagreements_without_head(usage, nouns, changed)
@@ -104,10 +113,10 @@ def _disagreements_without_head(usage: Usage, nouns: list[int], changed: list[in
     """
     words = usage.words
     if nouns and not any(
-        is_cited_case(words[n].tags) or words[n].lemma.lower() == words[n].form.lower() for n in nouns
+        _is_cited_case(words[n].tags) or words[n].lemma.lower() == words[n].form.lower() for n in nouns
     ):
         return 1
-    is_cited = [is_cited_case(word.tags) and not is_plural(word.tags) for word in words]
+    is_cited = [_is_cited_case(word.tags) and not _is_plural(word.tags) for word in words]
     return len(changed) if nouns and all(is_cited) else 0
 
 
@@ -132,17 +141,17 @@ def _plural_head(form: str, usages: Sequence[Usage], capitals: str) -> int | Non
     if any(usage.text.lower() == form.lower() for usage in usages):
         return None
     words = usages[0].words
-    head = next((index for index in changed_words(usages[0], form) if words[index].tags.upos in NOUNS), None)
+    head = next((index for index in _changed_words(usages[0], form) if words[index].tags.upos in NOUNS), None)
     if head is None:
         return None
     uses = (word for usage in usages for word in usage.words if word.lemma.lower() == words[head].lemma.lower())
-    return head if all(is_plural(word.tags) for word in uses) else None
+    return head if all(_is_plural(word.tags) for word in uses) else None
 
 
 def _attested_plural(usages: Sequence[Usage], head: int) -> str | None:
     """Finds the commonest usage in the case of a base form. Swedish `resurser` goes before `resurserna`."""
     cited = [
-        usage for usage in usages if len(usage.words) == len(usages[0].words) and is_cited_case(usage.words[head].tags)
+        usage for usage in usages if len(usage.words) == len(usages[0].words) and _is_cited_case(usage.words[head].tags)
     ]
     indefinite = [usage for usage in cited if feature(usage.words[head].tags.feats, "Definite") != "Def"]
     return (indefinite or cited)[0].text if cited else None
