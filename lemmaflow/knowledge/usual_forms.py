@@ -39,8 +39,12 @@ class UsualForms:
     def whole_lemma(self, form: str, lemma: str) -> str:
         """Puts the first parts of a compound that `of` has changed before the lemma of its last part."""
         start, casing = self._split(form)[0], self._knowledge.casing
+        if start and self._knowledge.are_headwords([form])[0]:  # such as Nordrhein-Westfalen
+            return form
         if not start or start.endswith("-"):
             return start + lemma
+        if "-" in start:
+            return start + casing.lower(lemma)
         whole = casing.lower(start + lemma)
         return casing.title(whole) if lemma[:1].isupper() else whole
 
@@ -52,12 +56,13 @@ class UsualForms:
             return "", usual
         rest = last_part(usual, self._knowledge)
         start = usual[: len(usual) - len(rest)]
-        return start, self._knowledge.casing.title(rest) if usual.istitle() and "-" not in start else rest
+        return start, self._knowledge.casing.title(rest) if start.rpartition("-")[2].istitle() else rest
 
     def _is_whole(self, form: str) -> bool:
         """Treebanks cut compounds at their hyphens, so the network would take even a listed one for a name."""
-        is_hyphenated = self._has_compounds and "-" in form and not self._knowledge.was_learnt(form)
-        return bool((self._knowledge.are_headwords if is_hyphenated else self._knowledge.are_known)([form])[0])
+        if self._has_compounds and "-" in form:
+            return self._knowledge.was_learnt(form)
+        return bool(self._knowledge.are_known([form])[0])
 
     def _usual_spelling(self, form: str) -> str:
         if regex.search(_HALF_WIDTH_KANA, form):

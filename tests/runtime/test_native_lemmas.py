@@ -39,6 +39,7 @@ def test_a_particle_is_no_content_word(german):
         ("Gartenhausdächer", "Gartenhausdach"),
         ("Kinokinokinokinogartenhausdächer", "Kinokinokinokinogartenhausdach"),
         ("Kino-Autos", "Kino-Auto"),
+        ("Kino-Gartenhausdächer", "Kino-Gartenhausdach"),
         ("E-Briefe", "E-Brief"),
         ("Lehrer*innen", "Lehrerin"),
         ("Lehrer:innen", "Lehrerin"),
