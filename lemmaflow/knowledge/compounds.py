@@ -1,8 +1,10 @@
 """Where a compound that no list has divides. It inflects as its last part does."""
 
+import itertools
+
 from lemmaflow.knowledge.model_knowledge import Knowledge
 
-_SHORTEST_LAST, _SHORTEST_FIRST = 4, 3
+_SHORTEST_LAST, _SHORTEST_FIRST, _LONGEST_WORD = 4, 3, 100
 _LONGEST_LINK = 1  # the letters between two parts, as the s of Bahnhofsuhr; longer links make a listed form
 
 
@@ -11,16 +13,14 @@ def last_part(word: str, knowledge: Knowledge) -> str:
     start, hyphen, rest = word.rpartition("-")
     if hyphen and start and len(rest) >= _SHORTEST_FIRST:
         return rest if knowledge.are_known([rest])[0] else last_part(rest, knowledge)
-    if not word.isalpha() or not (word.islower() or word.istitle()):
+    if len(word) > _LONGEST_WORD or not word.isalpha() or not (word.islower() or word.istitle()):
         return word
 
-    offsets = [0]  # at which a part may begin
-    for offset in range(len(word) - _SHORTEST_LAST + 1):
-        if offset in offsets:
-            ends = range(offset + _SHORTEST_FIRST, len(word) + 1)
-            are_known = knowledge.are_known([word[offset:end] for end in ends])
-            if offset and are_known[-1]:
-                return word[offset:]
-            known_ends = (end for end, is_known in zip(ends, are_known, strict=True) if is_known)
-            offsets += [end + link for end in known_ends for link in range(_LONGEST_LINK + 1)]
+    spans = [(start, end) for start in range(len(word)) for end in range(start + _SHORTEST_FIRST, len(word) + 1)]
+    offsets = {0}  # at which a part may begin
+    for start, end in itertools.compress(spans, knowledge.are_known([word[start:end] for start, end in spans])):
+        if start in offsets:
+            if start and end == len(word) and end - start >= _SHORTEST_LAST:
+                return word[start:]
+            offsets.update(range(end, end + _LONGEST_LINK + 1))
     return word

@@ -39,7 +39,7 @@ class UsualForms:
     def whole_lemma(self, form: str, lemma: str) -> str:
         """Puts the first parts of a compound that `of` has changed before the lemma of its last part."""
         start, casing = self._split(form)[0], self._knowledge.casing
-        if start and self._knowledge.are_headwords([form])[0]:  # such as Nordrhein-Westfalen
+        if "-" in start and self._knowledge.are_headwords([form])[0]:  # such as Nordrhein-Westfalen
             return form
         if not start or start.endswith("-"):
             return start + lemma

@@ -26,6 +26,8 @@ class JoinedPronouns:
         cuts = [match.expand(words).split() for rule, words in self._rules if (match := rule.fullmatch(token))]
         own_lemmas = self._knowledge.readings(token) if cuts else []
         is_bare_headword = own_lemmas == [token] and not self._knowledge.inflects(token)
+        if not is_bare_headword and not all(lemma.endswith(self.endings) for lemma in own_lemmas):
+            return []
         for rest, *pronouns in cuts:
             for verb in [rest] if "-" in token else [_without_acute(rest), rest]:  # a solid pronoun brings an accent
                 # A lookup table has some such tokens as headwords. A doubled letter or a new accent belies that.
