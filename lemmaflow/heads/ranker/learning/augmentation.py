@@ -9,7 +9,7 @@ from lemmaflow.heads.ranker.candidates.generator import CandidateGenerator
 from lemmaflow.heads.targets import Example
 from lemmaflow.text.loose_keys import LooseKeys, without_accents
 
-_UPPER_CASED, _TITLE_CASED, _CAPITALISED, _LOWER_CASED = 0.03, 0.01, 0.04, 0.05
+_UPPER_CASED, _TITLE_CASED, _CAPITALISED = 0.03, 0.01, 0.04
 _WITHOUT_ACCENTS, _IN_OTHER_CONVENTION, _REVERSED = 0.08, 0.25, 0.1
 
 
@@ -32,8 +32,6 @@ def vary(example: Example, generator: CandidateGenerator, rng: np.random.Generat
         return Variant([casing.title(word) for word in words], is_expression)
     if chance > 1 - _CAPITALISED and is_expression:
         return Variant([casing.title(words[0]), *words[1:]], True)
-    if chance > 1 - _LOWER_CASED and not is_expression:
-        return Variant([casing.lower(word) for word in words])
     return Variant(words)
 
 
