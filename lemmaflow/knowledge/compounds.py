@@ -5,13 +5,13 @@ import itertools
 from lemmaflow.knowledge.model_knowledge import Knowledge
 
 _SHORTEST_LAST, _SHORTEST_FIRST, _LONGEST_WORD = 4, 3, 100
-_LONGEST_LINK = 1  # the letters between two parts, as the s of Bahnhofsuhr; longer links make a listed form
+_LONGEST_LINK = 1  # the letters between two parts, as the s of Bahnhofsuhr
 
 
 def last_part(word: str, knowledge: Knowledge) -> str:
     """Finds the longest known word that ends this one and follows other known words, or else a hyphen."""
-    start, hyphen, rest = word.rpartition("-")
-    if hyphen and start and len(rest) >= _SHORTEST_FIRST:
+    before, _, rest = word.rpartition("-")
+    if before and len(rest) >= _SHORTEST_FIRST:
         return rest if knowledge.are_known([rest])[0] else last_part(rest, knowledge)
     if len(word) > _LONGEST_WORD or not word.isalpha() or not (word.islower() or word.istitle()):
         return word

@@ -59,7 +59,7 @@ class UsualForms:
         return start, self._knowledge.casing.title(rest) if start.rpartition("-")[2].istitle() else rest
 
     def _is_whole(self, form: str) -> bool:
-        """Treebanks cut compounds at their hyphens, so the network would take even a listed one for a name."""
+        """Says whether the form is known. One with a hyphen must be in the corpus, or it is taken for a name."""
         if self._has_compounds and "-" in form:
             return self._knowledge.was_learnt(form)
         return bool(self._knowledge.are_known([form])[0])

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from lemmaflow.segmenter.linear import Classifier
 from lemmaflow.segmenter.vocabulary import Vocabulary
 
-_MOST_WORDS_BEFORE_VERB, _MOST_WORDS_AFTER_VERB = 4, 40
+_REACH_BACK, _REACH_AHEAD = 40, 3  # words, from a particle to its verb
 _CLAUSE_MARKS = frozenset(",;:")
 
 
@@ -54,10 +54,9 @@ class Particles:
 
     def possible(self, words: Sequence[str], lemmas: Sequence[str]) -> Iterator[Link]:
         """Yields each pair of a particle and a nearby lemma that a dictionary joins."""
-        for index, word in enumerate(words):
-            verbs = self._verbs_of.get(word)
-            if verbs and not verbs.isdisjoint(lemmas):
-                nearby = range(max(index - _MOST_WORDS_AFTER_VERB, 0), min(index + _MOST_WORDS_BEFORE_VERB, len(words)))
+        for index, word in enumerate(map(str.lower, words)):
+            if verbs := self._verbs_of.get(word):
+                nearby = range(max(index - _REACH_BACK, 0), min(index + _REACH_AHEAD + 1, len(words)))
                 yield from (Link(n, index, word + lemmas[n]) for n in nearby if lemmas[n] in verbs and n != index)
 
     def features(self, words: Sequence[str], lemmas: Sequence[str], link: Link) -> tuple[str, ...]:
@@ -70,7 +69,7 @@ class Particles:
         side = "<" if verb < particle else ">"
         ends_clause = after == "." or after == self.conjunction_class
         features = {
-            "particle": words[particle],
+            "particle": words[particle].lower(),
             "next": after,
             "ends clause": ends_clause,
             "next two": after + later,

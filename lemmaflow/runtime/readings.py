@@ -27,7 +27,8 @@ def readings_of(preprocessor: Preprocessor, words: Sequence[str], ranked: Ranked
             # A further lemma mostly has another part of speech.
             unused = [upos for upos in possible if all(upos != reading.upos for reading in readings)]
             upos = tagged if tagged in possible or not possible else (unused or possible)[0]
-            readings.append(Reading(lemma, upos or None))
+            is_lowered = readings and upos in ("VERB", "ADJ", "ADV")  # the capital was the best reading's
+            readings.append(Reading(knowledge.casing.lower(lemma) if is_lowered else lemma, upos or None))
         yield readings
 
 

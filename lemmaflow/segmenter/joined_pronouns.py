@@ -27,10 +27,10 @@ class JoinedPronouns:
         own_lemmas = self._knowledge.readings(token) if cuts else []
         is_bare_headword = own_lemmas == [token] and not self._knowledge.inflects(token)
         if not is_bare_headword and not all(lemma.endswith(self.endings) for lemma in own_lemmas):
-            return []
+            return []  # it is a form of an ordinary word
         for rest, *pronouns in cuts:
-            for verb in [rest] if "-" in token else [_without_acute(rest), rest]:  # a solid pronoun brings an accent
-                # A lookup table has some such tokens as headwords. A doubled letter or a new accent belies that.
+            for verb in [rest] if "-" in token else [_without_acute(rest), rest]:  # llámame has llama
+                # A lookup table has some such tokens as headwords. A doubled letter or a new accent shows the join.
                 is_evident = is_bare_headword and "".join([verb, *pronouns]) != token
                 infinitives = self._infinitives(verb)
                 if infinitives and (is_evident or all(_is_reflexive(lemma, infinitives) for lemma in own_lemmas)):

@@ -76,6 +76,9 @@ class Glossary:
         for form, number in numbers.items():
             for key in {form, self._key(form), *self._plausible(form, lemmas[form])}:
                 self._words_with[key].append(number)
+        if particles := model.preprocessor.particles:
+            for form in single.values():
+                self._words_with[particles.base_verb("", form)].append(numbers[form])  # `ruft` may be `anrufen`
         # As a term, French `été` is the summer, and no form of `être`.
         self._single_keys = {
             term: {form, (key := self._key(form)), *([] if key in lemmas[form] else lemmas[form][:1])}

@@ -1,5 +1,7 @@
 """What a model with plain lemmas makes of German as people write it. treebanks.py has all that it has learnt."""
 
+from dataclasses import replace
+
 import pytest
 from helpers import succeed, write
 
@@ -100,3 +102,21 @@ def test_a_search_key_has_no_distant_particle(german_model, tmp_path):
     keys = succeed("search-dictionary", german_model, text, "--for", "solr")
     assert "kommt\tkommen" in keys
     assert "ankommen" not in keys
+
+
+def test_a_term_is_found_with_its_distant_particle(german):
+    texts = ["Die Frauen kommen heute an.", "Die Frauen kommen heute an der Tür."]
+    assert [[match.term for match in found] for found in german.find_terms(texts, ["ankommen"])] == [["ankommen"], []]
+
+
+@pytest.mark.parametrize(
+    "text, words",
+    [
+        ("z.B. gut, d. h. schön", "z.B. gut , d. h. schön"),
+        ("Jede*r kam 2005.", "Jede*r kam 2005 ."),
+        ("a--b", "a -- b"),
+    ],
+)
+def test_what_is_always_one_token(german_model, text, words):
+    preprocessor = replace(LoadedModel.load(german_model).preprocessor, writing=catalogue.choose("de").writing)
+    assert " ".join(word for sentence in preprocessor.segment(text) for word in sentence.words) == words

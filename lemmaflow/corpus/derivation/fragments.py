@@ -1,4 +1,4 @@
-"""Text without a verb, cut from a treebank's sentences: queries, headings and single words.
+"""Text that is no sentence, cut from a treebank's sentences: queries, headings and single words.
 
 A model that has only seen sentences takes the first word of `porte de garage` for a verb.
 """
@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from lemmaflow.corpus.derivation.phrases import ParsedSentence
 from lemmaflow.text.records import Record
 
-_WORDS_PER_TEXT_WORD = 0.2
+_WORDS_PER_TEXT_WORD = 0.2  # this bounds what fragments add to the training time
 _IN_LOWER_CASE = 0.7
 _SINGLE_WORD, _KEYWORDS = 0.5, 0.2  # how likely each is to be kept, beside a whole phrase
 _CONTENT_WORDS = ("NOUN", "PROPN", "ADJ", "VERB", "ADV")

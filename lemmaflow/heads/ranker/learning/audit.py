@@ -15,7 +15,7 @@ from lemmaflow.text.loose_keys import without_accents
 
 _COMMON = math.log10(3000)  # three in a million words, on the Zipf scale
 _MUCH_RARER = math.log10(30)
-_FEWEST_FORMS = 4  # of a lemma that is rare only because its other forms are the usual ones, as an infinitive may be
+_FEWEST_FORMS = 4  # a rare lemma with this many forms is a real one, such as the infinitive of an auxiliary
 
 Pair = tuple[str, str]
 
@@ -34,12 +34,12 @@ def suspect_pairs(pairs: Collection[Pair], word_lists: WordLists) -> set[Pair]:
 
     in_corpus = Counter(lemma for _, lemma in pairs)
     form_counts = word_lists.headwords.form_count[lemmas.headword_ids] + [in_corpus[lemma] for _, lemma in changed]
-    is_alike = np.array([form[0] == lemma[0] or lemma[:3] in form for form, lemma in changed], bool)
+    shares_a_stem = np.array([form[0] == lemma[0] or lemma[:3] in form for form, lemma in changed], bool)
     has_no_dictionary = len(word_lists.headwords.ends) == 1  # the frequencies may then be of stems, as Korean's are
-    inflects = is_alike & ((form_counts >= _FEWEST_FORMS) | has_no_dictionary)
+    inflects = shares_a_stem & ((form_counts >= _FEWEST_FORMS) | has_no_dictionary)
     is_unwritten = (forms.frequencies > _COMMON) & (lemmas.frequencies < forms.frequencies - _MUCH_RARER) & ~inflects
-    is_twin = forms.is_headword & np.array([form == without_accents(lemma) for form, lemma in changed], bool)
-    return {changed[index] for index in np.flatnonzero((is_unwritten | is_twin) & ~is_listed)}
+    only_adds_accents = forms.is_headword & np.array([form == without_accents(lemma) for form, lemma in changed], bool)
+    return {changed[index] for index in np.flatnonzero((is_unwritten | only_adds_accents) & ~is_listed)}
 
 
 def audited(examples: Sequence[Example], casing: Casing, word_lists: WordLists) -> list[Example]:
