@@ -49,7 +49,7 @@ def likely_lemmas(sentences, lowest):
 )
 def test_a_match_needs_a_plausible_lemma(term, text, is_found):
     model = SimpleNamespace(
-        preprocessor=SimpleNamespace(segment=segment, spelling=SimpleNamespace(read=str)),
+        preprocessor=SimpleNamespace(particles=None, segment=segment, spelling=SimpleNamespace(read=str)),
         known_forms=lambda lemmas: [[lemma, f"{lemma}s"] for lemma in lemmas],
         likely_lemmas=likely_lemmas,
         frequency=lambda word: 0,
