@@ -98,6 +98,7 @@ words = st.sampled_from(["cats", "Dogs", "été", "кошки", "1984", "7", "st
 paragraphs = st.lists(st.lists(words, min_size=1, max_size=6).map(" ".join), max_size=12)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", WRITERS)
 @settings(max_examples=15)
 @given(paragraphs)

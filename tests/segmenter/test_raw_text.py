@@ -148,6 +148,7 @@ def test_a_model_without_tags_says_so(la, latin_model):
     assert "UPOS" in fail("lemmatize", latin_model, "--tags", stdin=b"rex")
 
 
+@pytest.mark.slow
 def test_tags_in_each_output(treebank_model):
     def run(text, *options):
         return succeed("lemmatize", treebank_model, "--tags", *options, stdin=text.encode())
