@@ -180,7 +180,7 @@ class Lemmatizer:
 
     def frequency(self, word: str) -> float:
         """Says how common a word is in the language, on the Zipf scale. It is 0 if the model's word lists lack it."""
-        return self._model.frequency(word)
+        return self._model.frequencies([word])[0]
 
     def known_forms(self, lemmas: Iterable[str]) -> list[list[str]]:
         """Lists, in lower case, the forms that the model's corpus and word lists have for each lemma."""

@@ -3,11 +3,13 @@
 from lemmaflow.heads.attention.module import AttentionHead
 from lemmaflow.heads.edit_tree.module import EditTreeHead
 from lemmaflow.heads.ranker.module import RankerHead
+from lemmaflow.layers.affixes import AffixCharEncoder
 from lemmaflow.layers.embeddings import FixedEmbeddings, NoEmbeddings
 from lemmaflow.layers.encoders import NoCharEncoder, NoContextEncoder, RecurrentCharEncoder, RecurrentContextEncoder
 from lemmaflow.layers.head import Head, Sizes
 
 __all__ = [
+    "AffixCharEncoder",
     "AttentionHead",
     "EditTreeHead",
     "FixedEmbeddings",

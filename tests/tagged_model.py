@@ -2,7 +2,6 @@
 
 from lemmaflow.segmenter.segmenter import DEFAULT_SEGMENT
 from lemmaflow.terms.discovery import TermOptions, collect_texts, discover
-from lemmaflow.text.records import Prediction
 from lemmaflow.text.words import ScoredLemma, Tags
 
 _FEATURES = {"Sing": "Number", "Plur": "Number", "Masc": "Gender", "Fem": "Gender", "Part": "VerbForm", "Cmp": "Degree"}
@@ -22,18 +21,18 @@ class TaggedModel:
     def knows(self, word):
         return word in self._words
 
-    def frequency(self, word):
-        return 0.0
+    def frequencies(self, words):
+        return [0.0] * len(words)
 
     def segment(self, text, markup=True):
         return DEFAULT_SEGMENT(text)
 
-    def best(self, sentences, tags):
+    def tagged(self, sentences):
         for sentence in sentences:
             found = [
                 self._words.get(form.lower(), (form, Tags("AUX" if form.isalpha() else "PUNCT"))) for form in sentence
             ]
-            yield Prediction([lemma for lemma, _ in found], [1.0] * len(found), [own for _, own in found])
+            yield [lemma for lemma, _ in found], [own for _, own in found]
 
     def rank_expressions(self, expressions, n_best=5):
         proposals = (self._expressions.get(text, [text]) for text in expressions)

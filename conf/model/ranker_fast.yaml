@@ -2,12 +2,12 @@
 defaults:
   - ranker
   - _self_
+  - override char_encoder: affixes
   - override context_encoder: window
 
 sizes:
   char_embedding: 16
-  char_hidden: 32
-  char_backward: 16
+  char_hidden: 96
   context_hidden: 24
 dropout: 0.1
 word_size: 32
@@ -19,3 +19,6 @@ head:
   candidate_size: 32
   hidden_size: 64
   dropout: 0.05
+tagger:
+  context_size: 0
+  hidden_size: 64

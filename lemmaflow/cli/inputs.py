@@ -22,7 +22,7 @@ from lemmaflow.tasks.inputs import FoundFile, among_files_below, find_files
 from lemmaflow.tasks.outputs import check_outputs
 from lemmaflow.tasks.own_outputs import record_outputs
 from lemmaflow.tasks.routing import Router
-from lemmaflow.tasks.workers import available_cores
+from lemmaflow.workers import available_cores
 
 log = logging.getLogger(__name__)
 

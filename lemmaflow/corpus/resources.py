@@ -30,6 +30,7 @@ class Resources:
     conventions: list[str] = field(default_factory=list)  # the names of the corpora, if they are kept apart
     audits_lemmas: bool = False  # lemmas that the word lists show to be suspect are left unlearnt
     segment: Segment = DEFAULT_SEGMENT
+    cores: int = 1  # that may share the reading
 
     def dictionary(self) -> Iterator[Record]:
         """Streams the user's dictionaries. One that is a corpus loses the sentences that the run is scored on."""

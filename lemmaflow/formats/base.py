@@ -55,6 +55,9 @@ class Lemmatized:
         """Lists the indexes of the words to write."""
         return range(len(self.lemmas)) if self.passed is None else self.passed
 
+    def written(self, values: list[str]) -> Iterable[str]:
+        return values if self.passed is None else map(values.__getitem__, self.passed)
+
     def labels(self, chunk: "Chunk") -> dict[str, str]:
         """Lists the sentence's place and language, as far as they are known."""
         labels = {"place": chunk.where(self.sentence), "language": self.language}

@@ -83,6 +83,7 @@ def configure(plan: Plan, overrides: Sequence[str], folder: Path) -> TrainConfig
 
 def _compose(plan: Plan, overrides: Sequence[str], folder: Path) -> TrainConfig:
     defaults = [
+        "model=ranker_small",
         "data=ud",
         f"data.treebank={plan.default.name}",
         f"data.max_words={_MAX_WORDS}",
@@ -126,11 +127,18 @@ def _without_folders(setting: Any) -> Any:
 
 
 class _Progress(lightning.Callback):
-    """Shows one progress bar for all epochs."""
+    """Shows the steps, and one progress bar for all epochs. It is made just before the first step."""
+
+    def __init__(self) -> None:
+        self._bar: Any = None
+        print("1/4 Reading the treebanks and word lists", file=sys.stderr)
+
+    def on_fit_start(self, trainer: lightning.Trainer, module: Any) -> None:
+        print("2/4 Finding each word's candidate lemmas", file=sys.stderr)
 
     def on_train_start(self, trainer: lightning.Trainer, module: Any) -> None:
         self._bar = tqdm(
-            desc="Training",
+            desc="3/4 Training",
             total=trainer.estimated_stepping_batches,
             initial=trainer.global_step,
             bar_format="{desc} {percentage:3.0f}% |{bar}| {remaining} left",
@@ -144,7 +152,8 @@ class _Progress(lightning.Callback):
 
     def on_train_end(self, trainer: lightning.Trainer, module: Any) -> None:
         self._bar.close()
+        print("4/4 Scoring the model and writing its file", file=sys.stderr)
 
     def on_exception(self, trainer: lightning.Trainer, module: Any, exception: BaseException) -> None:
-        if hasattr(self, "_bar"):
+        if self._bar is not None:
             self._bar.close()

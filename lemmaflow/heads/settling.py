@@ -1,10 +1,9 @@
 """What a head offers beyond `Codec` if it can settle words: choose their lemma by the form alone, in any sentence."""
 
-from abc import abstractmethod
 from dataclasses import dataclass
 from typing import TypeVar
 
-from lemmaflow.heads.codec import Codec, CodecOptions, Data, FormRows, RunStage, WordBatch
+from lemmaflow.heads.codec import Codec, CodecOptions, Data, FormRows
 from lemmaflow.text.arrays import Array
 
 
@@ -27,7 +26,3 @@ Rows = TypeVar("Rows", bound=SettlingRows)
 
 class SettlingCodec(Codec[Data, Rows]):
     options: SettlingOptions
-
-    @abstractmethod
-    def best_lemmas(self, run: RunStage, words: WordBatch[Rows]) -> Array:
-        """Computes only the first lemmas of `decode`, for words of sentences that are not settled."""

@@ -1,5 +1,7 @@
 """The parts of speech and features that a model can give. A tag is always a pair of them that the corpus had."""
 
+import itertools
+import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -7,17 +9,20 @@ from functools import cached_property
 
 import numpy as np
 
+from lemmaflow.knowledge.model_knowledge import Knowledge
+from lemmaflow.knowledge.word_classes import class_named
 from lemmaflow.text import literals
-from lemmaflow.text.arrays import Array, Arrays
+from lemmaflow.text.arrays import Array, Arrays, lengths_of, objects
 from lemmaflow.text.records import Record
 from lemmaflow.text.words import Tags, labels_of
 
 CONTENT_CLASSES = ("NOUN", "PROPN", "VERB", "ADJ", "ADV")
 _MOST_TAGS = 2000
-# Added to a tag's log probability if training had it for this form, and if it had its part of speech for this lemma.
-# The network is kept from learning rare words by heart, so these tables know what it does not.
-_FORM_BONUS, _LEMMA_BONUS = 1.5, 1.0
-_LEAST_AGREEMENT = -20.0
+# Added to a tag's log probability if training had it for this form, if it had its part of speech for this lemma, and
+# if a dictionary has that. The network is kept from learning rare words by heart, so these know what it does not.
+_FORM_BONUS, _LEMMA_BONUS, _LISTED_BONUS = 1.5, 1.0, 2.0
+_SURE = -math.log1p(math.exp(-_FORM_BONUS - _LEMMA_BONUS - _LISTED_BONUS))  # no bonuses can overturn such a tag
+_LEAST_AGREEMENT, _LEAST_SCORE = -20.0, -80.0
 
 
 @dataclass
@@ -61,13 +66,11 @@ class TagSet:
         return matrix
 
     def numbers(self, records: Iterable[Record], missing: int) -> list[int]:
-        """Gives the number of each word's gold tag, or `missing` for a word that has none of this set."""
+        """Numbers each word's gold tag. A word that has none of this set gets `missing`."""
         found: list[int] = []
         for record in records:
-            tags = record.gold_tags if record.is_sentence else ()
-            found += [self._numbers.get((tag.upos, tag.feats), missing) for tag in tags] or [missing] * len(
-                record.words
-            )
+            numbers = [self._numbers.get((tag.upos, tag.feats), missing) for tag in record.gold_tags]
+            found += numbers if numbers and record.is_sentence else [missing] * len(record.words)
         return found
 
     def classes_of(self, form: str, lemma: str) -> list[str]:
@@ -83,19 +86,27 @@ class TagSet:
         scores = np.stack(list(class_scores.values()), axis=1)
         return np.pad(scores, [(0, 0), (0, 1)]).clip(_LEAST_AGREEMENT)[:, of_tags]
 
-    def decode(self, log_probabilities: Array, forms: Array, lemmas: Array) -> list[Tags]:
-        """Picks each word's tag: first the likeliest part of speech over all its tags, then the best tag with it."""
-        lemma_classes = np.zeros((len(forms), self._classes.max() + 1), np.float32)
-        scores = log_probabilities.copy()
-        for word, (form, lemma) in enumerate(zip(forms, lemmas, strict=True)):
-            scores[word, self._of_forms.get(form.lower(), [])] += _FORM_BONUS
-            lemma_classes[word, self._classes[self._of_lemmas.get(lemma, [])]] = _LEMMA_BONUS
+    def decode(self, scores: Array, forms: Array, lemmas: Array, knowledge: Knowledge) -> Array:
+        """Picks each word's tag by its log probabilities. Only the doubtful ones need a look at the tables."""
+        best = scores.argmax(axis=1)
+        is_odd = self._is_content[best] & ~np.fromiter(map(str.isalpha, forms), bool, len(forms))
+        doubtful = np.flatnonzero((scores[np.arange(len(best)), best] < _SURE) | is_odd)
+        best[doubtful] = self._weigh(scores[doubtful], forms[doubtful].tolist(), lemmas[doubtful].tolist(), knowledge)
+        return self._objects[best]
+
+    def _weigh(self, scores: Array, forms: list[str], lemmas: list[str], knowledge: Knowledge) -> Array:
+        """Adds the bonuses, picks the likeliest part of speech over all of its tags, and then the best tag with it."""
+        scores[_cells([self._of_forms.get(form.lower(), ()) for form in forms])] += _FORM_BONUS
+        shares = np.exp(scores.clip(_LEAST_SCORE))
+        by_class = shares @ self._in_class
+        words, tags = _cells([self._of_lemmas.get(lemma, ()) for lemma in lemmas])
+        by_class[words, self._classes[tags]] *= math.exp(_LEMMA_BONUS)
+        listed = knowledge.listed_classes(lemmas) * np.array(list(map(str.islower, lemmas)), bool)
+        by_class[listed[:, None] & self._class_bits > 0] *= math.exp(_LISTED_BONUS)
+        for word, form in enumerate(forms):
             if not form.isalpha() and self._is_no_content_word(form):
-                lemma_classes[word, self._classes[self._is_content]] = -np.inf
-        shares = np.exp(scores.astype(float) + lemma_classes[:, self._classes])
-        by_class = np.stack([shares[:, self._classes == n].sum(axis=1) for n in range(lemma_classes.shape[1])], axis=1)
-        best = (shares * (self._classes == by_class.argmax(axis=1)[:, None])).argmax(axis=1)
-        return [self._objects[number] for number in best.tolist()]
+                by_class[word, self._classes[self._is_content]] = 0
+        return (shares * (self._classes == by_class.argmax(axis=1)[:, None])).argmax(axis=1)
 
     def _is_no_content_word(self, form: str) -> bool:
         """Says whether the form cannot be a content word, as an address, a handle, an emoji or a new mark cannot.
@@ -105,15 +116,12 @@ class TagSet:
         return literals.is_no_word(form) or (literals.is_mark(form) and form not in self._of_forms)
 
     @cached_property
-    def _objects(self) -> list[Tags]:
-        return [Tags(upos, "", feats) for upos, feats in self.tags]
+    def _objects(self) -> Array:
+        return objects([Tags(upos, "", feats) for upos, feats in self.tags])
 
     @cached_property
     def _is_content(self) -> Array:
-        """Says of each tag whether it is a content word's.
-
-        A handle or an emoji gets none of those, unless the corpus has no others.
-        """
+        """Says of each tag whether it is a content word's. In a corpus that has no others, none counts as one."""
         is_content = np.array([upos in CONTENT_CLASSES for upos, _ in self.tags])
         return is_content & ~is_content.all()
 
@@ -123,8 +131,16 @@ class TagSet:
 
     @cached_property
     def _classes(self) -> Array:
-        """Gives each tag's part of speech, as a number."""
+        """Numbers each tag's part of speech."""
         return np.unique([labels_of(tags)[:1] or ("",) for tags in self._objects], return_inverse=True)[1].ravel()
+
+    @cached_property
+    def _in_class(self) -> Array:
+        return np.eye(self._classes.max() + 1, dtype=np.float32)[self._classes]
+
+    @cached_property
+    def _class_bits(self) -> Array:
+        return np.array([class_named(self.tags[tag][0]) for tag in self._in_class.argmax(axis=0)])
 
     @cached_property
     def _of_forms(self) -> dict[str, list[int]]:
@@ -133,6 +149,11 @@ class TagSet:
     @cached_property
     def _of_lemmas(self) -> dict[str, list[int]]:
         return _parsed(self.of_lemmas)
+
+
+def _cells(columns: Sequence[Sequence[int]]) -> tuple[Array, Array]:
+    """Builds the index of a table's cells, from the columns of each row."""
+    return np.repeat(np.arange(len(columns)), lengths_of(columns)), np.fromiter(itertools.chain(*columns), np.int64)
 
 
 def _as_lines(table: dict[str, list[int]]) -> str:

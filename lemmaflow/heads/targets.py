@@ -51,6 +51,7 @@ class Team:
     rank: int
     size: int
     exchange: Callable[[Any], list[Any]]
+    cores: int = 1  # of this process
 
 
 ALONE = Team(0, 1, lambda own: [own])

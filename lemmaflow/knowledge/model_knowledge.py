@@ -42,10 +42,16 @@ class Knowledge:
             classes |= int(store.classes(Lookup(store, [self.casing.fold(headword)]).headword_ids)[0])
         return classes
 
+    def listed_classes(self, headwords: Sequence[str]) -> Array:
+        """Looks up the parts of speech that the word lists give each headword, as bits of `WordClass`."""
+        if not self.word_lists:
+            return np.zeros(len(headwords), np.int64)
+        return self.word_lists.classes(Lookup(self.word_lists, self.casing.fold_all(headwords)).headword_ids)
+
     def are_headwords(self, words: Sequence[str]) -> Array:
-        found = np.zeros(len(words), bool)
+        found, folded = np.zeros(len(words), bool), self.casing.fold_all(words)
         for store in self._stores:
-            found |= Lookup(store, self.casing.fold_all(words)).is_headword
+            found |= Lookup(store, folded).is_headword
         return found
 
     def knows(self, word: str) -> bool:
@@ -63,8 +69,12 @@ class Knowledge:
         return bool(self.word_lists and Lookup(self.word_lists, [self.casing.fold(word)]).is_form[0])
 
     def frequency(self, word: str) -> float:
-        """Says how common the word is in the language, on the Zipf scale. It is 0 if the word lists do not say."""
-        return float(Lookup(self.word_lists, [self.casing.fold(word)]).frequencies[0]) if self.word_lists else 0.0
+        return self.frequencies([word])[0]
+
+    def frequencies(self, words: Sequence[str]) -> list[float]:
+        """Looks up how common each word is in the language, on the Zipf scale. It is 0 if the word lists do not say."""
+        folded = self.casing.fold_all(words)
+        return Lookup(self.word_lists, folded).frequencies.tolist() if self.word_lists and words else [0.0] * len(words)
 
     # The protocol cannot list a store's words, since word lists hold only hashes. A head that can overrides these.
 

@@ -7,7 +7,6 @@ from lemmaflow.errors import LemmaflowError
 from lemmaflow.text.alphabet import PADDING
 
 _CELLS = {"lstm": nn.LSTM, "gru": nn.GRU}
-_WINDOW_REACH = 2
 
 
 def pick(states: Tensor, indexes: Tensor) -> Tensor:
@@ -48,9 +47,9 @@ class Recurrent(nn.Module):
 class Window(nn.Module):
     """One layer over a word and its neighbours, which stands in for an RNN and can run for any word alone."""
 
-    def __init__(self, input_width: int, width: int, sees_ahead: bool) -> None:
+    def __init__(self, input_width: int, width: int, reach: int, sees_ahead: bool) -> None:
         super().__init__()
-        self.seen = _WINDOW_REACH + 1 + _WINDOW_REACH * sees_ahead
+        self.reach, self.seen = reach, reach + 1 + reach * sees_ahead
         self.linear = nn.Linear(self.seen * input_width, width)
         self.width = width
 
@@ -58,16 +57,16 @@ class Window(nn.Module):
         """Maps inputs [batch, time, width] to states [batch, time, self.width]."""
         time = inputs.shape[1]
         is_word = torch.arange(time, device=inputs.device) < lengths[:, None]
-        padded = nn.functional.pad(inputs * is_word[:, :, None], (0, 0, _WINDOW_REACH, _WINDOW_REACH))
+        padded = nn.functional.pad(inputs * is_word[:, :, None], (0, 0, self.reach, self.reach))
         return self.linear(torch.cat([padded[:, step : step + time] for step in range(self.seen)], dim=2)).relu()
 
     def of_middle(self, parts: list[Tensor]) -> Tensor:
         """Gives the state of each window's middle word, as [words, self.width].
 
-        The inputs come in `parts`, each [words, 2 * _WINDOW_REACH + 1, width] and 0 beyond the sentence. Each part is
+        The inputs come in `parts`, each [words, 2 * reach + 1, width] and 0 beyond the sentence. Each part is
         multiplied by its own weights, since joining the parts would take longer than the layer does.
         """
-        unseen = 2 * _WINDOW_REACH + 1 - self.seen
+        unseen = 2 * self.reach + 1 - self.seen
         weights = nn.functional.pad(self.linear.weight.view(self.width, self.seen, -1), (0, 0, 0, unseen))
         total: Tensor = self.linear.bias
         for part, own in zip(parts, weights.split([int(part.shape[2]) for part in parts], dim=2), strict=True):
@@ -129,18 +128,20 @@ class NoCharEncoder(nn.Module):
 
 
 class RecurrentContextEncoder(nn.Module):
-    """Encodes each word in its context. With `cell="window"` it is no RNN, and sees only two words to each side."""
+    """Encodes each word in its context. With `cell="window"` it is no RNN, and sees `reach` words to each side."""
 
-    def __init__(self, *, input_width: int, cell: str, hidden_size: int, bidirectional: bool = True) -> None:
+    def __init__(
+        self, *, input_width: int, cell: str, hidden_size: int, bidirectional: bool = True, reach: int = 2
+    ) -> None:
         super().__init__()
         backward_size = hidden_size if bidirectional else 0
         self.rnn: Recurrent | Window
         if cell == "window":
-            self.rnn = Window(input_width, hidden_size + backward_size, sees_ahead=bidirectional)
+            self.rnn = Window(input_width, hidden_size + backward_size, reach, sees_ahead=bidirectional)
         else:
             self.rnn = Recurrent(cell, input_width, hidden_size, backward_size)
         self.output_width = self.rnn.width
-        self.window_reach = _WINDOW_REACH if cell == "window" else 0
+        self.window_reach = reach if cell == "window" else 0
 
     def forward(self, vectors: Tensor, lengths: Tensor) -> Tensor:
         """Maps vectors [sequences, words, input_width] to [sequences, words, output_width]."""

@@ -39,12 +39,8 @@ def map_texts(
 def kept_lemmas(model: LoadedModel, word_filter: WordFilter, cuts: list[CutSentence]) -> Iterator[list[str]]:
     """Yields the lemmas of each sentence's words that pass the filter."""
     sentences = [cut.words for cut in cuts]
-    if word_filter.needs_tags:
-        for forms, best in zip(sentences, model.best(sentences, tags=True), strict=True):
-            yield word_filter.apply(forms, best.lemmas, best.tags)
-    else:
-        for forms, lemmas in zip(sentences, model.lemmas(sentences), strict=True):
-            yield word_filter.apply(forms, lemmas, None)
+    for forms, (lemmas, tags) in zip(sentences, model.tagged(sentences, word_filter.needs_tags), strict=True):
+        yield word_filter.apply(forms, lemmas, tags)
 
 
 def analyzed(model: LoadedModel, cuts: list[CutSentence]) -> list[list[Word]]:

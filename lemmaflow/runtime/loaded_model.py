@@ -1,6 +1,5 @@
 """A model in memory, with all that the API, the commands and the work on terms ask of it."""
 
-import itertools
 import logging
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
@@ -95,7 +94,16 @@ class LoadedModel:
 
     def lemmas(self, sentences: Sentences) -> Iterator[list[str]]:
         """Yields each sentence's best lemmas, by the quick path."""
-        return itertools.chain.from_iterable(map(self._quick_lemmas, _chunks_of(sentences)))
+        return (lemmas for lemmas, _ in self.tagged(sentences, tags=False))
+
+    def tagged(self, sentences: Sentences, tags: bool = True) -> Iterator[tuple[list[str], list[Tags] | None]]:
+        """Yields each sentence's best lemmas and, if the model has any, its tags, by the quick path."""
+        for chunk in _chunks_of(sentences):
+            with self._lock:
+                ranked = self._quick_path.best(chunk, tags)
+            yield from zip(
+                by_sentence(ranked.lemmas[:, 0].tolist(), chunk), _tags_by_sentence(ranked, chunk), strict=True
+            )
 
     def best(self, sentences: Sentences, tags: bool) -> Iterator[Prediction]:
         """Yields each sentence's best lemmas with their probabilities and, if the model has any, perhaps its tags."""
@@ -174,8 +182,8 @@ class LoadedModel:
         """Says whether the training corpus had this word, as a form or as a lemma."""
         return self.preprocessor.knowledge.was_learnt(self.preprocessor.spelling.read(nfc(word)))
 
-    def frequency(self, word: str) -> float:
-        return self.preprocessor.knowledge.frequency(self.preprocessor.spelling.read(nfc(word))) if word else 0.0
+    def frequencies(self, words: Sequence[str]) -> list[float]:
+        return self.preprocessor.knowledge.frequencies([self.preprocessor.spelling.read(nfc(word)) for word in words])
 
     def known_forms(self, lemmas: Sequence[str]) -> list[list[str]]:
         return self.preprocessor.knowledge.known_forms(lemmas)
@@ -183,10 +191,6 @@ class LoadedModel:
     def _plain(self, term: Record) -> Record:
         has_marks = not term.word_tags and any(map(term.text.__contains__, "<*&"))
         return expression(without_markup(term.text, self.knows).strip() or term.text) if has_marks else term
-
-    def _quick_lemmas(self, sentences: list[Sequence[str]]) -> list[list[str]]:
-        with self._lock:
-            return self._quick_path.lemmas(sentences)
 
     def _rank(self, sentences: list[Sequence[str]], n_best: int, tags: bool = False) -> Ranked:
         with self._lock:

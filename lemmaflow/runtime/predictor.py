@@ -17,7 +17,7 @@ from lemmaflow.runtime.form_cache import FormCache
 from lemmaflow.runtime.form_encoder import FormEncoder
 from lemmaflow.runtime.user_lemmas import UserLemmas
 from lemmaflow.runtime.windows import Windows
-from lemmaflow.text.arrays import Array, Arrays, lengths_of, objects
+from lemmaflow.text.arrays import Array, Arrays, lengths_of
 from lemmaflow.text.records import Prediction, Record, join_words, nfc
 from lemmaflow.text.words import Tags
 
@@ -48,10 +48,7 @@ class Predictor:
         return self.cache.rows(words, self.encoder.batches)
 
     def sentences(self, sentences: Sequence[Sequence[str]], n_best: int = 1, tags: bool = False) -> Ranked:
-        """Ranks each word's lemmas, in one row per word, sentence after sentence.
-
-        With `tags`, a model that has a tagger runs it too.
-        """
+        """Ranks each word's lemmas, in one row per word, sentence after sentence. `tags` runs the tagger too."""
         words = list(itertools.chain.from_iterable(sentences))
         lengths, follows = lengths_of(sentences), self._in_sentence
         if not self.preprocessor.knows_sentences:  # it learned from expressions, so each word is one
@@ -108,13 +105,9 @@ class Predictor:
         tags: bool = False,
     ) -> Ranked:
         inputs = self._codec.word_inputs(lengths, records)
-        sizes = lengths_of(words)
-        unusual = {n: words[n] for n in np.flatnonzero((sizes == 0) | (sizes > MAX_WORD_CHARS)).tolist()}
-        if unusual:
-            words = [word[-MAX_WORD_CHARS:] or "_" for word in words]
+        words, unusual = readable(words)
         ranked = Ranked.empty(len(words), n_best)
-        tag_set = self.preprocessor.tag_set if tags else None
-        ranked.tags = np.empty(len(words), object) if tag_set else None
+        ranked.tags = np.empty(len(words), object) if tags and self.preprocessor.tag_set else None
         for batch in self._batches(words, Windows.over(lengths)):
             table, items, rows = self.cache.table, batch.indexes[batch.kept], batch.rows[batch.kept]
             sequences = {"vectors": table.vector.take(batch.rows, axis=0), "counts": batch.counts}
@@ -123,17 +116,25 @@ class Predictor:
             by_word = {name: values[items] for name, values in inputs.items()}
             by_word["context"] = sequences["context"][batch.kept]
             found = self._codec.decode(self.run, WordBatch(table, rows, by_word, records is not None), n_best)
-            if tag_set and ranked.tags is not None:
+            if ranked.tags is not None:
+                opened = np.flatnonzero(~table.is_settled[rows]) if found.class_scores else rows[:0]
                 scores = self.run("tags", sequences)["log_probabilities"][batch.kept]
-                if found.class_scores:
-                    scores = scores + tag_set.agreement(found.class_scores)
-                ranked.tags[items] = objects(tag_set.decode(scores, table.form[rows], found.lemmas[:, 0]))
+                of_open = {name: values[opened] for name, values in found.class_scores.items()}
+                ranked.tags[items] = self.tags(scores, table.form[rows], found.lemmas[:, 0], opened, of_open)
             for word in np.flatnonzero(self.cache.lost_letters[rows]).tolist():
                 self._keep_own_letters(found, word, nfc(words[items[word]]))
             ranked.fill(items, found)
         for item, form in unusual.items():
             ranked.overrule(item, form)
         return ranked
+
+    def tags(self, scores: Array, forms: Array, lemmas: Array, opened: Array, class_scores: Arrays) -> Array:
+        """Chooses the tags. Those of the open words at the indexes `opened` follow their lemmas' `class_scores`."""
+        tag_set = self.preprocessor.tag_set
+        assert tag_set is not None
+        if class_scores:
+            scores[opened] += tag_set.agreement(class_scores)
+        return tag_set.decode(scores, forms, lemmas, self.preprocessor.knowledge)
 
     def _transformer_inputs(self, words: list[str], batch: "_Batch") -> Arrays:
         if (subwords := self.preprocessor.subwords) is None:
@@ -158,6 +159,14 @@ class Predictor:
             if lemma in seen:
                 lemmas[rank], ranked.probabilities[word, rank] = None, 0
             seen.add(lemma)
+
+
+def readable(words: list[str]) -> tuple[list[str], dict[int, str]]:
+    """Replaces empty and overlong words for the network. Each is its own lemma, so they are returned by index too."""
+    if all(words) and max(map(len, words), default=0) <= MAX_WORD_CHARS:
+        return words, {}
+    unusual = {index: word for index, word in enumerate(words) if not 0 < len(word) <= MAX_WORD_CHARS}
+    return [word[-MAX_WORD_CHARS:] or "_" for word in words], unusual
 
 
 @dataclass

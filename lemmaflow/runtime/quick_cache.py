@@ -12,19 +12,21 @@ from lemmaflow.model.model_file import SettledForms
 from lemmaflow.runtime.form_cache import FormBatch, FormCache
 from lemmaflow.runtime.predictor import Predictor
 from lemmaflow.text.arrays import Array, ids_of, objects
+from lemmaflow.text.records import nfc
 
 _BYTES = 62_000_000
 
 
 @dataclass
 class QuickRows:
+    form: Array  # as the model reads it
     vector: Array
     lemma: Array  # it holds only if the form is settled
     is_settled: Array
 
     @classmethod
     def of(cls, rows: SettlingRows) -> "QuickRows":
-        return cls(rows.vector, rows.lemma, rows.is_settled)
+        return cls(rows.form, rows.vector, rows.lemma, rows.is_settled)
 
 
 class QuickCache(FormCache[QuickRows]):
@@ -53,5 +55,6 @@ class QuickCache(FormCache[QuickRows]):
 
     def _stored_batch(self, forms: list[str], indexes: Array) -> FormBatch[QuickRows]:
         lemmas = objects([self._stored.lemmas[index] for index in indexes.tolist()])
-        rows = QuickRows(self._stored.vectors[indexes], lemmas, is_settled=np.ones(len(forms), bool))
+        as_read = objects([self._predictor.preprocessor.spelling.read(nfc(form)) for form in forms])
+        rows = QuickRows(as_read, self._stored.vectors[indexes], lemmas, is_settled=np.ones(len(forms), bool))
         return FormBatch(forms, rows, lost_letters=np.zeros(len(forms), bool))

@@ -56,6 +56,9 @@ class RunFinder:
         self._shortest_word = np.full(_TABLE_SIZE, _LONGEST_WORD + 1, np.uint8)
         for marks, length in tokenizer.shortest_words_before_marks().items():
             self._shortest_word[code_points(marks)] = min(length, _LONGEST_WORD + 1)
+        self._ends_abbreviation = np.zeros((256, 256), bool)  # by the two letters before a full stop
+        for word in (plain(word) for word in tokenizer.rules.abbreviations if len(word) > 2):
+            self._ends_abbreviation[_byte(word[-3]), _byte(word[-2])] = True
 
     def find(self, text: str) -> Runs:
         if len(text) < _FEWEST_CHARS_FOR_NUMPY or text.isspace():
@@ -90,6 +93,8 @@ class RunFinder:
         no_letters = np.add.reduceat(kinds == _NO_LETTER, starts, dtype=np.int32)
         is_short = lengths <= _LONGEST_WORD
         ends_in_mark_to_cut = lengths > self._shortest_word.take(codes[ends - 1], mode="clip")
+        last_letters = tuple(self._bytes.take(codes.take(ends - back, mode="clip"), mode="clip") for back in (3, 2))
+        ends_in_mark_to_cut &= ~(self._ends_abbreviation[last_letters] & (codes[ends - 1] == ord(".")))
         return is_short & (no_letters == 0), is_short & (no_letters == 1) & ends_in_mark_to_cut
 
     def _find_by_pattern(self, text: str) -> Runs:

@@ -89,11 +89,8 @@ class Tokenizer:
         return _is_one_word(run) and not self.rules.is_unspaced and unicodedata.is_normalized("NFC", run)
 
     def shortest_words_before_marks(self) -> dict[str, int]:
-        """Gives marks that are always cut off the end of a run that is one word, and how long that word must be."""
-        if self.rules.classifier.names:
-            return {}
-        longest_kept = max(map(len, self._abbreviations), default=0)
-        return {_MARKS_AFTER_WORDS: 2, ".": max(longest_kept, _LONGEST_WITH_OWN_STOP)}
+        """Lists marks that are always cut off a word that is no abbreviation, and how long that word must be."""
+        return {} if self.rules.classifier.names else {_MARKS_AFTER_WORDS: 2, ".": _LONGEST_WITH_OWN_STOP}
 
     def cuts(self, run: str, following: str) -> list[int]:
         """Gives the positions where a run's tokens end. `following` is the kind of the next run's first character."""

@@ -20,8 +20,8 @@ from lemmaflow.tasks.inputs import FoundFile, Skipped
 from lemmaflow.tasks.jobs import Job, OpenFile, ParsedChunk, Result, Sink
 from lemmaflow.tasks.language_counts import LanguageCounts
 from lemmaflow.tasks.routing import Router, has_separate_texts
-from lemmaflow.tasks.workers import Workers, attempt
 from lemmaflow.text.words import CutSentence
+from lemmaflow.workers import Workers, attempt
 
 log = logging.getLogger(__name__)
 
@@ -187,7 +187,7 @@ def _work_on_batch(router: Router, job: Job[Any], tasks: list[_Task]) -> list[An
     for language in router.languages.values() if len(tasks) > 1 else ():
         own = (sentences for task in tasks for of, sentences in task.parsed.by_language if of is language)
         forms = dict.fromkeys(word for sentences in own for sentence in sentences for word in sentence.words)
-        attempt(job.fill_cache, language, [[form] for form in forms])  # a fault recurs in the task that has it
+        attempt(list, language.model.lemmas([form] for form in forms))  # a fault recurs in the task that has it
     return [error or attempt(_work, job, task) for task, error in zip(tasks, errors, strict=True)]
 
 

@@ -72,10 +72,6 @@ class Job(ABC, Generic[Result]):
         """May refuse a file before the work. What it returns goes with each chunk of the file."""
         return None
 
-    def fill_cache(self, language: Language, words: list[list[str]]) -> None:
-        """Has the model work out these words as `run` will ask for them."""
-        list(language.model.best(words, tags=False))
-
     @abstractmethod
     def run(self, parsed: ParsedChunk) -> Result: ...
 

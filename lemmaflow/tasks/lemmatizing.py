@@ -58,9 +58,6 @@ class LemmatizeJob(FormsJob[Rendered]):
             log.info("%s is read as %s.", source.name, file.language)
         return writer
 
-    def fill_cache(self, language: Language, words: list[list[str]]) -> None:
-        list(language.model.lemmas(words))
-
     def run(self, parsed: ParsedChunk) -> Rendered:
         results = parsed.map(partial(self._lemmatize, parsed))
         entries = results if parsed.shape is Shape.ENTRIES else ()
@@ -93,10 +90,11 @@ def lemmatize_sentences(
     if are_expressions and not tags:
         ranked = model.rank_entries([text for (text,) in forms], max(n_best, 1))
         found: Any = (([choices], None) for choices in ranked)
-    elif n_best or tags:
-        found = model.rank(forms, max(n_best, 1), tags)
+    elif n_best:
+        found = model.rank(forms, n_best, tags)
     else:
-        return list(map(Lemmatized, sentences, model.lemmas(forms)))
+        pairs = zip(sentences, model.tagged(forms, tags), strict=True)
+        return [Lemmatized(sentence, lemmas, None, found_tags) for sentence, (lemmas, found_tags) in pairs]
     return [
         Lemmatized(sentence, [best.lemma for best, *_ in choices], choices if n_best else None, found_tags)
         for sentence, (choices, found_tags) in zip(sentences, found, strict=True)

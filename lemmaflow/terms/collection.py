@@ -39,8 +39,8 @@ def tag_batch(model: TermModel, sentences: Sequence[CutSentence], places: list[P
     """Lemmatizes and tags the sentences, each of which has its place."""
     numbers: dict[tuple[str, str, Tags, str], int] = {}
     words: list[int] = []
-    for cut, best in zip(sentences, model.best([cut.words for cut in sentences], tags=True), strict=True):
-        lemmas, tags = with_acronyms(cut.words, best.lemmas), best.tags or ()
+    for cut, (found, found_tags) in zip(sentences, model.tagged([cut.words for cut in sentences]), strict=True):
+        lemmas, tags = with_acronyms(cut.words, found), found_tags or ()
         forms, spaces = _as_written(cut)
         words += [numbers.setdefault(word, len(numbers)) for word in zip(forms, lemmas, tags, spaces, strict=True)]
     vocabulary = list(itertools.starmap(Written, numbers))
@@ -50,7 +50,7 @@ def tag_batch(model: TermModel, sentences: Sequence[CutSentence], places: list[P
 def _as_written(cut: CutSentence) -> tuple[list[str], list[str]]:
     """Lists the form of each word, and the space after it."""
     forms = list(cut.words)
-    spaces = [" " * cut.has_space_after(word) for word in range(len(forms) - 1)] + [BREAK]
+    spaces = [" " * is_spaced for is_spaced in cut.spaces_after()[:-1]] + [BREAK]
     for first, size, token in cut.contractions:
         if cut.starts[first] == cut.starts[first + 1]:
             forms[first : first + size] = [token] + [""] * (size - 1)

@@ -9,7 +9,7 @@ import numpy as np
 Array = np.ndarray[Any, Any]
 Arrays = dict[str, Array]
 
-_WORTH_SORTING = 1000
+_WORTH_SORTING = 200
 
 
 def objects(values: Sequence[Any]) -> Array:

@@ -33,6 +33,8 @@ class Surface:
 
     @classmethod
     def of(cls, cut: CutSentence) -> "Surface":
+        if not cut.contractions:
+            return cls(cut.words, [1] * len(cut.words), cut.spaces_after())
         tokens = list(cut.tokens())
         spaces = [cut.has_space_after(token.first + token.size - 1) for token in tokens]
         return cls([token.token for token in tokens], [token.size for token in tokens], spaces)

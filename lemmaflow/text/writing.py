@@ -20,6 +20,4 @@ class Writing:
     pronouns: list[str] = field(default_factory=list)
     joined: list[list[str]] = field(default_factory=list)  # rewritings of a token into the verb and its pronouns
     infinitive: str = ""  # a pattern for the headwords that are verbs
-    verb_probes: list[str] = field(
-        default_factory=list
-    )  # endings that turn a verb's form into one that only verbs have
+    verb_probes: list[str] = field(default_factory=list)  # endings that give a form which only a verb can have

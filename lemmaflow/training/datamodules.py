@@ -17,7 +17,7 @@ from torch.utils.data import DataLoader
 from lemmaflow.corpus.datasets import EvaluationSet, Splits, assemble, describe_file
 from lemmaflow.corpus.splits import by_lemma, sample_runs
 from lemmaflow.errors import LemmaflowError
-from lemmaflow.heads.targets import Team
+from lemmaflow.heads.targets import ALONE, Team
 from lemmaflow.layers.network import Batch
 from lemmaflow.stored import to_stored
 from lemmaflow.text.arrays import lengths_of
@@ -167,9 +167,11 @@ class LemmaDataModule(lightning.LightningDataModule, ABC):
     def train_dataloader(self) -> DataLoader[Batch]:
         if trainer := self.trainer:
             self.sampler.rank, self.sampler.world_size = trainer.global_rank, trainer.world_size
-        if trainer and trainer.world_size > 1:
             epochs = range(trainer.max_epochs if trainer.max_epochs and trainer.max_epochs > 0 else self.epochs)
-            self.batches.targets.prepare(epochs, Team(trainer.global_rank, trainer.world_size, all_gathered))
+            team = Team(trainer.global_rank, trainer.world_size, all_gathered)
+            self.batches.targets.prepare(
+                epochs, team if team.size > 1 else replace(ALONE, cores=torch.get_num_threads())
+            )
         return DataLoader(
             self.batches,
             batch_size=None,

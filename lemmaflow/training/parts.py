@@ -22,7 +22,7 @@ from lemmaflow.training.config.schema import EmbeddingsConfig, ModelConfig, Tagg
 
 # Stored in checkpoints: never rename one.
 BUILT_IN: dict[str, dict[str, type]] = {
-    "char_encoder": {"recurrent": nn.RecurrentCharEncoder, "none": nn.NoCharEncoder},
+    "char_encoder": {"recurrent": nn.RecurrentCharEncoder, "affixes": nn.AffixCharEncoder, "none": nn.NoCharEncoder},
     "embeddings": {"fixed": nn.FixedEmbeddings, "none": nn.NoEmbeddings},
     "context_encoder": {"recurrent": nn.RecurrentContextEncoder, "none": nn.NoContextEncoder},
     "head": {name: spec.module_class() for name, spec in HEADS.items()},

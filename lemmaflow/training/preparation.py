@@ -6,6 +6,7 @@ from collections import Counter
 from dataclasses import dataclass, replace
 
 import numpy as np
+import torch
 
 from lemmaflow.corpus.datasets import Splits
 from lemmaflow.corpus.derivation.fragments import with_fragments
@@ -94,6 +95,7 @@ def _resources(run: Run, architecture: Architecture, segmenter: Segmenter | None
         same_letters=_same_letters(run.config, run.resumed or run.older),
         conventions=_conventions(run.splits.train, run.older) if architecture.separator_size else [],
         scored=[*run.splits.dev, *run.splits.tests],
+        cores=torch.get_num_threads(),
     )
     return replace(resources, segment=segmenter.segment) if segmenter else resources
 

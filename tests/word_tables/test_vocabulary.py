@@ -58,7 +58,7 @@ def misreading(monkeypatch):
         forestier/forestier/ADJ œuf/œuf/NOUN/Masc oeufs/oeuf/NOUN/Masc chat/chat/NOUN/Masc pins/pin/NOUN/Fem
         mme/madame/NOUN/Fem chatte/chat/NOUN/Fem Haus/Haus/NOUN rose/rose/NOUN/Fem"""
     )
-    monkeypatch.setattr(LoadedModel, "best", lambda _, sentences, tags: given.best(sentences, tags))
+    monkeypatch.setattr(LoadedModel, "tagged", lambda _, sentences: given.tagged(sentences))
 
 
 def test_a_word_that_always_has_a_capital_is_a_name(treebank_model, misreading):
@@ -86,7 +86,7 @@ def test_a_gender_is_given_unless_it_is_a_guess(treebank_model, misreading):
 
 
 def test_the_frequency_is_that_of_the_word_lists(treebank_model, monkeypatch):
-    monkeypatch.setattr(LoadedModel, "frequency", lambda _, word: {"chat": 4.6199}.get(word, 0))
+    monkeypatch.setattr(LoadedModel, "frequencies", lambda _, words: [4.6199 * (word == "chat") for word in words])
     rows = listed(treebank_model, stdin=POEM.encode())
     assert (rows["chat"]["frequency"], rows["film"]["frequency"]) == (4.62, None)
     assert rows["Durand"]["first"].endswith("line 4")

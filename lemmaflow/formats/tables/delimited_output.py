@@ -61,17 +61,16 @@ class DelimitedWriter(Writer):
 
     def _form_and_lemma_lines(self, results: list[Lemmatized]) -> str:
         """Formats the rows as `_line` would, but in bulk. That saves over a third of the time of `--to tsv`."""
-        by_sentence = [(result.sentence.forms, result.lemmas) for result in results]
-        texts = itertools.chain.from_iterable(itertools.chain.from_iterable(by_sentence))
-        not_words = set(itertools.filterfalse(str.isalpha, texts))  # only these can need quotes or a guard
-        changed = {text: cell for text in not_words if (cell := self._typed(self._guarded(text))) != text}
-        lines: list[str] = []
-        for forms, lemmas in by_sentence:
-            if changed:
-                forms, lemmas = list(map(changed.get, forms, forms)), list(map(changed.get, lemmas, lemmas))
-            lines += map(self._delimiter.join, zip(forms, lemmas, strict=True))
-            lines += [""] * self._filling.parts_sentences
-        return self._line_end.join([*lines, ""])
+        forms = list(itertools.chain.from_iterable(result.written(result.sentence.forms) for result in results))
+        lemmas = list(itertools.chain.from_iterable(result.written(result.lemmas) for result in results))
+        not_words = set(itertools.filterfalse(str.isalpha, forms + lemmas))  # only these can need quotes or a guard
+        if changed := {text: cell for text in not_words if (cell := self._typed(self._guarded(text))) != text}:
+            forms, lemmas = list(map(changed.get, forms, forms)), list(map(changed.get, lemmas, lemmas))
+        pieces = ["", *["", self._delimiter, "", self._line_end] * len(forms)]
+        pieces[1::4], pieces[3::4] = forms, lemmas
+        for end in itertools.accumulate(len(result.words) for result in results if self._filling.parts_sentences):
+            pieces[4 * end] += self._line_end
+        return "".join(pieces)
 
     def save(self, output: Output, document: Document, parts: Iterable[str]) -> None:
         if output.is_file and self._needs_mark:

@@ -47,7 +47,7 @@ class Filling:
         self._has_places, self.parts_sentences = document.has_places, document.layout != LIST
         ours = ["form", "lemma", *added_columns(options), *["place"] * document.has_places]
         self.names = [*ours, *document.other_columns()]  # of all columns
-        self.has_only_lemmas = len(self.names) == 2 and not options.drops_words
+        self.has_only_lemmas = len(self.names) == 2
         self.above = [] if options.to == "tsv" else [Filled(_NO_ROW, dict(enumerate(self.names)))]
 
     def rows(self, chunk: Any, results: list[Lemmatized]) -> Iterable[Filled]:

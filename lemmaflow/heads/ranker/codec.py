@@ -173,10 +173,6 @@ class RankerCodec(SettlingCodec[RankerData, RankerRows]):
         ranked.overrule(marks, table.form[rows[marks]])
         return ranked
 
-    def best_lemmas(self, run: RunStage, words: WordBatch[RankerRows]) -> Array:
-        shares = run("score", _scoring_inputs(words))["probabilities"][:, :-1]
-        return self._spell(words.table.form, words.table.finalists, words.rows, shares.argmax(axis=1))
-
     def _spell(self, forms: Array, finalists: Array, rows: Array, choices: Array) -> Array:
         """Spells a lemma for each of the rows. A choice is a finalist and a casing, as one number."""
         chosen, casings = np.divmod(choices, len(CASINGS))

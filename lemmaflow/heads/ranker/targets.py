@@ -144,8 +144,7 @@ class RankerTargets(TargetBuilder):
         return known
 
     def prepare(self, epochs: range, team: Team) -> None:
-        for epoch in epochs:
-            self.jackknife.describe(epoch, team)
+        self.jackknife.describe(epochs, team)
 
     def release(self) -> None:
         self.jackknife.forget()

@@ -10,7 +10,6 @@ from dataclasses import dataclass, field
 from lemmaflow.formats.base import Sentence, Shape
 from lemmaflow.formats.listings import Cells, Listing, by_language
 from lemmaflow.limits import MAX_WORD_CHARS
-from lemmaflow.runtime.loaded_model import LoadedModel
 from lemmaflow.runtime.word_filter import is_word
 from lemmaflow.tasks.driver import Driver
 from lemmaflow.tasks.jobs import EachFile, Job, ParsedChunk
@@ -78,13 +77,14 @@ def _rows(total: _Counts, language: Language) -> list[Cells]:
         documents.update(dict.fromkeys(map(row_of.get, analyses), count))
 
     rows: list[Cells] = []
+    frequencies = dict(zip(uses_in, language.model.frequencies([lemma for lemma, _ in uses_in]), strict=True))
     for lemma, upos in sorted(uses_in, key=lambda row: (-uses_in[row].total(), row[0].casefold(), row)):
         uses = uses_in[lemma, upos]
         forms = _commonest(uses, "form")
         if language.word_filter.kept(forms[:1], [lemma], [Tags(upos)]):
             uninflected = Counter({use: count for use, count in uses.items() if use.form == lemma and use.gender})
             gender = next(filter(None, _commonest(uninflected or uses, "gender")), None) if upos == "NOUN" else None
-            frequency = round(language.model.frequency(lemma), 2) or None
+            frequency = round(frequencies[lemma, upos], 2) or None
             # The commonest use is shown. The first may be misread, as the noun `pas` for the negation.
             shown = max(uses, key=lambda use: ((use, True) in total.examples, uses[use]))
             example = total.examples.get((shown, True)) or total.examples[shown, False]
@@ -111,27 +111,21 @@ class _CountJob(Job[_Counts]):
 def _count(counts: _Counts, parsed: ParsedChunk, language: Language, sentences: list[Sentence]) -> None:
     in_rows: dict[int, list[Use]] = defaultdict(list)
     use_of = functools.cache(functools.partial(_use, language))
-    for sentence, (lemmas, tags) in zip(sentences, _lemmas_and_tags(language.model, sentences), strict=True):
+    for sentence, (lemmas, tags) in zip(sentences, language.model.tagged(one.words for one in sentences), strict=True):
+        tags = tags or [Tags()] * len(lemmas)
         found = list(map(use_of, sentence.words, lemmas, tags, _tags_before(sentence, tags)))
         counts.uses.update(filter(None, found))
-        is_long, surface = len(lemmas) >= _FEWEST_WORDS_IN_EXAMPLE, None
+        is_long, spelled = len(lemmas) >= _FEWEST_WORDS_IN_EXAMPLE, None
         for word, use in enumerate(found):
             if use and (use, is_long) not in counts.examples:
-                surface = surface or parsed.chunk.surface(sentence)
-                counts.examples[use, is_long] = _around(surface, word)
+                spelled = spelled or _Spelled(parsed.chunk.surface(sentence))
+                counts.examples[use, is_long] = spelled.around(word)
                 if use.analysis not in counts.places:
                     counts.places[use.analysis] = str(parsed.place(sentence, word))
         if parsed.shape is Shape.TEXTS:
             in_rows[sentence.positions[0]] += filter(None, found)
     for uses in in_rows.values():
         counts.add_document(uses)
-
-
-def _lemmas_and_tags(model: LoadedModel, sentences: list[Sentence]) -> Iterator[tuple[list[str], list[Tags]]]:
-    words = [sentence.words for sentence in sentences]
-    if model.has_tags:
-        return ((best.lemmas, best.tags or []) for best in model.best(words, tags=True))
-    return ((lemmas, [Tags()] * len(lemmas)) for lemmas in model.lemmas(words))
 
 
 def _tags_before(sentence: Sentence, tags: list[Tags]) -> Iterator[Tags | None]:
@@ -155,9 +149,17 @@ def _use(language: Language, form: str, lemma: str, tags: Tags, before: Tags | N
     return Use(analysis, nfc(form), gender if is_sure else "", before.upos if before else None)
 
 
-def _around(surface: Surface, word: int) -> str:
-    """Spells the sentence, or of a long one the tokens near this word."""
-    token = bisect.bisect_right(list(itertools.accumulate(surface.sizes)), word)
-    near = slice(max(token - _CONTEXT_TOKENS, 0), token + _CONTEXT_TOKENS + 1)
-    text = Surface(surface.tokens[near], surface.sizes[near], surface.spaces[near]).text
-    return "… " * (near.start > 0) + text + " …" * (near.stop < len(surface.tokens))
+class _Spelled:
+    """A sentence's text, with the offsets of its tokens."""
+
+    def __init__(self, surface: Surface) -> None:
+        tokens = [token + " " * space for token, space in zip(surface.tokens, surface.spaces, strict=True)]
+        self._text, self._offsets = "".join(tokens), [0, *itertools.accumulate(map(len, tokens))]
+        self._word_ends = list(itertools.accumulate(surface.sizes))
+
+    def around(self, word: int) -> str:
+        """Spells the sentence, or of a long one the tokens near this word."""
+        token, count = bisect.bisect_right(self._word_ends, word), len(self._word_ends)
+        start, end = max(token - _CONTEXT_TOKENS, 0), min(token + _CONTEXT_TOKENS + 1, count)
+        text = self._text[self._offsets[start] : self._offsets[end]].rstrip(" ")
+        return "… " * (start > 0) + text + " …" * (end < count)

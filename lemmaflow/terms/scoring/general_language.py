@@ -21,6 +21,6 @@ def general_frequencies(words: Sequence[str], model: TermModel, reference: Count
             counts[folded(form)] += count
         per_billion = 1e9 / counts.total()
         found = [math.log10(counts.get(folded(word), _COUNT_OF_UNSEEN) * per_billion) for word in words]
-    elif not any(found := [model.frequency(word) for word in words]):
+    elif not any(found := model.frequencies(words)):
         found = [_IN_TREEBANK if model.knows(word) else _NOT_IN_TREEBANK for word in words]
     return [max(frequency, RAREST) for frequency in found]

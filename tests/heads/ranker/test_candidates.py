@@ -137,7 +137,7 @@ def test_two_processes_share_the_jackknife_and_get_what_one_gets():
 
         team = [fitted(records)[0] for _ in range(2)]
         list(pool.map(lambda rank: team[rank].prepare(range(1), Team(rank, 2, exchange)), range(2)))
-    assert sorted(map(sorted, shares)) == [[0, 2, 4, 6], [1, 3, 5, 7]]
+    assert sorted([number for (_, number), _ in share] for share in shares) == [[0, 2, 4, 6], [1, 3, 5, 7]]
     alone = fitted(records)[0].jackknife.corpus(0)
     for corpus in (targets.jackknife.corpus(0) for targets in team):
         assert corpus.forms == alone.forms

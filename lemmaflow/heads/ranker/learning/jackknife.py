@@ -22,6 +22,7 @@ from lemmaflow.heads.targets import ALONE, Example, Team, distinct
 from lemmaflow.text.arrays import Array, lengths_of
 from lemmaflow.text.casing import CASINGS
 from lemmaflow.text.words import Tags, labels_of
+from lemmaflow.workers import map_on_cores
 
 # Epochs take turns among these partitions. Fewer parts mean smaller lexicons, and so more practice on unseen words.
 PARTS = (8, 3, 5)
@@ -75,27 +76,29 @@ class Jackknife:
         self._parts: dict[int, list[DescribedPart]] = {}  # by turn
         self._current: tuple[int, DescribedCorpus] | None = None
 
-    def describe(self, epoch: int, team: Team = ALONE) -> None:
-        """Computes the candidates for this epoch's partition of the corpus, unless that is done already.
+    def describe(self, epochs: Iterable[int], team: Team = ALONE) -> None:
+        """Computes the candidates for these epochs' partitions of the corpus, unless that is done already.
 
-        Each process of the team computes some of the parts. The result does not depend on how many there are.
+        The team's processes and their cores share the parts. The result does not depend on how many there are.
         """
-        if (turn := epoch % len(PARTS)) in self._parts:
-            return
-        part_of_example = self._partition(PARTS[turn], np.random.default_rng([self._seed, turn]))
-        numbers = np.unique(part_of_example).tolist()
-        own = {
-            number: self._describe_part(part_of_example == number, np.random.default_rng([self._seed, turn, number]))
-            for number in numbers[team.rank :: team.size]
-        }
-        everyones = {number: parts for share in team.exchange(own) for number, parts in share.items()}
-        self._parts[turn] = [part for number in numbers for part in everyones[number]]
+        turns = sorted({epoch % len(PARTS) for epoch in epochs} - self._parts.keys())
+        part_of = {turn: self._partition(PARTS[turn], np.random.default_rng([self._seed, turn])) for turn in turns}
+        tasks = [(turn, number) for turn in turns for number in np.unique(part_of[turn]).tolist()]
+
+        def describe_part(task: tuple[int, int]) -> tuple[tuple[int, int], list[DescribedPart]]:
+            turn, number = task
+            return task, self._describe_part(part_of[turn] == number, np.random.default_rng([self._seed, *task]))
+
+        own = map_on_cores(describe_part, tasks[team.rank :: team.size], team.cores)
+        everyones = dict(pair for share in team.exchange(own) for pair in share)
+        for turn, number in tasks:
+            self._parts.setdefault(turn, []).extend(everyones[turn, number])
 
     def corpus(self, epoch: int) -> DescribedCorpus:
         turn = epoch % len(PARTS)
         if self._current is None or self._current[0] != turn:
             self._current = None  # frees its memory first
-            self.describe(epoch)
+            self.describe([epoch])
             self._current = turn, DescribedCorpus(self._parts[turn], self._lengths, self._labelled)
         return self._current[1]
 

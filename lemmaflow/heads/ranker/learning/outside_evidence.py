@@ -13,9 +13,10 @@ from lemmaflow.heads.ranker.lexicon.knowledge import RankerKnowledge
 from lemmaflow.heads.ranker.lexicon.tables import Lexicon
 from lemmaflow.heads.ranker.lexicon.word_lists import Listed, WordLists
 from lemmaflow.knowledge.store import Lookup
-from lemmaflow.languages.word_lists.sources import usual_spellings
+from lemmaflow.languages.word_lists.sources import WordListSource, usual_spellings
 from lemmaflow.limits import MAX_WORD_CHARS
 from lemmaflow.text.casing import Casing
+from lemmaflow.workers import map_on_cores
 
 MAX_RAW_WORDS = 200_000
 _MOST_INVENTED = 0.03
@@ -28,13 +29,19 @@ def gather_word_lists(resources: Resources, casing: Casing, older: WordLists | N
     """Builds the word lists from the open ones and the user's dictionary. Gives `older` if the run has neither."""
     if not (resources.word_lists or resources.dictionary_files):
         return older
-    builder = WordListBuilder(casing, resources.same_letters, older)
     spellings = usual_spellings(resources.word_lists)
-    for source in resources.word_lists:
+
+    def read(source: WordListSource) -> WordListBuilder:
+        own = WordListBuilder(casing, resources.same_letters, older)
         kind = Listed.BY_FULL_DICTIONARY if source.has_all_readings else Listed.BY_LOOKUP_TABLE
-        builder.add_entries(source.entries(spellings), kind)
+        own.add_entries(source.entries(spellings), kind)
         if frequencies := source.frequencies():
-            builder.set_frequencies(frequencies)
+            own.set_frequencies(frequencies)
+        return own
+
+    builder = WordListBuilder(casing, resources.same_letters, older)
+    for part in map_on_cores(read, resources.word_lists, resources.cores):
+        builder.update(part)
     entries = ((form, lemma, record.pos) for record in resources.dictionary() for form, lemma in record.pairs())
     builder.add_entries(entries, Listed.BY_USER)
     return builder.build()

@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 
 import numpy as np
 from scipy import sparse
@@ -43,17 +43,14 @@ class _Entries:
 
 class WordListBuilder:
     def __init__(self, casing: Casing, same_letters: Sequence[Sequence[str]], older: WordLists | None = None) -> None:
-        """Starts empty lists, or in fine-tuning adds to the `older` ones.
-
-        Their headwords keep what the network has learnt to read in them.
-        """
+        """Starts empty lists, or in fine-tuning adds to the `older` ones, whose headwords keep their features."""
         self._casing, self._older = casing, older
         variants = {other: first for first, *others in same_letters for other in others if len(other) == 1}
         self._same_letters = older.same_letters if older else variants
         self._batches = [_Entries(*(np.zeros(0, kind) for kind in (np.uint64, np.int32, np.uint8, np.uint64)))]
         self._spellings: dict[str, int] = {}
         self._word_classes: dict[int, set[str]] = {}  # by spelling
-        self._frequencies = older.zipf_steps if older else HashedWords.build(*np.zeros((2, 0), np.uint64))
+        self._frequencies: HashedWords | None = None
 
     def add_entries(self, entries: Iterable[tuple[str, str, str]], source: Listed) -> None:
         """Adds a dictionary's entries, each a (form, lemma, part of speech). The last may be empty."""
@@ -80,6 +77,16 @@ class WordListBuilder:
         steps = np.rint(zipf * ZIPF_STEPS).clip(1)
         self._frequencies = HashedWords.build(self._hashes(self._casing.fold_all(list(shares))), steps)
 
+    def update(self, other: "WordListBuilder") -> None:
+        """Takes over what another builder was given, as if it had been added here."""
+        numbers = np.array(
+            [self._spellings.setdefault(text, len(self._spellings)) for text in other._spellings], np.int32
+        )
+        self._batches += [replace(batch, spellings=numbers[batch.spellings]) for batch in other._batches]
+        for spelling, classes in other._word_classes.items():
+            self._word_classes.setdefault(int(numbers[spelling]), set()).update(classes)
+        self._frequencies = other._frequencies or self._frequencies
+
     def _hashes(self, folded: Sequence[str]) -> Array:
         return hashes_of(folded, self._same_letters)
 
@@ -91,7 +98,10 @@ class WordListBuilder:
         ids, size = id_of_spelling[entries.spellings], len(older.ends) + len(new_words)
 
         _, distinct = np.unique(entries.forms | ids.astype(np.uint64), return_index=True)
-        steps = self._frequencies.first(entries.forms[distinct])
+        frequencies = self._frequencies or (
+            self._older.zipf_steps if self._older else HashedWords(np.zeros(1, np.uint64))
+        )
+        steps = frequencies.first(entries.forms[distinct])
         counts = np.where(steps > 0, 10 ** (steps / ZIPF_STEPS), 0)  # in a billion words
         totals = np.bincount(ids[distinct], counts, size)
         uses = _Uses(ids[distinct], entries.edits[distinct], counts / np.maximum(totals, 1)[ids[distinct]], size)
@@ -115,7 +125,7 @@ class WordListBuilder:
             paradigm=grown(older.paradigm, np.rint(uses.paradigms(edits).clip(-1, 1) * 127)),
         )
         forms, listed = self._forms(entries.forms | ids.astype(np.uint64), entries.listed)
-        return WordLists(forms, listed, headwords, edits, self._frequencies, self._same_letters)
+        return WordLists(forms, listed, headwords, edits, frequencies, self._same_letters)
 
     def _number_headwords(self, entries: _Entries, older: Headwords) -> tuple[Array, list[str]]:
         """Numbers each spelling, and lists the new headwords. Of uolo and volo, the one with more forms is kept."""

@@ -50,7 +50,7 @@ class HashedWords:
         starts = search_sorted(self.entries, hashes)
         counts = np.zeros(len(hashes), np.int64)
         found = np.flatnonzero(self.entries.take(starts, mode="clip") & ~_VALUE_MASK == hashes)
-        counts[found] = self.entries.searchsorted(hashes[found] | _VALUE_MASK, side="right") - starts[found]
+        counts[found] = search_sorted(self.entries, (hashes[found] | _VALUE_MASK) + np.uint64(1)) - starts[found]
         return starts, counts
 
     def first(self, hashes: Array) -> Array:

@@ -10,8 +10,8 @@ import signal
 import sys
 import threading
 from collections import deque
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
 from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
 from typing import Any
@@ -20,6 +20,7 @@ from lemmaflow.errors import STOP_SIGNALS, WorkerKilled
 
 _MOST_WORKERS_ON_WINDOWS = 61
 _TASKS_WORTH_A_POOL = 3
+_MOST_FORKS = 8  # in training, where each takes some hundreds of MB
 
 Work = Callable[[Any], Any]  # it reaches each worker once, with the models that it holds
 
@@ -141,3 +142,15 @@ class Workers:
                 worker.start()
                 theirs.close()
                 self._processes[ours] = worker
+
+
+def map_on_cores(work: Work, tasks: Sequence[Any], cores: int) -> list[Any]:
+    """Does the tasks in forked processes. Where a process would have to start afresh, it does them in this one."""
+    can_fork = sys.platform == "linux" and not multiprocessing.current_process().daemon
+    with closing(Workers(work, min(cores, len(tasks), _MOST_FORKS) if can_fork else 1)) as workers:
+        for task in tasks:
+            workers.submit(task)
+        answers = [workers.take() for _ in tasks]
+    if error := next((answer for answer in answers if isinstance(answer, Exception)), None):
+        raise error
+    return answers
