@@ -1,31 +1,42 @@
 PYTHON ?= python3
 BIN := .venv/bin
+TORCH := torch==2.13.0
+CPU_BUILDS ?= https://download.pytorch.org/whl/cpu/torch/
 
-.PHONY: setup demo test quick lint
+# `make setup UV=1` installs with uv, and `make setup CUDA=1` takes the usual registry's torch, which has CUDA on Linux.
+VENV := $(if $(UV),uv venv --allow-existing --python $(PYTHON),$(PYTHON) -m venv) .venv
+INSTALL := $(if $(UV),uv pip install --python .venv,$(BIN)/pip install --no-compile) --quiet -c constraints.txt
+
+.PHONY: setup dev demo test quick lint
 
 setup: .venv/.installed
+dev: .venv/.developing
 
-# torch goes first and alone, so that a local or CPU-only build of that version is the one taken.
+# Where the CPU builds cannot be reached, the last install takes torch from the usual registry.
 .venv/.installed: pyproject.toml constraints.txt
-	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet -c constraints.txt torch==2.13.0
-	$(BIN)/pip install --quiet -c constraints.txt -e '.[dev]'
+	$(VENV)
+	$(if $(CUDA),,$(INSTALL) --no-deps $(TORCH) --find-links $(CPU_BUILDS) || true)
+	$(INSTALL) $(TORCH) -e .
+	touch $@
+
+.venv/.developing: .venv/.installed
+	$(INSTALL) -e '.[dev]'
 	touch $@
 
 demo: setup
 	@mkdir -p outputs
-	@echo "Training outputs/demo on the bundled samples; the log is outputs/demo.log."
-	@$(BIN)/python train.py data=demo logger=none output_dir=outputs/demo overwrite=true > outputs/demo.log 2>&1 \
-		|| { cat outputs/demo.log; exit 1; }
-	echo "The children didn't see the mice." | $(BIN)/lemmaflow lemmatize outputs/demo --to tsv --tags
+	@echo "Training outputs/demo on the bundled samples and the English word lists; the log is outputs/demo.log."
+	@$(BIN)/python train.py data=demo model=ranker_small logger=none output_dir=outputs/demo overwrite=true \
+		> outputs/demo.log 2>&1 || { cat outputs/demo.log; exit 1; }
+	$(BIN)/lemmaflow lemmatize outputs/demo --text "The children didn't see the mice." --to tsv --tags
 
-test: setup
+test: dev
 	$(BIN)/pytest -n 2 --dist loadscope
 
-quick: setup
+quick: dev
 	$(BIN)/pytest -n 2 --dist loadscope -m 'not slow'
 
-lint: setup
+lint: dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy

@@ -2,15 +2,16 @@
 
     python benchmarks/accuracy.py french fr SYSTEM --data DATA
 
-SYSTEM is a lemmaflow model, `simplemma`, or `udpipe`, which is first trained on the corpus. Lemmas are plain, as in
-`get`. Treebanks differ in their conventions. So in the other text only nouns, verbs and adjectives count, by the file's
-own tags. Case is ignored there, and in Latin also u for v and i for j.
+SYSTEM is a lemmaflow model, `simplemma`, `spacy:PIPELINE`, or `udpipe`, which is first trained on the corpus. Lemmas
+are plain, as in `get`. Treebanks differ in their conventions. So in the other text only nouns, verbs and adjectives
+count, by the file's own tags. Case is ignored there, and in Latin also u for v and i for j.
 """
 
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
+import headwords
 import measure
 import peers
 from reporting import parser_for, report
@@ -46,10 +47,8 @@ def elsewhere(gold: Sequence[Record], lemmatize: measure.Lemmatize, language: st
 
 
 def load(system: str, language: str, parts: dict[str, list[Record]]) -> measure.Lemmatize:
-    if system == "simplemma":
-        return measure.load_simplemma(language)
     if system != "udpipe":
-        return measure.load_lemmaflow(system)
+        return headwords.load(system, language)
     with tempfile.TemporaryDirectory() as folder:
         peers.train_udpipe(parts["train"], parts["dev"], path := Path(folder, "udpipe.model"))
         return measure.load_udpipe(str(path))

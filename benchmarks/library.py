@@ -1,9 +1,9 @@
-"""The headline benchmark: a library of raw Latin, from file to file, beside simplemma and spaCy (on Linux).
+"""The headline benchmark: a library of raw Latin, from file to file, beside simplemma (on Linux).
 
-    python benchmarks/library.py texts.txt.gz get=RUN ranker_fast=RUN --spacy PIPELINE
+    python benchmarks/library.py texts.txt.gz get=RUN ranker_fast=RUN
 
 Each system is a fresh process that writes a form and its lemma on each line, and its start counts. The rounds are
-interleaved, and each system's best counts. spaCy takes minutes, so it runs only once.
+interleaved, and each system's best counts.
 """
 
 import os
@@ -63,7 +63,6 @@ def main() -> None:
     parser = parser_for(__doc__)
     parser.add_argument("text", type=Path)
     parser.add_argument("models", nargs="+", metavar="NAME=MODEL")
-    parser.add_argument("--spacy", type=Path, help="a pipeline from peers.py")
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--copies", type=int, default=1, help="above 1, only measures the memory for that much text")
     arguments = parser.parse_args()
@@ -82,8 +81,6 @@ def main() -> None:
             jobs |= {name: [ours(model, text, 1)], f"{name}, two cores": [ours(model, text, 2)]}
         rounds = [{name: cost_of(*job) for name, job in jobs.items()} for _ in range(arguments.rounds)]
         best = {name: min((costs[name] for costs in rounds), key=lambda cost: cost.seconds) for name in jobs}
-        if arguments.spacy:
-            best["spaCy"] = cost_of(peer("spacy", arguments.spacy, text))
     report({name: vars(cost) for name, cost in best.items()}, arguments.metrics)
 
 

@@ -63,7 +63,7 @@ def spacy_pairs(path: str, lines: Iterable[str]) -> Iterator[list[tuple[str, str
     sys.modules["torch"] = None  # type: ignore[assignment]
     import spacy
 
-    docs = spacy.load(path).pipe(filter(None, map(str.strip, lines)), batch_size=256)
+    docs = spacy.load(path, exclude=["parser", "ner"]).pipe(filter(None, map(str.strip, lines)), batch_size=256)
     return ([(token.text, token.lemma_) for token in doc] for doc in docs)
 
 

@@ -25,12 +25,13 @@ REPOSITORY = Path(__file__).resolve().parent.parent
 
 def run(experiment: Experiment, work: Path) -> bool:
     """Runs an experiment unless it is done, and says whether it has succeeded."""
-    folder, log_path = work / experiment.name, work / f"{experiment.name}.log"
+    folder, log_path = work / experiment.name, work / f"{Path(experiment.name).name}.log"
     if (folder / "metrics.json").exists():
         return True
     with log_path.open("w") as log:
         command = [sys.executable, *experiment.arguments]
-        process = subprocess.Popen(command, cwd=REPOSITORY, env=os.environ | ONE_THREAD, stdout=log, stderr=log)
+        environment = os.environ | ONE_THREAD | {"LEMMAFLOW_CACHE": str(work)}
+        process = subprocess.Popen(command, cwd=REPOSITORY, env=environment, stdout=log, stderr=log)
         _, status, usage = os.wait4(process.pid, 0)
     if status:
         print(f"{experiment.name} failed. See {log_path}", flush=True)

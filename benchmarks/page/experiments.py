@@ -4,6 +4,23 @@ from dataclasses import dataclass
 from pathlib import Path
 
 LANGUAGES = {"french": "fr", "english": "en", "polish": "pl", "hungarian": "hu", "latin": "la"}
+FURTHER_TREEBANKS = {
+    "zh": "UD_Chinese-GSDSimp",
+    "nl": "UD_Dutch-Alpino",
+    "fi": "UD_Finnish-TDT",
+    "de": "UD_German-GSD",
+    "it": "UD_Italian-ISDT",
+    "ja": "UD_Japanese-GSD",
+    "ko": "UD_Korean-Kaist",
+    "pt": "UD_Portuguese-Bosque",
+    "ru": "UD_Russian-GSD",
+    "es": "UD_Spanish-AnCora",
+}
+# The peers that have lemmas for ready-cut words of the language.
+SPACY = {code: f"spacy:{code}_core_news_md" for code in "fr pl nl fi de it ko pt es".split()}
+SPACY["en"] = "spacy:en_core_web_md"
+WITHOUT_SIMPLEMMA = ("zh", "ja", "ko")
+WITH_TRANSFORMER = ("french", "hungarian")
 CORPORA_OF_2017 = ("bengali", "hindi", "latin", "spanish")
 EXPRESSION_SETS = ("fr_dict", "it_dict", "pt_dict", "br_dict", "pl_dict", "pl_corpus")
 
@@ -24,9 +41,24 @@ class Plan:
         return Experiment(name, ["-m", "lemmaflow", "train", *overrides, *common])
 
     def _like_get(self, corpus: str) -> Experiment:
-        settings = [f"data.word_lists={LANGUAGES[corpus]}", "data.plain_lemmas=true", "data.max_words=250000"]
+        settings = ["model=ranker_small", f"data.word_lists={LANGUAGES[corpus]}", "data.plain_lemmas=true"]
         has_dependencies = corpus != "latin"
         return self._train(f"get_{corpus}", f"data={corpus}", *settings, f"data.derive_expressions={has_dependencies}")
+
+    def _get(self, treebank: str) -> Experiment:
+        """The work folder is also the cache, where `get` stores its run."""
+        command = ["-m", "lemmaflow", "get", treebank, "trainer.threads=1", f"data.root={self.data}"]
+        return Experiment(f"models/{treebank.lower()}", command)
+
+    def _with_own_lemmas(self, model: str, corpus: str) -> Experiment:
+        settings = [f"model={model}", f"data={corpus}", f"data.word_lists={LANGUAGES[corpus]}"]
+        return self._train(f"listed_{model}_{corpus}", *settings)
+
+    def _headwords(self, code: str, treebank: str) -> Experiment:
+        systems = [self._model(f"models/{treebank.lower()}"), *["simplemma"] * (code not in WITHOUT_SIMPLEMMA)]
+        systems += [SPACY[code]] if code in SPACY else []
+        test = self.data / "ud" / treebank / "test.conllu.gz"
+        return self._script(f"headwords_{code}", "headwords", treebank, test, *systems)
 
     def _on_corpus(self, model: str, corpus: str, *overrides: str) -> Experiment:
         folds = ["cv.folds=4"] if corpus == "bengali" else []
@@ -43,7 +75,9 @@ class Plan:
         return [
             *map(self._like_get, LANGUAGES),
             *(self._accuracy("udpipe", corpus, "udpipe") for corpus in LANGUAGES),
-            self._script("spacy_latin", "peers", self.data / "corpora/latin", self.work / "spacy_latin/pipeline"),
+            *map(self._get, FURTHER_TREEBANKS.values()),
+            *(self._with_own_lemmas("ranker", corpus) for corpus in LANGUAGES),
+            *(self._with_own_lemmas("ranker_transformer", corpus) for corpus in WITH_TRANSFORMER),
             self._on_corpus("ranker_fast", "latin"),
             *(self._on_corpus(model, corpus) for model in ("blstm_blstm", "bgru_bgru") for corpus in CORPORA_OF_2017),
             *(self._on_corpus("mwe_attention", name, "model.udpipe_baseline=false") for name in EXPRESSION_SETS),
@@ -80,6 +114,8 @@ class Plan:
             ),
             *(self._accuracy("lemmaflow", corpus, got[corpus]) for corpus in LANGUAGES),
             *(self._accuracy("simplemma", corpus, "simplemma") for corpus in LANGUAGES),
+            *(self._accuracy("spacy", corpus, SPACY[code]) for corpus, code in LANGUAGES.items() if code in SPACY),
+            *(self._headwords(code, treebank) for code, treebank in FURTHER_TREEBANKS.items()),
             self._script("finding", "term_search", got["polish"], polish_test, "--expressions", *terms),
             self._script("search_french", "search_quality", got["french"], french_test, "--snowball", "french"),
             self._script("search_polish", "search_quality", got["polish"], polish_test),
@@ -88,8 +124,9 @@ class Plan:
 
     def timings(self) -> list[Experiment]:
         """These must run alone."""
-        spacy, models = self.work / "spacy_latin/pipeline", self._timed_models().values()
+        models = self._timed_models().values()
         return [
-            self._script("library", "library", self._library, *models, "--spacy", spacy),
+            self._script("library", "library", self._library, *models),
+            self._script("french_jobs", "french_jobs", self.data / "acter", self._model("get_french")),
             self._script("ready_cut", "ready_cut", self.data / "evalatin2020/train.conllu.gz", *models),
         ]

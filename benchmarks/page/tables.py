@@ -2,13 +2,13 @@
 
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import Any
 
 from lemmaflow.files import write_text
 from page import published
-from page.experiments import CORPORA_OF_2017, EXPRESSION_SETS, LANGUAGES
+from page.experiments import CORPORA_OF_2017, EXPRESSION_SETS, FURTHER_TREEBANKS, LANGUAGES, SPACY, WITH_TRANSFORMER
 
 Rows = list[list[str]]  # the first is the header
 Read = Callable[[str], Any]  # from a path within the work folder to that file's JSON
@@ -27,12 +27,72 @@ def _test_pair(read: Read, run: str, prefix: str = "") -> str:
     return _pair(scores[f"{prefix}accuracy"], scores[f"{prefix}unseen_accuracy"])
 
 
+def _on_text(read: Read, system: str, corpus: str, text: str) -> str:
+    is_measured = system != "spacy" or LANGUAGES[corpus] in SPACY
+    return f"{read(f'{system}_{corpus}/metrics.json')[text]:.1f}" if is_measured else ""
+
+
+def _on_headwords(read: Read, code: str) -> list[str]:
+    """Lists the accuracies of lemmaflow, spaCy and simplemma."""
+    systems = read(f"headwords_{code}/metrics.json")["systems"]
+    scores = [next(iter(systems.values())), systems.get(SPACY.get(code)), systems.get("simplemma")]
+    return [f"{score['accuracy']:.1f}" if score else "" for score in scores]
+
+
+def peers(read: Read) -> Rows:
+    systems, jobs = ("lemmaflow", "spacy", "simplemma"), read("french_jobs/metrics.json")
+    texts = {"french": "speech", "english": "unusual genres", "polish": "of another treebank"}
+    rows = [["", "lemmaflow", "spaCy `md`", "simplemma"]]
+    for corpus, text in (texts | {"hungarian": "fiction", "latin": "of Seneca and Tacitus"}).items():
+        rows.append([f"{corpus.capitalize()} {text}", *(_on_text(read, one, corpus, "elsewhere") for one in systems)])
+    for code, name in (("fi", "Finnish"), ("de", "German"), ("pt", "Portuguese")):
+        rows.append([f"{name}, the treebank's own test set", *_on_headwords(read, code)])
+    rates = (jobs["words"] / jobs["cpu_seconds"][job] for job in ("lemmatize", "spaCy", "simplemma"))
+    counts = jobs["languages"]["lemmaflow"], published.SPACY_LANGUAGES, jobs["languages"]["simplemma"]
+    return [
+        *rows,
+        ["Words of raw French a second, on one thread", *(f"{round(rate, -3):,.0f}" for rate in rates)],
+        ["The French model, in MB", *(f"{size:.1f}" for size in jobs["megabytes"].values())],
+        ["Languages", *map(str, counts)],
+    ]
+
+
 def accuracy(read: Read) -> Rows:
     rows = [["Text", "System", *_LANGUAGE_NAMES]]
     for key, text in (("home", "the treebank's own test set"), ("elsewhere", "another kind of text")):
         for system, name in (("lemmaflow", "lemmaflow"), ("udpipe", "UDPipe 1"), ("simplemma", "simplemma")):
-            scores = [read(f"{system}_{corpus}/metrics.json")[key] for corpus in LANGUAGES]
-            rows.append([text if system == "lemmaflow" else "", name, *(f"{score:.1f}" for score in scores)])
+            if key == "home" or system == "udpipe":  # `peers` has the others
+                scores = [_on_text(read, system, corpus, key) for corpus in LANGUAGES]
+                rows.append([text, name, *scores])
+    return rows
+
+
+def further_languages(read: Read) -> Rows:
+    rows = [[name.removeprefix("UD_"), *_on_headwords(read, code)] for code, name in FURTHER_TREEBANKS.items()]
+    return [["Treebank", "lemmaflow", "spaCy `md`", "simplemma"], *rows]
+
+
+def best_published(read: Read) -> Rows:
+    def ours(model: str, key: str, corpora: Collection[str]) -> list[str]:
+        scores = {corpus: read(f"listed_{model}_{corpus}/metrics.json")["test"][key] for corpus in corpora}
+        return [f"{scores[corpus]:.1f}" if corpus in scores else "" for corpus in LANGUAGES]
+
+    return [
+        ["Input", "System", *_LANGUAGE_NAMES],
+        ["gold words", "`ranker`", *ours("ranker", "accuracy", LANGUAGES)],
+        ["", "`ranker_transformer`", *ours("ranker_transformer", "accuracy", WITH_TRANSFORMER)],
+        ["", "UDPipe 2, as published", *(f"{published.UDPIPE_2[corpus]:.1f}" for corpus in LANGUAGES)],
+        ["raw text", "`ranker`", *ours("ranker", "text_lemma_f1", LANGUAGES)],
+        ["", "Stanza, as published", *(f"{published.STANZA[corpus]:.1f}" for corpus in LANGUAGES)],
+    ]
+
+
+def french_jobs(read: Read) -> Rows:
+    seconds = read("french_jobs/metrics.json")["cpu_seconds"]
+    rows = [["Job", "CPU seconds", "Time against plain lemmas", "Rate against spaCy"]]
+    for job, own in seconds.items():
+        name = job if job in ("spaCy", "simplemma") else f"`{job}`"
+        rows.append([name, f"{own:.1f}", f"{own / seconds['lemmatize']:.2f}", f"{seconds['spaCy'] / own:.1f}"])
     return rows
 
 
@@ -56,7 +116,7 @@ def training_cost(read: Read) -> Rows:
     return [
         ["Cost", *_LANGUAGE_NAMES],
         ["Training words", *(f"{round(count, -3):,}" for count in words)],
-        ["CPU minutes", *(f"{cost['cpu_seconds'] / 60:.0f}" for cost in costs)],
+        ["CPU minutes", *(f"{cost['cpu_seconds'] / 60:.1f}" for cost in costs)],
         ["Peak GB", *(f"{cost['megabytes'] / 1000:.1f}" for cost in costs)],
     ]
 
@@ -64,7 +124,7 @@ def training_cost(read: Read) -> Rows:
 def library(read: Read) -> Rows:
     costs = read("library/metrics.json")
     rows = [["System", "CPU seconds", "Share of simplemma's rate", "Peak MB"]]
-    for key, name in (*_OUR_MODELS.items(), ("simplemma", "simplemma"), ("spaCy", "spaCy")):
+    for key, name in (*_OUR_MODELS.items(), ("simplemma", "simplemma")):
         seconds = costs[key]["cpu_seconds"]
         share = costs["simplemma"]["cpu_seconds"] / seconds
         rows.append([name, f"{seconds:.1f}", f"{share:.2f}", f"{costs[key]['megabytes']:.0f}"])
@@ -158,7 +218,7 @@ def routing(read: Read) -> Rows:
 TABLES = {
     table.__name__: table
     for table in (accuracy, raw_text, training_cost, library, scaling, ready_cut, closed, paper_of_2017, expressions)
-    + (discovery, finding, search, routing)
+    + (peers, further_languages, best_published, french_jobs, discovery, finding, search, routing)
 }
 
 

@@ -1,7 +1,8 @@
-# What `make demo` trains on: the English sample, and a few sentences with raw text, contractions and tags.
+# What `make demo` trains on: the English word lists, and sample sentences of which some have raw text and tags.
 defaults: [sample, _self_]
 
 name: demo
+word_lists: en
 extra_sources:
   - name: demo_treebank
     corpus:

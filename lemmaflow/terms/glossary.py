@@ -57,7 +57,7 @@ class Glossary:
         for entry in self.terms:
             for term in spellings(entry):
                 self._entries[term].append(entry)
-        self._acronyms = acronyms_among(list(self._entries), model.frequency)
+        self._acronyms = acronyms_among(list(self._entries), model.frequencies)
         self._preprocessor, self._likely_lemmas = model.preprocessor, model.likely_lemmas
         self._root = _Node({})
         numbers: dict[str, int] = {}

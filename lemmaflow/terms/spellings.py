@@ -39,11 +39,12 @@ def spellings(entry: str) -> list[str]:
     return [entry, name, other] if looks_like_acronym(name) != looks_like_acronym(other) else [entry, name]
 
 
-def acronyms_among(entries: Sequence[str], frequency: Callable[[str], float]) -> set[str]:
+def acronyms_among(entries: Sequence[str], frequencies: Callable[[list[str]], list[float]]) -> set[str]:
     """Finds the entries that are other words in lower case, as `US` is. A glossary in capitals has few such."""
     in_capitals = [entry for entry in entries if entry.isupper() and len(entry) > 1]
     if 2 * len(in_capitals) > len(entries) and max(map(len, in_capitals)) > 3:
-        return {entry for entry in in_capitals if len(entry) == 2 or frequency(entry) >= _ZIPF_OF_FUNCTION_WORDS}
+        found = zip(in_capitals, frequencies(in_capitals), strict=True)
+        return {entry for entry, frequency in found if len(entry) == 2 or frequency >= _ZIPF_OF_FUNCTION_WORDS}
     return {entry for entry in in_capitals if len(entry) <= _LONGEST_SHORT_WORD}
 
 
