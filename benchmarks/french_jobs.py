@@ -45,16 +45,16 @@ def main() -> None:
         terms = gzip.decompress((arguments.acter / "fr/htfl/terms.tsv.gz").read_bytes()).decode().splitlines()
         glossary.write_text("\n".join(row.partition("\t")[0] for row in terms), "utf-8")
 
-        def ours(command: str, *options: object) -> list[object]:
+        def ours(command: str, *more: object) -> list[object]:
             output = ["-o", Path(folder, f"{command}.tsv"), "--threads", 1]
-            return [sys.executable, "-P", "-m", "lemmaflow", command, arguments.model, text, *options, *output]
+            return [sys.executable, "-P", "-m", "lemmaflow", command, arguments.model, *more, text, *output]
 
         jobs = {
             "lemmatize": ours("lemmatize"),
             "lemmatize --keep content": ours("lemmatize", "--keep", "content"),
             "vocabulary": ours("vocabulary"),
             "terms": ours("terms"),
-            "find": ours("find", "--glossary", glossary),
+            "find": ours("find", glossary),
             "simplemma": peer("simplemma", "fr", text),
             "spaCy": peer("spacy", PIPELINE, text),
         }
@@ -67,7 +67,10 @@ def main() -> None:
             "spaCy": megabytes(PIPELINE, "*"),
             "simplemma": megabytes("simplemma", "fr.*"),
         },
-        "languages": {"lemmaflow": len({treebank.code for treebank in catalogue.treebanks() if treebank.is_usable}), "simplemma": len(SUPPORTED_LANGUAGES)},
+        "languages": {
+            "lemmaflow": len({treebank.code for treebank in catalogue.treebanks() if treebank.is_usable}),
+            "simplemma": len(SUPPORTED_LANGUAGES),
+        },
     }
     report(figures, arguments.metrics)
 

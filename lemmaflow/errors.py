@@ -17,10 +17,7 @@ class NotText(LemmaflowError):
 
 
 class WorkerKilled(LemmaflowError):
-    """A worker process was killed.
-
-    It ends the whole command, since the worker may have held a lock that the next file would wait for.
-    """
+    """It ends the whole command, since the worker may have held a lock that the next file would wait for."""
 
 
 class Terminated(BaseException):

@@ -19,10 +19,7 @@ FilePath = str | os.PathLike[str]
 
 
 class Lemmatizer:
-    """A trained model, ready to lemmatize. `Lemmatizer.load` makes one.
-
-    Threads may share one, and it can be pickled for worker processes.
-    """
+    """A trained model, as `Lemmatizer.load` makes it. Threads may share one, and it can be pickled."""
 
     def __init__(self, model: LoadedModel) -> None:
         self._model = model
@@ -92,10 +89,7 @@ class Lemmatizer:
     def lemmatize_expressions(
         self, expressions: Iterable[str], word_tags: Iterable[Sequence[str]] | None = None
     ) -> list[str]:
-        """Returns a lemma for each multiword expression.
-
-        Only an attention model trained with word tags reads `word_tags`.
-        """
+        """Returns a lemma for each expression. Only an attention model trained with word tags reads `word_tags`."""
         return [choices[0].lemma for choices in self.rank_expressions(expressions, 1, word_tags)]
 
     def rank_expressions(

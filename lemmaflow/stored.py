@@ -18,10 +18,7 @@ def to_stored(data: Any) -> Json:
 
 
 def from_stored(cls: type[Data], stored: Mapping[str, Any]) -> Data:
-    """Builds a dataclass from its stored dictionary.
-
-    A field that the file lacks gets its default, so that a new optional field needs no migration.
-    """
+    """Builds a dataclass from its stored dictionary. A missing field gets its default, so it needs no migration."""
     nested = _nested_classes(cls)  # type: ignore[arg-type]
     values = {
         name: from_stored(nested[name], value) if name in nested and value is not None else value

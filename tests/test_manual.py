@@ -34,7 +34,7 @@ def test_each_link_leads_somewhere(page):
 def test_each_environment_variable_of_the_source_is_listed():
     source = "".join(path.read_text("utf-8") for path in ROOT.glob("lemmaflow/**/*.py"))
     used = set(re.findall(r"""environ(?:\.get\(|\.setdefault\(|\[)"(\w+)""", source)) - NOT_FOR_USERS
-    listed = set(re.findall(r"`([A-Z_]+)`", (ROOT / "docs/environment.md").read_text("utf-8")))
+    listed = set(re.findall(r"`([A-Z_]+)`", (ROOT / "docs/install.md").read_text("utf-8")))
     assert "LEMMAFLOW_CACHE" in used
     assert used <= listed
 

@@ -92,10 +92,7 @@ def load_corpus(
 
 
 def deriving_expressions(corpus: Corpus) -> Corpus:
-    """Marks the corpus's sentences for deriving expressions.
-
-    Pairs are derived only from those that end up in the training split.
-    """
+    """Marks the corpus's sentences, so that pairs are derived from those that end up in the training split."""
     if not can_derive_expressions(corpus.parts["train"]):
         raise LemmaflowError(
             f"data.derive_expressions needs CoNLL-U with UPOS, HEAD and DEPREL, and {corpus.name} has no sentence with "

@@ -34,10 +34,7 @@ class _AffixSettings:
 
 
 def is_hunspell(path: Path) -> bool:
-    """Says whether a `.dic` file is a Hunspell dictionary.
-
-    Unitex's dictionaries have that extension too, but no affix file and no count of words.
-    """
+    """Says whether a `.dic` file is Hunspell's. One of Unitex has no affix file and no count of words."""
     first = next(filter(_has_content, TextFile(path, "latin-1").head), "")
     return path.with_suffix(".aff").is_file() or bool(_COUNT.match(first))
 

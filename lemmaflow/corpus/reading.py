@@ -81,10 +81,7 @@ def _report_skipped(document: Document) -> None:
 def read_records(
     path: Path, options: ReadOptions, as_entries: bool = False, segment: Segment = DEFAULT_SEGMENT
 ) -> CorpusFile:
-    """Reads all records of a file.
-
-    `as_entries` takes each row as an expression, also where the rows could be the words of sentences.
-    """
+    """Reads all records of a file. With `as_entries`, each row is an expression, whatever the layout."""
     document = open_document(path, replace(options, expressions=as_entries or options.expressions), LABELLED)
     reading = _reading_of(document, list(records_of(document, segment)))
     _report_skipped(document)
@@ -105,10 +102,7 @@ def read_labelled(path: Path, options: ReadOptions, as_entries: bool = False) ->
 def stream_labelled(
     path: Path, options: ReadOptions, as_entries: bool = False, checked: int | None = _RECORDS_CHECKED
 ) -> Iterator[Record]:
-    """Streams what `read_labelled` gives, in flat memory.
-
-    The first `checked` records must show that the file has lemmas.
-    """
+    """Streams what `read_labelled` returns. The first `checked` records must show that the file has lemmas."""
     document = open_document(path, replace(options, expressions=as_entries or options.expressions), LABELLED)
     records = records_of(document, DEFAULT_SEGMENT)
     first = list(itertools.islice(records, checked))

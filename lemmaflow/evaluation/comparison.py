@@ -72,10 +72,7 @@ def varied_settings(settings: Sequence[Sequence[str]]) -> list[str]:
 
 
 def tabulate_runs(runs: Sequence[Run], split: str) -> list[tuple[list[str], int, Scores, Scores]]:
-    """Builds a row for each experiment.
-
-    A row has its model, data and own settings; how many scores it has; and their means and deviations.
-    """
+    """Builds a row for each experiment: its model, data and settings, and its scores' means and deviations."""
     settings = varied_settings([own_settings(run.metrics) for run in runs])
     groups: dict[tuple[str, ...], list[Scores]] = defaultdict(list)
     for run, own in zip(runs, settings, strict=True):

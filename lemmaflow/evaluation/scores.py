@@ -160,10 +160,7 @@ def confidence_scores(scored: Sequence[Outcome]) -> Scores:
 
 
 def mean_and_deviation(runs: Sequence[Mapping[str, Any]]) -> tuple[Scores, Scores]:
-    """Computes the mean and the standard deviation of each score over the runs.
-
-    Counts are summed instead, so that they stay the number scored.
-    """
+    """Computes each score's mean and standard deviation over the runs. Counts are summed instead."""
     means: Scores = {}
     deviations: Scores = {}
     for key in runs[0]:

@@ -57,10 +57,7 @@ def _promised_by(target: Path, document: Document) -> str | None:
 
 
 def choose_output(document: Document, target: Path | None, asked: str | None) -> str:
-    """Chooses the output by `--to`, else by the target's name, else by the input's format.
-
-    It refuses to write one format under the extension of another.
-    """
+    """Chooses by `--to`, the target's name or the input's format, and refuses an extension that does not fit."""
     promised = _promised_by(target, document) if target else None
     if asked is None:
         return promised or FORMATS[document.format].default_output

@@ -39,10 +39,7 @@ def has_punctuation(forms: Sequence[str]) -> bool:
 
 
 def repeats_words(forms: Sequence[str]) -> bool:
-    """Says whether the forms repeat as a text's do.
-
-    A dictionary repeats a form too, but in neighbouring lines, and no form very often.
-    """
+    """Says whether the forms repeat as a text's do. A dictionary repeats few, and in neighbouring lines."""
     apart = [form for form, _ in itertools.groupby(forms)]
     commonest = max(map(apart.count, apart[:200]), default=0)
     return len(apart) - len(set(apart)) >= _FEWEST_REPEATS * len(apart) > 0 and commonest >= 0.01 * len(apart)

@@ -58,10 +58,7 @@ ALONE = Team(0, 1, lambda own: [own])
 
 
 def extended(old: Sequence[Any], found: Iterable[Any]) -> list[Any]:
-    """Gives the old items and then the new ones, without repeats.
-
-    New items go last, so that the weights of the old ones keep their indexes.
-    """
+    """Lists the old items and then the new ones, without repeats, so that old weights keep their indexes."""
     return list(dict.fromkeys([*old, *found]))
 
 
@@ -76,10 +73,7 @@ class TargetBuilder(ABC):
     word_pool_epochs: ClassVar[int] = 3
 
     def __init__(self, records: Sequence[Record], seed: int, unsampled: Sequence[Record] = ()) -> None:
-        """Turns the records into examples.
-
-        The network does not train on the `unsampled` records, but a head with a lexicon may count them.
-        """
+        """Turns the records into examples. The `unsampled` ones are not trained on, but a lexicon may count them."""
         self.seed = seed
         self.unsampled = [example for record in unsampled if (example := self._example(record))]
         self.pair_counts: list[Any] = []  # checkpoints keep them, so that fine-tuning can add to them

@@ -1,29 +1,34 @@
 """Dropout that is cheap on a CPU, where drawing a random number for each value took a tenth of a training step."""
 
+import functools
+
 import torch
 from torch import Tensor, nn
 
 from lemmaflow.errors import LemmaflowError
 
+_MASK_SIZE = 1 << 20
+
+
+@functools.cache
+def _long_mask(rate: float) -> Tensor:
+    noise = torch.rand(2 * _MASK_SIZE, generator=torch.Generator().manual_seed(0), device="cpu")
+    return (noise >= rate) / (1 - rate)
+
 
 class Dropout(nn.Module):
-    """Dropout that draws few random numbers on a CPU.
-
-    There each 64-bit random number decides eight values, so the rate is rounded to a multiple of 1/256.
-    """
+    """On a CPU, its mask is a stretch of one long mask, from a random offset."""
 
     def __init__(self, rate: float) -> None:
         super().__init__()
         if not 0 <= rate < 1:
             raise LemmaflowError(f"A dropout rate must be at least 0 and below 1, not {rate}.")
         self.rate = rate
-        self.threshold = min(round(256 * rate), 255)
 
     def forward(self, values: Tensor) -> Tensor:
-        if not self.training or not self.threshold:
+        if not self.training or not self.rate:
             return values
-        if values.device.type != "cpu":
+        if not values.is_cpu or values.numel() > _MASK_SIZE:
             return nn.functional.dropout(values, self.rate)
-        noise = torch.empty(values.numel() // 8 + 1, dtype=torch.int64, device=values.device).random_(-(2**63), None)
-        kept = noise.view(torch.uint8)[: values.numel()].view(values.shape) >= self.threshold
-        return values * (kept.to(values.dtype) * (256 / (256 - self.threshold)))
+        mask = _long_mask(self.rate).narrow(0, int(torch.randint(_MASK_SIZE, ())), values.numel())
+        return values * mask.view(values.shape).to(values.dtype)

@@ -39,10 +39,7 @@ class Head(nn.Module):
         return {"vector": vectors}
 
     def loss(self, words: Tensors) -> Tensor:
-        """Computes the loss of a batch.
-
-        `words` has a row for each word: its form's encoding, its `context`, its other inputs and its targets.
-        """
+        """Computes the loss. `words` has a row for each word: its form's encoding, `context`, inputs and targets."""
         raise NotImplementedError
 
 

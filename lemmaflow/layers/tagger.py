@@ -9,10 +9,7 @@ from lemmaflow.layers.head import IGNORED
 
 
 class Tagger(nn.Module):
-    """Scores each tag for each word.
-
-    `labels` [tags, labels] says which features each tag has. Rare tags borrow their weights from those.
-    """
+    """Scores each tag for each word. Rare tags borrow weights from their features, in `labels` [tags, labels]."""
 
     labels: Tensor
 

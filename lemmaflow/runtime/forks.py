@@ -10,10 +10,7 @@ _forking = threading.Lock()
 
 
 class ForkSafeLock:
-    """A lock that makes a fork wait until no thread holds it.
-
-    Only the forking thread lives on in a child, so no other could free it there.
-    """
+    """A lock that makes a fork wait until it is free, since no other thread lives on in the child to free it."""
 
     def __init__(self) -> None:
         self.lock = threading.Lock()

@@ -19,10 +19,7 @@ _UNIVERSAL_CLASSES = "ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PU
 
 @dataclass(frozen=True)
 class WordFilter:
-    """A choice of which words to keep, and of how to spell their lemmas.
-
-    `LoadedModel.word_filter` makes one. The default keeps every word as it is.
-    """
+    """Which words to keep, and how to spell their lemmas. The default keeps every word as it is."""
 
     classes: frozenset[str] = frozenset()  # the parts of speech to keep
     keeps_content: bool = False

@@ -156,10 +156,7 @@ class Expander:
 
 
 def cased_like(token: str, expansion: str) -> list[str]:
-    """Gives the words of a plain expansion in the token's case.
-
-    What they share with the token's beginning is spelled as it is there.
-    """
+    """Spells the words of a plain expansion in the token's case, as far as they share its beginning."""
     if plain(token) == expansion.replace(SEPARATOR, ""):
         words, start = [], 0
         for word in expansion.split(SEPARATOR):

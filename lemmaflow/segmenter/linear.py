@@ -20,10 +20,7 @@ Examples = Counter[tuple[tuple[str, ...], bool]]
 
 @dataclass
 class Classifier:
-    """A linear classifier, whose answer is yes if the score is above 0.
-
-    One that has learnt nothing, or knows none of the features, says no.
-    """
+    """It answers yes if the score is above 0, and so no if it knows none of the features."""
 
     names: str = ""  # one on each line, which loads faster than a list
     weights: Array = field(default_factory=lambda: np.zeros(0, np.float16))

@@ -1,7 +1,4 @@
-"""ICU's Unicode boundaries (UAX #29), with addresses, handles and smileys kept whole.
-
-A model without a segmenter cuts by these.
-"""
+"""ICU's boundaries (UAX #29) for a model without a segmenter. Addresses, handles and smileys stay whole."""
 
 import bisect
 import itertools

@@ -39,10 +39,7 @@ def find_files(paths: Sequence[Path], output: Path | None = None, passed_over: S
 
 
 def _walk(folder: Path, above: tuple[Path, ...] = ()) -> Iterator[Path]:
-    """Yields all that is below a folder, but no hidden or system files.
-
-    Links are followed, except one that leads back to a folder above it.
-    """
+    """Yields all that is below a folder, but no hidden or system files. It follows links, unless they loop."""
     above = (*above, folder.resolve())
     for path in folder.iterdir():
         if _SYSTEM_FILE.match(path.name):

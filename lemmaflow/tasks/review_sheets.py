@@ -58,10 +58,7 @@ def refuse_to_replace_corrections(path: Path) -> None:
 
 
 def _keep_copy(sheet: Path) -> None:
-    """Copies the sheet to a free name such as review.old1.xlsx.
-
-    A person may have typed anywhere in it: over a proposal, in a comment, on another sheet.
-    """
+    """Copies the sheet to a free name such as review.old1.xlsx, since a person may have typed anywhere in it."""
     names = (sheet.with_stem(f"{sheet.stem}.old{number}") for number in itertools.count(1))
     copy = next(name for name in names if not name.exists())
     with atomic_write(copy) as file:

@@ -25,10 +25,7 @@ def shape(form: str) -> int:
 
 @dataclass(frozen=True)
 class Casing:
-    """A language's rules for upper and lower case.
-
-    `dotless` pairs I with ı and İ with i, as Turkish and Azerbaijani do.
-    """
+    """A language's rules for upper and lower case. `dotless` pairs I with ı and İ with i, as Turkish does."""
 
     dotless: bool = False
 

@@ -75,10 +75,7 @@ def _pattern(tree: Tree, length: int) -> Pattern:
 
 
 def _needs(tree: Tree) -> list[tuple[int, str | None]]:
-    """Lists the character that a tree needs in each slot.
-
-    Slot 2n is a form's character n from the start, and 2n + 1 from the end.
-    """
+    """Lists the character that a tree needs in each slot: 2n is n from the form's start, and 2n + 1 from its end."""
     start, end = (list(tree[0]), []) if len(tree) == 2 else (_pattern(tree[2], tree[0]), _pattern(tree[3], tree[1]))
     return [*zip(itertools.count(0, 2), start), *zip(itertools.count(1, 2), reversed(end))]
 

@@ -83,10 +83,7 @@ class Subwords:
             done = kept
 
     def encode(self, run: Callable[[str, Arrays], Arrays], sentences: Sequence[Sequence[str]]) -> Array:
-        """Gives the words' vectors, as [sentences, words, width].
-
-        Each window runs alone, since a quantised graph's output depends on its batch.
-        """
+        """Computes [sentences, words, width]. Each window runs alone, as quantised output depends on the batch."""
         vectors = np.zeros((len(sentences), max(map(len, sentences)), len(self.mean)), np.float32)
         for row, words in zip(vectors, sentences, strict=True):
             parts = [run(STAGE, window.inputs())["encoded"][0] for window in self.windows(words)]
@@ -94,10 +91,7 @@ class Subwords:
         return vectors
 
     def training_inputs(self, sentences: Sequence[Sequence[str]]) -> Arrays:
-        """Gives all windows as one batch.
-
-        `encoded_indexes` [sentences, words] finds each word in the flattened output.
-        """
+        """Makes all windows one batch. `encoded_indexes` [sentences, words] finds each word in the flat output."""
         windows = [window for words in sentences for window in self.windows(words)]
         sizes = np.array([window.pooling.shape for window in windows])
         most_words, most_pieces = sizes.max(axis=0)

@@ -44,10 +44,7 @@ def all_gathered(own: Any) -> list[Any]:
 
 
 def scoring_loader(sets: Sequence[EvaluationSet]) -> DataLoader[Any]:
-    """Builds a loader with a step for each set.
-
-    The module takes its own share of the records, so none is padded or repeated.
-    """
+    """Builds a loader with a step for each set. The module takes its own share, so no record is repeated."""
     items: Any = list(sets)
     return DataLoader(items, batch_size=None, generator=torch.Generator())
 

@@ -26,10 +26,7 @@ class LoadedData:
 
 
 def load_data(sources: Sequence[SourceConfig]) -> LoadedData:
-    """Loads the corpora of all sources, and the word lists and evidence that the first one names.
-
-    Simple words serve as a dictionary too.
-    """
+    """Loads all corpora, and the first source's word lists and evidence. Simple words serve as a dictionary too."""
     main = sources[0]
     word_lists = _word_lists(main)
     corpora = load_corpora(sources)

@@ -62,7 +62,7 @@ def test_jobs_share_one_download_and_local_data_comes_first(server, tmp_path):
 def test_the_demo_learns_contractions_and_tags():
     from lemmaflow.training import TokenDataModule, load_config
 
-    data = TokenDataModule(load_config(["data=demo"]))
+    data = TokenDataModule(load_config(["data=demo", "data.word_lists=null"]))
     data.setup("fit")
     preprocessor = data.checkpoint_data.preprocessor
     assert preprocessor.tag_set

@@ -92,7 +92,7 @@ def test_the_contract(overrides, tmp_path, request):
     "overrides, message",
     [
         (["model/char_encoder=none", "embeddings=none"], "a word has no vector"),
-        (["model=mwe_attention", "model/char_encoder=none", "embeddings=fasttext"], "reads characters"),
+        (["model=mwe_attention", "model/char_encoder=none", "embeddings=fasttext"], "reads each character"),
         (["model.char_encoder.cell=rnn"], "Choose from: lstm, gru"),
         (["+model.head.hiden_size=3"], "hiden_size"),
         (["model=bgru_bgru", "embeddings=none", "model.head.rank=ful"], "neither a positive number"),

@@ -29,7 +29,7 @@ def test_every_epoch_has_each_example_once_and_fresh_simple_words(world_size):
 def first_batch(model):
     from lemmaflow.training import LemmaModule, TokenDataModule, load_config
 
-    data, module = TokenDataModule(load_config(["data=demo", f"model={model}"])), LemmaModule()
+    data, module = TokenDataModule(load_config(["data=demo", "data.word_lists=null", f"model={model}"])), LemmaModule()
     data.setup("fit")
     module.prepare_for(data)
     return module, next(iter(data.train_dataloader()))

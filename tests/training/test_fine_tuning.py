@@ -103,7 +103,7 @@ def test_a_sheet_alone_changes_no_unrelated_word(english, tmp_path):
 
 @pytest.mark.slow
 def test_a_checkpoint_without_a_tagger_gains_none():
-    data = TokenDataModule(load_config([f"init={STORED}/1/ranker.ckpt", "data=demo"]))
+    data = TokenDataModule(load_config([f"init={STORED}/1/ranker.ckpt", "data=demo", "data.word_lists=null"]))
     data.setup("fit")
     assert data.checkpoint_data.architecture.tagger is None
     assert data.checkpoint_data.preprocessor.tag_set is None

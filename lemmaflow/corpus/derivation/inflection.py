@@ -37,10 +37,7 @@ class TaggedWord:
 
     @property
     def is_verbal_noun(self) -> bool:
-        """Says whether it is a noun with a verb's features.
-
-        Treebanks may give it the verb as its lemma, but in a term it stays a noun.
-        """
+        """Says whether it is a noun with a verb's features. In a term it stays a noun, whatever its lemma."""
         return self.is_noun and "VerbForm=" in self.tags.feats
 
     @property

@@ -24,10 +24,7 @@ _CONTENT_WORDS = ("NOUN", "PROPN", "ADJ", "VERB", "ADV")
 
 
 def with_derived_pairs(records: Sequence[Record], seed: int) -> list[Record]:
-    """Gives the records with a sample of derived pairs, each after the sentence that it came from.
-
-    A form that is annotated gets no derived pair.
-    """
+    """Adds a sample of derived pairs, each after its sentence. An annotated form gets none."""
     parsed = {n: ParsedSentence(r) for n, r in enumerate(records) if r.yields_expressions and r.dependencies}
     if not parsed:
         return list(records)

@@ -91,10 +91,7 @@ class ConlluChunk(LineChunk):
         )
 
     def _surface(self, sentence: Sentence, words: Sequence[str], notes: Sequence[str]) -> Surface | None:
-        """Builds a sentence's tokens and spaces from range lines, `SpaceAfter` and `# text`.
-
-        Returns None if the sentence has none of them.
-        """
+        """Builds the tokens and spaces from range lines, `SpaceAfter` and `# text`, if the sentence has any."""
         tokens, sizes, spaces, word = [], [], [], 0
         while word < len(words):
             token, size, note = words[word], 1, notes[word]

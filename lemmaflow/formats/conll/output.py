@@ -26,10 +26,7 @@ def format_sentence(words: Sequence[str], lemmas: Sequence[str], notes: Sequence
 
 
 class NewConlluWriter(Writer):
-    """Writes new CoNLL-U. A table's other columns go into MISC.
-
-    Those beside a whole text become comments above its first sentence.
-    """
+    """Writes new CoNLL-U. A table's other columns go into MISC, or into comments if they belong to a whole text."""
 
     blank_answer = "\n"
 

@@ -131,10 +131,7 @@ class TableFilling(Filling):
 
 
 class TextFilling(TableFilling):
-    """Fills a table of texts. Each of our cells but the language has an item for each word.
-
-    A missing text gets None.
-    """
+    """Fills a table of texts. Each of our cells but the language has an item for each word, or None for no text."""
 
     def __init__(self, document: Document, options: WriteOptions) -> None:
         table = cast(Table, document.table)

@@ -114,10 +114,7 @@ class RowChunk(Chunk):
 
 
 def _spread_tags(record: Record, tags: list[str]) -> tuple[str, ...]:
-    """Assigns a tag to each word, from a cell that has one for each word or for each space-separated token.
-
-    Any other number of tags gives none.
-    """
+    """Tags each word, if the cell has a tag for each word or for each space-separated token."""
     if len(tags) == len(record.words):
         return tuple(tags)
     if len(tags) != len(record.text.split()):

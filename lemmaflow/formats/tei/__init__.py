@@ -23,10 +23,7 @@ _SIGN_OF_TEI = re.compile(r"www\.tei-c\.org/ns|<(app|choice|hi|l|lb|note|pb|w)(\
 
 
 def recognises(file: InputFile) -> bool:
-    """Says whether the file is any whole document of markup, so that `read` can refuse what is not TEI.
-
-    Prose with a few tags is no such document.
-    """
+    """Says whether the file is a whole document of markup, so that `read` can refuse what is not TEI."""
     if file.extension == ".tsv":  # its first word may be a tag
         return False
     start = "".join(file.text.head[:200])[:100_000].lstrip()

@@ -39,10 +39,7 @@ def _collect(element: Any, language: str, texts: dict[str, list[str]]) -> None:
 
 
 def _known_share(text: str, knows: Callable[[str], bool]) -> float:
-    """Measures the share of a text's words that the model knows.
-
-    Two unknown words are added to the count, so that a word or two prove little.
-    """
+    """Measures the share of known words. Two unknown ones are added, so that a word or two prove little."""
     words = _WORD.findall(text[:_CHARS_SAMPLED])
     return sum(map(knows, words)) / (len(words) + 2)
 

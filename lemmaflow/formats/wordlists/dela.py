@@ -9,7 +9,7 @@ from lemmaflow.formats.input_file import InputFile
 from lemmaflow.formats.tables import rows
 from lemmaflow.text.records import Record, expression
 
-_ENTRY = re.compile(r"(?P<form>(?:\\.|[^\\,\t])+),(?P<lemma>(?:\\.|[^\\.\t])*)\.(?P<pos>[^\s+:/]*)")
+_ENTRY = re.compile(r"(?P<form>(?:[^\\,\t]++|\\.)+),(?P<lemma>(?:[^\\.\t]++|\\.)*)\.(?P<pos>[^\s+:/]*)")
 _ESCAPE = re.compile(r"\\(.)")
 
 

@@ -31,7 +31,7 @@ class AttentionHead(Head):
     ) -> None:
         super().__init__()
         if not sizes.character_state:
-            raise LemmaflowError("The attention head reads characters, so model/char_encoder=none does not fit it.")
+            raise LemmaflowError("The attention head reads each character, so it needs model/char_encoder=gru or lstm.")
         counts = {
             "word_tag": len(codec.word_tags) + 1 if word_tags and codec.word_tags else 0,
             "expression_tag": len(codec.expression_tags) + 1 if expression_tag else 0,

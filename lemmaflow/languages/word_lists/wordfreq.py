@@ -1,5 +1,6 @@
 """The word frequencies of wordfreq."""
 
+import functools
 import re
 from pathlib import Path
 
@@ -8,6 +9,7 @@ import wordfreq
 _MOST_WORDS = 200_000
 
 
+@functools.lru_cache(maxsize=1)  # the export asks again
 def frequencies(code: str, path: Path) -> dict[str, float]:
     shares = wordfreq.get_frequency_dict(code)
     commonest = wordfreq.top_n_list(code, _MOST_WORDS)

@@ -52,10 +52,7 @@ def paths_of(value: Any) -> list[Path]:
 
 
 class _Open:
-    """A base for configs whose keys outside the schema become attributes too.
-
-    Hydra has refused misspelt keys, and users add their own.
-    """
+    """Keys outside the schema become attributes too. Hydra has refused misspelt ones, and users add their own."""
 
     __pydantic_config__ = ConfigDict(extra="allow", coerce_numbers_to_str=True)
 

@@ -19,10 +19,7 @@ _UNSEEN_LOSS = 1.0  # words; a dev set that is too small to show a loss must not
 
 
 def with_fitted_settling(preprocessor: Preprocessor, run: RunStage, dev: Sequence[EvaluationSet]) -> Preprocessor:
-    """Gives the preprocessor with `settles_at` lowered until the model expects to lose `settling_cost` points.
-
-    No gold lemma is read.
-    """
+    """Lowers `settles_at` until the model expects to lose `settling_cost` points. No gold lemma is read."""
     codec = settling_codec(preprocessor)
     if not (codec and codec.options.settles_at and codec.options.settling_cost):
         return preprocessor

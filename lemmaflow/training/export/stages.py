@@ -22,10 +22,7 @@ _TOLERANCE = 2e-3
 def export_graphs(
     network: Network, run_stage: RunStage, preprocessor: Preprocessor, dev: Sequence[Record], ready: dict[str, bytes]
 ) -> dict[str, bytes]:
-    """Traces an ONNX graph for each stage that the predictor runs.
-
-    Those that are `ready` are not traced again. All must match torch on `dev`.
-    """
+    """Traces an ONNX graph for each stage that is not `ready`. All must match torch on `dev`."""
     examples: dict[str, Arrays] = {}
 
     def record_stage(stage: str, inputs: Arrays) -> Arrays:

@@ -152,10 +152,7 @@ class FrozenEncoder:
 
     @cached_property
     def graph(self) -> bytes:
-        """Reads the ONNX graph from the cache, or else from the model file beside the checkpoint.
-
-        A checkpoint does not hold it.
-        """
+        """Reads the ONNX graph, which no checkpoint holds, from the cache or the model file beside the checkpoint."""
         if self._path.exists():
             return self._path.read_bytes()
         if self._model_file and self._model_file.is_file():

@@ -57,10 +57,7 @@ class RunFolder:
 
     @contextmanager
     def claimed(self) -> Iterator[None]:
-        """Holds the folder while the run writes.
-
-        It refuses one with another run's work, unless asked to replace that.
-        """
+        """Holds the folder while the run writes. One with another run's work is refused, unless it may be replaced."""
         if self._folder.exists() and not self._folder.is_dir():
             raise LemmaflowError(f"output_dir={self._folder} is a file. Name a folder.")
         if not is_main_process():

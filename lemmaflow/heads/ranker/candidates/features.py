@@ -74,10 +74,7 @@ _POSITIONS = ("on_its_own", "first_in_expression", "later_in_expression")
 
 
 def feature_group(*columns: str, needs_evidence: bool = False) -> Callable[[Callable[[Facts], Columns]], FeatureGroup]:
-    """Registers a function as a feature group under its own name.
-
-    One that `needs_evidence` is all 0 in a model that has none.
-    """
+    """Registers a feature group under its own name. One that `needs_evidence` is all 0 in a model without any."""
 
     def register(compute: Callable[[Facts], Columns]) -> FeatureGroup:
         return FEATURE_GROUPS.setdefault(compute.__name__, FeatureGroup(columns, compute, needs_evidence))
@@ -156,10 +153,7 @@ def ending_rule(facts: Facts) -> Columns:
 
 @feature_group("length", "count")
 def form_ending(facts: Facts) -> Columns:
-    """Gives the length of the form's longest known ending, and how many pairs have it.
-
-    They show how far the share of `ending_rule` can be trusted.
-    """
+    """The length and count of the form's longest known ending, which show how far to trust `ending_rule`."""
     sizes = facts.lexicon.endings.sizes[facts.forms.ending_rows]
     return [facts.forms.ending_lengths[facts.rows] / 4, np.log1p(sizes)[facts.rows] / 4]
 
@@ -240,10 +234,7 @@ def respelling(facts: Facts) -> Columns:
 
 @feature_group("share", "log_share", "by_length")
 def lemma_stays(facts: Facts) -> Columns:
-    """Says how often a form that ends like the candidate is its own lemma.
-
-    If rarely, the candidate still has a suffix.
-    """
+    """How often a form that ends like the candidate is its own lemma. If rarely, the candidate has a suffix."""
     endings = facts.lexicon.endings
     rows, lengths = endings.longest_known(facts.packed.tails)
     stays = (endings.shares[rows].astype(np.float32) * (endings.rules[rows] == 0)).sum(axis=1)
@@ -273,10 +264,7 @@ def suffix_boundary(facts: Facts) -> Columns:
 
 @feature_group("pair_count", "pair_share", "form_count", "is_known", "lemma_count")
 def own_convention(facts: Facts) -> Columns:
-    """Says how often the corpus of the wanted convention had the pair, the form and the lemma.
-
-    Only a model that has learnt from several corpora uses it.
-    """
+    """How often the wanted convention had the pair, the form and the lemma, in a model of several corpora."""
     counts, own = facts.lexicon.by_convention, facts.convention
     assert counts is not None
     pair = counts.pairs.of(pair_keys(facts.form_ids, facts.lemma_ids))[:, own]

@@ -29,10 +29,7 @@ _WORD = re.compile(r"(?:[^\W\d_]|[\u0300-\u036f'-])+")
 
 @dataclass
 class CandidateBatch:
-    """The described candidates of some forms, with a row for each form.
-
-    An unused slot has no lemma and allows no casing.
-    """
+    """The described candidates, with a row for each form. An unused slot has no lemma and allows no casing."""
 
     lemmas: Array  # [forms, candidates], folded
     features: Array  # [forms, candidates, columns]

@@ -11,10 +11,7 @@ _LIKELY_RULE = 0.02
 
 
 class ListedFacts:
-    """What the word lists say of some candidates, with an item for each in every array.
-
-    Frequencies are on the Zipf scale.
-    """
+    """What the word lists say of some candidates, with an item for each in every array. Frequencies are in Zipf."""
 
     def __init__(self, forms: Forms, rows: Array, lemmas: list[str], edit_keys: Array, rule_shares: Array) -> None:
         assert forms.word_lists is not None

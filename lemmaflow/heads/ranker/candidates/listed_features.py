@@ -55,10 +55,7 @@ def listed_headword(facts: Facts) -> Columns:
 
 @feature_group("is_counted", "own", "own_over_form", "has_other_forms", "other_forms", "other_forms_over_form", "lead")
 def lemma_frequency(facts: Facts) -> Columns:
-    """Says how common the candidate and its other forms are.
-
-    So a dictionary's `loave` loses, because nobody ever writes it.
-    """
+    """How common the candidate and its other forms are. So a dictionary's `loave` loses, as nobody writes it."""
     listed = facts.listed
     own, others, form = listed.lemma_frequency, listed.other_forms_frequency, listed.form_frequency
     highest = np.zeros(len(facts.forms.strings), np.float32)

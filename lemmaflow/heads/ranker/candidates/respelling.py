@@ -13,10 +13,7 @@ _SHORTEST_ENDING = 3
 
 
 def _each(change: Callable[[str], str], words: Sequence[str]) -> list[str]:
-    """Applies `change` to each word. No word may have a line break.
-
-    It makes one call for all of them, which is several times as fast as one for each.
-    """
+    """Applies `change` to all words in one call, which is several times as fast. None may have a line break."""
     return change("\n".join(words)).split("\n") if words else []
 
 
@@ -68,10 +65,7 @@ class Respeller:
         return others[:_MOST_TWINS]
 
     def _drops_accent(self, form: str, twin: str) -> bool:
-        """Says whether the twin lacks or changes an accent that the form has.
-
-        People leave accents out, but an accent that they do type is meant.
-        """
+        """Says whether the twin lacks or changes an accent of the form. An accent that people do type is meant."""
         pairs = zip(self._loose.units(form), self._loose.units(twin), strict=False)
         return any(own != other and self._loose.key(own) != self._loose.same_convention(own) for own, other in pairs)
 

@@ -159,10 +159,7 @@ class WordListBuilder:
         return hashes, class_sets
 
     def _forms(self, entries: Array, listed: Array) -> tuple[HashedWords, Array]:
-        """Builds the table of forms, and each entry's flags.
-
-        A pair that is listed several times becomes one entry, with all of their flags.
-        """
+        """Builds the table of forms, and each entry's flags. A repeated pair becomes one entry with all flags."""
         older_entries = self._older.forms.entries if self._older else np.zeros(1, np.uint64)
         older_listed = self._older.listed if self._older else np.zeros(1, np.uint8)
         distinct, which = np.unique(np.append(older_entries, entries), return_inverse=True)

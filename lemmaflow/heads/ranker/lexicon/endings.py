@@ -14,10 +14,7 @@ _BACK_OFF = 2.0  # a shorter ending weighs as much as this many pairs
 
 @dataclass
 class Rules:
-    """The ending rules.
-
-    Rule n removes `removed[n]` characters and appends `added[n]`. Rule 0 keeps the form as it is.
-    """
+    """Rule n removes `removed[n]` characters from a form's end, and appends `added[n]`. Rule 0 changes nothing."""
 
     removed: Array
     added: list[str]

@@ -41,10 +41,7 @@ class Evidence:
         raw_counts: Mapping[str, int] | None = None,
         raw_support: Mapping[str, float] | None = None,
     ) -> "Evidence":
-        """Builds the tables.
-
-        `entries` are (form, lemma, part of speech), and `headwords` are (word, inflection class).
-        """
+        """Builds the tables from entries (form, lemma, part of speech) and headwords (word, inflection class)."""
         pairs: Counter[tuple[str, str]] = Counter()
         tags: dict[str, set[str]] = defaultdict(set)
         class_sets: dict[str, int] = {}  # of every headword

@@ -71,10 +71,7 @@ def split_pair_keys(keys: Array) -> tuple[Array, Array]:
 
 
 class Packed:
-    """Many strings as packed bytes.
-
-    A mark stands before each, so the tail of a short string also tells where it starts.
-    """
+    """Many strings as packed bytes. A mark stands before each, so a short string's tail tells where it starts."""
 
     def __init__(self, strings: Sequence[str]) -> None:
         self.lengths = lengths_of(strings)

@@ -22,10 +22,7 @@ _LEAST_COUNT = 0.1  # of a lemma that never stood in the text
 
 
 class Position(IntEnum):
-    """Where a word stands.
-
-    A form is counted apart in each position: `bleues` is `bleu` on its own, and often `bleue` after a noun.
-    """
+    """Where a word stands. `bleues` is `bleu` alone and often `bleue` after a noun, so each is counted apart."""
 
     ON_ITS_OWN = 0
     FIRST_IN_EXPRESSION = 1
