@@ -79,6 +79,7 @@ def test_a_filter_keeps_the_columns_of_a_text_in_line(treebank_model, tmp_path):
 def test_a_filter_drops_rows_of_raw_text_but_never_of_a_file_that_is_written_back(treebank_model, tmp_path):
     source, keep = write(tmp_path / "a.txt", "Les chats étaient à Paris.\n"), ["--keep", "NOUN"]
     assert succeed("lemmatize", treebank_model, source, *keep) == "chats\tchat\n\n"
+    assert succeed("lemmatize", treebank_model, "--text", "à.\n\nLes chats.", *keep) == "\nchats\tchat\n\n"
     ((token,),) = (line["tokens"] for line in objects(treebank_model, source, *keep))
     assert (token["lemma"], token["start"]) == ("chat", 4)
     assert "upos" not in token

@@ -49,6 +49,7 @@ def test_from_a_name_to_lemmas(server, tmp_path):
     assert result.err.count("Licence") == 1
     assert "NonCommercial is not known to allow commercial use" in result.err
     assert "100%" in result.err
+    assert list(dict.fromkeys(re.findall(r"(\d)/4 ", result.err))) == ["1", "2", "3", "4"]
     assert "Expect many errors" in result.err
     assert "from raw text" in result.out
     assert "Epoch" not in result.err

@@ -43,6 +43,8 @@ MODELS = {
     "model.tagger.context_size=4 model.tagger.hidden_size=8",
     "ranker_derived": f"{RANKER} data.extra_sources=[{{name:invented,train:invented.conllu,derive_expressions:true}}] "
     "model.tagger.context_size=4 model.tagger.hidden_size=8",
+    "ranker_small": f"{RANKER} model=ranker_small data.word_lists=en model.tagger.hidden_size=8 "
+    "data.extra_sources=[{name:invented,train:invented.conllu}]",
     "ranker_layouts": f"{RANKER} model/context_encoder=window data.extra_sources=[{{name:terms,unit:tokens,"
     "train:[french_expressions/train.tsv,layouts.tsv]}]",
     "ranker_suffixes": f"{RANKER} data.train=suffixes.tsv data.dev=null data.extra_sources=[]",

@@ -2,6 +2,7 @@
 
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -13,7 +14,7 @@ from lemmaflow.heads.ranker.codec import RankerOptions
 from lemmaflow.heads.ranker.learning.jackknife import PARTS
 from lemmaflow.heads.ranker.lexicon.tables import Position
 from lemmaflow.heads.ranker.targets import RankerTargets
-from lemmaflow.heads.targets import Team
+from lemmaflow.heads.targets import ALONE, Team
 from lemmaflow.text.records import Record, expression, nfc
 
 CORPUS = [
@@ -139,7 +140,9 @@ def test_two_processes_share_the_jackknife_and_get_what_one_gets():
         list(pool.map(lambda rank: team[rank].prepare(range(1), Team(rank, 2, exchange)), range(2)))
     assert sorted([number for (_, number), _ in share] for share in shares) == [[0, 2, 4, 6], [1, 3, 5, 7]]
     alone = fitted(records)[0].jackknife.corpus(0)
-    for corpus in (targets.jackknife.corpus(0) for targets in team):
+    on_two_cores = fitted(records)[0]
+    on_two_cores.prepare(range(1), replace(ALONE, cores=2))
+    for corpus in (targets.jackknife.corpus(0) for targets in (*team, on_two_cores)):
         assert corpus.forms == alone.forms
         assert (corpus.right == alone.right).all()
         assert (corpus.inputs["features"] == alone.inputs["features"]).all()
