@@ -26,7 +26,7 @@ dev: .venv/.developing
 demo: setup
 	@mkdir -p outputs
 	@echo "Training outputs/demo on the bundled samples and the English word lists; the log is outputs/demo.log."
-	@$(BIN)/python train.py data=demo model=ranker_small logger=none output_dir=outputs/demo overwrite=true \
+	@$(BIN)/python train.py data=demo logger=none output_dir=outputs/demo overwrite=true \
 		> outputs/demo.log 2>&1 || { cat outputs/demo.log; exit 1; }
 	$(BIN)/lemmaflow lemmatize outputs/demo --text "The children didn't see the mice." --to tsv --tags
 
