@@ -4,7 +4,7 @@ TORCH := torch==2.13.0
 CPU_BUILDS ?= https://download.pytorch.org/whl/cpu/torch/
 
 # `make setup UV=1` installs with uv, and `make setup CUDA=1` takes the usual registry's torch, which has CUDA on Linux.
-VENV := $(if $(UV),uv venv --allow-existing --python $(PYTHON),$(PYTHON) -m venv) .venv
+VENV := $(if $(UV),uv venv --seed --allow-existing --python $(PYTHON),$(PYTHON) -m venv) .venv
 INSTALL := $(if $(UV),uv pip install --python .venv,$(BIN)/pip install --no-compile) --quiet -c constraints.txt
 
 .PHONY: setup dev demo test quick lint
@@ -23,10 +23,11 @@ dev: .venv/.developing
 	$(INSTALL) -e '.[dev]'
 	touch $@
 
+# So small a corpus must lean on the word lists, which forgetting more of its own pairs teaches.
 demo: setup
 	@mkdir -p outputs
 	@echo "Training outputs/demo on the bundled samples and the English word lists; the log is outputs/demo.log."
-	@$(BIN)/python train.py data=demo logger=none output_dir=outputs/demo overwrite=true \
+	@$(BIN)/python train.py data=demo model.head.forgetting=0.6 logger=none output_dir=outputs/demo overwrite=true \
 		> outputs/demo.log 2>&1 || { cat outputs/demo.log; exit 1; }
 	$(BIN)/lemmaflow lemmatize outputs/demo --text "The children didn't see the mice." --to tsv --tags
 

@@ -72,7 +72,8 @@ def _deaths_as_errors() -> Iterator[None]:
     try:
         yield
     except (EOFError, OSError):
-        raise WorkerKilled("A worker process was killed, perhaps for lack of memory. Try fewer --threads.") from None
+        remedy = "Try fewer --threads, or in training a lower trainer.threads."
+        raise WorkerKilled(f"A worker process was killed, perhaps for lack of memory. {remedy}") from None
 
 
 class Workers:

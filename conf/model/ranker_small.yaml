@@ -9,8 +9,7 @@ sizes:
   char_embedding: 16
   char_hidden: 160
   context_hidden: 48
-context_encoder:
-  reach: 3
+  context_reach: 3
 dropout: 0.25
 word_size: 40
 head:

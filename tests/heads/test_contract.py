@@ -25,6 +25,7 @@ CASES = [
     *([f"model={name}", "model/word_encoder=transformer"] for name in ("bgru_bgru", "mwe_attention")),
     ["model=ranker_transformer", "model.word_encoder.fine_tune=true"],
     *([f"embeddings={name}"] for name in choices("embeddings")),
+    ["model=ranker_small", "model/context_encoder=none"],
     ["model/char_encoder=none", "embeddings=fasttext", "model/context_encoder=none"],
     ["model=mwe_attention", "model/context_encoder=none", "model.head.position=false"],
     ["model=mwe_attention", "model.head.expression_tag=true", "model.head.beam=3"],
