@@ -41,10 +41,16 @@ def _on_headwords(read: Read, code: str) -> list[str]:
 
 def peers(read: Read) -> Rows:
     systems, jobs = ("lemmaflow", "spacy", "simplemma"), read("french_jobs/metrics.json")
-    texts = {"french": "speech", "english": "unusual genres", "polish": "of another treebank"}
+    texts = {
+        "french": "French speech",
+        "english": "English of unusual genres",
+        "polish": "Polish from another treebank",
+        "hungarian": "Hungarian fiction",
+        "latin": "Latin of Seneca and Tacitus",
+    }
     rows = [["", "lemmaflow", "spaCy `md`", "simplemma"]]
-    for corpus, text in (texts | {"hungarian": "fiction", "latin": "of Seneca and Tacitus"}).items():
-        rows.append([f"{corpus.capitalize()} {text}", *(_on_text(read, one, corpus, "elsewhere") for one in systems)])
+    for corpus, text in texts.items():
+        rows.append([text, *(_on_text(read, system, corpus, "elsewhere") for system in systems)])
     for code, name in (("fi", "Finnish"), ("de", "German"), ("pt", "Portuguese")):
         rows.append([f"{name}, the treebank's own test set", *_on_headwords(read, code)])
     rates = (jobs["words"] / jobs["cpu_seconds"][job] for job in ("lemmatize", "spaCy", "simplemma"))

@@ -69,7 +69,7 @@ class WordFilter:
         return upos in self.classes or (self.keeps_content and upos in CONTENT_CLASSES and is_word(form))
 
     def is_stop_word(self, form: str, lemma: str) -> bool:
-        return _plain(lemma, self.casing) in self.stop_words or _plain(form, self.casing) in self.stop_words
+        return bool(self.stop_words) and any(_plain(word, self.casing) in self.stop_words for word in (lemma, form))
 
 
 def is_word(form: str) -> bool:
