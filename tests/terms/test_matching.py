@@ -52,6 +52,6 @@ def test_a_match_needs_a_plausible_lemma(term, text, is_found):
         preprocessor=SimpleNamespace(particles=None, segment=segment, spelling=SimpleNamespace(read=str)),
         known_forms=lambda lemmas: [[lemma, f"{lemma}s"] for lemma in lemmas],
         likely_lemmas=likely_lemmas,
-        frequency=lambda word: 0,
+        frequencies=lambda words: [0] * len(words),
     )
     assert bool(Glossary([term], model).find(segment(text), overlapping=False)[0]) == is_found
