@@ -1,6 +1,5 @@
 """The word frequencies of wordfreq."""
 
-import functools
 import re
 from pathlib import Path
 
@@ -9,7 +8,6 @@ import wordfreq
 _MOST_WORDS = 200_000
 
 
-@functools.lru_cache(maxsize=1)  # the export asks again, on one core in the same process
 def frequencies(code: str, path: Path) -> dict[str, float]:
     shares = wordfreq.get_frequency_dict(code)
     commonest = wordfreq.top_n_list(code, _MOST_WORDS)

@@ -13,9 +13,9 @@ from lemmaflow.text.arrays import Array, Arrays
 class Compressed:
     """An array that is kept compressed. Candidates' features are most of a run's memory, and they shrink to a sixth."""
 
-    def __init__(self, array: Array, level: int = 1) -> None:
+    def __init__(self, array: Array) -> None:
         self.shape, self.dtype = array.shape, array.dtype
-        self._content = zlib.compress(array.tobytes(), level)
+        self._content = zlib.compress(array.tobytes(), level=1)
 
     def array(self) -> Array:
         return np.frombuffer(zlib.decompress(self._content), self.dtype).reshape(self.shape)

@@ -26,7 +26,6 @@ from lemmaflow.workers import map_on_cores
 
 # Epochs take turns among these partitions. Fewer parts mean smaller lexicons, and so more practice on unseen words.
 PARTS = (8, 3, 5)
-_WORDS_WORTH_COMPRESSING = 100_000
 _FORMS_NEVER_FORGOTTEN = 60
 _FORMS_AT_ONCE = 2000
 
@@ -153,7 +152,7 @@ class Jackknife:
         for start in range(0, len(forms), _FORMS_AT_ONCE):
             some = forms[start : start + _FORMS_AT_ONCE]
             batch = generator.build(some, draws=rng.random(len(some)))
-            inputs.append(_compact(batch, level=int(len(self._labelled) > _WORDS_WORTH_COMPRESSING)))
+            inputs.append(_compact(batch))
             casings.append(batch.casings)
             for row, candidates in enumerate(batch.lemmas.tolist(), start):
                 for gold in golds_of[row]:
@@ -208,8 +207,8 @@ def _part_of(lemma: str, salt: int, parts: int) -> int:
     return zlib.crc32(lemma.encode(), salt) * 2654435761 % (1 << 32) * parts >> 32
 
 
-def _compact(batch: CandidateBatch, level: int) -> dict[str, Compressed]:
+def _compact(batch: CandidateBatch) -> dict[str, Compressed]:
     """Compresses a batch's inputs, in small types and padded to one width, so that batches can be joined."""
     characters = np.pad(batch.characters, [(0, 0), (0, MAX_CHARACTERS - batch.characters.shape[1])])
     small = replace(batch, characters=characters.astype(np.int32), features=batch.features.astype(np.float16))
-    return {name: Compressed(values, level) for name, values in small.inputs().items()}
+    return {name: Compressed(values) for name, values in small.inputs().items()}
