@@ -14,9 +14,8 @@ from lemmaflow.knowledge.word_classes import class_named
 from lemmaflow.text import literals
 from lemmaflow.text.arrays import Array, Arrays, lengths_of, objects
 from lemmaflow.text.records import Record
-from lemmaflow.text.words import Tags, labels_of
+from lemmaflow.text.words import CONTENT_CLASSES, Tags, labels_of
 
-CONTENT_CLASSES = ("NOUN", "PROPN", "VERB", "ADJ", "ADV")
 _MOST_TAGS = 2000
 # Added to a tag's log probability if training had it for this form, if it had its part of speech for this lemma, and
 # if a dictionary has that. The network is kept from learning rare words by heart, so these know what it does not.

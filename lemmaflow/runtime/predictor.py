@@ -8,7 +8,6 @@ import numpy as np
 
 from lemmaflow.heads.codec import PreparedForms, RunStage, WordBatch
 from lemmaflow.heads.ranked import Ranked
-from lemmaflow.heads.tag_set import CONTENT_CLASSES
 from lemmaflow.limits import MAX_WORD_CHARS, WINDOW_WORDS
 from lemmaflow.model.preprocessor import END_OF_EXPRESSION, Preprocessor
 from lemmaflow.runtime.answers import by_sentence
@@ -19,7 +18,7 @@ from lemmaflow.runtime.user_lemmas import UserLemmas
 from lemmaflow.runtime.windows import Windows
 from lemmaflow.text.arrays import Array, Arrays, lengths_of
 from lemmaflow.text.records import Prediction, Record, join_words, nfc
-from lemmaflow.text.words import Tags
+from lemmaflow.text.words import CONTENT_CLASSES, Tags
 
 _WORDS_IN_CHUNK = 30_000
 _CACHE_BYTES = 62_000_000

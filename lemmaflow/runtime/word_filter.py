@@ -4,11 +4,10 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
 from lemmaflow.errors import LemmaflowError
-from lemmaflow.heads.tag_set import CONTENT_CLASSES
 from lemmaflow.text import literals
 from lemmaflow.text.casing import Casing
 from lemmaflow.text.records import plain_separator, tidy
-from lemmaflow.text.words import Tags
+from lemmaflow.text.words import CONTENT_CLASSES, Tags
 
 # Parts of speech and `content`, as a list or as one string with commas.
 Keep = str | Iterable[str]

@@ -7,6 +7,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+CONTENT_CLASSES = ("NOUN", "PROPN", "VERB", "ADJ", "ADV")
+
 
 class ScoredLemma(NamedTuple):
     lemma: str

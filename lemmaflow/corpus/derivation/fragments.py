@@ -8,11 +8,11 @@ from collections.abc import Iterator, Sequence
 
 from lemmaflow.corpus.derivation.phrases import ParsedSentence
 from lemmaflow.text.records import Record
+from lemmaflow.text.words import CONTENT_CLASSES
 
 _WORDS_PER_TEXT_WORD = 0.2  # this bounds what fragments add to the training time
 _IN_LOWER_CASE = 0.7
 _SINGLE_WORD, _KEYWORDS = 0.5, 0.2  # how likely each is to be kept, beside a whole phrase
-_CONTENT_WORDS = ("NOUN", "PROPN", "ADJ", "VERB", "ADV")
 
 
 def with_fragments(records: Sequence[Record], seed: int) -> list[Record]:
@@ -38,12 +38,12 @@ def _fragments(record: Record) -> Iterator[tuple[list[int], float]]:
     """Yields the indexes of each fragment's words, with its weight in the sample."""
     sentence = ParsedSentence(record)
     for index, word in enumerate(sentence.words):
-        if word.tags.upos in _CONTENT_WORDS and word.lemma:
+        if word.tags.upos in CONTENT_CLASSES and word.lemma:
             yield [index], _SINGLE_WORD
         for span in sentence.spans(index) if word.tags.upos == "NOUN" else ():
             if record.gold_tags[span[0]].upos != "ADP":
                 yield list(span), 1
-                yield [n for n in span if record.gold_tags[n].upos in _CONTENT_WORDS], _KEYWORDS
+                yield [n for n in span if record.gold_tags[n].upos in CONTENT_CLASSES], _KEYWORDS
 
 
 def _record(sentence: Record, indexes: list[int], is_lower: bool) -> Record:

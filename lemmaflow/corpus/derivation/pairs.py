@@ -13,6 +13,7 @@ from dataclasses import replace
 from lemmaflow.corpus.derivation.inflection import LEXICAL, CitationForms, Features, Inflector, TaggedWord, fits
 from lemmaflow.corpus.derivation.phrases import ParsedSentence, Phrase, Piece, Role
 from lemmaflow.text.records import Record, expression, word_by_word
+from lemmaflow.text.words import CONTENT_CLASSES
 
 _WORDS_PER_TEXT_WORD = 0.5  # this bounds what the pairs add to the training time
 _NEARBY_PHRASES = 30
@@ -20,7 +21,6 @@ _AGREEING_SHARE = 0.7
 # How likely each kind of pair is to be kept, beside a phrase as the treebank has it.
 _NAME, _LEMMA_ITSELF, _UNCHANGING, _SINGLE_WORD = 2.0, 0.4, 0.15, 0.03
 _RARITY_EXPONENT, _MOST_BORROWINGS = 0.7, 4
-_CONTENT_WORDS = ("NOUN", "PROPN", "ADJ", "VERB", "ADV")
 
 
 def with_derived_pairs(records: Sequence[Record], seed: int) -> list[Record]:
@@ -109,7 +109,7 @@ class _Deriver:
             if head.tags.upos == "NOUN" and not is_name and all(piece.role is not Role.NAME_PART for piece in phrase):
                 self._nearby = [*self._nearby[-_NEARBY_PHRASES:], phrase]
         for word in sentence.words:
-            if word.tags.upos in _CONTENT_WORDS and word.lemma and not word.is_verbal_noun:
+            if word.tags.upos in CONTENT_CLASSES and word.lemma and not word.is_verbal_noun:
                 yield ((Piece(word, Role.HEAD, ""),), [_cased_like(word.form, word.lemma)]), _SINGLE_WORD
             if word.tags.upos == "NOUN" and word.form.islower() and word.form.isalpha() and word.lemma and self._nearby:
                 rarity = (self._mean_cell_count / self._cell_counts[_cell(word)]) ** _RARITY_EXPONENT

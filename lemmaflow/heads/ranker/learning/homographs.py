@@ -9,9 +9,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from lemmaflow.heads.tag_set import CONTENT_CLASSES
 from lemmaflow.heads.targets import Example
-from lemmaflow.text.words import Tags
+from lemmaflow.text.words import CONTENT_CLASSES, Tags
 
 _COPIES = 4  # of each occurrence of a rarer reading, as long as it stays the rarer one
 _MOST_REPLACED = 0.1  # of the words with some tags
