@@ -19,9 +19,9 @@ from lemmaflow.formats.input_file import ReadOptions
 from lemmaflow.model.model_file import ModelFile, read_model_bytes
 from lemmaflow.runtime.loaded_model import LoadedModel
 from lemmaflow.runtime.onnx_stages import OnnxStages
-from lemmaflow.segmenter.learning import learn_segmenter
 from lemmaflow.segmenter.tidying.edits import Edit, EditedText
 from lemmaflow.text.records import Record, Surface
+from lemmaflow.training.segmenter import learn_segmenter
 
 Damage = Callable[[str, random.Random], Iterator[Edit]]
 

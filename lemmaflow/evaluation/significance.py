@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+import mpmath
 import numpy as np
 
 _Z_95 = 1.959964
@@ -30,7 +31,8 @@ def paired_p_value(first: Sequence[int], second: Sequence[int]) -> float:
 
 def groups_p_value(first: Sequence[float], second: Sequence[float]) -> float:
     """Computes the p-value of Welch's two-sided t-test on the scores of two groups of runs."""
-    from scipy.stats import ttest_ind_from_stats
-
-    summaries = [(np.mean(scores), np.std(scores, ddof=1), len(scores)) for scores in (first, second)]
-    return float(ttest_ind_from_stats(*summaries[0], *summaries[1], equal_var=False).pvalue)
+    sizes = np.array([len(first), len(second)])
+    variances = np.array([np.var(first, ddof=1), np.var(second, ddof=1)]) / sizes  # of the two means
+    freedom = variances.sum() ** 2 / (variances**2 / (sizes - 1)).sum()
+    t_squared = (np.mean(first) - np.mean(second)) ** 2 / variances.sum()
+    return float(mpmath.betainc(freedom / 2, 0.5, 0, freedom / (freedom + t_squared), regularized=True))

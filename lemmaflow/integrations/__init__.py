@@ -11,7 +11,7 @@ __all__ = ["LemmaTransformer", "lemmatize_batch"]
 
 
 def __getattr__(name: str) -> Any:
-    if name == "LemmaTransformer":  # the slim install has no scikit-learn
+    if name == "LemmaTransformer":  # scikit-learn is an extra
         from lemmaflow.integrations.scikit_learn import LemmaTransformer
 
         return LemmaTransformer

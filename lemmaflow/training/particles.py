@@ -9,9 +9,10 @@ from lemmaflow.knowledge.model_knowledge import Knowledge
 from lemmaflow.knowledge.word_classes import WordClass
 from lemmaflow.languages.plain_lemmas import distant_particles, has_particle
 from lemmaflow.model.particles import Particles
-from lemmaflow.segmenter.linear import Classifier, Examples
+from lemmaflow.segmenter.linear import Classifier
 from lemmaflow.segmenter.vocabulary import Vocabulary
 from lemmaflow.text.records import Record
+from lemmaflow.training.classifiers import Examples, learn_classifier
 
 _FEWEST_LINKS = 10
 # A particle that the trees lack is a common word that makes several headwords.
@@ -49,7 +50,7 @@ def learn_particles(records: Sequence[Record], knowledge: Knowledge) -> Particle
         gold = _links(record)
         for link in particles.possible(record.words, lemmas):
             examples[particles.features(record.words, lemmas, link), link[:2] in gold] += 1
-    return replace(particles, classifier=Classifier.learn(examples, _COST))
+    return replace(particles, classifier=learn_classifier(examples, _COST))
 
 
 def _commonest_class(records: Sequence[Record], vocabulary: Vocabulary, upos: str) -> str:

@@ -20,7 +20,6 @@ from lemmaflow.heads.targets import TargetBuilder, WarmStart, extended
 from lemmaflow.languages import catalogue
 from lemmaflow.layers.transformer import Transformer
 from lemmaflow.model.preprocessor import Preprocessor, corpus_signal
-from lemmaflow.segmenter.learning import learn_segmenter
 from lemmaflow.segmenter.segmenter import Segmenter
 from lemmaflow.text.occurrences import entries_of
 from lemmaflow.text.records import Record, plain_separator
@@ -32,6 +31,7 @@ from lemmaflow.training.particles import learn_particles, without_particles
 from lemmaflow.training.parts import Architecture
 from lemmaflow.training.pretrained import word_vectors
 from lemmaflow.training.pretrained.word_encoder import load_pretrained
+from lemmaflow.training.segmenter import learn_segmenter
 from lemmaflow.training.sources import LoadedData
 
 _MAX_SIMPLE_WORDS_IN_EPOCH = 20_000

@@ -2,8 +2,8 @@
 
 import random
 
-from lemmaflow.segmenter.learning import learn_segmenter
 from lemmaflow.text.records import Record, Surface
+from lemmaflow.training.segmenter import learn_segmenter
 
 
 def test_listed_words_are_cut_whole():

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 from lemmaflow import Lemmatizer
 from lemmaflow.evaluation.raw_text import text_scores
-from lemmaflow.segmenter.learning import learn_segmenter
 from lemmaflow.text.records import Record, Surface
+from lemmaflow.training.segmenter import learn_segmenter
 
 WORDS = "the owls sing and hunt band mice word at night militia urbe sub ur su e , .".split()
 segment = learn_segmenter([Record(tuple(WORDS))] * 2).segment

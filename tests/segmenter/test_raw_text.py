@@ -14,9 +14,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lemmaflow import Lemmatizer, Word
-from lemmaflow.segmenter.learning import learn_segmenter
 from lemmaflow.text.records import Record, Surface
 from lemmaflow.text.spelling import INVISIBLE
+from lemmaflow.training.segmenter import learn_segmenter
 
 
 @pytest.fixture(scope="module")
@@ -249,9 +249,9 @@ def test_standard_input_is_answered_as_it_comes(treebank_model, options, end):
 
 
 def test_a_clitic_that_the_corpus_had_once_is_cut_off_with_its_linking_letter():
-    from lemmaflow.segmenter.learning import learn_segmenter
     from lemmaflow.text.records import Record
     from lemmaflow.text.spelling import Spelling
+    from lemmaflow.training.segmenter import learn_segmenter
 
     words = ("Dort", "-on", "au", "rendez-on")
     segment = learn_segmenter([Record(words)]).segment

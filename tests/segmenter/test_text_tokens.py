@@ -6,11 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lemmaflow.segmenter.learning import learn_segmenter
 from lemmaflow.segmenter.run_cutting import cut_run
 from lemmaflow.segmenter.text_tokens import TextCutter
 from lemmaflow.segmenter.token_flags import MAY_BE_JOINED, MAY_EXPAND
 from lemmaflow.text.records import Record
+from lemmaflow.training.segmenter import learn_segmenter
 
 PIECES = [
     "arma",

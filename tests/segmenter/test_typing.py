@@ -10,13 +10,13 @@ from lemmaflow import Lemmatizer
 from lemmaflow.corpus.reading import read_labelled
 from lemmaflow.formats.input_file import ReadOptions
 from lemmaflow.knowledge.model_knowledge import Knowledge
-from lemmaflow.segmenter.learning import learn_segmenter
 from lemmaflow.segmenter.segmenter import DEFAULT_SEGMENT
 from lemmaflow.text.casing import Casing
 from lemmaflow.text.literals import is_no_word
 from lemmaflow.text.loose_keys import LooseKeys
 from lemmaflow.text.records import Record
 from lemmaflow.text.writing import Writing
+from lemmaflow.training.segmenter import learn_segmenter
 
 
 def of_words(text):

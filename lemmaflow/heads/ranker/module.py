@@ -48,7 +48,7 @@ class RankerHead(Head):
         self.feature_names = codec.features.column_names
         self.name_dropout = Dropout(name_dropout)
         self.shape = nn.Embedding(len(SHAPES), sizes.word)
-        self.hashed_ids = nn.EmbeddingBag(codec.options.name_buckets, candidate_size, mode="sum", padding_idx=0)
+        self.hashed_ids = nn.Embedding(codec.options.name_buckets, candidate_size)
         self.features = nn.Linear(len(self.feature_names), candidate_size)
         self.form = nn.Linear(sizes.word, candidate_size, bias=False)
         self.key = nn.Linear(candidate_size, candidate_size)
@@ -102,11 +102,14 @@ class RankerHead(Head):
 
     def _embed_ids(self, ids: Tensor) -> Tensor:
         if self.training:
-            ids = ids.flatten(0, 1).long()
-            weights = self.name_dropout(torch.ones_like(ids, dtype=self.hashed_ids.weight.dtype))
-            return self.hashed_ids(ids, per_sample_weights=weights).unflatten(0, (-1, self.candidates))
-        # EmbeddingBag would be exported as a loop.
-        columns = [nn.functional.embedding(column, self.hashed_ids.weight) for column in ids.long().unbind(dim=2)]
+            # Padding and dropout leave a fifth of the ids, and only those are looked up.
+            ids = ids.flatten(0, 1)
+            weights = self.name_dropout((ids > 0).float())
+            bags, slots = weights.nonzero(as_tuple=True)
+            embedded = self.hashed_ids.weight.index_select(0, ids[bags, slots]) * weights[bags, slots, None]
+            sums = embedded.new_zeros(len(ids), embedded.shape[1]).index_add_(0, bags, embedded)
+            return sums.unflatten(0, (-1, self.candidates))
+        columns = [self.hashed_ids(column) for column in ids.long().unbind(dim=2)]
         return sum(columns[1:], columns[0])
 
     def encode_forms(self, inputs: Tensors, states: Tensor, vectors: Tensor) -> Tensors:

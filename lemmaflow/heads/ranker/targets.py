@@ -1,6 +1,6 @@
 """Learning the ranker's lexicon, layouts and tags from a corpus, and its targets."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -25,6 +25,7 @@ from lemmaflow.heads.targets import Example, HeadBatch, TargetBuilder, Team, War
 from lemmaflow.layers.head import IGNORED
 from lemmaflow.stored import Json
 from lemmaflow.text.alphabet import Alphabet
+from lemmaflow.text.arrays import Arrays
 from lemmaflow.text.casing import Casing
 from lemmaflow.text.records import Record, plain_separator
 from lemmaflow.text.words import labels_of
@@ -93,6 +94,7 @@ class RankerTargets(TargetBuilder):
             )
         )
         self.jackknife = Jackknife(self.examples, observations, builder, self._codec, self.seed)
+        self._word_targets = self._targets_by_word()
         return self._codec
 
     def _number_conventions(self, names: Sequence[str]) -> None:
@@ -150,22 +152,23 @@ class RankerTargets(TargetBuilder):
         self.jackknife.forget()
 
     def batch(self, numbers: Sequence[int], epoch: int, rng: np.random.Generator) -> HeadBatch:
-        examples = [self.examples[number] for number in numbers]
-        batch = self.jackknife.corpus(epoch).batch(numbers)
-        known_actions: dict[Any, int] = self._codec.expressions.actions
-        actions: list[int] = []
-        tags: list[int] = []
-        positions: list[int] = []
-        in_expressions: list[bool] = []
-        for example in examples:
-            size = len(example.words)
-            actions += [known_actions.get(action, IGNORED) for action in example.layout] or [IGNORED] * size
-            tags += [self._tag_rows[labels] for labels in _tag_labels(example.record)]
-            positions += [0] * size if example.record.is_sentence else range(size)
-            in_expressions += [not example.record.is_sentence] * size
-        batch.words |= {"action": np.array(actions), "tags": self._tag_table[tags], "position": np.array(positions)}
-        batch.words |= {"word_class": self._class_of_tag[tags], "in_expression": np.array(in_expressions)}
+        batch = self.jackknife.corpus(epoch).batch(numbers, self._word_targets)
+        tags = batch.words["tags"]
+        batch.words |= {"tags": self._tag_table[tags], "word_class": self._class_of_tag[tags]}
         return batch
+
+    def _targets_by_word(self) -> Arrays:
+        """Gives the targets that are the same in every epoch, for all words. `tags` are rows of the table of tags."""
+        known_actions: dict[Any, int] = self._codec.expressions.actions
+        columns: dict[str, list[int]] = defaultdict(list)
+        for example in self.examples:
+            size, is_sentence = len(example.words), example.record.is_sentence
+            columns["labelled"] += map(bool, example.lemmas)
+            columns["action"] += [known_actions.get(action, IGNORED) for action in example.layout] or [IGNORED] * size
+            columns["tags"] += [self._tag_rows[labels] for labels in _tag_labels(example.record)]
+            columns["position"] += [0] * size if is_sentence else range(size)
+            columns["in_expression"] += [not is_sentence] * size
+        return {name: np.array(values) for name, values in columns.items()}
 
 
 def _chosen_recipe(options: RankerOptions, old: RankerData | None, has_lists: bool, has_conventions: bool) -> Recipe:

@@ -35,27 +35,27 @@ class DescribedPart:
 class DescribedCorpus:
     """All parts of one partition of the corpus. An entry is a form as one part's lexicon describes it."""
 
-    def __init__(self, parts: Sequence[DescribedPart], lengths: Array, labelled: Array) -> None:
-        """Joins the parts into one set of arrays. `lengths` are by example, and `labelled` is by word."""
-        self._starts, self._lengths, self._labelled = np.cumsum(lengths) - lengths, lengths, labelled
+    def __init__(self, parts: Sequence[DescribedPart], lengths: Array) -> None:
+        """Joins the parts into one set of arrays. `lengths` are by example."""
+        self._starts, self._lengths = np.cumsum(lengths) - lengths, lengths
         self.forms = [form for part in parts for form in part.forms]
         pieces = [piece for part in parts for piece in part.inputs]
         self.inputs: Arrays = {name: _joined([piece[name] for piece in pieces]) for name in pieces[0]}
-        self.entries = np.zeros(len(labelled), np.int64)
-        self.right = np.zeros((len(labelled), *parts[0].right.shape[1:]), bool)
+        self.entries = np.zeros(lengths.sum(), np.int64)
+        self.right = np.zeros((lengths.sum(), *parts[0].right.shape[1:]), bool)
         first_entry = 0
         for part in parts:
             words = np.repeat(part.examples, lengths)
             self.entries[words], self.right[words] = part.rows + first_entry, part.right.array()
             first_entry += len(part.forms)
 
-    def batch(self, numbers: Sequence[int]) -> HeadBatch:
+    def batch(self, numbers: Sequence[int], word_targets: Arrays) -> HeadBatch:
         lengths = self._lengths[numbers]
         words = np.repeat(self._starts[numbers] - np.cumsum(lengths) + lengths, lengths) + np.arange(lengths.sum())
         entries, rows = np.unique(self.entries[words], return_inverse=True)
         inputs = {name: values[entries] for name, values in self.inputs.items()}
         inputs["characters"] = inputs["characters"][:, : inputs["lengths"].max()].astype(np.int64)
-        targets = {"right": self.right[words], "labelled": self._labelled[words]}
+        targets = {name: values[words] for name, values in (word_targets | {"right": self.right}).items()}
         return HeadBatch([self.forms[entry] for entry in entries.tolist()], inputs, rows, targets)
 
 

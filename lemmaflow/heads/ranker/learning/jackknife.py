@@ -72,7 +72,6 @@ class Jackknife:
         self._homographs = Homographs(examples) if has_word_lists and options.homographs else None
         self._conventions = np.array([example.convention for example in examples])
         self._lengths = lengths_of([example.words for example in examples])
-        self._labelled = np.array([bool(lemma) for example in examples for lemma in example.lemmas])
         self._parts: dict[int, list[DescribedPart]] = {}  # by turn
         self._current: tuple[int, DescribedCorpus] | None = None
 
@@ -99,7 +98,7 @@ class Jackknife:
         if self._current is None or self._current[0] != turn:
             self._current = None  # frees its memory first
             self.describe([epoch])
-            self._current = turn, DescribedCorpus(self._parts[turn], self._lengths, self._labelled)
+            self._current = turn, DescribedCorpus(self._parts[turn], self._lengths)
         return self._current[1]
 
     def forget(self) -> None:

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 
 import numpy as np
-from scipy import sparse
 
 from lemmaflow.errors import LemmaflowError
 from lemmaflow.heads.ranker.lexicon.hashed_words import HashedWords, hashes_of
@@ -29,6 +28,7 @@ from lemmaflow.text.casing import Casing
 _ENTRIES_AT_ONCE = 100_000
 _MOST_EDITS = 20_000
 _EDITS_IN_PARADIGMS = 500
+_SAMPLED_HEADWORDS = 30_000  # enough to show the principal directions
 
 
 @dataclass
@@ -201,22 +201,28 @@ class _Uses:
         keys, counts = np.unique(np.append(self.edits, np.uint64(0)), return_counts=True)
         commonest = np.argsort(-counts, kind="stable")
         kept, in_paradigms = np.sort(commonest[:_MOST_EDITS]), np.sort(commonest[:_EDITS_IN_PARADIGMS])
-        table = self._table(keys[in_paradigms])
-        directions = np.linalg.eigh((table.T @ table).toarray())[1][:, ::-1][:, :PARADIGM_SIZE]
+        rows, columns, weights = self._cells(keys[in_paradigms])
+        step = self.headword_count // _SAMPLED_HEADWORDS + 1
+        is_sampled = rows % step == 0
+        table = np.zeros((self.headword_count // step + 1, len(in_paradigms)), np.float32)
+        table[rows[is_sampled] // step, columns[is_sampled]] = weights[is_sampled]
+        directions = np.linalg.eigh(table.T @ table)[1][:, ::-1][:, :PARADIGM_SIZE]
         vectors = np.zeros((len(keys), PARADIGM_SIZE), np.float16)
         vectors[in_paradigms, : directions.shape[1]] = directions
         return ListedEdits(keys[kept], counts[kept].astype(np.int32), vectors[kept])
 
     def paradigms(self, edits: ListedEdits) -> Array:
         used = edits.vectors.any(axis=1)
-        return self._table(edits.keys[used]) @ edits.vectors[used].astype(np.float32)
+        rows, columns, weights = self._cells(edits.keys[used])
+        directions = edits.vectors[used].astype(np.float32).T
+        return np.stack([np.bincount(rows, weights * one[columns], self.headword_count) for one in directions], axis=1)
 
-    def _table(self, keys: Array) -> sparse.csr_array:
-        """Builds the table [headwords, keys] of which headword has which edit, with rows of length 1.
+    def _cells(self, keys: Array) -> tuple[Array, Array, Array]:
+        """Lists the rows, columns and values of the sparse table [headwords, keys]. Each row has length 1.
 
         A form that is common in text weighs up to three times as much.
         """
         columns, is_there = find(keys, self.edits)
         rows, weights = self.headwords[is_there], 1 + 2 * np.sqrt(self.shares[is_there])
         weights /= np.sqrt(np.bincount(rows, weights**2))[rows]
-        return sparse.csr_array((weights, (rows, columns[is_there])), (self.headword_count, len(keys)))
+        return rows, columns[is_there], weights

@@ -10,13 +10,14 @@ import regex
 
 from lemmaflow.segmenter import sentences as sentence_ends
 from lemmaflow.segmenter.contractions import SEPARATOR, ContractionRules, Expander, Rule
-from lemmaflow.segmenter.linear import Classifier, Examples
+from lemmaflow.segmenter.linear import Classifier
 from lemmaflow.segmenter.segmenter import Segmenter
 from lemmaflow.segmenter.sentences import SentenceRules, SentenceSplitter, TokenFacts
 from lemmaflow.segmenter.text_tokens import join_key
 from lemmaflow.segmenter.tokens import NEWEST_REVISION, Tokenizer, TokenRules
 from lemmaflow.segmenter.vocabulary import Vocabulary, kind_of, plain
 from lemmaflow.text.records import Record, Surface
+from lemmaflow.training.classifiers import Examples, learn_classifier
 
 _MOST_WORDS = 300_000  # more teach little, and cost time
 _MOST_UNSPACED_WORDS = 100_000
@@ -129,7 +130,7 @@ def _learn_tokens(
         default = tokenizer.default_cuts(run)
         for index, features in tokenizer.open_positions(run, kind, default):
             examples[features, (index in cuts) != (index in default)] += min(count, 3)
-    return replace(rules, classifier=Classifier.learn(examples, _TOKEN_COST))
+    return replace(rules, classifier=learn_classifier(examples, _TOKEN_COST))
 
 
 def _spaced_tokens(surfaces: Sequence[Surface]) -> list[str]:
@@ -194,9 +195,9 @@ def _learn_contractions(records: Sequence[Record], vocabulary: Vocabulary) -> Co
     in_context += _borrowed_contexts(records, known, vocabulary, expander)
     return ContractionRules(
         known=known,
-        in_context=Classifier.learn(in_context, _CONTRACTION_COST),
+        in_context=learn_classifier(in_context, _CONTRACTION_COST),
         rules=expander.rules.rules,
-        for_new_tokens=Classifier.learn(for_new_tokens, 1.0),
+        for_new_tokens=learn_classifier(for_new_tokens, 1.0),
     )
 
 
@@ -247,7 +248,7 @@ def _learn_sentences(surfaces: Sequence[Surface], vocabulary: Vocabulary, is_uns
             default = sentence_ends.default_end(tokens, spaced, index)
             features = sentence_ends.features(tokens, spaced, start_of[index - 1], index, default)
             examples[features, start_of[index] == index] += 1
-    return replace(rules, classifier=Classifier.learn(examples, _SENTENCE_COST))
+    return replace(rules, classifier=learn_classifier(examples, _SENTENCE_COST))
 
 
 def _paragraphs(surfaces: Sequence[Surface]) -> list[list[Surface]]:
