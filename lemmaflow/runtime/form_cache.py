@@ -1,5 +1,6 @@
 """A cache of what depends on a form alone, as a table of bounded size."""
 
+import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -38,11 +39,11 @@ class FormCache(Generic[Rows]):
     Row 0 belongs to no form, and holds zeros.
     """
 
-    def __init__(self, sample: Rows, size_in_bytes: int) -> None:
-        """Makes an empty table of about that size. `sample` is one form's row, which shows the columns."""
+    def __init__(self, sample: Rows, size_in_bytes: int, most_rows: int = sys.maxsize) -> None:
+        """Makes an empty table of at most that size. `sample` is one form's row, which shows the columns."""
         columns: dict[str, Array] = vars(sample)
         row_size = sum(v.size * _BYTES_PER_OBJECT if v.dtype == object else v.nbytes for v in columns.values())
-        self.capacity = max(size_in_bytes // (row_size + _BYTES_PER_KEY), _FEWEST_ROWS)
+        self.capacity = max(min(size_in_bytes // (row_size + _BYTES_PER_KEY), most_rows), _FEWEST_ROWS)
         size = 1 + self.capacity
         self.table = type(sample)(**{name: np.zeros((size, *v.shape[1:]), v.dtype) for name, v in columns.items()})
         self.lost_letters = np.zeros(size, bool)

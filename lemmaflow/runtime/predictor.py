@@ -39,7 +39,7 @@ class Predictor:
         self.run, self._calibration = run, calibration
         self.user_lemmas = UserLemmas(preprocessor, dictionary or {})
         self.encoder = FormEncoder(preprocessor, run, prepared)
-        self.cache = FormCache(self.encoder.encode(["a"]).rows, _CACHE_BYTES)
+        self.cache = FormCache(self.encoder.encode(["a"]).rows, _CACHE_BYTES, most_rows=_WORDS_IN_CHUNK)
         self._in_sentence = preprocessor.in_sentence()
 
     def rows(self, words: Sequence[str]) -> Array:

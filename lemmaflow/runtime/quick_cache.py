@@ -14,7 +14,7 @@ from lemmaflow.runtime.predictor import Predictor
 from lemmaflow.text.arrays import Array, ids_of, objects
 from lemmaflow.text.records import nfc
 
-_BYTES = 62_000_000
+_BYTES = 58_000_000
 
 
 @dataclass

@@ -54,8 +54,10 @@ class RunFinder:
 
         # For each mark, the length of the shortest word that it is always cut off.
         self._shortest_word = np.full(_TABLE_SIZE, _LONGEST_WORD + 1, np.uint8)
+        self._mark_flags = np.zeros(_TABLE_SIZE, np.uint8)
         for marks, length in tokenizer.shortest_words_before_marks().items():
             self._shortest_word[code_points(marks)] = min(length, _LONGEST_WORD + 1)
+            self._mark_flags[code_points(marks)] = list(map(flags_of, marks))
         self._ends_abbreviation = np.zeros((256, 256), bool)  # by the two letters before a full stop
         for word in (plain(word) for word in tokenizer.rules.abbreviations if len(word) > 2):
             self._ends_abbreviation[_byte(word[-3]), _byte(word[-2])] = True
@@ -78,7 +80,7 @@ class RunFinder:
 
         marks, after_pairs = word_ends[is_pair], np.flatnonzero(is_pair) + 1
         starts, ends = np.insert(starts, after_pairs, marks), np.insert(word_ends, after_pairs, marks + 1)
-        flags = np.insert(flags, after_pairs, 0)
+        flags = np.insert(flags, after_pairs, self._mark_flags[codes[marks]])
         texts = np.insert(codes, marks, ord(" ")).tobytes().decode("utf-32-le", "surrogatepass").split()
         for run in {int(ends.searchsorted(start)) for start, _ in breaks}:
             texts[run] = text[starts[run] : ends[run]]

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, ClassVar, Generic, TypeVar
 
 from lemmaflow.formats.base import Chunk, Document, Sentence, Shape
-from lemmaflow.formats.documents.raw_text import TextChunk, line_ends
+from lemmaflow.formats.documents.raw_text import TextChunk
 from lemmaflow.formats.input_file import ColumnSpec, ReadOptions
 from lemmaflow.formats.registry import open_document
 from lemmaflow.runtime.loaded_model import LoadedModel
@@ -50,12 +50,12 @@ class ParsedChunk:
 
     def place(self, sentence: Sentence, word: int = 0) -> Place:
         """Locates a word. A file is one document, or has one in each row of its column of texts."""
-        record, cut = self.chunk.record(sentence), sentence.cut
-        line = record.line if record else 0
-        if record and record.word_lines:
-            line = record.word_lines[word]
-        elif record and cut and isinstance(self.chunk, TextChunk):
-            line += line_ends(cut.text[cut.starts[0] : cut.starts[word]])
+        if isinstance(self.chunk, TextChunk):
+            line = self.chunk.line_at(sentence.positions[word])
+        elif record := self.chunk.record(sentence):
+            line = record.word_lines[word] if record.word_lines else record.line
+        else:
+            line = 0
         text = line if self.shape is Shape.TEXTS else 0
         return Place(self.file_name, text, line or None, self.chunk.where(sentence, word) or None)
 

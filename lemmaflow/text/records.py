@@ -33,11 +33,11 @@ class Surface:
 
     @classmethod
     def of(cls, cut: CutSentence) -> "Surface":
-        if not cut.contractions:
-            return cls(cut.words, [1] * len(cut.words), cut.spaces_after())
-        tokens = list(cut.tokens())
-        spaces = [cut.has_space_after(token.first + token.size - 1) for token in tokens]
-        return cls([token.token for token in tokens], [token.size for token in tokens], spaces)
+        tokens, sizes, spaces = list(cut.words), [1] * len(cut.words), cut.spaces_after()
+        for first, size, token in reversed(cut.contractions):
+            words = slice(first, first + size)
+            tokens[words], sizes[words], spaces[words] = [token], [size], spaces[words][-1:]
+        return cls(tokens, sizes, spaces)
 
 
 @dataclass(frozen=True, slots=True)

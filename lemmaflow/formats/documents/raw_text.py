@@ -36,10 +36,13 @@ class TextChunk(Chunk):
         return [Sentence(cut.words, cut.starts, cut) for cut in found]
 
     def record(self, sentence: Sentence) -> Record:
-        start = sentence.positions[0]
-        counted, before = self._counted if self._counted[0] <= start else (0, 0)
-        self._counted = start, before + line_ends(self.text[counted:start])
-        return Record(tuple(map(nfc, sentence.forms)), line=self.first_line + self._counted[1])
+        return Record(tuple(map(nfc, sentence.forms)), line=self.line_at(sentence.positions[0]))
+
+    def line_at(self, offset: int) -> int:
+        """Finds the line of the word at this offset. It counts from the last call's, which is usually near."""
+        counted, before = self._counted
+        self._counted = offset, before + line_ends(self.text[counted:offset]) - line_ends(self.text[offset:counted])
+        return self.first_line + self._counted[1]
 
     def requests(self) -> list[int]:
         """Lists the offsets at which the requests begin, if the text comes from standard input."""

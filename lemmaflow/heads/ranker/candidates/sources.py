@@ -1,5 +1,7 @@
 """The sources of candidates that every ranker has. A recipe names those that a model uses."""
 
+import itertools
+
 import numpy as np
 
 from lemmaflow.heads.ranker.candidates.proposals import CERTAIN, Candidates, Forms, Origin, guess, lookup
@@ -68,10 +70,10 @@ def endings(forms: Forms, limit: int) -> Candidates:
 
     parts = objects(forms.strings)[rows], stem_lengths[rows, edits], lexicon.added_endings[added[rows, edits]]
     lemmas = [form[:length] + ending for form, length, ending in zip(*(part.tolist() for part in parts), strict=True)]
-    found = _edited(forms, rows, lemmas, _ENDING_PRIORITIES[edits], rule_share=shares[rows, edits])
     if forms.word_lists:
-        return found.where(wanted[rows, edits] | (found.priority > _ENDING_PRIORITIES[edits]))
-    return found
+        kept = wanted[rows, edits] | Lookup(forms.word_lists, lemmas).is_headword
+        rows, edits, lemmas = rows[kept], edits[kept], list(itertools.compress(lemmas, kept.tolist()))
+    return _edited(forms, rows, lemmas, _ENDING_PRIORITIES[edits], rule_share=shares[rows, edits])
 
 
 @guess

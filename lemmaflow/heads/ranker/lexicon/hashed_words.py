@@ -28,7 +28,7 @@ def hashes_of(words: Sequence[str], same_letters: Mapping[str, str]) -> Array:
         text = text.replace(variant, letter)
     codes = code_points(text)
     positions = np.arange(len(codes)) - np.repeat(starts, sizes)
-    sums = np.add.reduceat(codes * _POSITION_WEIGHTS.take(positions, mode="wrap"), starts)
+    sums = np.add.reduceat(codes * _POSITION_WEIGHTS.take(positions & 255), starts)
     return mix(sums, 0) & ~_VALUE_MASK
 
 

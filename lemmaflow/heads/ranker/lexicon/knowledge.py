@@ -3,6 +3,7 @@
 import os.path
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
 
 import numpy as np
 
@@ -69,16 +70,22 @@ class RankerKnowledge(Knowledge):
     def known_forms(self, lemmas: Sequence[str]) -> list[list[str]]:
         """Word lists hold only hashes. So forms are guessed from the corpus's endings, and the lists confirm them."""
         folded = self.casing.fold_all(lemmas)
-        forms: dict[str, set[str]] = {lemma: set() for lemma in folded}
-        pairs = list(self._learnt_pairs())
-        for form, lemma in pairs:
-            if lemma in forms:
-                forms[lemma].add(form)
+        forms = {lemma: set(self._learnt_forms.get(lemma, ())) for lemma in folded}
         if self.word_lists:
-            endings = _Endings(pairs)
-            _add_listed(forms, self.word_lists, endings.in_place_of_own)
-            _add_listed(forms, self.word_lists, lambda lemma: endings.on_other_stems(lemma, forms[lemma]))
+            _add_listed(forms, self.word_lists, self._endings.in_place_of_own)
+            _add_listed(forms, self.word_lists, lambda lemma: self._endings.on_other_stems(lemma, forms[lemma]))
         return [sorted(map(nfc, forms[lemma])) for lemma in folded]
+
+    @cached_property
+    def _learnt_forms(self) -> dict[str, list[str]]:
+        forms = defaultdict(list)
+        for form, lemma in self._learnt_pairs():
+            forms[lemma].append(form)
+        return forms
+
+    @cached_property
+    def _endings(self) -> "_Endings":
+        return _Endings(self._learnt_pairs())
 
     def _learnt_pairs(self) -> Iterator[tuple[str, str]]:
         """Yields the (form, lemma) pairs of the lexicon and the evidence.
