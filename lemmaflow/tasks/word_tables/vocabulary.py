@@ -4,7 +4,7 @@ import bisect
 import functools
 import itertools
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 
 from lemmaflow.formats.base import Sentence, Shape
@@ -101,31 +101,41 @@ def _commonest(uses: Counter[Use], attribute: str) -> list[str]:
 
 
 class _CountJob(Job[_Counts]):
+    """Only a use's first example is kept, so each worker remembers which ones it has sent for the current file."""
+
+    def __init__(self) -> None:
+        self._file_name = ""
+        self._sent: set[tuple[Use, bool]] = set()
+        self._use_of: dict[str, Callable[..., Use | None]] = {}  # by language
+
     def run(self, parsed: ParsedChunk) -> _Counts:
+        if parsed.file_name != self._file_name:  # the last file may have failed, and its examples be lost
+            self._file_name, self._sent = parsed.file_name, set()
         counts = _Counts()
         for language, sentences in parsed.by_language:
-            _count(counts, parsed, language, sentences)
+            self._count(counts, parsed, language, sentences)
         return counts
 
-
-def _count(counts: _Counts, parsed: ParsedChunk, language: Language, sentences: list[Sentence]) -> None:
-    in_rows: dict[int, list[Use]] = defaultdict(list)
-    use_of = functools.cache(functools.partial(_use, language))
-    for sentence, (lemmas, tags) in zip(sentences, language.model.tagged(one.words for one in sentences), strict=True):
-        tags = tags or [Tags()] * len(lemmas)
-        found = list(map(use_of, sentence.words, lemmas, tags, _tags_before(sentence, tags)))
-        counts.uses.update(filter(None, found))
-        is_long, spelled = len(lemmas) >= _FEWEST_WORDS_IN_EXAMPLE, None
-        for word, use in enumerate(found):
-            if use and (use, is_long) not in counts.examples:
-                spelled = spelled or _Spelled(parsed.chunk.surface(sentence))
-                counts.examples[use, is_long] = spelled.around(word)
-                if use.analysis not in counts.places:
-                    counts.places[use.analysis] = str(parsed.place(sentence, word))
-        if parsed.shape is Shape.TEXTS:
-            in_rows[sentence.positions[0]] += filter(None, found)
-    for uses in in_rows.values():
-        counts.add_document(uses)
+    def _count(self, counts: _Counts, parsed: ParsedChunk, language: Language, sentences: list[Sentence]) -> None:
+        in_rows: dict[int, list[Use]] = defaultdict(list)
+        use_of = self._use_of.setdefault(language.name, functools.lru_cache(100_000)(functools.partial(_use, language)))
+        tagged = language.model.tagged(sentence.words for sentence in sentences)
+        for sentence, (lemmas, tags) in zip(sentences, tagged, strict=True):
+            tags = tags or [Tags()] * len(lemmas)
+            found = list(map(use_of, sentence.words, lemmas, tags, _tags_before(sentence, tags)))
+            counts.uses.update(filter(None, found))
+            is_long, spelled = len(lemmas) >= _FEWEST_WORDS_IN_EXAMPLE, None
+            for word, use in enumerate(found):
+                if use and (use, is_long) not in self._sent:
+                    self._sent.add((use, is_long))
+                    spelled = spelled or _Spelled(parsed.chunk.surface(sentence))
+                    counts.examples[use, is_long] = spelled.around(word)
+                    if use.analysis not in counts.places:
+                        counts.places[use.analysis] = str(parsed.place(sentence, word))
+            if parsed.shape is Shape.TEXTS:
+                in_rows[sentence.positions[0]] += filter(None, found)
+        for uses in in_rows.values():
+            counts.add_document(uses)
 
 
 def _tags_before(sentence: Sentence, tags: list[Tags]) -> Iterator[Tags | None]:
