@@ -187,7 +187,9 @@ def _work_on_batch(router: Router, job: Job[Any], tasks: list[_Task]) -> list[An
     for language in router.languages.values() if len(tasks) > 1 else ():
         own = (sentences for task in tasks for of, sentences in task.parsed.by_language if of is language)
         forms = dict.fromkeys(word for sentences in own for sentence in sentences for word in sentence.words)
-        attempt(list, language.model.lemmas([form] for form in forms))  # a fault recurs in the task that has it
+        model, words = language.model, ([form] for form in forms)
+        results = model.best(words, tags=False) if job.ranks(tasks[0].parsed) else model.lemmas(words)
+        attempt(list, results)  # a fault recurs in the task that has it
     return [error or attempt(_work, job, task) for task, error in zip(tasks, errors, strict=True)]
 
 

@@ -72,6 +72,10 @@ class Job(ABC, Generic[Result]):
         """May refuse a file before the work. What it returns goes with each chunk of the file."""
         return None
 
+    def ranks(self, parsed: ParsedChunk) -> bool:
+        """Says whether `run` will ask for probabilities, which the quick path does not give."""
+        return False
+
     @abstractmethod
     def run(self, parsed: ParsedChunk) -> Result: ...
 

@@ -58,6 +58,9 @@ class LemmatizeJob(FormsJob[Rendered]):
             log.info("%s is read as %s.", source.name, file.language)
         return writer
 
+    def ranks(self, parsed: ParsedChunk) -> bool:
+        return self._options.n_best > 0 or parsed.prepared.needs_confidence
+
     def run(self, parsed: ParsedChunk) -> Rendered:
         results = parsed.map(partial(self._lemmatize, parsed))
         entries = results if parsed.shape is Shape.ENTRIES else ()
@@ -66,7 +69,7 @@ class LemmatizeJob(FormsJob[Rendered]):
 
     def _lemmatize(self, parsed: ParsedChunk, language: Language, sentences: list[Sentence]) -> list[Lemmatized]:
         options = self._options
-        n_best = max(options.n_best, int(parsed.prepared.needs_confidence))
+        n_best = max(options.n_best, int(self.ranks(parsed)))
         tags = options.tags or language.word_filter.needs_tags
         results = lemmatize_sentences(language.model, sentences, parsed.shape is Shape.ENTRIES, n_best, tags)
         if options.readings:

@@ -54,6 +54,9 @@ RankedSentence = tuple[list[str], list[list[ScoredLemma]]]  # its words, and the
 
 
 class ReviewJob(FormsJob[list[RankedSentence]]):
+    def ranks(self, parsed: ParsedChunk) -> bool:
+        return True
+
     def run(self, parsed: ParsedChunk) -> list[RankedSentence]:
         def rank(language: Language, sentences: list[Sentence]) -> Iterable[RankedSentence]:
             results = lemmatize_sentences(language.model, sentences, parsed.shape is Shape.ENTRIES, N_BEST)

@@ -151,6 +151,22 @@ def test_a_treebank_and_a_model_without_tags(treebank_model, tmp_path):
     assert "no parts of speech" in fail("vocabulary", untagged, "--keep", "content", stdin=b"the cats")
 
 
+def test_a_word_has_its_example_although_a_file_that_failed_had_it_first(treebank_model, tmp_path, monkeypatch):
+    monkeypatch.setattr("lemmaflow.formats.documents.raw_text.CHUNK_CHARS", 500)
+    bad = tmp_path / "a.txt"
+    bad.write_bytes(b"Les chats parlent du film.\n\n" * 10_000 + b"\xff")
+    result = command(
+        "vocabulary",
+        treebank_model,
+        bad,
+        write(tmp_path / "b.txt", "Des chats parlent du film."),
+        "--encoding=utf-8",
+        "--threads=1",
+    )
+    assert "Skipped 1 of 2" in result.err
+    assert {row["example"] for row in table(result.out)} == {"Des chats parlent du film."}
+
+
 @pytest.mark.parametrize("name", ["vocabulary", "search-dictionary --for solr"])
 def test_a_bad_file_adds_nothing_and_no_output_is_lost(treebank_model, tmp_path, name):
     start, output = [*name.split(), treebank_model], write(tmp_path / "out.csv", "mine")

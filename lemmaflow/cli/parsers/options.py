@@ -56,14 +56,7 @@ def add_model_options(parser: argparse.ArgumentParser) -> None:
         type=user_path,
         help="a model file, a checkpoint, a run's folder, or a name that `get` has stored; or several, as in fr,nl,en",
     )
-    parser.add_argument(
-        "--dictionary",
-        type=user_path,
-        action="append",
-        default=[],
-        metavar="FILE",
-        help="forms and lemmas, or a corrected review sheet, that overrule the model; may be repeated",
-    )
+    _add_files(parser, "--dictionary", "forms and lemmas, or a corrected review sheet, that overrule the model")
     parser.add_argument(
         "--dictionary-encoding", default="utf-8", metavar="ENCODING", help="of dictionaries and review sheets"
     )
@@ -100,11 +93,9 @@ def add_filter_options(parser: argparse.ArgumentParser) -> None:
         help="parts of speech, such as NOUN,VERB, or `content` for nouns, names, verbs, adjectives and adverbs",
     )
     group.add_argument("--lower", action="store_true", help="give lemmas in lower case")
-    group.add_argument(
-        "--stop-words",
-        type=user_path,
-        action="append",
-        default=[],
-        metavar="FILE",
-        help="forms or lemmas to drop, one on each line; may be repeated",
-    )
+    _add_files(group, "--stop-words", "forms or lemmas to drop, one on each line")
+
+
+def _add_files(options: argparse._ActionsContainer, name: str, summary: str) -> None:
+    summary += "; may be repeated"
+    options.add_argument(name, type=user_path, action="append", default=[], metavar="FILE", help=summary)

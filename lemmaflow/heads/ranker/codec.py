@@ -73,7 +73,7 @@ class RankerRows(SettlingRows):
     keys: Array  # [forms, finalists, width]
     priors: Array  # [forms, finalists, CASINGS]
     choice: Array  # the best finalist and casing by the form alone, as one number
-    is_new_mark: Array  # punctuation that training never had
+    is_verbatim: Array  # its own lemma: punctuation or an acronym that training never had
 
 
 class RankerCodec(SettlingCodec[RankerData, RankerRows]):
@@ -120,18 +120,18 @@ class RankerCodec(SettlingCodec[RankerData, RankerRows]):
         lemmas = self._spell(forms, finalists, np.arange(len(forms)), choice)
         factor = self.options.listed_ambiguity_factor if self.data.word_lists else self.options.ambiguity_factor
         certainty = _certainty(scores, np.where(candidates.is_ambiguous, factor, 1))
-        is_new_mark = candidates.is_new & np.array(list(map(literals.is_mark, forms)))
+        is_verbatim = candidates.is_new & (np.array(list(map(literals.is_mark, forms))) | candidates.is_acronym)
         return RankerRows(
             form=forms,
             vector=encoded["vector"],
-            lemma=np.where(is_new_mark, forms, lemmas),
+            lemma=np.where(is_verbatim, forms, lemmas),
             certainty=certainty,
-            is_settled=(certainty >= (self.options.settles_at or np.inf)) | is_new_mark,
+            is_settled=(certainty >= (self.options.settles_at or np.inf)) | is_verbatim,
             finalists=finalists,
             keys=encoded["keys"],
             priors=priors,
             choice=choice,
-            is_new_mark=is_new_mark,
+            is_verbatim=is_verbatim,
         )
 
     def _favouring_corrections(self, finalists: Array, priors: Array) -> Array:
@@ -168,9 +168,8 @@ class RankerCodec(SettlingCodec[RankerData, RankerRows]):
                 padded = np.pad(finalists, [(0, 0), (0, n_best - best.shape[1])])
                 scores = np.take_along_axis(scores, padded[:, :, None], axis=1)
             ranked.expression_scores[name] = scores
-        # A corpus without punctuation teaches nothing about it, and the network would only guess.
-        marks = np.flatnonzero(table.is_new_mark[rows])
-        ranked.overrule(marks, table.form[rows[marks]])
+        verbatim = np.flatnonzero(table.is_verbatim[rows])  # the network would only guess at these
+        ranked.overrule(verbatim, table.form[rows[verbatim]])
         return ranked
 
     def _spell(self, forms: Array, finalists: Array, rows: Array, choices: Array) -> Array:

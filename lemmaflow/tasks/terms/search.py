@@ -46,6 +46,9 @@ class SearchJob(Job[list[Hit]]):
             self._indexes[language.name] = Glossary(self._terms[language.name], language.model)
         return self._indexes[language.name]
 
+    def ranks(self, parsed: ParsedChunk) -> bool:
+        return True
+
     def run(self, parsed: ParsedChunk) -> list[Hit]:
         return [hit for hits in parsed.map(partial(self._search, parsed)) for hit in hits]
 

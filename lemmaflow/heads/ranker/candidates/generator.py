@@ -24,6 +24,7 @@ from lemmaflow.text.loose_keys import LooseKeys
 MAX_CHARACTERS = 32  # the encoder reads the end of a longer word; edits still see all of it
 _RARE_EDIT = 10  # distinct training pairs
 _MARKED_CONSONANT = re.compile("[b-df-hj-np-tv-xz][\u0300-\u036f]")
+_SHORT_WITH_CAPITAL_S = re.compile("[A-Z]{2,3}S")
 _WORD = re.compile(r"(?:[^\W\d_]|[\u0300-\u036f'-])+")
 
 
@@ -39,6 +40,7 @@ class CandidateBatch:
     lengths: Array
     shapes: Array
     is_new: Array  # neither training nor the dictionary had the form
+    is_acronym: Array  # see `_acronyms`
     is_ambiguous: Array  # training or the word lists show several lemmas for it, or for its other spellings
     is_listed_exception: Array  # [forms, candidates]; see `_listed_exceptions`
 
@@ -99,9 +101,23 @@ class CandidateGenerator:
             lengths=lengths,
             shapes=shapes,
             is_new=((forms.ids == 0) & ~forms.in_evidence.is_form)[: len(typed)],
+            is_acronym=self._acronyms(typed, facts),
             is_ambiguous=self._lemma_counts(facts) > 1,
             is_listed_exception=by_form(self._listed_exceptions(facts)),
         )
+
+    def _acronyms(self, typed: Sequence[str], facts: Facts) -> Array:
+        """Says which forms only look like plurals, as `AWS` does. Training has too few of them to teach that.
+
+        Lookup tables hold such mistakes too, so they make a form a word only where there is no full dictionary.
+        """
+        if not self.knowledge.has_dictionary:
+            return np.zeros(len(typed), bool)
+        is_acronym = np.array([bool(_SHORT_WITH_CAPITAL_S.fullmatch(form)) for form in typed])
+        trusted = Listed.BY_FULL_DICTIONARY if self.knowledge.has_full_dictionary else Listed.BY_LOOKUP_TABLE
+        is_word = (facts.form_ids > 0) | (facts.listed.form_flags & (trusted | Listed.BY_USER).value > 0)
+        is_acronym[facts.forms.typed_rows[facts.rows[is_word]]] = False
+        return is_acronym
 
     def _listed_exceptions(self, facts: Facts) -> Array:
         """Says which candidates a full dictionary gives an unseen common word, by an edit that training hardly had."""
