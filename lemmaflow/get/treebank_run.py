@@ -18,6 +18,7 @@ from lemmaflow.get.plan import Plan
 from lemmaflow.get.provenance import Provenance, shareable
 from lemmaflow.get.treebank_files import TreebankFiles, gather
 from lemmaflow.languages.catalogue import FEWEST_USEFUL_WORDS, allows_commercial_use
+from lemmaflow.languages.word_lists.sources import sources_for
 from lemmaflow.model.stored_models import MODEL_FILE_NAME
 from lemmaflow.training.checkpoints import LAST
 from lemmaflow.training.config.composition import load_config
@@ -29,6 +30,7 @@ from lemmaflow.training.runs.run_folder import CONFIG
 log = logging.getLogger(__name__)
 
 _MAX_WORDS = 250_000
+_NOT_COMMERCIAL = "%s is not known to allow commercial use. --commercial takes only what does."
 
 
 def train_on(plan: Plan, overrides: Sequence[str], folder: Path) -> None:
@@ -74,7 +76,10 @@ def configure(plan: Plan, overrides: Sequence[str], folder: Path) -> TrainConfig
     for files in (leading, *further):
         log.info("%s, release %s. Licence: %s.", files.treebank.name, data.release, files.licence)
         if not allows_commercial_use(files.licence):
-            log.warning("%s is not known to allow commercial use. --commercial takes only what does.", files.licence)
+            log.warning(_NOT_COMMERCIAL, files.licence)
+    for source in sources_for(data.word_lists, data.commercial) if data.word_lists else ():
+        if not source.allows_commercial_use:
+            log.warning(_NOT_COMMERCIAL, f"The word list of {source.name}")
     if not plan.word_lists and not data.word_lists:
         which = "that allows commercial use " if plan.leaves_out_word_lists else ""
         log.info("No word list %scovers %s, so the model learns from treebanks alone.", which, data.treebank)

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
+from lemmaflow.errors import import_extra
 from lemmaflow.integrations.data_frames import lemmatize_batch
 
 if TYPE_CHECKING:
@@ -11,7 +12,8 @@ __all__ = ["LemmaTransformer", "lemmatize_batch"]
 
 
 def __getattr__(name: str) -> Any:
-    if name == "LemmaTransformer":  # scikit-learn is an extra
+    if name == "LemmaTransformer":
+        import_extra("sklearn", "sklearn")
         from lemmaflow.integrations.scikit_learn import LemmaTransformer
 
         return LemmaTransformer

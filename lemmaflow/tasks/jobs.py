@@ -50,12 +50,11 @@ class ParsedChunk:
 
     def place(self, sentence: Sentence, word: int = 0) -> Place:
         """Locates a word. A file is one document, or has one in each row of its column of texts."""
+        line = 0
         if isinstance(self.chunk, TextChunk):
             line = self.chunk.line_at(sentence.positions[word])
         elif record := self.chunk.record(sentence):
             line = record.word_lines[word] if record.word_lines else record.line
-        else:
-            line = 0
         text = line if self.shape is Shape.TEXTS else 0
         return Place(self.file_name, text, line or None, self.chunk.where(sentence, word) or None)
 

@@ -141,15 +141,8 @@ class CutSentence:
             forms[first : first + size] = self.words[first : first + size]
         return forms
 
-    def has_space_after(self, word: int) -> bool:
-        """Says whether a reader sees a space after the word."""
-        if word in self.spacing:
-            return self.spacing[word]
-        following = self.text[self.ends[word] : self.ends[word] + 1]
-        return not following or following.isspace()
-
     def spaces_after(self) -> list[bool]:
-        """Gives `has_space_after` for all words, without a call for each."""
+        """Says for each word whether a reader sees a space after it."""
         text = self.text
         spaces = [end >= len(text) or text[end].isspace() for end in self.ends]
         for word, is_spaced in self.spacing.items():

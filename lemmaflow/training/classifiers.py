@@ -15,7 +15,7 @@ Examples = Counter[tuple[tuple[str, ...], bool]]
 
 def learn_classifier(examples: Examples, cost: float) -> Classifier:
     """Trains a support vector machine with the squared hinge loss. A higher `cost` fits the examples more closely."""
-    if not any(answer for _, answer in examples):
+    if not any(features and answer for features, answer in examples):
         return Classifier()
     ids: dict[str, int] = {}
     columns = torch.tensor([ids.setdefault(name, len(ids)) for features, _ in examples for name in features])
@@ -24,13 +24,13 @@ def learn_classifier(examples: Examples, cost: float) -> Classifier:
     costs = cost * torch.tensor(list(examples.values())).clamp(max=_MOST_REPEATS)
     weights = torch.zeros(len(ids))
     optimizer = torch.optim.LBFGS(
-        [weights], max_iter=200, tolerance_change=1e-4, history_size=5, line_search_fn="strong_wolfe"
+        [weights], max_iter=150, tolerance_change=1e-3, history_size=5, line_search_fn="strong_wolfe"
     )
 
     def loss() -> torch.Tensor:
-        scores = torch.bincount(rows, weights[columns], len(examples))
+        scores = torch.zeros(len(examples)).index_add_(0, rows, weights.index_select(0, columns))
         shortfalls = (1 - signs * scores).relu()
-        weights.grad = weights - torch.bincount(columns, (2 * costs * signs * shortfalls)[rows])
+        weights.grad = weights.index_add(0, columns, (-2 * costs * signs * shortfalls).index_select(0, rows))
         return weights.square().sum() / 2 + (costs * shortfalls.square()).sum()
 
     optimizer.step(loss)

@@ -93,12 +93,13 @@ def test_without_a_connection_the_treebanks_at_hand_are_learnt_and_the_others_na
 
 
 @pytest.mark.slow
-def test_a_treebanks_name_takes_it_alone_and_overrides_win(server, tmp_path):
+def test_a_treebanks_name_takes_it_alone_and_overrides_win(server, tmp_path, said):
     put_in_data_folder(tmp_path, "UD_Latin-PROIEL", "UD_Latin-Perseus")
     plan = Plan.for_name("UD_Latin-PROIEL", False)
     (source,) = configure(plan, [mirror(server[0])], tmp_path / "run").sources
     assert source.plain_lemmas
     assert source.word_lists == "la"
+    assert "The word list of simplemma is not known to allow commercial use" in said.text
     assert "que" in source.enclitics
     overrides = [mirror(server[0]), "data.plain_lemmas=false", "data.word_lists=null"]
     (source,) = configure(plan, overrides, tmp_path / "run").sources

@@ -3,6 +3,7 @@
 import pickle
 import re
 import shutil
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import dask.dataframe
@@ -133,3 +134,9 @@ def test_the_transformer_and_batches_filter_words(treebank_model):
     assert batch["lemmas"].tolist() == [["durand", "parler"]]
     with pytest.raises(TypeError, match="stop words"):
         lemmatize_batch({"body": texts}, treebank_model, "body", stop_words="french")
+
+
+def test_the_transformer_names_its_extra(monkeypatch):
+    monkeypatch.setitem(sys.modules, "sklearn", None)
+    with pytest.raises(LemmaflowError, match=r"\[sklearn\]"):
+        from lemmaflow.integrations import LemmaTransformer  # noqa: F401

@@ -56,7 +56,8 @@ class EditedText:
             ends = list(map(self._source_end, sentence.ends))
             for word, end in enumerate(ends):
                 if end in self._removals:
-                    sentence.spacing[word] = sentence.has_space_after(word)
+                    following = sentence.text[sentence.ends[word] : sentence.ends[word] + 1]
+                    sentence.spacing.setdefault(word, not following or following.isspace())
             sentence.starts, sentence.ends = list(map(self._source_start, sentence.starts)), ends
         sentence.text = self._source
 

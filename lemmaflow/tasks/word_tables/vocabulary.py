@@ -4,7 +4,7 @@ import bisect
 import functools
 import itertools
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from lemmaflow.formats.base import Sentence, Shape
@@ -106,7 +106,6 @@ class _CountJob(Job[_Counts]):
     def __init__(self) -> None:
         self._file_name = ""
         self._sent: set[tuple[Use, bool]] = set()
-        self._use_of: dict[str, Callable[..., Use | None]] = {}  # by language
 
     def run(self, parsed: ParsedChunk) -> _Counts:
         if parsed.file_name != self._file_name:  # the last file may have failed, and its examples be lost
@@ -118,7 +117,7 @@ class _CountJob(Job[_Counts]):
 
     def _count(self, counts: _Counts, parsed: ParsedChunk, language: Language, sentences: list[Sentence]) -> None:
         in_rows: dict[int, list[Use]] = defaultdict(list)
-        use_of = self._use_of.setdefault(language.name, functools.lru_cache(100_000)(functools.partial(_use, language)))
+        use_of = functools.cache(functools.partial(_use, language))
         tagged = language.model.tagged(sentence.words for sentence in sentences)
         for sentence, (lemmas, tags) in zip(sentences, tagged, strict=True):
             tags = tags or [Tags()] * len(lemmas)

@@ -174,9 +174,9 @@ def test_irregular_forms_follow_the_dictionary(listed):
 
 @pytest.mark.slow
 def test_an_acronym_keeps_its_s_and_a_word_in_capitals_does_not(listed):
-    model, words = Lemmatizer.load(listed), "We enable HSTS and CORS on AWS for the OWLS".split()
+    model, words = Lemmatizer.load(listed), "We enable HSTS and CPS on AWS for the COPS".split()
     (lemmas,) = model.lemmatize([words])
-    assert [lemmas[2], lemmas[4], lemmas[6], lemmas[9].lower()] == ["HSTS", "CORS", "AWS", "owl"]
+    assert [lemmas[2], lemmas[4], lemmas[6], lemmas[9].lower()] == ["HSTS", "CPS", "AWS", "cop"]
     assert model.lemmatize_expressions(["CMS"]) == ["CMS"]
     assert [reading.lemma for reading in model.readings(["AWS"])[0]] == ["AWS"]
 

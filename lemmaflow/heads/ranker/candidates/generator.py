@@ -23,6 +23,7 @@ from lemmaflow.text.loose_keys import LooseKeys
 
 MAX_CHARACTERS = 32  # the encoder reads the end of a longer word; edits still see all of it
 _RARE_EDIT = 10  # distinct training pairs
+_COMMON_WORD = 4.0  # on the Zipf scale
 _MARKED_CONSONANT = re.compile("[b-df-hj-np-tv-xz][\u0300-\u036f]")
 _SHORT_WITH_CAPITAL_S = re.compile("[A-Z]{2,3}S")
 _WORD = re.compile(r"(?:[^\W\d_]|[\u0300-\u036f'-])+")
@@ -109,13 +110,14 @@ class CandidateGenerator:
     def _acronyms(self, typed: Sequence[str], facts: Facts) -> Array:
         """Says which forms only look like plurals, as `AWS` does. Training has too few of them to teach that.
 
-        Lookup tables hold such mistakes too, so they make a form a word only where there is no full dictionary.
+        Lookup tables have `aws` for `aw` too, so with three letters it is not enough to be listed as a form.
         """
         if not self.knowledge.has_dictionary:
             return np.zeros(len(typed), bool)
         is_acronym = np.array([bool(_SHORT_WITH_CAPITAL_S.fullmatch(form)) for form in typed])
-        trusted = Listed.BY_FULL_DICTIONARY if self.knowledge.has_full_dictionary else Listed.BY_LOOKUP_TABLE
-        is_word = (facts.form_ids > 0) | (facts.listed.form_flags & (trusted | Listed.BY_USER).value > 0)
+        listed = facts.listed
+        is_word = (facts.form_ids > 0) | (listed.form_as_headword > 0) | (listed.form_frequency > _COMMON_WORD)
+        is_word |= (listed.form_flags > 0) & (facts.forms.packed.lengths[facts.rows] > 3)
         is_acronym[facts.forms.typed_rows[facts.rows[is_word]]] = False
         return is_acronym
 

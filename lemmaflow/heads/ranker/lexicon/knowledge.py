@@ -31,7 +31,6 @@ class RankerKnowledge(Knowledge):
         super().__init__(casing, lexicon, evidence, word_lists)
         self.evidence = evidence
         self.has_dictionary = bool(word_lists and len(word_lists.headwords.ends) > 1)
-        self.has_full_dictionary = bool(word_lists and (word_lists.headwords.listed & Listed.BY_FULL_DICTIONARY).any())
 
     def with_corpus(self, lexicon: Lexicon) -> "RankerKnowledge":
         return RankerKnowledge(self.casing, lexicon, self.evidence, self.word_lists)
