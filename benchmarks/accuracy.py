@@ -16,6 +16,7 @@ import measure
 import peers
 from reporting import parser_for, report
 
+from lemmaflow import Lemmatizer
 from lemmaflow.corpus.reading import read_labelled
 from lemmaflow.evaluation.scores import outcomes, percentage
 from lemmaflow.formats.input_file import ReadOptions
@@ -46,6 +47,16 @@ def elsewhere(gold: Sequence[Record], lemmatize: measure.Lemmatize, language: st
     return percentage(sum(right), len(right))
 
 
+def classes_elsewhere(gold: Sequence[Record], model: Lemmatizer) -> float | None:
+    right = [
+        word.upos == tags.upos
+        for record, words in zip(gold, model.analyze([r.words for r in gold]), strict=True)
+        for tags, word in zip(record.gold_tags, words, strict=True)
+        if tags.upos in _SCORED
+    ]
+    return percentage(sum(right), len(right))
+
+
 def load(system: str, language: str, parts: dict[str, list[Record]]) -> measure.Lemmatize:
     if system != "udpipe":
         return headwords.load(system, language)
@@ -70,6 +81,8 @@ def main() -> None:
         "home": at_home(parts["test"], lemmatize),
         "elsewhere": elsewhere(other_text, lemmatize, arguments.language),
     }
+    if Path(arguments.system).exists():
+        figures["classes_elsewhere"] = classes_elsewhere(other_text, Lemmatizer.load(arguments.system, threads=1))
     report(figures, arguments.metrics)
 
 

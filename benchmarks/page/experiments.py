@@ -74,6 +74,7 @@ class Plan:
     def trainings(self) -> list[Experiment]:
         return [
             *map(self._like_get, LANGUAGES),
+            self._train("demo", "data=demo", "model.head.forgetting=0.6"),  # as in the Makefile
             *(self._accuracy("udpipe", corpus, "udpipe") for corpus in LANGUAGES),
             *map(self._get, FURTHER_TREEBANKS.values()),
             *(self._with_own_lemmas("ranker", corpus) for corpus in LANGUAGES),
@@ -113,6 +114,7 @@ class Plan:
                 "discovery", "term_discovery", self.data / "acter", f"en={got['english']}", f"fr={got['french']}"
             ),
             *(self._accuracy("lemmaflow", corpus, got[corpus]) for corpus in LANGUAGES),
+            self._accuracy("demo", "english", self._model("demo")),
             *(self._accuracy("simplemma", corpus, "simplemma") for corpus in LANGUAGES),
             *(self._accuracy("spacy", corpus, SPACY[code]) for corpus, code in LANGUAGES.items() if code in SPACY),
             *(self._headwords(code, treebank) for code, treebank in FURTHER_TREEBANKS.items()),

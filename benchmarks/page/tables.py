@@ -15,7 +15,7 @@ Read = Callable[[str], Any]  # from a path within the work folder to that file's
 
 _TABLE = re.compile(r"(<!-- table: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
 _LANGUAGE_NAMES = [corpus.capitalize() for corpus in LANGUAGES]
-_OUR_MODELS = {"get": "lemmaflow, as from `get la`", "ranker_fast": "lemmaflow, `model=ranker_fast`"}
+_OUR_MODELS = {"get": "lemmaflow, `model=ranker_small`", "ranker_fast": "lemmaflow, `model=ranker_fast`"}
 
 
 def _pair(accuracy: float, unseen: float) -> str:
@@ -91,6 +91,12 @@ def best_published(read: Read) -> Rows:
         ["raw text", "`ranker`", *ours("ranker", "text_lemma_f1", LANGUAGES)],
         ["", "Stanza, as published", *(f"{published.STANZA[corpus]:.1f}" for corpus in LANGUAGES)],
     ]
+
+
+def demo(read: Read) -> Rows:
+    scores, seconds = read("demo_english/metrics.json"), read("demo/cost.json")["cpu_seconds"]
+    figures = [f"{scores['elsewhere']:.1f}", f"{scores['classes_elsewhere']:.1f}", f"{seconds:.0f}"]
+    return [["Lemmas", "Parts of speech", "CPU seconds to train"], figures]
 
 
 def french_jobs(read: Read) -> Rows:
@@ -224,7 +230,7 @@ def routing(read: Read) -> Rows:
 TABLES = {
     table.__name__: table
     for table in (accuracy, raw_text, training_cost, library, scaling, ready_cut, closed, paper_of_2017, expressions)
-    + (peers, further_languages, best_published, french_jobs, discovery, finding, search, routing)
+    + (peers, further_languages, best_published, demo, french_jobs, discovery, finding, search, routing)
 }
 
 
