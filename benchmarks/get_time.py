@@ -2,7 +2,8 @@
 
     python benchmarks/get_time.py UD_French-Sequoia UD_German-GSD --data DATA --peer CHECKOUT
 
-The peer runs at the same time as this checkout, on the other core, so that both meet the same machine.
+The peer runs at the same time as this checkout, on the other core, so that both meet the same machine. Its
+dependencies must be installed too.
 """
 
 import os
