@@ -19,6 +19,15 @@ def test_model_files_give_the_recorded_lemmas_and_probabilities(path):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("is_flushed", [True, False])
+def test_the_alternatives_are_the_same_after_training_has_switched_denormals_off(is_flushed):
+    import torch
+
+    torch.set_flush_denormal(is_flushed)
+    assert differences(STORED / "4/treebank.lemmaflow", STORED / "4/treebank.jsonl") == []
+
+
+@pytest.mark.slow
 @each(".ckpt")
 def test_checkpoints_give_the_recorded_lemmas_and_probabilities(path, tmp_path):
     succeed("export", path, "-o", tmp_path / "again")

@@ -149,6 +149,7 @@ class RankerCodec(SettlingCodec[RankerData, RankerRows]):
         table, rows = words.table, words.rows
         output = run("score_in_expression" if words.in_expressions else "score", _scoring_inputs(words))
         shares = output.pop("probabilities")[:, :-1]  # the last is that of "none of these"
+        shares[shares < np.finfo(np.float32).tiny] = 0  # a process that has trained flushes these, so all must
         if self.options.settles_at and not words.in_expressions:
             _put_first(shares, table.choice[rows], table.is_settled[rows])
         best = shares.argmax(axis=1)[:, None] if n_best == 1 else np.argsort(-shares, axis=1, kind="stable")[:, :n_best]
