@@ -47,6 +47,19 @@ def test_a_training_step_never_waits_for_the_device(model):
     assert all(weights.grad.is_meta for weights in module.network.context_encoder.parameters())
 
 
+def test_the_ranker_embeds_its_hashed_ids_alike_on_a_gpu():
+    import torch
+
+    class OnDevice(torch.Tensor):
+        is_cpu = False
+
+    module, batch = first_batch("ranker")
+    head, ids = module.train().network.head, batch.forms["names"]
+    head.name_dropout.rate = 0
+    on_device = head._embed_ids(ids.as_subclass(OnDevice)).as_subclass(torch.Tensor)
+    torch.testing.assert_close(on_device, head._embed_ids(ids))
+
+
 def test_the_attention_decoder_has_the_same_loss_on_a_gpu(monkeypatch):
     module, batch = first_batch("mwe_attention")
     on_cpu = module.eval().network(batch).item()

@@ -102,9 +102,11 @@ class RankerHead(Head):
 
     def _embed_ids(self, ids: Tensor) -> Tensor:
         if self.training:
-            # Padding and dropout leave a fifth of the ids, and only those are looked up.
-            ids = ids.flatten(0, 1)
             weights = self.name_dropout((ids > 0).float())
+            if not ids.is_cpu:  # counting the kept ids would make the host wait for the device
+                return (self.hashed_ids(ids.long()) * weights[..., None]).sum(dim=2)
+            # Padding and dropout leave a fifth of the ids, and only those are looked up.
+            ids, weights = ids.flatten(0, 1), weights.flatten(0, 1)
             bags, slots = weights.nonzero(as_tuple=True)
             embedded = self.hashed_ids.weight.index_select(0, ids[bags, slots]) * weights[bags, slots, None]
             sums = embedded.new_zeros(len(ids), embedded.shape[1]).index_add_(0, bags, embedded)
